@@ -32,6 +32,7 @@
     <strict>true</strict>
     <hadoop.version>3.5.0</hadoop.version>
     <kafka.version>4.4.0</kafka.version>
+    <parquet.version>1.18.2</parquet.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:SameNameButDifferent:OFF -Xep:ImmutableEnumChecker:OFF</errorprone>
   </properties>

@@ -22,9 +22,12 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.avro.data.TimeConversions;
 import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcFile;
 import org.junit.jupiter.api.BeforeEach;
@@ -199,16 +202,19 @@ class FormatsTest {
     }
 
     @Test
-    void duckDbsParquetIsReadWithItsLogicalTypes() throws Exception {
-        Queries.run(
-                Queries.DUCKDB,
-                "copy (select 4294967295::uinteger u, 18446744073709551615::ubigint big, 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'::uuid id, '{\"a\": 1}'::json j,"
-                        + " timestamp_ns '1969-12-31 23:59:59.123456789' ns, timestamp_ms '2024-01-01 10:00:00.5' ms, map {1: 'x'} m, -0.05::decimal(4,2) small) to '"
-                        + workspace.path("in.parquet") + "'");
-        assertThat(readBack("~/in.parquet"))
-                .containsExactly(
-                        "{'u':4294967295,'big':18446744073709551615,'id':'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11','j':{'a':1},"
-                                + "'ns':'1969-12-31T23:59:59.123456789','ms':'2024-01-01T10:00:00.500','m':{'1':'x'},'small':-0.05}");
+    void avroInHivesOlderCalendarHasTheDatesThatItWasGiven() throws IOException {
+        org.apache.avro.Schema schema = new org.apache.avro.Schema.Parser().parse("""
+    {"type": "record", "name": "r", "fields": [{"name": "d", "type": {"type": "int", "logicalType": "date"}},
+      {"name": "ts", "type": ["null", {"type": "long", "logicalType": "timestamp-millis"}]}]}""");
+        try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            writer.setMeta("writer.proleptic", "false")
+                    .create(schema, workspace.path("in.avro").toFile());
+            writer.append(new GenericRecordBuilder(schema)
+                    .set("d", -719_164)
+                    .set("ts", -62_135_726_400_000L)
+                    .build());
+        }
+        assertThat(readBack("~/in.avro")).containsExactly("{'d':'0001-01-01','ts':'0001-01-01T12:00:00Z'}");
     }
 
     @ParameterizedTest

@@ -5,11 +5,11 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.JsonValues;
 import dev.weir.api.value.Text;
+import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -85,7 +85,7 @@ final class AvroDecoding {
         };
     }
 
-    static @Nullable Object value(@Nullable Object datum, org.apache.avro.Schema schema) {
+    static @Nullable Object value(@Nullable Object datum, org.apache.avro.Schema schema, Calendars calendars) {
         if (datum == null) {
             return null;
         }
@@ -95,7 +95,8 @@ final class AvroDecoding {
                 whole(
                         ((Number) datum).longValue(),
                         schema.getType() == org.apache.avro.Schema.Type.LONG,
-                        logical(schema));
+                        logical(schema),
+                        calendars);
             case STRING, ENUM -> {
                 Text text = datum instanceof Utf8 bytes
                         ? Stored.text(bytes.getBytes(), 0, bytes.getByteLength())
@@ -116,36 +117,38 @@ final class AvroDecoding {
             case ARRAY ->
                 ((Collection<?>) datum)
                         .stream()
-                                .map(element -> value(element, schema.getElementType()))
+                                .map(element -> value(element, schema.getElementType(), calendars))
                                 .toList();
             case MAP -> {
                 // The library's map has an order of its own.
                 Map<String, @Nullable Object> map = new TreeMap<>();
                 ((Map<?, ?>) datum)
-                        .forEach((key, member) -> map.put(key.toString(), value(member, schema.getValueType())));
+                        .forEach((key, member) ->
+                                map.put(key.toString(), value(member, schema.getValueType(), calendars)));
                 yield map;
             }
-            case UNION -> value(datum, schema.getTypes().get(GenericData.get().resolveUnion(schema, datum)));
+            case UNION -> value(datum, schema.getTypes().get(GenericData.get().resolveUnion(schema, datum)), calendars);
             case RECORD -> {
                 Map<String, @Nullable Object> members = new LinkedHashMap<>();
                 schema.getFields()
                         .forEach(field -> members.put(
-                                field.name(), value(((GenericRecord) datum).get(field.name()), field.schema())));
+                                field.name(),
+                                value(((GenericRecord) datum).get(field.name()), field.schema(), calendars)));
                 yield members;
             }
         };
     }
 
-    private static Object whole(long number, boolean wide, String logical) {
+    private static Object whole(long number, boolean wide, String logical, Calendars calendars) {
         if (wide) {
             return logical.equals("time-micros")
                     ? Stored.time(number, 6)
                     : digits(logical) == 0
                             ? (Object) number
-                            : Stored.moment(number, digits(logical), !logical.startsWith("local"));
+                            : calendars.moment(number, digits(logical), !logical.startsWith("local"));
         }
         return logical.equals("date")
-                ? LocalDate.ofEpochDay(number)
+                ? calendars.date(number)
                 : logical.equals("time-millis") ? Stored.time(number, 3) : (Object) number;
     }
 }

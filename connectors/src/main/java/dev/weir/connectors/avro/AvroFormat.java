@@ -1,5 +1,6 @@
 package dev.weir.connectors.avro;
 
+import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.FileSystems;
@@ -8,6 +9,7 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.text.Compression;
 import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;
 import java.io.EOFException;
@@ -61,6 +63,7 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
             throw e;
         }
         org.apache.avro.Schema written = reader.getSchema();
+        Calendars calendars = Calendars.of(reader::getMetaString);
         boolean isRecord = written.getType() == org.apache.avro.Schema.Type.RECORD;
         Type type = AvroDecoding.type(written, Set.of());
         Schema schema = isRecord ? type.members() : Schema.of(new Field("value", type));
@@ -100,11 +103,16 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
                 Object datum = reader.next();
                 @Nullable Object[] values = new Object[schema.size()];
                 for (int i = 0; i < columns.length; i++) {
-                    values[columns[i]] = isRecord
-                            ? AvroDecoding.value(
-                                    ((IndexedRecord) datum).get(i),
-                                    written.getFields().get(columns[i]).schema())
-                            : AvroDecoding.value(datum, written);
+                    try {
+                        values[columns[i]] = isRecord
+                                ? AvroDecoding.value(
+                                        ((IndexedRecord) datum).get(i),
+                                        written.getFields().get(columns[i]).schema(),
+                                        calendars)
+                                : AvroDecoding.value(datum, written, calendars);
+                    } catch (BadRecordException e) {
+                        throw e.inField(schema.field(columns[i]).name());
+                    }
                 }
                 return values;
             }

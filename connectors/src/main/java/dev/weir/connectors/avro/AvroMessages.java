@@ -8,6 +8,7 @@ import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.typed.Calendars;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -43,7 +44,7 @@ public record AvroMessages(String definition, Schema schema) implements MessageF
         org.apache.avro.Schema written = new org.apache.avro.Schema.Parser().parse(definition);
         GenericDatumReader<Object> reader = new GenericDatumReader<>(written);
         return (message, records) -> records.add(
-                ((Map<?, ?>) requireNonNull(AvroDecoding.value(read(reader, message), written)))
+                ((Map<?, ?>) requireNonNull(AvroDecoding.value(read(reader, message), written, Calendars.PROLEPTIC)))
                         .values()
                         .toArray(),
                 EventMetadata.PLAIN);

@@ -3,7 +3,6 @@ package dev.weir.connectors.orc;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Field;
@@ -13,6 +12,7 @@ import dev.weir.connectors.text.Compression;
 import dev.weir.connectors.text.InputFile;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.typed.TypedFormat;
+import dev.weir.connectors.typed.Unsupported;
 import dev.weir.connectors.write.RecordFormat;
 import java.io.EOFException;
 import java.io.IOException;
@@ -63,8 +63,7 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
         if (isStruct
                 && written.getFieldNames().containsAll(List.of("operation", "originalTransaction", "rowId", "row"))) {
             reader.close();
-            throw new UserException(
-                    "cannot read " + file.shown() + ": it is part of a Hive ACID table, whose files are not its rows.");
+            throw new Unsupported("it is part of a Hive ACID table, whose files are not its rows");
         }
         return new Reader() {
             private final VectorizedRowBatch batch = written.createRowBatch(BATCH_ROWS);
@@ -103,7 +102,11 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
                 }
                 @Nullable Object[] values = new Object[fields.size()];
                 for (int column : columns) {
-                    values[column] = OrcDecoding.value(batch.cols[column], row, fields.get(column));
+                    try {
+                        values[column] = OrcDecoding.value(batch.cols[column], row, fields.get(column));
+                    } catch (BadRecordException e) {
+                        throw e.inField(schema().field(column).name());
+                    }
                 }
                 row++;
                 return values;

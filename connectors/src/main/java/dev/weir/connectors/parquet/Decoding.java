@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,27 +30,42 @@ import org.jspecify.annotations.Nullable;
  * @param converter makes the converter that hands each to a consumer
  */
 record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Object>, Converter> converter) {
-    static Decoding of(org.apache.parquet.schema.Type field) {
+    static Decoding of(org.apache.parquet.schema.Type field, Column column) {
         boolean repeated = field.isRepetition(org.apache.parquet.schema.Type.Repetition.REPEATED);
         if (field.isPrimitive()) {
-            Primitive primitive = Primitive.of(field.asPrimitiveType());
+            Primitive primitive = Primitive.of(field.asPrimitiveType(), column.calendars());
             return new Decoding(
                     primitive.type(),
                     repeated,
-                    out -> primitive.converter(field.asPrimitiveType().getPrimitiveTypeName(), out));
+                    out -> primitive.converter(field.asPrimitiveType().getPrimitiveTypeName(), column, out));
         }
-        GroupType group = field.asGroupType();
+        Decoding single = nested(field.asGroupType(), column);
+        return new Decoding(single.element, repeated, single.converter);
+    }
+
+    private static Decoding nested(GroupType group, Column column) {
         LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
         boolean wrapsRepeated = group.getFieldCount() == 1
                 && group.getType(0).isRepetition(org.apache.parquet.schema.Type.Repetition.REPEATED);
-        Decoding single = wrapsRepeated && logical instanceof LogicalTypeAnnotation.ListLogicalTypeAnnotation
-                ? list(group)
-                : wrapsRepeated
-                                && (logical instanceof LogicalTypeAnnotation.MapLogicalTypeAnnotation
-                                        || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation)
-                        ? map(group.getType(0).asGroupType())
-                        : record(group);
-        return new Decoding(single.element, repeated, single.converter);
+        if (wrapsRepeated && logical instanceof LogicalTypeAnnotation.ListLogicalTypeAnnotation) {
+            return list(group, column);
+        } else if (wrapsRepeated
+                && (logical instanceof LogicalTypeAnnotation.MapLogicalTypeAnnotation
+                        || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation)) {
+            return map(group.getType(0).asGroupType(), column);
+        } else if (logical instanceof LogicalTypeAnnotation.VariantLogicalTypeAnnotation) {
+            Decoding parts = record(group, new Column(column.name(), Calendars.PROLEPTIC));
+            return new Decoding(
+                    Type.ANY,
+                    false,
+                    out -> parts.converter.apply(fields ->
+                            out.accept(column.read(() -> Variants.value((Map<?, ?>) requireNonNull(fields))))));
+        }
+        return record(group, column);
+    }
+
+    private static List<Decoding> fields(GroupType group, Column column) {
+        return group.getFields().stream().map(field -> of(field, column)).toList();
     }
 
     Type type() {
@@ -107,8 +123,8 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
         });
     }
 
-    private static Decoding record(GroupType group) {
-        List<Decoding> fields = group.getFields().stream().map(Decoding::of).toList();
+    private static Decoding record(GroupType group, Column column) {
+        List<Decoding> fields = fields(group, column);
         Schema schema = schema(group, fields);
         return gather(Type.record(schema), fields, values -> {
             Map<String, @Nullable Object> members = new LinkedHashMap<>();
@@ -120,7 +136,7 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
     }
 
     /** Older writers have no level between the list and its elements. The format's rules tell the two apart. */
-    private static Decoding list(GroupType list) {
+    private static Decoding list(GroupType list, Column column) {
         org.apache.parquet.schema.Type inner = list.getType(0);
         Decoding elements;
         if (inner.isPrimitive()
@@ -128,24 +144,28 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
                 || inner.asGroupType().getType(0).isRepetition(org.apache.parquet.schema.Type.Repetition.REPEATED)
                 || inner.getName().equals("array")
                 || inner.getName().equals(list.getName() + "_tuple")) {
-            elements = of(inner);
+            elements = of(inner, column);
         } else {
-            Decoding element = of(inner.asGroupType().getType(0));
+            Decoding element = of(inner.asGroupType().getType(0), column);
             elements = new Decoding(
                     element.type(), true, gather(element.type(), List.of(element), values -> values[0]).converter);
         }
         return gather(elements.type(), List.of(elements), values -> values[0]);
     }
 
-    private static Decoding map(GroupType entry) {
-        List<Decoding> fields = entry.getFields().stream().map(Decoding::of).toList();
+    /** Of a key that comes twice the last value holds, as the format says. */
+    private static Decoding map(GroupType entry, Column column) {
+        List<Decoding> fields = fields(entry, column);
         Type type = Type.map(fields.size() > 1 ? fields.get(1).type() : Type.NULL);
         Decoding entries = new Decoding(type, true, gather(type, fields, values -> Arrays.copyOf(values, 2)).converter);
-        return gather(type, List.of(entries), values -> {
-            Map<String, @Nullable Object> map = new LinkedHashMap<>();
-            ((List<?>) requireNonNull(values[0]))
-                    .forEach(pair -> Stored.put(map, ((Object[]) pair)[0], ((Object[]) pair)[1]));
-            return map;
-        });
+        return gather(
+                type,
+                List.of(entries),
+                values -> column.read(() -> {
+                    Map<String, @Nullable Object> map = new LinkedHashMap<>();
+                    ((List<?>) requireNonNull(values[0]))
+                            .forEach(pair -> map.put(Stored.key(((Object[]) pair)[0]), ((Object[]) pair)[1]));
+                    return map;
+                }));
     }
 }

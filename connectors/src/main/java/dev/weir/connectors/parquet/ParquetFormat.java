@@ -58,12 +58,18 @@ public record ParquetFormat(Compression compression) implements TypedFormat, Rec
                 return "it";
             }
         };
-        return new ParquetRows(ParquetFileReader.open(
-                input, options(configuration).withRange(start, end).build()));
+        SeekableInputStream stream = input.newStream();
+        try {
+            return new ParquetRows(input, stream, options(configuration), start, end);
+        } catch (IOException | RuntimeException e) {
+            stream.close();
+            throw e;
+        }
     }
 
     private static ParquetReadOptions.Builder options(Configuration configuration) {
         return ParquetReadOptions.builder(new HadoopParquetConfiguration(configuration))
+                .withCodecFactory(new Codecs(configuration))
                 .usePageChecksumVerification(true)
                 .withUseHadoopVectoredIo(false);
     }

@@ -3,17 +3,27 @@ package dev.weir.connectors.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.schema.Schema;
+import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
+import dev.weir.connectors.typed.Unsupported;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
@@ -22,25 +32,55 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the row groups of one split. */
 final class ParquetRows extends RecordMaterializer<@Nullable Object[]> implements TypedFormat.Reader {
-    private final ParquetFileReader file;
+    private final InputFile input;
+    private final SeekableInputStream stream;
+    private final ParquetReadOptions.Builder options;
+    private final long start;
+    private final long end;
     private final MessageType type;
     private final List<Decoding> columns;
     private final int[] repeated;
     private final List<Converter> converters = new ArrayList<>();
     private final GroupConverter root;
+    private @Nullable ParquetFileReader file;
+    private Iterator<Integer> groups = Collections.emptyIterator();
     private @Nullable MessageColumnIO assembly;
     private @Nullable RecordReader<@Nullable Object[]> group;
     private @Nullable Object[] values = {};
     private long left;
 
-    ParquetRows(ParquetFileReader file) {
-        this.file = file;
-        this.type = file.getFileMetaData().getSchema();
-        this.columns = type.getFields().stream().map(Decoding::of).toList();
+    /** @param stream of the input, which it closes */
+    ParquetRows(InputFile input, SeekableInputStream stream, ParquetReadOptions.Builder options, long start, long end)
+            throws IOException {
+        this.input = input;
+        this.stream = stream;
+        this.options = options;
+        this.start = start;
+        this.end = end;
+        FileMetaData footer = header();
+        Calendars calendars = Calendars.of(footer.getKeyValueMetaData()::get);
+        this.type = footer.getSchema();
+        this.columns = type.getFields().stream()
+                .map(field -> Decoding.of(field, new Column(field.getName(), calendars)))
+                .toList();
         this.repeated = IntStream.range(0, columns.size())
                 .filter(column -> columns.get(column).repeated())
                 .toArray();
         this.root = Decoding.group(converters, this::startRecord, () -> {});
+    }
+
+    /** Without the row groups. The library cannot read that of a file with no columns, which pandas writes for an empty frame. */
+    private FileMetaData header() throws IOException {
+        try {
+            return ParquetFileReader.readFooter(
+                            input,
+                            options.withMetadataFilter(ParquetMetadataConverter.SKIP_ROW_GROUPS)
+                                    .build(),
+                            stream)
+                    .getFileMetaData();
+        } catch (ParquetCryptoRuntimeException e) {
+            throw new Unsupported("it is encrypted");
+        }
     }
 
     private void startRecord() {
@@ -56,7 +96,16 @@ final class ParquetRows extends RecordMaterializer<@Nullable Object[]> implement
     }
 
     @Override
-    public void select(BitSet wanted) {
+    public void select(BitSet wanted) throws IOException {
+        if (columns.isEmpty()) {
+            return;
+        }
+        file = ParquetFileReader.open(
+                input,
+                options.withMetadataFilter(ParquetMetadataConverter.NO_FILTER).build(),
+                stream);
+        groups = RowGroups.within(file.getFooter(), start, end, input.getLength())
+                .iterator();
         MessageType projection = new MessageType(
                 type.getName(), wanted.stream().mapToObj(type::getType).toList());
         wanted.stream().forEach(column -> converters.add(columns.get(column).field(() -> values, column)));
@@ -66,16 +115,24 @@ final class ParquetRows extends RecordMaterializer<@Nullable Object[]> implement
 
     @Override
     public @Nullable Object @Nullable [] next() throws IOException {
-        while (left == 0) {
-            PageReadStore pages = file.readNextRowGroup();
-            if (pages == null) {
+        if (left == 0) {
+            if (!groups.hasNext()) {
                 return null;
             }
+            PageReadStore pages = read(groups.next());
             left = pages.getRowCount();
             group = requireNonNull(assembly).getRecordReader(pages, this);
         }
         left--;
         return requireNonNull(group).read();
+    }
+
+    private PageReadStore read(int number) throws IOException {
+        try {
+            return requireNonNull(file).readRowGroup(number);
+        } catch (ParquetCryptoRuntimeException e) {
+            throw new Unsupported("a column that the pipeline uses is encrypted");
+        }
     }
 
     @Override
@@ -90,6 +147,6 @@ final class ParquetRows extends RecordMaterializer<@Nullable Object[]> implement
 
     @Override
     public void close() throws IOException {
-        file.close();
+        (file == null ? stream : file).close();
     }
 }

@@ -1,14 +1,19 @@
 package dev.weir.connectors.parquet;
 
+import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.JsonValues;
 import dev.weir.api.value.Text;
+import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.time.LocalDate;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -29,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Primitive(Type type, LongFunction<Object> fromLong, Function<byte[], @Nullable Object> fromBytes) {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+    private static final Type INTERVAL = Type.parse("record<months: long, days: long, milliseconds: long>");
 
     private static Primitive whole(Type type, LongFunction<Object> fromLong) {
         return new Primitive(type, fromLong, bytes -> bytes);
@@ -46,7 +52,14 @@ record Primitive(Type type, LongFunction<Object> fromLong, Function<byte[], @Nul
         return 3 * (unit.ordinal() + 1);
     }
 
-    static Primitive of(PrimitiveType column) {
+    private static Map<String, Object> interval(byte[] bytes) {
+        ByteBuffer parts = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        Map<String, Object> members = new LinkedHashMap<>();
+        INTERVAL.members().names().forEach(name -> members.put(name, Integer.toUnsignedLong(parts.getInt())));
+        return members;
+    }
+
+    static Primitive of(PrimitiveType column, Calendars calendars) {
         LogicalTypeAnnotation logical = column.getLogicalTypeAnnotation();
         if (logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
             int scale = decimal.getScale();
@@ -58,11 +71,11 @@ record Primitive(Type type, LongFunction<Object> fromLong, Function<byte[], @Nul
             boolean zoned = moment.isAdjustedToUTC();
             return whole(
                     zoned ? Type.TIMESTAMPTZ : Type.TIMESTAMP,
-                    count -> Stored.moment(count, digits(moment.getUnit()), zoned));
+                    count -> calendars.moment(count, digits(moment.getUnit()), zoned));
         } else if (logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time) {
             return whole(Type.TIME, count -> Stored.time(count, digits(time.getUnit())));
         } else if (logical instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
-            return whole(Type.DATE, LocalDate::ofEpochDay);
+            return whole(Type.DATE, calendars::date);
         } else if (logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation whole
                 && !whole.isSigned()
                 && whole.getBitWidth() >= 32) {
@@ -87,6 +100,8 @@ record Primitive(Type type, LongFunction<Object> fromLong, Function<byte[], @Nul
             return bytes(
                     Type.FLOAT,
                     bytes -> Float.valueOf(column.stringifier().stringify(Binary.fromConstantByteArray(bytes))));
+        } else if (logical instanceof LogicalTypeAnnotation.IntervalLogicalTypeAnnotation) {
+            return bytes(INTERVAL, Primitive::interval);
         } else if (logical instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation) {
             return bytes(Type.NULL, bytes -> bytes);
         }
@@ -97,17 +112,17 @@ record Primitive(Type type, LongFunction<Object> fromLong, Function<byte[], @Nul
             case FLOAT -> bytes(Type.FLOAT, bytes -> bytes);
             case DOUBLE -> bytes(Type.DOUBLE, bytes -> bytes);
             case INT96 ->
-                bytes(Type.TIMESTAMP, bytes -> {
+                bytes(calendars.utcInt96() ? Type.TIMESTAMPTZ : Type.TIMESTAMP, bytes -> {
                     ByteBuffer parts = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-                    return LocalDate.ofEpochDay(parts.getInt(8) - JULIAN_DAY_OF_1970)
-                            .atStartOfDay()
-                            .plusNanos(parts.getLong(0));
+                    return calendars.int96(Instant.EPOCH
+                            .plus(parts.getInt(8) - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
+                            .plusNanos(parts.getLong(0)));
                 });
             case BINARY, FIXED_LEN_BYTE_ARRAY -> bytes(Type.BYTES, bytes -> bytes);
         };
     }
 
-    Converter converter(PrimitiveType.PrimitiveTypeName physical, Consumer<@Nullable Object> out) {
+    Converter converter(PrimitiveType.PrimitiveTypeName physical, Column column, Consumer<@Nullable Object> out) {
         return new PrimitiveConverter() {
             /** Each of the dictionary's values is converted once, when it is first met. */
             private @Nullable Object[] converted = {};
@@ -149,7 +164,11 @@ record Primitive(Type type, LongFunction<Object> fromLong, Function<byte[], @Nul
 
             @Override
             public void addBinary(Binary value) {
-                add(fromBytes.apply(value.getBytes()));
+                try {
+                    add(fromBytes.apply(value.getBytes()));
+                } catch (BadRecordException e) {
+                    throw e.inField(column.name());
+                }
             }
 
             @Override
@@ -169,12 +188,16 @@ record Primitive(Type type, LongFunction<Object> fromLong, Function<byte[], @Nul
 
             @Override
             public void addInt(int value) {
-                add(fromLong.apply(value));
+                addLong(value);
             }
 
             @Override
             public void addLong(long value) {
-                add(fromLong.apply(value));
+                try {
+                    add(fromLong.apply(value));
+                } catch (BadRecordException e) {
+                    throw e.inField(column.name());
+                }
             }
         };
     }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Values as typed files hold them. Writing one that a file cannot hold is a {@link BadRecordException}. */
 public final class Stored {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final long SECONDS_PER_DAY = 86_400;
 
     private Stored() {}
 
@@ -78,7 +79,10 @@ public final class Stored {
     }
 
     public static LocalTime time(long count, int digits) {
-        return LocalTime.ofNanoOfDay(Math.multiplyExact(count, Numbers.powerOfTen(9 - digits)));
+        if (count < 0 || count >= SECONDS_PER_DAY * Numbers.powerOfTen(digits)) {
+            throw new BadRecordException("overflow", "a time lies before 00:00 or at or after 24:00");
+        }
+        return LocalTime.ofNanoOfDay(count * Numbers.powerOfTen(9 - digits));
     }
 
     /** A timestamp since 1970, or a time since midnight, in units with so many digits of a second. */
@@ -87,13 +91,15 @@ public final class Stored {
                 ? Instant.EPOCH.plusNanos(time.toNanoOfDay())
                 : Moments.instant(value, ZoneOffset.UTC);
         long unit = Numbers.powerOfTen(9 - digits);
+        // A count that has wrapped around no longer gives the seconds back.
+        long count = instant.getEpochSecond() * Numbers.powerOfTen(digits) + instant.getNano() / unit;
         if (instant.getNano() % unit != 0
-                || Math.abs(instant.getEpochSecond()) >= Long.MAX_VALUE / Numbers.powerOfTen(digits)) {
+                || Math.floorDiv(count, Numbers.powerOfTen(digits)) != instant.getEpochSecond()) {
             throw new BadRecordException(
                     "overflow",
                     Values.describe(value) + " cannot be held in 64 bits with " + digits + " digits of a second");
         }
-        return instant.getEpochSecond() * Numbers.powerOfTen(digits) + instant.getNano() / unit;
+        return count;
     }
 
     public static int days(Object date) {
@@ -122,11 +128,16 @@ public final class Stored {
         return members;
     }
 
-    /** Adds an entry to a map that is being read. */
-    public static void put(Map<String, @Nullable Object> map, @Nullable Object key, @Nullable Object value) {
-        String name = key instanceof byte[] bytes
+    /** A map's key as text. */
+    public static String key(@Nullable Object key) {
+        return key instanceof byte[] bytes
                 ? text(bytes, 0, bytes.length).toString()
                 : key == null ? "null" : TextWriter.toText(key).toString();
+    }
+
+    /** Adds an entry to a map that is being read. */
+    public static void put(Map<String, @Nullable Object> map, @Nullable Object key, @Nullable Object value) {
+        String name = key(key);
         if (map.containsKey(name)) {
             throw new BadRecordException("type", "a map has the key \"" + name + "\" twice");
         }

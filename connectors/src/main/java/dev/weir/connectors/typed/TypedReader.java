@@ -1,10 +1,12 @@
 package dev.weir.connectors.typed;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.Limits;
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Casts;
@@ -16,8 +18,10 @@ import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +74,7 @@ final class TypedReader implements SplitReader {
                         split.start(),
                         Math.min(split.end(), split.file().length()),
                         configuration));
-        this.own = attempt(format, split.file(), reader::schema);
+        this.own = schema(format, split.file(), reader);
         this.stale = !TypedSource.merge(wanted.stored(), own).equals(wanted.stored());
         this.slots = stale ? new int[0] : wanted.stored().match(own.names());
         this.sameSlots = own.names().equals(wanted.schema().names());
@@ -92,6 +96,26 @@ final class TypedReader implements SplitReader {
         });
     }
 
+    static Schema schema(TypedFormat format, InputFile file, TypedFormat.Reader reader) throws IOException {
+        return attempt(format, file, () -> {
+            Schema schema = reader.schema();
+            requireReadable(schema, 0);
+            return schema;
+        });
+    }
+
+    private static void requireReadable(Schema schema, int depth) {
+        Set<String> names = new HashSet<>();
+        for (Field field : schema.fields()) {
+            if (depth > Limits.NESTING) {
+                throw new Unsupported("it is nested past the limit of " + Limits.NESTING + " levels");
+            } else if (!names.add(field.name())) {
+                throw new Unsupported("it has two fields called \"" + field.name() + "\"");
+            }
+            requireReadable(field.type().members(), depth + 1);
+        }
+    }
+
     /** Libraries throw whatever they happen to meet in a damaged file, even a length that no heap could hold. */
     static <T> T attempt(TypedFormat format, InputFile file, Call<T> call) throws IOException {
         try {
@@ -105,8 +129,17 @@ final class TypedReader implements SplitReader {
 
     private static UserException unreadable(TypedFormat format, InputFile file, Throwable fault) {
         Throwable cause = org.apache.commons.lang3.exception.ExceptionUtils.getRootCause(fault);
+        String failure = "cannot read " + file.shown() + " as " + format.title();
+        if (cause instanceof Unsupported || cause instanceof BadRecordException) {
+            return new UserException(failure + ": " + cause.getMessage() + ".", fault);
+        } else if (cause instanceof OutOfMemoryError) {
+            return new UserException(
+                    failure
+                            + " with this much heap. Its writer may have put very many rows in one group, or it may be damaged.",
+                    fault);
+        }
         return new UserException(
-                "cannot read " + file.shown() + " as " + format.title() + ". It may be damaged or cut short: "
+                failure + ". It may be damaged or cut short: "
                         + Objects.toString(cause.getMessage(), cause.getClass().getSimpleName())
                                 .lines()
                                 .findFirst()

@@ -74,7 +74,7 @@ public final class TypedSource implements Source {
                 : inputs.subList(0, Math.min(inputs.size(), TextSource.SAMPLED_FILES))) {
             try (TypedFormat.Reader reader =
                     TypedReader.attempt(format, file, () -> format.read(file, 0, 0, context.configuration()))) {
-                stored = merge(stored, TypedReader.attempt(format, file, reader::schema));
+                stored = merge(stored, TypedReader.schema(format, file, reader));
             }
         }
         for (String name : declared.keySet()) {

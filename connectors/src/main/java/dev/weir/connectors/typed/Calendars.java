@@ -1,0 +1,123 @@
+package dev.weir.connectors.typed;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calendars that a Parquet or Avro file's writer counted in. Both formats mean the proleptic Gregorian one. Spark and
+ * Hive may count as {@code java.sql} does, in Julian days before 1582, and say so in the file's metadata. Read as it
+ * stands, their 0001-01-01 would be 0000-12-30.
+ *
+ * @param zone where the writer's clocks showed the timestamps that it was given
+ * @param utcInt96 whether the writer is known to store an instant as INT96, where others store a local time
+ */
+public record Calendars(
+        boolean julianDates, boolean julianInstants, boolean julianInt96, ZoneId zone, boolean utcInt96) {
+    public static final Calendars PROLEPTIC = new Calendars(false, false, false, ZoneOffset.UTC, false);
+
+    private static final String SPARK = "org.apache.spark.";
+    private static final Pattern BEFORE_3_0 = Pattern.compile("[12]\\..*");
+    private static final Pattern BEFORE_3_1 = Pattern.compile("([12]|3\\.0)\\..*");
+    private static final Pattern FROM_4 = Pattern.compile("([4-9]|\\d\\d)\\..*");
+    private static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
+
+    /** Before this, {@code java.sql} also gives a zone its standard offset in place of its local mean time. */
+    private static final Instant FIRST_COMMON_INSTANT = Instant.parse("1900-01-01T00:00:00Z");
+
+    /** @param metadata the file's value for a key, or null */
+    public static Calendars of(Function<String, @Nullable String> metadata) {
+        String spark = metadata.apply(SPARK + "version");
+        // The version has been noted since 2.4, and the schema all along.
+        if (spark != null || metadata.apply(SPARK + "sql.parquet.row.metadata") != null) {
+            boolean julian = spark == null
+                    || BEFORE_3_0.matcher(spark).matches()
+                    || metadata.apply(SPARK + "legacyDateTime") != null;
+            boolean julianInt96 = spark == null
+                    || BEFORE_3_1.matcher(spark).matches()
+                    || metadata.apply(SPARK + "legacyINT96") != null;
+            String zone = metadata.apply(SPARK + "timeZone");
+            return new Calendars(
+                    julian,
+                    julian,
+                    julianInt96,
+                    zone == null ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS),
+                    true);
+        }
+        // Hive has one key for all of Avro, and one for Parquet's dates. It changes the calendar once it has the time
+        // in UTC.
+        boolean julianAvro = "false".equals(metadata.apply("writer.proleptic"));
+        boolean hive = metadata.apply("writer.time.zone") != null;
+        String version = metadata.apply("writer.model.name");
+        return new Calendars(
+                julianAvro || "false".equals(metadata.apply("writer.date.proleptic")),
+                julianAvro,
+                hive && version != null && FROM_4.matcher(version).matches(),
+                ZoneOffset.UTC,
+                hive);
+    }
+
+    /** @param days since 1970 */
+    public LocalDate date(long days) {
+        LocalDate stored = LocalDate.ofEpochDay(days);
+        return julianDates && stored.isBefore(FIRST_GREGORIAN_DAY)
+                ? day(julian(stored.atStartOfDay().toInstant(ZoneOffset.UTC), ZoneOffset.UTC))
+                : stored;
+    }
+
+    /**
+     * As {@link Stored#moment}. Neither writer changes a timestamp with no zone.
+     *
+     * @param count since 1970
+     */
+    public Object moment(long count, int digits, boolean zoned) {
+        Object stored = Stored.moment(count, digits, zoned);
+        return julianInstants && stored instanceof Instant instant ? meant(instant) : stored;
+    }
+
+    /** An instant if {@link #utcInt96}, and else a local timestamp. */
+    public Object int96(Instant stored) {
+        Instant meant = julianInt96 ? meant(stored) : stored;
+        return utcInt96 ? meant : meant.atOffset(ZoneOffset.UTC).toLocalDateTime();
+    }
+
+    private Instant meant(Instant stored) {
+        if (!stored.isBefore(FIRST_COMMON_INSTANT)) {
+            return stored;
+        }
+        Calendar shown = julian(stored, zone);
+        return day(shown)
+                .atTime(LocalTime.of(
+                        shown.get(Calendar.HOUR_OF_DAY),
+                        shown.get(Calendar.MINUTE),
+                        shown.get(Calendar.SECOND),
+                        stored.get(ChronoField.NANO_OF_SECOND)))
+                .atZone(zone)
+                .toInstant();
+    }
+
+    private static Calendar julian(Instant instant, ZoneId zone) {
+        Calendar calendar = new GregorianCalendar(TimeZone.getTimeZone(zone));
+        calendar.setTimeInMillis(instant.toEpochMilli());
+        return calendar;
+    }
+
+    /** A leap day that only the Julian calendar has becomes 1 March, as in Spark. */
+    private static LocalDate day(Calendar shown) {
+        int year = shown.get(Calendar.YEAR);
+        return LocalDate.of(
+                        shown.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+                        shown.get(Calendar.MONTH) + 1,
+                        1)
+                .plusDays(shown.get(Calendar.DAY_OF_MONTH) - 1L);
+    }
+}
