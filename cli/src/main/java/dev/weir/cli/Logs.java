@@ -1,13 +1,14 @@
 package dev.weir.cli;
 
+import dev.weir.etl.run.RunIds;
 import dev.weir.service.history.RunLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.log4j.FileAppender;
 import org.apache.log4j.Level;
 import org.apache.log4j.LogManager;
@@ -15,7 +16,6 @@ import org.apache.log4j.LogManager;
 /** Keeps Hadoop's log lines off the user's screen. */
 final class Logs {
     private static final int KEPT = 200;
-    private static final Pattern RUN_LOG = Pattern.compile("[0-9]{8}-[0-9]{6}-[0-9a-f]{8}\\.log");
 
     private Logs() {}
 
@@ -34,8 +34,7 @@ final class Logs {
         silence();
         Path folder = Files.createDirectories(home.resolve("logs"));
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path old : files.filter(file ->
-                            RUN_LOG.matcher(file.getFileName().toString()).matches())
+            for (Path old : files.filter(Logs::isOfRun)
                     .sorted(Comparator.reverseOrder())
                     .skip(KEPT - 1)
                     .toList()) {
@@ -48,6 +47,12 @@ final class Logs {
         org.apache.log4j.RollingFileAppender appender = new org.apache.log4j.RollingFileAppender();
         appender.setMaximumFileSize(50 << 20);
         return attach(appender, file, hideSecrets);
+    }
+
+    private static boolean isOfRun(Path log) {
+        String name = log.getFileName().toString();
+        return name.endsWith(".log")
+                && RunIds.runOf(FilenameUtils.removeExtension(name)).isPresent();
     }
 
     /** Sends warnings and errors to a file that a command shares with its earlier uses, and that stays small. */

@@ -15,6 +15,7 @@ import dev.weir.etl.job.InlineJobs;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.run.Run;
+import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.metadata.Catalog;
@@ -121,7 +122,7 @@ public final class PipelineDriver implements Closeable {
     RunReport runUnrecorded(String yaml) throws IOException {
         Instant now = Instant.now();
         return succeeded(new Run(
-                        Run.newId(now),
+                        RunIds.at(now),
                         now,
                         text(yaml),
                         service.validator(NAMESPACE, Map.of(), true),

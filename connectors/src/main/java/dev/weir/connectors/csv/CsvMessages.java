@@ -37,11 +37,7 @@ public record CsvMessages(Schema schema, char delimiter, ZoneId zone) implements
     private void add(CsvScanner row, Records records) throws IOException {
         @Nullable Object[] slots = new Object[schema.size()];
         try {
-            if (row.count() != slots.length && !row.isMalformed()) {
-                throw new BadRecordException(
-                        "cells", "the schema has " + slots.length + " fields, and the row has " + row.count());
-            }
-            row.requireCells(slots.length, 0);
+            row.requireCells(slots.length, 0, "schema");
             for (int cell = 0; cell < slots.length; cell++) {
                 slots[cell] = row.text(cell).length() == 0 && !row.isQuoted(cell)
                         ? null

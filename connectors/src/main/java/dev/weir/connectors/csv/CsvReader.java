@@ -171,7 +171,7 @@ final class CsvReader implements SplitReader {
     private void readRow(Shape shape, Output output) throws IOException {
         @Nullable Object[] slots = new Object[shape.size()];
         try {
-            scanner.requireCells(width, spare);
+            scanner.requireCells(width, spare, "header");
             for (int i = 0; i < columns.length; i++) {
                 Column column = columns[i];
                 Object value = column.read(scanner);

@@ -204,9 +204,10 @@ final class CsvScanner {
 
     /**
      * @param spare how many empty cells may follow the expected ones
+     * @param model what has the expected number, as a message names it
      * @throws BadRecordException if the record is not text, or not CSV, or has another number of cells
      */
-    void requireCells(int expected, int spare) {
+    void requireCells(int expected, int spare, String model) {
         if (!plain) {
             window.requireText(start, end);
         }
@@ -216,7 +217,8 @@ final class CsvScanner {
         } else if (count != expected && (count < expected || count > expected + spare || !areEmptyFrom(expected))) {
             throw new BadRecordException(
                     "cells",
-                    "the row has " + count + (count == 1 ? " cell" : " cells") + ", and the header has " + expected);
+                    "the row has " + count + (count == 1 ? " cell" : " cells") + ", and the " + model + " has "
+                            + expected);
         }
     }
 

@@ -154,7 +154,7 @@ record Layout(Dialect dialect, List<String> names, int spare, long dataStart, in
         }
         boolean text = true;
         try {
-            scanner.requireCells(scanner.count(), 0);
+            scanner.requireCells(scanner.count(), 0, "header");
         } catch (BadRecordException e) {
             text = !e.code().equals("encoding");
         }

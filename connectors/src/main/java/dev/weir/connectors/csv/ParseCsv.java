@@ -189,7 +189,7 @@ public final class ParseCsv implements Plugin<ParseCsv.Config> {
                 if (window.hasMore() || count > Limits.FIELDS) {
                     throw new BadRecordException("cells", Values.describe(text) + " is not one row of CSV");
                 } else if (count > 0) {
-                    scanner.requireCells(names.isEmpty() ? count : names.size(), 0);
+                    scanner.requireCells(names.isEmpty() ? count : names.size(), 0, "header");
                 }
                 return IntStream.range(0, count)
                         .mapToObj(cell -> scanner.start(cell) == scanner.end(cell) && !scanner.isQuoted(cell)

@@ -19,7 +19,6 @@ import dev.weir.api.schema.Type;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
-import dev.weir.etl.file.Secrets;
 import dev.weir.etl.file.Tree;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -32,22 +31,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
  * Finishes a run that had decided to publish, or clears away one that had not. It plans only that run's sinks, so the inputs may be long gone.
  *
- * @param finished takes the id of a run once its outputs are published
+ * @param finder what the run that met it brings to the work
  */
-record Heir(
-        Checkpoint dead,
-        PipelineText ownText,
-        Validator validator,
-        Secrets secrets,
-        Consumer<String> notes,
-        Consumer<String> finished) {
+record Heir(Checkpoint dead, Leftovers finder) {
     private static final String STUB = "(input)";
 
     /** What was published, and the actions that are still to run. */
@@ -94,9 +86,9 @@ record Heir(
                 scratch.raise(Scratch.Flag.APPLIED, "");
             }
             files.publish();
-            sinks.commitTheRest(decision.attempts(), notes);
+            sinks.commitTheRest(decision.attempts(), finder.notes());
             scratch.raise(Scratch.Flag.OVER, "");
-            finished.accept(scratch.runId());
+            finder.finished().accept(scratch.runId());
             sinks.clearUp();
             scratch.delete();
             return new Finished(decision.counts(), pipeline);
@@ -123,8 +115,9 @@ record Heir(
             try {
                 sinks(plan()).clearUp();
             } catch (UserException e) {
-                notes.accept(
-                        "Could not clear up what the run " + dead.scratch().runId() + " had staged: " + e.reason());
+                finder.notes()
+                        .accept("Could not clear up what the run "
+                                + dead.scratch().runId() + " had staged: " + e.reason());
             }
         }
         dead.scratch().delete();
@@ -151,12 +144,13 @@ record Heir(
     }
 
     private Pipeline plan() throws IOException {
-        PipelineText text = dead.isOf(ownText, secrets) ? ownText : dead.text();
+        Validator validator = finder.validator();
+        PipelineText text = dead.isOf(finder.text(), finder.secrets()) ? finder.text() : dead.text();
         if (text.text().isEmpty()) {
             throw new UserException("Its file spelled out a password and was not kept. Run that file as it was.");
         }
         Map<String, String> parameters = dead.parametersWith(validator.parameters());
-        Problems problems = new Problems(text, secrets);
+        Problems problems = new Problems(text, finder.secrets());
         PipelineFile whole = PipelineFile.read(parameters, validator.configuration(), problems)
                 .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
         List<PipelineFile.StageEntry> stages = new ArrayList<>();

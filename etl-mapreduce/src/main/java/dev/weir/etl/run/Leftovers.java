@@ -27,7 +27,10 @@ import org.apache.hadoop.security.AccessControlException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What earlier runs have left in the folders beside a run's own. */
+/** What earlier runs have left in the folders beside a run's own.
+ *
+ * @param finished takes the id of another run once this one has published its outputs
+ */
 record Leftovers(
         Scratch own,
         PipelineText text,
@@ -39,7 +42,6 @@ record Leftovers(
     private static final Duration KEPT = Duration.ofDays(7);
 
     private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
-    private static final String RUN = "[0-9]{8}-[0-9]{6}-[0-9a-f]{8}(-[0-9]+)?";
 
     /**
      * @param changed whether outputs have
@@ -51,7 +53,7 @@ record Leftovers(
         return Stream.of(own.system()
                         .listStatus(
                                 own.path().getParent(),
-                                path -> path.getName().matches(RUN)
+                                path -> RunIds.runOf(path.getName()).isPresent()
                                         && !path.getName().equals(own.runId())))
                 .sorted(Comparator.comparing(FileStatus::getModificationTime))
                 .toList();
@@ -69,7 +71,8 @@ record Leftovers(
     Checkpoint toResume(String runId) throws IOException {
         Checkpoint last = null;
         for (FileStatus folder : folders()) {
-            if ((folder.getPath().getName() + "-").startsWith(runId + "-") && runId.matches(RUN)) {
+            if ((folder.getPath().getName() + "-").startsWith(runId + "-")
+                    && RunIds.runOf(runId).isPresent()) {
                 last = Checkpoint.read(at(folder), own).orElse(last);
             }
         }
@@ -85,7 +88,7 @@ record Leftovers(
     }
 
     Heir heirOf(Checkpoint dead) {
-        return new Heir(dead, text, validator, secrets, notes, finished);
+        return new Heir(dead, this);
     }
 
     /**

@@ -29,13 +29,10 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -92,15 +89,6 @@ public final class Run {
                 validator.datasets(),
                 validator.configuration());
         this.listener = listener;
-    }
-
-    /** An id that sorts by time. */
-    public static String newId(Instant started) {
-        String time = started.truncatedTo(ChronoUnit.SECONDS)
-                .toString()
-                .replaceAll("[-:Z]", "")
-                .replace('T', '-');
-        return time + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().hashCode());
     }
 
     /** From any thread: stops the jobs. {@link #execute} then clears up and returns. Publishing, once begun, is finished. */
@@ -275,7 +263,6 @@ public final class Run {
             outputs = new Outputs(own);
         }
         if (!scanned.isEmpty()) {
-
             Pipeline read = scanned.get(0).isSource() ? pipeline : Rehearsal.leadingTo(scanned, pipeline);
             Plan scan = scanned.get(0).isSource() ? Planner.scan(scanned) : lessons.plan(read);
             Execution.Outcome outcome = new Execution(
@@ -289,14 +276,16 @@ public final class Run {
         if (jobs == 0 && problems.count(Problems.Severity.WARNING) > 0) {
             note(problems.show(Problems.Severity.UNSEEN));
         }
-        Pipeline whole = StreamRules.hasStream(pipeline.stages()) ? withState(pipeline) : pipeline;
-        return isIdle(whole) || runJobs(whole, folder, own, outputs);
+        if (!StreamRules.hasStream(pipeline.stages())) {
+            return runJobs(pipeline, folder, own, outputs);
+        }
+        Pipeline batch = withState(pipeline);
+        return isIdle(batch) || runJobs(batch, folder, own, outputs);
     }
 
-    private static boolean isIdle(Pipeline pipeline) {
-        return StreamRules.hasStream(pipeline.stages())
-                && pipeline.sources().stream()
-                        .allMatch(stage -> !(stage.operator() instanceof Streaming stream) || stream.isIdle());
+    private static boolean isIdle(Pipeline batch) {
+        return batch.sources().stream()
+                .allMatch(stage -> !(stage.operator() instanceof Streaming stream) || stream.isIdle());
     }
 
     private Pipeline withState(Pipeline pipeline) throws IOException {

@@ -3,6 +3,7 @@ package dev.weir.service.history;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
 import dev.weir.etl.file.PipelineText;
+import dev.weir.metadata.description.RunEntry;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
@@ -194,6 +195,10 @@ public record RunStore(Rows rows) {
 
     public Optional<Document> part(RunRecord run, String name) throws IOException {
         return rows.get(List.of(PART, run.namespace(), run.id(), name));
+    }
+
+    public Optional<RunEntry> entry(RunRecord run) throws IOException {
+        return part(run, ENTRY).map(RunEntry::of);
     }
 
     public Optional<PipelineText> pipeline(RunRecord run) throws IOException {

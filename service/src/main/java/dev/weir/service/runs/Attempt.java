@@ -6,11 +6,11 @@ import dev.weir.api.UserException;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.publish.Remains;
+import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.task.StageCounts;
 import dev.weir.etl.task.TaskReport;
-import dev.weir.metadata.description.RunEntry;
 import dev.weir.service.catalog.CatalogEntries;
 import dev.weir.service.history.RunDetails;
 import dev.weir.service.history.RunRecord;
@@ -149,9 +149,9 @@ final class Attempt implements RunListener {
     public void finishedFor(String attempt) {
         try {
             Optional<RunRecord> earlier =
-                    runs.find(run.namespace(), attempt.replaceFirst("(?<=-.{6}-.{8})-[0-9]+$", ""));
+                    runs.find(run.namespace(), RunIds.runOf(attempt).orElse(attempt));
             if (earlier.isPresent()) {
-                runs.part(earlier.get(), RunStore.ENTRY).map(RunEntry::of).ifPresent(catalog::enterLate);
+                runs.entry(earlier.get()).ifPresent(catalog::enterLate);
             }
         } catch (IOException e) {
             note("The run " + attempt + " is published, but is not in the catalog: " + e.getMessage());

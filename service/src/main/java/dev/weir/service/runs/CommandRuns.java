@@ -7,7 +7,7 @@ import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Secrets;
 import dev.weir.etl.graph.PlainSecrets;
 import dev.weir.etl.publish.Owner;
-import dev.weir.etl.run.Run;
+import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
@@ -65,7 +65,7 @@ public record CommandRuns(Service service, RunListener watcher) {
         plain.ifPresent(each -> each.hideIn(work.secrets(), request.params()));
 
         Instant now = Instant.now();
-        RunRecord run = RunRecord.pending(Run.newId(now), request.hiding(work.secrets()), now);
+        RunRecord run = RunRecord.pending(RunIds.at(now), request.hiding(work.secrets()), now);
         String owner = UUID.randomUUID().toString();
         run.claim(owner, Owner.process(), now.plus(Lease.length(service.configuration())));
         return new OwnedRun(service, run, owner, work, watcher, () -> {

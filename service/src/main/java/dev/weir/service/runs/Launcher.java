@@ -2,7 +2,7 @@ package dev.weir.service.runs;
 
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.run.Run;
+import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
 import dev.weir.service.apps.Instance;
@@ -88,7 +88,7 @@ public record Launcher(Service service) {
         List<RunRecord> runs = new ArrayList<>();
         for (Launch launch : launches) {
             Instant now = Instant.now();
-            runs.add(queue(Run.newId(now), now, launch, List.of()));
+            runs.add(queue(RunIds.at(now), now, launch, List.of()));
         }
         return runs;
     }

@@ -11,6 +11,7 @@ import dev.weir.etl.file.Settings;
 import dev.weir.etl.file.Trigger;
 import dev.weir.etl.graph.Validator;
 import dev.weir.etl.run.Run;
+import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.security.Identity;
@@ -201,7 +202,7 @@ public final class OwnedRun {
             CatalogEntries catalog = catalog();
             Attempt listener = new Attempt(service.runs(), run, lease, logged, catalog, false);
             // Each attempt has folders of its own, since an earlier one that was taken for dead may yet be writing.
-            RunReport report = attempt(number == 1 ? run.id() : run.id() + "-" + number, validator, listener);
+            RunReport report = attempt(RunIds.ofAttempt(run.id(), number), validator, listener);
             catalog.ended(report);
             if (!report.repeatable() || retry.isEmpty() || stopped.getCount() == 0) {
                 return new Ending(report, listener.parts(), Optional.empty());
@@ -241,7 +242,7 @@ public final class OwnedRun {
                     Instant started = Instant.now();
                     lease.note(now -> now.beginBatch(restart));
                     Attempt listener = new Attempt(service.runs(), run, lease, logged, catalog, true);
-                    return listener.endBatch(attempt(Run.newId(started), untimed, listener), started);
+                    return listener.endBatch(attempt(RunIds.at(started), untimed, listener), started);
                 } finally {
                     turns.release(taken ? 1 : 0);
                 }

@@ -7,12 +7,10 @@ import dev.weir.etl.file.Settings;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.publish.Remains;
 import dev.weir.etl.security.Identity;
-import dev.weir.metadata.description.RunEntry;
 import dev.weir.service.Service;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStatus;
-import dev.weir.service.history.RunStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,9 +126,7 @@ public record Reaper(Service service) {
                 && (!run.isPublishing() || (run.publishesOnlyFiles() && outcome == Remains.Outcome.UNTOUCHED));
         if (outcome == Remains.Outcome.PUBLISHED && run.isPublishing()) {
             service.catalogs()
-                    .enter(
-                            RunEntry.of(service.runs().part(run, RunStore.ENTRY).orElseThrow()),
-                            note -> log.add(Settings.LogLevel.WARN, note));
+                    .enter(service.runs().entry(run).orElseThrow(), note -> log.add(Settings.LogLevel.WARN, note));
         }
         boolean finished = outcome == Remains.Outcome.PUBLISHED && run.publishesOnlyFiles();
         String message = finished

@@ -5,7 +5,7 @@ import dev.weir.api.plugin.Name;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.Problems;
-import dev.weir.etl.run.Run;
+import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
@@ -225,7 +225,7 @@ public record Schedules(Service service) {
                         .orElse(true)) {
             Timetable timetable = schedule.timetable(Instant.ofEpochMilli(row.number("set")));
             Instant tick = timetable.latest(Instant.ofEpochMilli(row.number(NEXT)), now);
-            row.with(RUN, Run.newId(now)).with(OWED, List.of(now.toEpochMilli(), tick.toEpochMilli()));
+            row.with(RUN, RunIds.at(now)).with(OWED, List.of(now.toEpochMilli(), tick.toEpochMilli()));
             setNext(row, timetable.after(now));
         }
         return row;

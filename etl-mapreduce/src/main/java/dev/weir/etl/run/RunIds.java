@@ -1,0 +1,35 @@
+package dev.weir.etl.run;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The ids of runs, and of their attempts. */
+public final class RunIds {
+    private static final Pattern ATTEMPT = Pattern.compile("([0-9]{8}-[0-9]{6}-[0-9a-f]{8})(-[0-9]+)?");
+
+    private RunIds() {}
+
+    /** A new id, which sorts by time. */
+    public static String at(Instant started) {
+        String time = started.truncatedTo(ChronoUnit.SECONDS)
+                .toString()
+                .replaceAll("[-:Z]", "")
+                .replace('T', '-');
+        return time + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().hashCode());
+    }
+
+    /** The first attempt has its run's id. */
+    public static String ofAttempt(String run, long number) {
+        return number == 1 ? run : run + "-" + number;
+    }
+
+    /** The run that an attempt belongs to, or nothing if the text is no attempt's id. */
+    public static Optional<String> runOf(String attempt) {
+        return Optional.of(ATTEMPT.matcher(attempt)).filter(Matcher::matches).map(id -> id.group(1));
+    }
+}
