@@ -51,8 +51,7 @@ final class Logs {
 
     private static boolean isOfRun(Path log) {
         String name = log.getFileName().toString();
-        return name.endsWith(".log")
-                && RunIds.runOf(FilenameUtils.removeExtension(name)).isPresent();
+        return name.endsWith(".log") && RunIds.isId(FilenameUtils.removeExtension(name));
     }
 
     /** Sends warnings and errors to a file that a command shares with its earlier uses, and that stays small. */

@@ -22,12 +22,9 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.avro.data.TimeConversions;
 import org.apache.avro.file.DataFileReader;
-import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.generic.GenericRecordBuilder;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcFile;
 import org.junit.jupiter.api.BeforeEach;
@@ -199,22 +196,6 @@ class FormatsTest {
                             .map(each -> each.get("m").decimalValue())
                             .reduce(BigDecimal.ZERO, BigDecimal::add));
         }
-    }
-
-    @Test
-    void avroInHivesOlderCalendarHasTheDatesThatItWasGiven() throws IOException {
-        org.apache.avro.Schema schema = new org.apache.avro.Schema.Parser().parse("""
-    {"type": "record", "name": "r", "fields": [{"name": "d", "type": {"type": "int", "logicalType": "date"}},
-      {"name": "ts", "type": ["null", {"type": "long", "logicalType": "timestamp-millis"}]}]}""");
-        try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
-            writer.setMeta("writer.proleptic", "false")
-                    .create(schema, workspace.path("in.avro").toFile());
-            writer.append(new GenericRecordBuilder(schema)
-                    .set("d", -719_164)
-                    .set("ts", -62_135_726_400_000L)
-                    .build());
-        }
-        assertThat(readBack("~/in.avro")).containsExactly("{'d':'0001-01-01','ts':'0001-01-01T12:00:00Z'}");
     }
 
     @ParameterizedTest

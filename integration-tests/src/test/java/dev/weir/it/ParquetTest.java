@@ -187,14 +187,15 @@ class ParquetTest {
                 "org.apache.spark.legacyINT96", "",
                 "org.apache.spark.timeZone", "America/Los_Angeles");
         javaWrites(
-                "required group d { required int32 day (DATE); } required int96 old; required int64 ts (TIMESTAMP(MILLIS,true));",
+                "required group d (VARIANT(1)) { required binary metadata; required int32 typed_value (DATE); } required int96 old; required int64 ts (TIMESTAMP(MILLIS,true));",
                 options -> options.withExtraMetaData(metadata),
                 record -> record.append("old", new NanoTime(1_721_424, 72_000_000_000_000L))
                         .append("ts", -62_135_697_600_000L)
                         .addGroup("d")
-                        .append("day", -719_164));
+                        .append("metadata", "\1\0\0")
+                        .append("typed_value", -719_164));
         assertThat(read())
-                .containsExactly("{'d':{'day':'0001-01-01'},'old':'0001-01-01T19:52:58Z','ts':'0001-01-01T19:52:58Z'}");
+                .containsExactly("{'d':'0001-01-01','old':'0001-01-01T19:52:58Z','ts':'0001-01-01T19:52:58Z'}");
     }
 
     /** They are pandas's Timestamp.min and max. */
@@ -253,6 +254,9 @@ class ParquetTest {
                                 .meta_data
                                 .setCodec(CompressionCodec.LZO)),
                 footer(
+                        "damaged or cut short: its schema has fields that belong to nothing",
+                        footer -> footer.schema.get(0).setNum_children(0)),
+                footer(
                         "Parquet: it has two fields called \"n\"",
                         footer -> footer.schema.get(2).setName("n")));
     }
@@ -282,6 +286,32 @@ class ParquetTest {
         assertThat(refusal()).contains("nested past the limit of 100 levels");
         javaWrites("optional group a {".repeat(100) + "optional int32 a;" + "}".repeat(100), any -> any, none -> {});
         assertThat(read()).containsExactly("{'a':null}");
+    }
+
+    @Test
+    void listsAreWrittenAsDeepAsTheyAreRead() throws IOException {
+        String write =
+                "stages: [{type: read-file, path: ~/deep.jsonl}, {type: write-file, mode: replace, path: ~/in.parquet}]";
+        javaWrites("repeated group a {".repeat(33) + "optional int32 a;" + "}".repeat(33), any -> any, none -> {});
+        assertThat(refusal()).contains("limit for Parquet of 32 levels");
+        workspace.write("deep.jsonl", "{\"a\":" + "[".repeat(33) + 1 + "]".repeat(33) + "}");
+        assertThat(workspace.refusal(2, write)).contains("limit for Parquet of 32 levels");
+        workspace.write("deep.jsonl", "{\"a\":" + "[".repeat(32) + 1 + "]".repeat(32) + "}");
+        workspace.run(write);
+        assertThat(read()).isEqualTo(workspace.lines("deep.jsonl"));
+    }
+
+    @Test
+    void filesWhoseTypesDifferKeepEveryValueAtEveryDepth() throws Exception {
+        Path folder = Files.createDirectory(input);
+        input = folder.resolve("a.parquet");
+        duckDbWrites("select [{n: 9007199254740993, i: 1}] l, timestamp '2024-03-10 02:30:00' t", "");
+        input = folder.resolve("b.parquet");
+        duckDbWrites("select [{n: 0.5::double, i: 2.5, more: true}] l, timestamptz '2024-03-10 07:30:00Z' t", "");
+        assertThat(read())
+                .containsExactly(
+                        "{'l':[{'n':9007199254740993,'i':1}],'t':'2024-03-10T02:30:00'}",
+                        "{'l':[{'n':0.5,'i':2.5,'more':true}],'t':'2024-03-10T07:30:00Z'}");
     }
 
     @ParameterizedTest

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.util.Utf8;
@@ -29,6 +30,22 @@ import org.jspecify.annotations.Nullable;
 /** Avro's types and values as Weir's. */
 final class AvroDecoding {
     private AvroDecoding() {}
+
+    /** It leaves all text as bytes, whatever class the schema asks for, since the library would replace those that are not UTF-8. */
+    static GenericDatumReader<Object> reader() {
+        return new GenericDatumReader<>() {
+            @Override
+            protected Class<?> findStringClass(org.apache.avro.Schema schema) {
+                return CharSequence.class;
+            }
+        };
+    }
+
+    private static Text text(Object datum) {
+        return datum instanceof Utf8 bytes
+                ? Stored.text(bytes.getBytes(), 0, bytes.getByteLength())
+                : Text.of(datum.toString());
+    }
 
     private static String logical(org.apache.avro.Schema schema) {
         return Objects.toString(schema.getProp(AvroEncoding.LOGICAL), "");
@@ -98,9 +115,7 @@ final class AvroDecoding {
                         logical(schema),
                         calendars);
             case STRING, ENUM -> {
-                Text text = datum instanceof Utf8 bytes
-                        ? Stored.text(bytes.getBytes(), 0, bytes.getByteLength())
-                        : Text.of(datum.toString());
+                Text text = text(datum);
                 yield logical(schema).equals(AvroEncoding.JSON) ? JsonValues.parse(text) : text;
             }
             case BYTES, FIXED -> {
@@ -124,7 +139,7 @@ final class AvroDecoding {
                 Map<String, @Nullable Object> map = new TreeMap<>();
                 ((Map<?, ?>) datum)
                         .forEach((key, member) ->
-                                map.put(key.toString(), value(member, schema.getValueType(), calendars)));
+                                map.put(text(key).toString(), value(member, schema.getValueType(), calendars)));
                 yield map;
             }
             case UNION -> value(datum, schema.getTypes().get(GenericData.get().resolveUnion(schema, datum)), calendars);

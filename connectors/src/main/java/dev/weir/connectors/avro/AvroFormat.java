@@ -12,7 +12,6 @@ import dev.weir.connectors.text.InputFile;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.file.CodecFactory;
-import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumReader;
@@ -53,11 +51,11 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
 
     @Override
     public Reader read(InputFile file, long start, long end, Configuration configuration) throws IOException {
-        GenericDatumReader<Object> datums = new GenericDatumReader<>();
+        GenericDatumReader<Object> datums = AvroDecoding.reader();
         AvroInput input = new AvroInput(file.open(configuration), file.length());
-        DataFileReader<Object> reader;
+        AvroBlocks reader;
         try {
-            reader = new DataFileReader<>(input, datums);
+            reader = new AvroBlocks(input, datums);
         } catch (IOException | RuntimeException e) {
             input.close();
             throw e;
@@ -94,11 +92,8 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
 
             @Override
             public @Nullable Object @Nullable [] next() throws IOException {
-                if (reader.pastSync(end)) {
+                if (!reader.hasNextBefore(end)) {
                     return null;
-                } else if (!reader.hasNext()) {
-                    // The library takes a block that is cut short for the end of the file.
-                    throw new EOFException("its last block is not whole");
                 }
                 Object datum = reader.next();
                 @Nullable Object[] values = new Object[schema.size()];

@@ -42,7 +42,8 @@ public record AvroMessages(String definition, Schema schema) implements MessageF
     @Override
     public Decoder open() {
         org.apache.avro.Schema written = new org.apache.avro.Schema.Parser().parse(definition);
-        GenericDatumReader<Object> reader = new GenericDatumReader<>(written);
+        GenericDatumReader<Object> reader = AvroDecoding.reader();
+        reader.setSchema(written);
         return (message, records) -> records.add(
                 ((Map<?, ?>) requireNonNull(AvroDecoding.value(read(reader, message), written, Calendars.PROLEPTIC)))
                         .values()

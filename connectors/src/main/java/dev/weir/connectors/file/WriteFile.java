@@ -208,6 +208,9 @@ public final class WriteFile implements Connector<WriteFile.Config> {
             context.error(
                     context.locate("path"),
                     "cannot write a field with an empty name as CSV. Put a `rename` stage first.");
+        } else if (format == Format.PARQUET && ParquetFormat.isTooDeep(stored)) {
+            context.error(
+                    context.locate("path"), "cannot write " + ParquetFormat.TOO_DEEP + ". Cast the field to `any`.");
         } else if (format == Format.AVRO) {
             AvroFormat.firstBadName(stored)
                     .ifPresent(

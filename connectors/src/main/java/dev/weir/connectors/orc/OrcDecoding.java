@@ -49,7 +49,7 @@ final class OrcDecoding {
         return switch (type.getCategory()) {
             case BOOLEAN -> Type.BOOLEAN;
             case BYTE, SHORT, INT -> Type.INT;
-            case LONG -> Type.LONG;
+            case LONG -> isSparkTimestamp(type) ? Type.TIMESTAMP : Type.LONG;
             case FLOAT -> Type.FLOAT;
             case DOUBLE -> Type.DOUBLE;
             case STRING, VARCHAR, CHAR ->
@@ -71,6 +71,11 @@ final class OrcDecoding {
         };
     }
 
+    /** Spark keeps ORC's own timestamp for its instants, and writes a local one as microseconds. */
+    private static boolean isSparkTimestamp(TypeDescription type) {
+        return "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type"));
+    }
+
     static @Nullable Object value(ColumnVector vector, int position, TypeDescription type) {
         int row = vector.isRepeating ? 0 : position;
         if (!vector.noNulls && vector.isNull[row]) {
@@ -78,7 +83,11 @@ final class OrcDecoding {
         }
         return switch (type.getCategory()) {
             case BOOLEAN -> ((LongColumnVector) vector).vector[row] != 0;
-            case BYTE, SHORT, INT, LONG -> ((LongColumnVector) vector).vector[row];
+            case BYTE, SHORT, INT -> ((LongColumnVector) vector).vector[row];
+            case LONG -> {
+                long number = ((LongColumnVector) vector).vector[row];
+                yield isSparkTimestamp(type) ? Stored.moment(number, 6, false) : (Object) number;
+            }
             case FLOAT -> (float) ((DoubleColumnVector) vector).vector[row];
             case DOUBLE -> ((DoubleColumnVector) vector).vector[row];
             case STRING, VARCHAR, CHAR -> {

@@ -28,6 +28,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.RecordReader;
+import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,7 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
                 wanted.stream()
                         .mapToObj(fields::get)
                         .forEach(field -> Arrays.fill(included, field.getId(), field.getMaximumId() + 1, true));
+                requireEveryStripe(reader, file.length());
                 rows = reader.rows(reader.options()
                         .range(start, end - start)
                         .include(included)
@@ -121,6 +123,22 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
                 }
             }
         };
+    }
+
+    /** A footer has no checksum, and the library reads the stripes that it lists within a split, for as many rows as each says. */
+    private static void requireEveryStripe(org.apache.orc.Reader reader, long length) throws IOException {
+        long rows = 0;
+        long end = 0;
+        for (StripeInformation stripe : reader.getStripes()) {
+            if (stripe.getOffset() < end || stripe.getOffset() >= length) {
+                throw new IOException("a stripe lies within another, or past the end");
+            }
+            end = stripe.getOffset() + stripe.getLength();
+            rows += stripe.getNumberOfRows();
+        }
+        if (rows != reader.getNumberOfRows()) {
+            throw new IOException("its stripes have " + rows + " of its " + reader.getNumberOfRows() + " rows");
+        }
     }
 
     @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,7 +53,7 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
                         || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation)) {
             return map(group.getType(0).asGroupType(), column);
         } else if (logical instanceof LogicalTypeAnnotation.VariantLogicalTypeAnnotation) {
-            Decoding parts = record(group, new Column(column.name(), Calendars.PROLEPTIC));
+            Decoding parts = record(group, column);
             return new Decoding(
                     Type.ANY,
                     false,

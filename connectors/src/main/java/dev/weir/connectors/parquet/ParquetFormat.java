@@ -2,6 +2,7 @@ package dev.weir.connectors.parquet;
 
 import dev.weir.api.event.Event;
 import dev.weir.api.io.FileSystems;
+import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.text.Compression;
@@ -34,6 +35,25 @@ import org.apache.parquet.schema.MessageType;
 /** Reads and writes Parquet. */
 public record ParquetFormat(Compression compression) implements TypedFormat, RecordFormat {
     private static final int PAGE_BYTES = 256 << 10;
+
+    /** Before it reads a row the library builds tables, which take a second for 40 levels and minutes for 100. */
+    private static final int LIST_LEVELS = 32;
+
+    public static final String TOO_DEEP =
+            "lists or maps nested past Weir's limit for Parquet of " + LIST_LEVELS + " levels";
+
+    public static boolean isTooDeep(Schema schema) {
+        return listLevels(schema) > LIST_LEVELS;
+    }
+
+    private static int listLevels(Schema schema) {
+        return schema.fields().stream()
+                .map(Field::type)
+                .mapToInt(type ->
+                        (type.is(Type.Kind.ARRAY) || type.is(Type.Kind.MAP) ? 1 : 0) + listLevels(type.members()))
+                .max()
+                .orElse(0);
+    }
 
     @Override
     public String title() {

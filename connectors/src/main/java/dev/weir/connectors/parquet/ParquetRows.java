@@ -14,10 +14,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.InputFile;
@@ -63,6 +66,9 @@ final class ParquetRows extends RecordMaterializer<@Nullable Object[]> implement
         this.columns = type.getFields().stream()
                 .map(field -> Decoding.of(field, new Column(field.getName(), calendars)))
                 .toList();
+        if (ParquetFormat.isTooDeep(schema())) {
+            throw new Unsupported("it has " + ParquetFormat.TOO_DEEP);
+        }
         this.repeated = IntStream.range(0, columns.size())
                 .filter(column -> columns.get(column).repeated())
                 .toArray();
@@ -83,6 +89,16 @@ final class ParquetRows extends RecordMaterializer<@Nullable Object[]> implement
         }
     }
 
+    /** One changed bit in the schema's root hides all its columns from the library, so this looks at the footer as it is stored. */
+    private void requireNoColumns() throws IOException {
+        long footerEnd = input.getLength() - Integer.BYTES - ParquetFileWriter.MAGIC.length;
+        stream.seek(footerEnd);
+        stream.seek(footerEnd - BytesUtils.readIntLittleEndian(stream));
+        if (Util.readFileMetaData(stream).getSchemaSize() > 1) {
+            throw new IOException("its schema has fields that belong to nothing");
+        }
+    }
+
     private void startRecord() {
         values = new Object[columns.size()];
         for (int column : repeated) {
@@ -98,6 +114,7 @@ final class ParquetRows extends RecordMaterializer<@Nullable Object[]> implement
     @Override
     public void select(BitSet wanted) throws IOException {
         if (columns.isEmpty()) {
+            requireNoColumns();
             return;
         }
         file = ParquetFileReader.open(

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
+import java.util.Objects;
 import java.util.TimeZone;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -36,34 +37,29 @@ public record Calendars(
 
     /** @param metadata the file's value for a key, or null */
     public static Calendars of(Function<String, @Nullable String> metadata) {
-        String spark = metadata.apply(SPARK + "version");
-        // The version has been noted since 2.4, and the schema all along.
-        if (spark != null || metadata.apply(SPARK + "sql.parquet.row.metadata") != null) {
-            boolean julian = spark == null
-                    || BEFORE_3_0.matcher(spark).matches()
-                    || metadata.apply(SPARK + "legacyDateTime") != null;
-            boolean julianInt96 = spark == null
-                    || BEFORE_3_1.matcher(spark).matches()
-                    || metadata.apply(SPARK + "legacyINT96") != null;
-            String zone = metadata.apply(SPARK + "timeZone");
-            return new Calendars(
-                    julian,
-                    julian,
-                    julianInt96,
-                    zone == null ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS),
-                    true);
+        // Spark has noted its version since 2.4, and a Parquet file's schema all along.
+        if (metadata.apply(SPARK + "version") != null || metadata.apply(SPARK + "sql.parquet.row.metadata") != null) {
+            return spark(metadata);
         }
-        // Hive has one key for all of Avro, and one for Parquet's dates. It changes the calendar once it has the time
-        // in UTC.
+        return metadata.apply("writer.time.zone") != null ? hive(metadata) : PROLEPTIC;
+    }
+
+    private static Calendars spark(Function<String, @Nullable String> metadata) {
+        String version = Objects.requireNonNullElse(metadata.apply(SPARK + "version"), "2.3");
+        boolean julian = BEFORE_3_0.matcher(version).matches() || metadata.apply(SPARK + "legacyDateTime") != null;
+        boolean julianInt96 = BEFORE_3_1.matcher(version).matches() || metadata.apply(SPARK + "legacyINT96") != null;
+        ZoneId zone =
+                ZoneId.of(Objects.requireNonNullElse(metadata.apply(SPARK + "timeZone"), "UTC"), ZoneId.SHORT_IDS);
+        return new Calendars(julian, julian, julianInt96, zone, true);
+    }
+
+    /** It has one key for all of Avro, and one for Parquet's dates. It changes the calendar once it has the time in UTC. */
+    private static Calendars hive(Function<String, @Nullable String> metadata) {
         boolean julianAvro = "false".equals(metadata.apply("writer.proleptic"));
-        boolean hive = metadata.apply("writer.time.zone") != null;
-        String version = metadata.apply("writer.model.name");
-        return new Calendars(
-                julianAvro || "false".equals(metadata.apply("writer.date.proleptic")),
-                julianAvro,
-                hive && version != null && FROM_4.matcher(version).matches(),
-                ZoneOffset.UTC,
-                hive);
+        boolean julianDates = julianAvro || "false".equals(metadata.apply("writer.date.proleptic"));
+        boolean julianInt96 = FROM_4.matcher(String.valueOf(metadata.apply("writer.model.name")))
+                .matches();
+        return new Calendars(julianDates, julianAvro, julianInt96, ZoneOffset.UTC, true);
     }
 
     /** @param days since 1970 */

@@ -135,7 +135,7 @@ final class TypedReader implements SplitReader {
         } else if (cause instanceof OutOfMemoryError) {
             return new UserException(
                     failure
-                            + " with this much heap. Its writer may have put very many rows in one group, or it may be damaged.",
+                            + " with this much heap: it has very many rows in one group, or it is damaged. Give Weir more with WEIR_OPTS=-Xmx, or on YARN raise mapreduce.map.memory.mb.",
                     fault);
         }
         return new UserException(

@@ -115,13 +115,30 @@ public final class TypedSource implements Source {
     }
 
     private static Type merge(Type first, Type second) {
-        if (first.kind() == second.kind() && (first.is(Type.Kind.ARRAY) || first.is(Type.Kind.MAP))) {
-            return new Type(first.kind(), 0, 0, merge(first.members(), second.members()));
+        Type common = first.common(second).orElse(Type.ANY);
+        if (first.kind() == second.kind() && common.members().size() > 0) {
+            return new Type(
+                    common.kind(),
+                    0,
+                    0,
+                    new Schema(
+                            common.members().fields().stream()
+                                    .map(member -> new Field(
+                                            member.name(), merge(typeIn(first, member), typeIn(second, member))))
+                                    .toList(),
+                            common.members().extent()));
         }
-        // A double cannot hold every exact number, so each value stays what it is.
-        return first.isNumber() && second.isNumber() && first.isExact() != second.isExact()
-                ? Type.ANY
-                : first.common(second).orElse(Type.ANY);
+        // A double cannot hold every exact number, and a local time is no one instant, so each value stays what it is.
+        boolean changes = (first.isNumber() && second.isNumber() && first.isExact() != second.isExact())
+                || (first.isMoment()
+                        && second.isMoment()
+                        && first.is(Type.Kind.TIMESTAMPTZ) != second.is(Type.Kind.TIMESTAMPTZ));
+        return changes ? Type.ANY : common;
+    }
+
+    private static Type typeIn(Type nested, Field member) {
+        int slot = nested.members().indexOf(member.name());
+        return slot < 0 ? Type.NULL : nested.members().field(slot).type();
     }
 
     @Override

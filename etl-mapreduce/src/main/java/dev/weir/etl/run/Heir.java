@@ -37,9 +37,9 @@ import org.apache.hadoop.fs.Path;
 /**
  * Finishes a run that had decided to publish, or clears away one that had not. It plans only that run's sinks, so the inputs may be long gone.
  *
- * @param finder what the run that met it brings to the work
+ * @param leftovers those that the dead run was found among. They have the living run's file, secrets and listeners
  */
-record Heir(Checkpoint dead, Leftovers finder) {
+record Heir(Checkpoint dead, Leftovers leftovers) {
     private static final String STUB = "(input)";
 
     /** What was published, and the actions that are still to run. */
@@ -86,9 +86,9 @@ record Heir(Checkpoint dead, Leftovers finder) {
                 scratch.raise(Scratch.Flag.APPLIED, "");
             }
             files.publish();
-            sinks.commitTheRest(decision.attempts(), finder.notes());
+            sinks.commitTheRest(decision.attempts(), leftovers.notes());
             scratch.raise(Scratch.Flag.OVER, "");
-            finder.finished().accept(scratch.runId());
+            leftovers.finished().accept(scratch.runId());
             sinks.clearUp();
             scratch.delete();
             return new Finished(decision.counts(), pipeline);
@@ -115,7 +115,8 @@ record Heir(Checkpoint dead, Leftovers finder) {
             try {
                 sinks(plan()).clearUp();
             } catch (UserException e) {
-                finder.notes()
+                leftovers
+                        .notes()
                         .accept("Could not clear up what the run "
                                 + dead.scratch().runId() + " had staged: " + e.reason());
             }
@@ -144,13 +145,13 @@ record Heir(Checkpoint dead, Leftovers finder) {
     }
 
     private Pipeline plan() throws IOException {
-        Validator validator = finder.validator();
-        PipelineText text = dead.isOf(finder.text(), finder.secrets()) ? finder.text() : dead.text();
+        Validator validator = leftovers.validator();
+        PipelineText text = dead.isOf(leftovers.text(), leftovers.secrets()) ? leftovers.text() : dead.text();
         if (text.text().isEmpty()) {
             throw new UserException("Its file spelled out a password and was not kept. Run that file as it was.");
         }
         Map<String, String> parameters = dead.parametersWith(validator.parameters());
-        Problems problems = new Problems(text, finder.secrets());
+        Problems problems = new Problems(text, leftovers.secrets());
         PipelineFile whole = PipelineFile.read(parameters, validator.configuration(), problems)
                 .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
         List<PipelineFile.StageEntry> stages = new ArrayList<>();

@@ -27,7 +27,8 @@ import org.apache.hadoop.security.AccessControlException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What earlier runs have left in the folders beside a run's own.
+/**
+ * What earlier runs have left in the folders beside a run's own.
  *
  * @param finished takes the id of another run once this one has published its outputs
  */
@@ -53,7 +54,7 @@ record Leftovers(
         return Stream.of(own.system()
                         .listStatus(
                                 own.path().getParent(),
-                                path -> RunIds.runOf(path.getName()).isPresent()
+                                path -> RunIds.isId(path.getName())
                                         && !path.getName().equals(own.runId())))
                 .sorted(Comparator.comparing(FileStatus::getModificationTime))
                 .toList();
@@ -71,8 +72,7 @@ record Leftovers(
     Checkpoint toResume(String runId) throws IOException {
         Checkpoint last = null;
         for (FileStatus folder : folders()) {
-            if ((folder.getPath().getName() + "-").startsWith(runId + "-")
-                    && RunIds.runOf(runId).isPresent()) {
+            if ((folder.getPath().getName() + "-").startsWith(runId + "-") && RunIds.isId(runId)) {
                 last = Checkpoint.read(at(folder), own).orElse(last);
             }
         }

@@ -28,6 +28,11 @@ public final class RunIds {
         return number == 1 ? run : run + "-" + number;
     }
 
+    /** Whether the text is the id of a run or of an attempt. */
+    public static boolean isId(String text) {
+        return ATTEMPT.matcher(text).matches();
+    }
+
     /** The run that an attempt belongs to, or nothing if the text is no attempt's id. */
     public static Optional<String> runOf(String attempt) {
         return Optional.of(ATTEMPT.matcher(attempt)).filter(Matcher::matches).map(id -> id.group(1));
