@@ -51,7 +51,9 @@ final class Logs {
 
     private static boolean isOfRun(Path log) {
         String name = log.getFileName().toString();
-        return name.endsWith(".log") && RunIds.isId(FilenameUtils.removeExtension(name));
+        return RunIds.runOf(FilenameUtils.removeExtension(name))
+                .filter(run -> name.equals(run + ".log"))
+                .isPresent();
     }
 
     /** Sends warnings and errors to a file that a command shares with its earlier uses, and that stays small. */

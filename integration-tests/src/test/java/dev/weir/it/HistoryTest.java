@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.service.Service;
 import dev.weir.service.runs.Dispatcher;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class HistoryTest extends Served {
     private static final String RETRIED =
@@ -188,5 +191,20 @@ class HistoryTest extends Served {
         rest.call(200, "DELETE", "apps/pick", "");
         assertThat(command.get().status()).isNotZero();
         assertThat(rest.get("runs").at("/0/stoppedBy").asText()).isEqualTo("administrator");
+    }
+
+    @Test
+    void onlyTheOldestLogsOfRunsAreRemoved(@TempDir Path other) throws IOException {
+        Workspace own = new Workspace(other);
+        Path logs = Files.createDirectories(own.home().resolve("logs"));
+        for (int i = 0; i < 200; i++) {
+            Files.createFile(logs.resolve("20200101-000000-%08x.log".formatted(i)));
+        }
+        Path copy = Files.createFile(logs.resolve("20190101-000000-00000000-2.log"));
+        own.write("in.csv", "a\n1\n");
+        own.run("stages: [{type: read-file, path: ~/in.csv}, {type: write-file, path: ~/out.csv}]");
+        assertThat(logs.resolve("20200101-000000-00000000.log")).doesNotExist();
+        assertThat(logs.resolve("20200101-000000-00000001.log")).exists();
+        assertThat(copy).exists();
     }
 }
