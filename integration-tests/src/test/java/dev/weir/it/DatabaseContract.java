@@ -340,6 +340,23 @@ abstract class DatabaseContract extends DatabaseFixture {
     }
 
     @Test
+    void aLateRowBelowTheOverlapIsNotHiddenByOneThatLeaves() throws Exception {
+        sql("create table t (id integer primary key, v text, at " + localTimestamp() + ")");
+        for (String column : List.of("at", "id")) {
+            String load = reading("table: t, incremental: " + column + ", mark: ~/" + column + ".mark, overlap: 1");
+            sql("delete from t");
+            insertAtMinute(-1, 10, 3, 20, 4, 30, 5, 40);
+            assertThat(idsAfter(load)).hasSize(4);
+            assertThat(idsAfter(load)).isEmpty();
+            insertAtMinute(2, 15);
+            sql("delete from t where id = 3");
+            assertThat(workspace.refusal(1, load)).contains("Rows have come late");
+            sql("delete from t where id = 2");
+            assertThat(idsAfter(load)).isEmpty();
+        }
+    }
+
+    @Test
     void aUniqueColumnServesAsTheKey() throws Exception {
         String load = reading("table: t, incremental: id, mark: ~/t.mark");
         sql("create table t (id integer unique, v text)", "insert into t values (1, 'a'), (3, 'c')");

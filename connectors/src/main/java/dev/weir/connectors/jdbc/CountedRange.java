@@ -14,14 +14,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param upTo its greatest value
  * @param greatestKey the greatest value of {@link RowIdentity#numberedBy}, if there is such a column and the range has rows
+ * @param checksum the sum of the values of {@link RowIdentity#summedBy}, each modulo {@link #MODULUS}, or null if it is not known
  */
-record CountedRange(Object upTo, long rows, @Nullable Number greatestKey) implements Serializable {
+record CountedRange(
+        Object upTo,
+        long rows,
+        @Nullable Number greatestKey,
+        @Nullable Long checksum) implements Serializable {
+    /** A prime that is small enough for no sum to overflow. */
+    static final long MODULUS = 1_000_000_007;
     /** With several ranges, the old rows that a purge deletes do not hide a row that comes late. */
     private static final int MOST = 16;
 
-    /** Whether rows have come since the earlier summary. Rows that leave can only lower both figures. */
+    static CountedRange empty(Object upTo) {
+        return new CountedRange(upTo, 0, null, 0L);
+    }
+
+    /**
+     * Whether rows have come since the earlier summary. Rows that leave can only lower the count and the greatest key, and cannot change
+     * the checksum without changing the count.
+     */
     boolean hasGrownSince(CountedRange earlier, boolean sameKey) {
         return rows > earlier.rows
+                || (sameKey
+                        && rows == earlier.rows
+                        && checksum != null
+                        && earlier.checksum != null
+                        && !checksum.equals(earlier.checksum))
                 || (sameKey
                         && greatestKey != null
                         && earlier.greatestKey != null
@@ -30,7 +49,11 @@ record CountedRange(Object upTo, long rows, @Nullable Number greatestKey) implem
 
     /** This range together with more rows, up to their greatest value. */
     CountedRange and(CountedRange next) {
-        return new CountedRange(next.upTo, rows + next.rows, greater(greatestKey, next.greatestKey));
+        return new CountedRange(
+                next.upTo,
+                rows + next.rows,
+                greater(greatestKey, next.greatestKey),
+                checksum == null || next.checksum == null ? null : checksum + next.checksum);
     }
 
     static @Nullable Number greater(@Nullable Number known, @Nullable Object other) {

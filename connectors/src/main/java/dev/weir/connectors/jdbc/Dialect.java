@@ -80,6 +80,11 @@ interface Dialect extends TypeMapping, Serializable {
         return "";
     }
 
+    /** The expression for what is left of a column's whole number after a division, with that number's sign, if it is known. */
+    default Optional<String> remainder(String column, long divisor) {
+        return Optional.empty();
+    }
+
     // Users' statements and names
 
     /** How to write a question mark that is not a parameter, where the database has such an operator. */

@@ -65,7 +65,7 @@ record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
     }
 
     /** Summarises, in one pass, the rows that meet a condition in each of the ranges which end at these values. */
-    List<CountedRange> count(List<Object> ends, Sql condition, Optional<String> key) throws SQLException {
+    List<CountedRange> count(List<Object> ends, Sql condition, RowIdentity identity) throws SQLException {
         if (ends.isEmpty()) {
             return List.of();
         }
@@ -73,17 +73,22 @@ record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
         List<CountedRange> ranges = new ArrayList<>();
         for (Object end : ends) {
             number = Sql.of(number, " when ", upTo(end), " then " + ranges.size());
-            ranges.add(new CountedRange(end, 0, null));
+            ranges.add(CountedRange.empty(end));
         }
+        Optional<String> key = identity.numberedBy();
+        Optional<String> remainder = identity.summedBy(rows)
+                .flatMap(name -> session.dialect().remainder(rows.quoted(rows.column(name)), CountedRange.MODULUS));
         String keyValue = key.map(rows::column)
                 .map(each -> session.dialect().selected(rows.quoted(each), each))
                 .orElse("0");
         Sql numbered = rows.select(
-                Sql.of(number, " end as weir_range, " + keyValue + " as weir_key"),
+                Sql.of(
+                        number,
+                        " end as weir_range, " + keyValue + " as weir_key, " + remainder.orElse("0") + " as weir_part"),
                 Sql.of(upTo(ends.get(ends.size() - 1)), " and ", condition));
         for (List<@Nullable Object> row : session.rows(
                 Sql.of(
-                        "select weir_range, count(*), max(weir_key) from (",
+                        "select weir_range, count(*), max(weir_key), sum(weir_part) from (",
                         numbered,
                         ") weir_ranges group by weir_range"),
                 0,
@@ -94,7 +99,8 @@ record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
                     new CountedRange(
                             ends.get(index),
                             ((Number) requireNonNull(row.get(1))).longValue(),
-                            key.isPresent() ? CountedRange.greater(null, row.get(2)) : null));
+                            key.isPresent() ? CountedRange.greater(null, row.get(2)) : null,
+                            remainder.isPresent() && row.get(3) instanceof Number sum ? sum.longValue() : null));
         }
         return ranges;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.io.Incremental;
 import dev.weir.api.value.Values;
 import java.sql.SQLException;
@@ -97,7 +98,7 @@ final class IncrementalSource extends JdbcSource implements Incremental {
             // The rows up to the mark count as read. Those that will be in the next overlap are read only for their
             // fingerprints.
             List<Object> ends = nextFloor == null || last == null ? List.of() : List.of(nextFloor);
-            extent = new Extent(greatest, values.count(ends, values.upTo(last), identity.numberedBy()), nextFloor);
+            extent = new Extent(greatest, values.count(ends, values.upTo(last), identity), nextFloor);
             unsummarised = Sql.of("(", values.above(nextFloor), " or ", values.above(last), ")");
         }
         return new Selection(
@@ -131,7 +132,7 @@ final class IncrementalSource extends JdbcSource implements Incremental {
     private List<CountedRange> recount(Overlap overlap, IncrementalColumn values) throws SQLException {
         List<CountedRange> before = overlap.below();
         List<CountedRange> now =
-                values.count(before.stream().map(CountedRange::upTo).toList(), SourceRows.ALL, identity.numberedBy());
+                values.count(before.stream().map(CountedRange::upTo).toList(), SourceRows.ALL, identity);
         for (int i = 0; i < now.size(); i++) {
             if (now.get(i)
                     .hasGrownSince(
@@ -167,11 +168,10 @@ final class IncrementalSource extends JdbcSource implements Incremental {
         List<CountedRange> below = new ArrayList<>(found.counted());
         if (found.nextFloor() != null) {
             // Without an earlier overlap, the driver has counted the first part of this same range.
-            CountedRange range = earlier == null && !below.isEmpty()
-                    ? below.remove(0)
-                    : new CountedRange(found.nextFloor(), 0, null);
+            CountedRange range =
+                    earlier == null && !below.isEmpty() ? below.remove(0) : CountedRange.empty(found.nextFloor());
             for (OverlapFilter.Seen split : seen) {
-                range = range.and(new CountedRange(found.nextFloor(), split.olderRows(), split.greatestOlderKey()));
+                range = range.and(split.older(found.nextFloor()));
             }
             below.add(range);
         }
@@ -185,7 +185,7 @@ final class IncrementalSource extends JdbcSource implements Incremental {
         long newestRows =
                 seen.stream().mapToLong(OverlapFilter.Seen::newestRows).sum();
         if (newestRows > Overlap.CAPACITY) {
-            below.add(new CountedRange(requireNonNull(found.greatest()), newestRows, null));
+            below.add(new CountedRange(requireNonNull(found.greatest()), newestRows, null, null));
             newest = List.of();
         }
         after = mark.at(found.greatest(), new Overlap(identity, CountedRange.bounded(below), newest));

@@ -96,6 +96,11 @@ record MariaDbDialect() implements Dialect.Upserting {
     }
 
     @Override
+    public Optional<String> remainder(String column, long divisor) {
+        return Optional.of("mod(" + column + ", " + divisor + ")");
+    }
+
+    @Override
     public boolean exists(Session session, TableName table) throws SQLException {
         return session.canSelectFrom(table, NO_SUCH_TABLE);
     }

@@ -65,6 +65,7 @@ record Overlap(RowIdentity identity, List<CountedRange> below, List<RowIdentity.
         Map<String, @Nullable Object> json = Mark.typed(range.upTo());
         json.put("rows", range.rows());
         json.put("greatestKey", range.greatestKey());
+        json.put("checksum", range.checksum());
         return json;
     }
 
@@ -76,7 +77,8 @@ record Overlap(RowIdentity identity, List<CountedRange> below, List<RowIdentity.
             below.add(new CountedRange(
                     member(Mark.valueOf(range), Object.class),
                     member(range.get("rows"), Long.class),
-                    CountedRange.greater(null, range.get("greatestKey"))));
+                    CountedRange.greater(null, range.get("greatestKey")),
+                    range.get("checksum") instanceof Long sum ? sum : null));
         }
         ByteBuffer bytes =
                 ByteBuffer.wrap(member(Casts.EXACT.cast(json.get("newest"), Type.BYTES, ZoneOffset.UTC), byte[].class));

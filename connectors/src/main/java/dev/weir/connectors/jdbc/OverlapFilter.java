@@ -28,6 +28,7 @@ final class OverlapFilter {
     private final @Nullable Function<@Nullable Object[], RowIdentity.Fingerprint> earlierFingerprint;
     private final int valueSlot;
     private final int keySlot;
+    private final int summedSlot;
 
     /** How many rows with each fingerprint the mark has that have not been met yet. */
     private final Map<RowIdentity.Fingerprint, Integer> expected = new HashMap<>();
@@ -39,6 +40,7 @@ final class OverlapFilter {
     private long newestRows;
     private long olderRows;
     private @Nullable Number greatestOlderKey;
+    private long olderChecksum;
 
     /**
      * @param recognised the rows of the mark's overlap that were met again
@@ -53,8 +55,13 @@ final class OverlapFilter {
             List<RowIdentity.Fingerprint> newest,
             long newestRows,
             long olderRows,
-            @Nullable Number greatestOlderKey)
-            implements Serializable {}
+            @Nullable Number greatestOlderKey,
+            @Nullable Long olderChecksum)
+            implements Serializable {
+        CountedRange older(Object upTo) {
+            return new CountedRange(upTo, olderRows, greatestOlderKey, olderChecksum);
+        }
+    }
 
     /** @param earlier the mark's overlap. If it has none, every row up to the mark has been passed on */
     OverlapFilter(SourceRows rows, RowIdentity identity, @Nullable Overlap earlier) {
@@ -62,6 +69,7 @@ final class OverlapFilter {
         this.earlierFingerprint = earlier == null ? null : earlier.identity().bind(rows);
         this.valueSlot = rows.slotOf(identity.columns().get(0));
         this.keySlot = identity.numberedBy().map(rows::slotOf).orElse(-1);
+        this.summedSlot = identity.summedBy(rows).map(rows::slotOf).orElse(-1);
         for (RowIdentity.Fingerprint row : earlier == null ? List.<RowIdentity.Fingerprint>of() : earlier.newest()) {
             expected.merge(row, 1, Integer::sum);
             earlierValues.add(row.value());
@@ -72,6 +80,9 @@ final class OverlapFilter {
         if ((flags & IN_NEXT_OVERLAP) == 0) {
             olderRows++;
             greatestOlderKey = keySlot < 0 ? null : CountedRange.greater(greatestOlderKey, row[keySlot]);
+            if (summedSlot >= 0 && row[summedSlot] instanceof Number number) {
+                olderChecksum += number.longValue() % CountedRange.MODULUS;
+            }
         } else if (++newestRows <= Overlap.CAPACITY) {
             newest.add(fingerprint.apply(row));
         }
@@ -92,6 +103,13 @@ final class OverlapFilter {
     }
 
     Seen seen() {
-        return new Seen(recognised, ties, newest, newestRows, olderRows, greatestOlderKey);
+        return new Seen(
+                recognised,
+                ties,
+                newest,
+                newestRows,
+                olderRows,
+                greatestOlderKey,
+                summedSlot < 0 ? null : olderChecksum);
     }
 }

@@ -93,6 +93,11 @@ record PostgresDialect() implements Dialect.Upserting {
     }
 
     @Override
+    public Optional<String> remainder(String column, long divisor) {
+        return Optional.of("mod(cast(" + column + " as bigint), " + divisor + ")");
+    }
+
+    @Override
     public Optional<String> escapedQuestionMark() {
         return Optional.of("??");
     }

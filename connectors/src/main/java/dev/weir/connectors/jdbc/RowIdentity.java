@@ -1,5 +1,6 @@
 package dev.weir.connectors.jdbc;
 
+import dev.weir.api.schema.Type;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +62,14 @@ record RowIdentity(List<String> columns, List<String> kinds, boolean isKey) impl
         return isKey && columns.size() > 1 && kinds.get(1).equals(NUMBER)
                 ? Optional.of(columns.get(1))
                 : Optional.empty();
+    }
+
+    /** The column of whole numbers that best tells rows apart: the key's, or else the incremental column. */
+    Optional<String> summedBy(SourceRows rows) {
+        return Stream.concat(numberedBy().stream(), Stream.of(columns.get(0)))
+                .filter(name -> rows.column(name).type().is(Type.Kind.INT)
+                        || rows.column(name).type().is(Type.Kind.LONG))
+                .findFirst();
     }
 
     /** Gives the fingerprints of these rows. */

@@ -87,6 +87,12 @@ record SqliteDialect() implements Dialect.Upserting {
     }
 
     @Override
+    public Optional<String> remainder(String column, long divisor) {
+        return Optional.of(
+                "case when typeof(" + column + ") = 'integer' then " + column + " % " + divisor + " else 0 end");
+    }
+
+    @Override
     public boolean ignoresLaterStatements() {
         return true;
     }
