@@ -4,12 +4,15 @@ import dev.weir.api.spelling.ApparentValue;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What the first rows show that a {@link ColumnGuess} misses, since it sees one column and stops at the first cell of
@@ -20,6 +23,7 @@ final class ColumnHints {
 
     private final Readings readings;
     private final Map<String, Commas> commas = new HashMap<>();
+    private final Map<String, Set<Shape>> shapes = new HashMap<>();
     private final Map<String, Set<Text>> firstCells = new HashMap<>();
 
     /** What a column's cells with a comma say about the decimal separator. Of two findings, the later one here holds. */
@@ -32,11 +36,40 @@ final class ColumnHints {
         OTHER
     }
 
+    /** What a cell says about the meaning of a point. */
+    private enum Shape {
+        /** As 35: a whole number that is too small for a thousands separator. Zero is left out, since it often stands for no value. */
+        SMALL,
+        /** As 1.200. */
+        GROUPED,
+        /** As 12.5 or 0.250. */
+        FRACTION,
+        OTHER;
+
+        private static final Pattern NUMBER =
+                Pattern.compile("-?(?:([1-9][0-9]{0,2})((?:\\.[0-9]{3})+)?|[0-9]*\\.[0-9]+)");
+
+        static Shape of(Text cell) {
+            Matcher number = NUMBER.matcher(cell.toString().strip());
+            if (!number.matches()) {
+                return OTHER;
+            }
+            return number.group(1) == null ? FRACTION : number.group(2) == null ? SMALL : GROUPED;
+        }
+    }
+
     ColumnHints(Readings readings) {
         this.readings = readings;
     }
 
-    void note(String column, Text cell) {
+    void note(String column, Text cell, char delimiter) {
+        // A file that is separated by commas has decimal points, and one with semicolons is in doubt in any case.
+        if (delimiter != ','
+                && delimiter != ';'
+                && !Readings.isNull(cell)
+                && !cell.toString().equals("0")) {
+            shapes.computeIfAbsent(column, name -> EnumSet.noneOf(Shape.class)).add(Shape.of(cell));
+        }
         Set<Text> first = firstCells.computeIfAbsent(column, name -> new LinkedHashSet<>());
         if (first.size() < FIRST_CELLS && !first.contains(cell) && !Readings.isNull(cell)) {
             first.add(cell.compact());
@@ -49,9 +82,14 @@ final class ColumnHints {
         }
     }
 
-    /** Whether any column has decimal commas, be it declared, guessed, or text such as 12,75 €. */
-    boolean sawDecimalCommas() {
-        return commas.containsValue(Commas.DECIMAL);
+    /**
+     * Whether a point may separate thousands. It may if any column has decimal commas, be it declared, guessed, or text such as 12,75 €.
+     * It also may if a column has only numbers like 35 and 1.200, and no cell anywhere is plainly a fraction.
+     */
+    boolean doubtsPoints() {
+        return commas.containsValue(Commas.DECIMAL)
+                || (shapes.containsValue(EnumSet.of(Shape.SMALL, Shape.GROUPED))
+                        && shapes.values().stream().noneMatch(seen -> seen.contains(Shape.FRACTION)));
     }
 
     /** Such as $9.50 or 12%. */
@@ -62,7 +100,7 @@ final class ColumnHints {
 
     /** The guess for a column, with what these rows add to it. */
     ColumnGuess addTo(String column, ColumnGuess guess) {
-        ColumnGuess known = sawDecimalCommas() ? guess.withDecimalCommasBeside() : guess;
+        ColumnGuess known = doubtsPoints() ? guess.withDecimalCommasBeside() : guess;
         if (!guess.isText() || !guess.example().isEmpty()) {
             return known;
         }

@@ -59,7 +59,10 @@ final class DeclaredSpellings {
         try {
             for (int row = 0; row < SEEN_ROWS && scanner.next(); row++) {
                 for (int cell = 0; scanner.count() >= fields.length && cell < fields.length; cell++) {
-                    hints.note(layout.names().get(cell), scanner.text(cell));
+                    hints.note(
+                            layout.names().get(cell),
+                            scanner.text(cell),
+                            layout.dialect().delimiter());
                     Field field = fields[cell] < 0 ? null : declared.field(fields[cell]);
                     if (field != null && isTelling(scanner.text(cell), field.type())) {
                         cells.computeIfAbsent(field.name(), name -> new LinkedHashSet<>())
@@ -108,7 +111,7 @@ final class DeclaredSpellings {
             return null;
         }
         Set<Text> seen = cells.getOrDefault(name, Set.of());
-        boolean commasLikely = delimiter == ';' || hints.sawDecimalCommas();
+        boolean commasLikely = delimiter == ';' || hints.doubtsPoints();
         if (type.isNumber()) {
             currencies.put(name, onlyCurrency(name, type, seen));
         }

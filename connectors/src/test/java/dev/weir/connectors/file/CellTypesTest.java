@@ -113,8 +113,23 @@ class CellTypesTest {
             SourceDriver read = read("paid\tv\n" + early.repeat(5000) + "1,5\t1.200\n", options -> {});
             assertThat(read.schema.field(1).doubt()).contains("decimal-separator");
         }
-        assertThat(values(read("note\tv\nyes, twice\t1.200\n1,5\t35\n", options -> {})))
-                .isEqualTo("1.200 35");
+        assertThat(values(read("note\tv\nyes, twice\t1.200\n1,5\t3.500\n", options -> {})))
+                .isEqualTo("1.200 3.500");
+    }
+
+    @Test
+    void aPointIsInDoubtWhereOnlyTheNumbersAboveAThousandHaveOne() throws IOException {
+        String text = "item\tv\nbolt\t1.652\nnut\t35\n";
+        assertThat(read(text, options -> {}).schema.field(1).doubt()).contains("\"1.652\"", "decimal-separator");
+        assertThatThrownBy(() -> read(text, options -> options.schema = Map.of("v", Type.DECIMAL)))
+                .hasMessageContaining("decimal-separator");
+        assertThat(values(read(text, options -> options.decimalSeparator = ",")))
+                .isEqualTo("1652 35");
+
+        assertThat(values(read(text.replace('\t', ','), options -> {}))).isEqualTo("1.652 35");
+        assertThat(values(read(text.replace("35", "0"), options -> {}))).isEqualTo("1.652 0");
+        assertThat(values(read(text.replace("35", "3500"), options -> {}))).isEqualTo("1.652 3500");
+        assertThat(values(read("w\tv\n0.5\t1.652\n2\t35\n", options -> {}))).isEqualTo("1.652 35");
     }
 
     @Test
