@@ -2,10 +2,24 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.io.Datasets;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.file.Secrets;
+import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.graph.Validator;
+import dev.weir.etl.plan.Resources;
+import dev.weir.etl.publish.Remains;
+import dev.weir.etl.run.Run;
+import dev.weir.etl.run.RunListener;
+import dev.weir.etl.run.RunReport;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +68,35 @@ class AppendedTypesTest {
         workspace.run(adding(second, "mode: append, format: " + format));
 
         assertThat(contents()).isEqualTo(expected);
+    }
+
+    @Test
+    void filesThatComeBetweenPlanningAndTheLeaseSetTheTypesToo() throws IOException {
+        String first = adding("{'v':'01067'}", "mode: append, format: parquet");
+        String second = Files.readString(workspace.pipeline(adding("v 10115", "mode: append, format: parquet")));
+        Configuration configuration = new Configuration();
+        configuration.set(Resources.SCRATCH, workspace.path("scratch").toString());
+        RunListener overtaken = new RunListener() {
+            @Override
+            public void leaves(Remains remains) throws IOException {
+                if (!Files.exists(workspace.path("lake"))) {
+                    workspace.run(first);
+                }
+            }
+        };
+
+        RunReport report = new Run(
+                        "late",
+                        Instant.EPOCH,
+                        new PipelineText("second.yaml", second),
+                        new Validator(
+                                Map.of(), Plugins.load(getClass().getClassLoader()), Datasets.NONE, configuration),
+                        new Secrets(),
+                        overtaken)
+                .execute();
+
+        assertThat(report.failure()).isEmpty();
+        assertThat(contents()).isEqualTo("{'v':'01067'} {'v':'10115'}");
     }
 
     @ParameterizedTest

@@ -30,6 +30,14 @@ public interface FileSink extends Operator {
         return present;
     }
 
+    /**
+     * Called in the driver, once no other run can write to the destination. Whether what the sink saw there when it was planned still
+     * holds. If it does not, the run plans again.
+     */
+    default boolean isCurrent(Configuration configuration) throws IOException {
+        return true;
+    }
+
     /** Gives a task the paths of its files. */
     interface Parts {
         /** @param partition the names of the folders that the file lies in, each {@code key=value} */

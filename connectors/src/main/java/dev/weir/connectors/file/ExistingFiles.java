@@ -17,6 +17,7 @@ import dev.weir.connectors.text.InputFile;
 import dev.weir.connectors.text.TextFiles;
 import dev.weir.connectors.typed.TypedSource;
 import dev.weir.connectors.write.Arrangement;
+import dev.weir.connectors.write.FilesSink;
 import dev.weir.connectors.write.FolderTypes;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -35,7 +37,7 @@ import org.apache.hadoop.fs.Path;
  * Finds the columns of the files in a folder that a sink adds to. It looks at the newest files only, so that the cost does
  * not grow with the folder. In a format that lists its columns a sink writes every one that it finds, so those files have them all.
  */
-final class ExistingFiles {
+final class ExistingFiles implements FilesSink.Basis {
     private static final int MOST_FOLDERS = 64;
     private static final int LEAST_FILES = 4;
     private static final int MOST_FILES = 32;
@@ -43,23 +45,32 @@ final class ExistingFiles {
             .thenComparing(FileStatus::getPath)
             .reversed();
 
-    private ExistingFiles() {}
+    private final Path path;
+    private final Format format;
+    private final List<InputFile> files;
+
+    ExistingFiles(String folder, Format format, Configuration configuration) throws IOException {
+        this.path = FileSystems.qualify(folder, configuration);
+        this.format = format;
+        this.files = newest(configuration);
+    }
+
+    @Override
+    public boolean isCurrent(Configuration configuration) throws IOException {
+        return files.equals(newest(configuration));
+    }
 
     /** The columns in their order, with their types where the format has any. There are none if the folder is absent or empty. */
-    private static Schema columnsOf(
-            String folder, Format format, char delimiter, List<String> wanted, SourceContext context)
-            throws IOException {
-        Path path = FileSystems.qualify(folder, context.configuration());
+    private Schema columns(char delimiter, List<String> wanted, SourceContext context) throws IOException {
 
         Schema columns = Schema.EMPTY;
         int seen = 0;
-        for (FileStatus file : newest(path, format, FileSystems.of(path, context.configuration()))) {
+        for (InputFile file : files) {
             // JSON leaves absent fields out, so there an older file may be the only one to show a field's type.
             if (seen++ >= LEAST_FILES && (format.isTyped() || format.isCsv() || hasTypes(columns, wanted))) {
                 break;
             }
-            for (Field field :
-                    columnsOf(InputFile.of(file), format, delimiter, context).fields()) {
+            for (Field field : columnsOf(file, delimiter, context).fields()) {
                 int slot = columns.find(field.name());
                 if (slot < 0) {
                     columns = columns.with(field);
@@ -77,8 +88,7 @@ final class ExistingFiles {
                 .allMatch(slot -> slot >= 0 && !columns.field(slot).type().is(Type.Kind.NULL));
     }
 
-    private static Schema columnsOf(InputFile file, Format format, char delimiter, SourceContext context)
-            throws IOException {
+    private Schema columnsOf(InputFile file, char delimiter, SourceContext context) throws IOException {
         return switch (format) {
             case CSV, TSV ->
                 new Schema(
@@ -97,9 +107,10 @@ final class ExistingFiles {
     }
 
     /** Goes down into the partitions that changed last. */
-    private static List<FileStatus> newest(Path root, Format format, FileSystem system) throws IOException {
-        List<FileStatus> files = new ArrayList<>();
-        Deque<Path> folders = new ArrayDeque<>(List.of(root));
+    private List<InputFile> newest(Configuration configuration) throws IOException {
+        FileSystem system = FileSystems.of(path, configuration);
+        List<FileStatus> found = new ArrayList<>();
+        Deque<Path> folders = new ArrayDeque<>(List.of(path));
         for (int listed = 0; listed < MOST_FOLDERS && !folders.isEmpty(); listed++) {
             List<FileStatus> entries = list(folders.pop(), system);
             entries.sort(NEWEST_FIRST.reversed());
@@ -109,14 +120,18 @@ final class ExistingFiles {
                     folders.push(entry.getPath());
                 } else if (entry.isFile()
                         && entry.getLen() > 0
-                        && !entry.getPath().equals(root)
+                        && !entry.getPath().equals(path)
                         && isOf(format, name)
                         && !FileSystems.isHidden(entry)) {
-                    files.add(entry);
+                    found.add(entry);
                 }
             }
         }
-        return files.stream().sorted(NEWEST_FIRST).limit(MOST_FILES).toList();
+        return found.stream()
+                .sorted(NEWEST_FIRST)
+                .limit(MOST_FILES)
+                .map(InputFile::of)
+                .toList();
     }
 
     /** Hive gives its files no extension. */
@@ -135,14 +150,9 @@ final class ExistingFiles {
     }
 
     /** The sink's arrangement for the folder as it is. The files there set the order of the columns and their types. */
-    static Arrangement join(Arrangement own, WriteFile.Config config, Format format, SourceContext context)
-            throws IOException {
-        Schema present = columnsOf(
-                config.path(),
-                format,
-                format.delimiter(config.delimiter(), context),
-                own.stored().names(),
-                context);
+    Arrangement join(Arrangement own, WriteFile.Config config, SourceContext context) throws IOException {
+        Schema present = columns(
+                format.delimiter(config.delimiter(), context), own.stored().names(), context);
         for (String key : own.partitionNames()) {
             present = present.find(key) < 0
                     ? present

@@ -133,8 +133,12 @@ public final class WriteFile implements Connector<WriteFile.Config> {
         checkMode(config, single, context);
         Compression compression = compression(config, format, single, context);
         Arrangement arrangement = Arrangement.of(config.schema(), config.partitionBy(), context);
+        FilesSink.Basis basis = FilesSink.Basis.NONE;
         if (config.mode().addsFiles() && !single) {
-            arrangement = ExistingFiles.join(arrangement, config, format, (SourceContext) context);
+            ExistingFiles existing =
+                    new ExistingFiles(config.path(), format, ((SourceContext) context).configuration());
+            arrangement = existing.join(arrangement, config, (SourceContext) context);
+            basis = existing;
         }
         if (format.isTyped() && config.schema().isEmpty()) {
             warnOfAny(arrangement.stored(), format, context);
@@ -153,6 +157,7 @@ public final class WriteFile implements Connector<WriteFile.Config> {
                         destination,
                         writer(format, arrangement.stored(), compression, config, context),
                         arrangement,
+                        basis,
                         context.learned()),
                 context.input());
     }

@@ -37,9 +37,23 @@ public final class FilesSink implements FileSink, Guessing {
     private final Arrangement arrangement;
     private final Digits digits;
 
+    private final transient Basis basis;
+
+    /** What the sink's columns were taken from, other than its input. */
+    public interface Basis {
+        Basis NONE = configuration -> true;
+
+        boolean isCurrent(Configuration configuration) throws IOException;
+    }
+
     /** @param learned what the stage's context has */
     public FilesSink(
-            Destination destination, RecordFormat format, Arrangement arrangement, Optional<Serializable> learned) {
+            Destination destination,
+            RecordFormat format,
+            Arrangement arrangement,
+            Basis basis,
+            Optional<Serializable> learned) {
+        this.basis = basis;
         this.destination = destination;
         this.format = format;
         this.arrangement = arrangement;
@@ -53,6 +67,11 @@ public final class FilesSink implements FileSink, Guessing {
     @Override
     public Destination destination() {
         return destination;
+    }
+
+    @Override
+    public boolean isCurrent(Configuration configuration) throws IOException {
+        return basis.isCurrent(configuration);
     }
 
     @Override

@@ -63,14 +63,14 @@ public final class Publication implements Closeable {
     }
 
     /**
-     * Reserves the destinations, and checks each sink's mode.
+     * Checks each sink's mode, and readies its folder. The destinations must have been {@linkplain #reserve reserved}.
      *
      * @param requests by stage
      * @param read the files that the run reads
      * @throws UserException if some destination may not be written
      */
     public void begin(Map<String, Request> requests, List<Path> read) throws IOException {
-        reserve(requests.values().stream().map(Request::sink).toList());
+
         Map<String, FileOutput> wanted = new LinkedHashMap<>();
         for (Map.Entry<String, Request> request : requests.entrySet()) {
             Target target = Target.of(request.getValue().sink().destination().path(), configuration);

@@ -1,5 +1,7 @@
 package dev.weir.etl.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.io.Sink;
 import dev.weir.api.schema.Type;
 import dev.weir.etl.file.Confinement;
@@ -15,6 +17,7 @@ import dev.weir.etl.security.Identity;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -171,6 +174,17 @@ record Checkpoint(
                 .withAll("address.", addresses)
                 .with("appending", String.join("\n", appending))
                 .format());
+    }
+
+    /** The options with which a run goes on with this one's work. */
+    RunOptions options() {
+        return new RunOptions(
+                work.keepsReceipts(),
+                work.again(),
+                appending.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(LocalDate.parse(requireNonNull(parameters.get(Parameters.TIME)))
+                                .minusDays(1)));
     }
 
     Path folder() {

@@ -20,6 +20,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,12 +47,23 @@ final class Outputs implements Closeable {
         this.files = new Publication(scratch.runId(), scratch.path(), scratch.configuration(), listener);
     }
 
-    /** Takes the leases on the pipeline's files, and finishes what dead runs left there. */
-    void reserve(Pipeline pipeline) throws IOException {
-        files.reserve(fileSinks(pipeline).values());
+    /**
+     * Takes the leases on the pipeline's files, and finishes what dead runs left there.
+     *
+     * @return false if a destination has changed since its sink was planned, so that the pipeline must be planned again
+     */
+    boolean reserve(Pipeline pipeline) throws IOException {
+        Collection<FileSink> all = fileSinks(pipeline).values();
+        files.reserve(all);
+        for (FileSink sink : all) {
+            if (!sink.isCurrent(pipeline.configuration())) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    /** Readies the outputs for the attempt that the checkpoint is of, and drops what an earlier one staged. */
+    /** Readies the reserved outputs for the attempt that the checkpoint is of, and drops what an earlier one staged. */
     void begin(Pipeline pipeline, Checkpoint attempt) throws IOException {
         sinks.clearUp();
         for (PlannedStage stage : pipeline.stages()) {

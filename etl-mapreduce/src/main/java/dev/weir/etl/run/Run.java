@@ -29,7 +29,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,9 +70,6 @@ public final class Run {
     private boolean settled;
     private boolean finishing;
     private boolean finishedAnother;
-
-    /** Whether a dead run's files have been put in place since the sinks looked at their folders. */
-    private boolean foldersChanged;
 
     private String resumed = "";
     private @Nullable Checkpoint earlier;
@@ -196,13 +192,7 @@ public final class Run {
         }
         claims.add(dead.scratch().claim());
         started = dead.started();
-        options = new RunOptions(
-                dead.work().keepsReceipts(),
-                dead.work().again(),
-                dead.appending().isEmpty()
-                        ? Optional.empty()
-                        : Optional.of(LocalDate.parse(requireNonNull(parameters.get(Parameters.TIME)))
-                                .minusDays(1)));
+        options = dead.options();
         validator = new Validator(parameters, validator.plugins(), validator.datasets(), validator.configuration());
         if (dead.scratch().isPending()) {
             finish(dead);
@@ -256,7 +246,7 @@ public final class Run {
                 Recovery.beforeReading(path, id, scratch(configuration).path(), configuration, new Recovered());
             }
         });
-        foldersChanged = false;
+
         List<PlannedStage> scanned = lessons.stagesToScan(pipeline, problems);
         if (scanned.isEmpty() && problems.count(Problems.Severity.UNSEEN) > 0) {
             invalid = jobs == 0;
@@ -304,10 +294,19 @@ public final class Run {
             note(problems.show(Problems.Severity.UNSEEN));
         }
         if (!StreamRules.hasStream(pipeline.stages())) {
-            return runUnpublished(pipeline, work, folder, outputs);
+            return reserve(pipeline, outputs) && runUnpublished(pipeline, work, folder, outputs);
         }
         Pipeline batch = withState(pipeline);
-        return isIdle(batch) || runJobs(batch, work, folder, outputs);
+        return isIdle(batch) || (reserve(batch, outputs) && runJobs(batch, work, folder, outputs));
+    }
+
+    /** Gives false if the pipeline must be planned again. */
+    private boolean reserve(Pipeline pipeline, Outputs ready) throws IOException {
+        if (earlier != null) {
+            earlier.scratch().stash(earlier.destinations());
+        }
+        leave(Outputs.destinations(pipeline));
+        return ready.reserve(pipeline);
     }
 
     private static boolean isIdle(Pipeline batch) {
@@ -327,14 +326,9 @@ public final class Run {
 
     /** As {@link #runJobs}, but without the sinks whose records an earlier run has published. */
     private boolean runUnpublished(Pipeline pipeline, RunWork work, Path folder, Outputs ready) throws IOException {
-        if (earlier != null) {
-            earlier.scratch().stash(earlier.destinations());
-        }
         if (work.ids().isEmpty()) {
             return runJobs(pipeline, work, folder, ready);
         }
-        leave(Outputs.destinations(pipeline));
-        ready.reserve(pipeline);
         Markers markers = new Markers(requireNonNull(scratch));
         Set<String> skipped = retries.published(pipeline, work, markers);
         boolean isComplete = Retries.isComplete(pipeline, skipped);
@@ -371,7 +365,7 @@ public final class Run {
                 submitter,
                 ready,
                 Checkpoint.of(own, text, validator.parameters(), started, folder, pipeline, appending, work)));
-        if ((foldersChanged && addsFiles(pipeline) && resumed.isEmpty()) || lessons.learn(execution.run(killed))) {
+        if (lessons.learn(execution.run(killed))) {
             return false;
         }
         Actions actions = new Actions(pipeline, work, new Markers(own));
@@ -380,11 +374,6 @@ public final class Run {
         ready.publish(pipeline, plan, execution, this::note, listener);
         afterPublishing(actions);
         return true;
-    }
-
-    private static boolean addsFiles(Pipeline pipeline) {
-        return Outputs.fileSinks(pipeline).values().stream()
-                .anyMatch(sink -> sink.destination().mode().addsFiles());
     }
 
     private Set<String> keptRejects(Pipeline pipeline) throws IOException {
@@ -413,7 +402,6 @@ public final class Run {
         @Override
         public void finished(String runId) {
             retries.finishedFilesOf(runId);
-            foldersChanged = true;
         }
     }
 

@@ -143,6 +143,7 @@ class PublicationTest {
         Publication publication = publication("first");
         Map<String, Publication.Request> requests = new LinkedHashMap<>();
         sinks(root).forEach((stage, sink) -> requests.put(stage, new Publication.Request(sink, "", false, false)));
+        publication.reserve(sinks(root).values());
         publication.begin(requests, List.of());
         for (String stage : sinks(root).keySet()) {
             java.nio.file.Path parts = Files.createDirectories(FileSystems.toLocal(publication.partFolder(stage, 1)));
