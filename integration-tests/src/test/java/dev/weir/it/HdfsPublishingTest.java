@@ -3,16 +3,21 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.connectors.text.FileSplit;
+import dev.weir.connectors.text.InputFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DFSTestUtil;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.client.CreateEncryptionZoneFlag;
@@ -65,6 +70,38 @@ class HdfsPublishingTest {
                 "stages: [{type: read-file, path: ~/in.csv}, {type: write-file, format: csv, path: '%s', %s}]"
                         .formatted(hdfs.makeQualified(path), properties),
                 options);
+    }
+
+    @Test
+    void manyFilesAreListedAndLocatedWithoutACallForEach() throws IOException {
+        List<InputFile> files = new ArrayList<>();
+        for (int number = 0; number < 120; number++) {
+            Path file = new Path("/many/day=" + number % 4 + "/" + number + ".csv");
+            DFSTestUtil.writeFile(hdfs, file, "n\n" + number + "\n");
+            files.add(InputFile.of(hdfs.getFileStatus(file)));
+        }
+        String pipeline = "stages: [{type: read-file, path: '" + hdfs.makeQualified(new Path("/many"))
+                + "'}, {type: write-file, path: ~/many.csv}]";
+        long before = callsToTheNameNode();
+
+        assertThat(workspace
+                        .weir("validate", workspace.pipeline(pipeline).toString())
+                        .status())
+                .isZero();
+        Map<InputFile, BlockLocation[]> blocks = FileSplit.locate(files, hdfs.getConf());
+
+        assertThat(callsToTheNameNode() - before).isBetween(8L, 119L);
+        assertThat(blocks).containsOnlyKeys(files);
+        assertThat(blocks.get(files.get(0))[0].getHosts()).hasSize(3);
+        workspace.run(pipeline);
+        assertThat(workspace.lines("many.csv")).hasSize(121);
+    }
+
+    private static long callsToTheNameNode() {
+        return Stream.of(
+                        "op_list_status", "op_list_located_status", "op_get_file_status", "op_get_file_block_locations")
+                .mapToLong(org.apache.hadoop.fs.GlobalStorageStatistics.INSTANCE.get("DFSOpsCountStatistics")::getLong)
+                .sum();
     }
 
     private static void publish(String rows, Path path, String properties, String... options) throws IOException {

@@ -3,6 +3,7 @@ package dev.weir.connectors.file;
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Globs;
+import dev.weir.api.io.Listings;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.TableFormats;
 import dev.weir.connectors.text.InputFile;
@@ -35,9 +36,11 @@ final class Listing {
     private final FileSystem system;
     private final SourceContext context;
     private final TableFormats tables;
+    private final Listings listings;
     private final Set<InputFile> files = new LinkedHashSet<>();
 
-    private Listing(FileSystem system, SourceContext context) {
+    private Listing(FileSystem system, SourceContext context, Listings listings) {
+        this.listings = listings;
         this.system = system;
         this.context = context;
         this.tables = new TableFormats(system, "read");
@@ -46,16 +49,23 @@ final class Listing {
     /** The files of a file, a folder or a glob, each once and in the order of their names; empty if the path matches nothing. */
     static Optional<List<InputFile>> of(String text, SourceContext context) throws IOException {
         Path path = FileSystems.qualify(text, context.configuration());
-        Listing listing = new Listing(FileSystems.of(path, context.configuration()), context);
         context.willList(path);
-        List<FileStatus> matches =
-                Globs.matches(path, listing.system, (folder, pattern) -> listing.matching(folder, pattern, false));
-        for (FileStatus match : matches) {
-            listing.tables.requireOutside(
-                    match.isDirectory() ? match.getPath() : match.getPath().getParent());
-            listing.add(match);
+        try (Listings listings = new Listings(context.configuration(), false)) {
+            return new Listing(FileSystems.of(path, context.configuration()), context, listings).find(path);
         }
-        return matches.isEmpty() ? Optional.empty() : Optional.of(List.copyOf(listing.files));
+    }
+
+    private Optional<List<InputFile>> find(Path path) throws IOException {
+        List<FileStatus> matches = Globs.matches(
+                path,
+                system,
+                (folder, pattern) -> matching(folder, listings.entries(folder.getPath()), pattern, false));
+        for (FileStatus match : matches) {
+            tables.requireOutside(
+                    match.isDirectory() ? match.getPath() : match.getPath().getParent());
+            add(match);
+        }
+        return matches.isEmpty() ? Optional.empty() : Optional.of(List.copyOf(files));
     }
 
     private void add(FileStatus status) throws IOException {
@@ -64,8 +74,16 @@ final class Listing {
             tables.requireOutside(path);
         }
         if (status.isDirectory()) {
-            context.willList(new Path(path, "*"));
-            for (FileStatus child : matching(status, "*", true)) {
+            List<FileStatus> entries = listings.entries(path);
+            if (entries.stream()
+                    .anyMatch(entry ->
+                            entry.isDirectory() && entry.getPath().getName().startsWith("."))) {
+                // A hidden folder may be that of a dead run, which is then finished.
+                context.willList(new Path(path, "*"));
+                listings.forget();
+                entries = listings.entries(path);
+            }
+            for (FileStatus child : matching(status, entries, "*", true)) {
                 add(child);
             }
         } else if (FileSystems.isLocal(path) && !Files.isRegularFile(FileSystems.toLocal(path))) {
@@ -82,11 +100,11 @@ final class Listing {
      *
      * @param isRead whether the whole folder is being read
      */
-    private List<FileStatus> matching(FileStatus folder, String pattern, boolean isRead) throws IOException {
+    private List<FileStatus> matching(FileStatus folder, List<FileStatus> entries, String pattern, boolean isRead)
+            throws IOException {
         PathFilter wanted = Globs.filter(pattern);
         requireListable(folder.getPath(), wanted, pattern);
-        List<FileStatus> entries =
-                Stream.of(system.listStatus(folder.getPath())).sorted().toList();
+
         List<FileStatus> found = new ArrayList<>();
         for (FileStatus entry : entries) {
             String name = entry.getPath().getName();
@@ -107,6 +125,10 @@ final class Listing {
         if (isRead || found.stream().anyMatch(FileStatus::isFile)) {
             tables.requireNoMarker(folder.getPath(), entries);
         }
+        listings.prefetch(found.stream()
+                .filter(FileStatus::isDirectory)
+                .map(FileStatus::getPath)
+                .toList());
         return found;
     }
 

@@ -1,11 +1,16 @@
 package dev.weir.connectors.text;
 
 import dev.weir.api.io.FileSystems;
+import dev.weir.api.io.Listings;
 import dev.weir.api.io.Source;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.LocatedFileStatus;
 
 /**
  * Part of a file. In a text file it owns each record that follows a line break from {@code start} up to, but not including,
@@ -30,15 +35,36 @@ public record FileSplit(InputFile file, long start, long end, int expansion, Lis
         file.requireUnchanged(configuration);
     }
 
-    /** Adds a file's splits, of equal size and at most this many of its bytes. */
+    /** The hosts of the blocks of each file that is not local. */
+    public static Map<InputFile, BlockLocation[]> locate(List<InputFile> files, Configuration configuration)
+            throws IOException {
+        Map<InputFile, BlockLocation[]> blocks = new HashMap<>();
+        try (Listings listings = new Listings(configuration, true)) {
+            for (FileStatus file : listings.statuses(files.stream()
+                    .map(InputFile::path)
+                    .filter(path -> !FileSystems.isLocal(path))
+                    .toList())) {
+                blocks.put(InputFile.of(file), ((LocatedFileStatus) file).getBlockLocations());
+            }
+        }
+        return blocks;
+    }
+
+    /**
+     * Adds a file's splits, of equal size and at most this many of its bytes.
+     *
+     * @param located what {@link #locate} gave
+     */
     public static void cut(
-            InputFile file, long bytes, int expansion, Configuration configuration, List<Source.Split> splits)
+            InputFile file,
+            long bytes,
+            int expansion,
+            Map<InputFile, BlockLocation[]> located,
+            List<Source.Split> splits)
             throws IOException {
         long count = Math.max(0, file.length() - 1) / bytes + 1;
         long size = file.length() / count;
-        BlockLocation[] blocks = FileSystems.isLocal(file.path())
-                ? new BlockLocation[0]
-                : FileSystems.of(file.path(), configuration).getFileBlockLocations(file.path(), 0, file.length());
+        BlockLocation[] blocks = located.getOrDefault(file, new BlockLocation[0]);
         for (long i = 0; i < count; i++) {
             long middle = i * size + size / 2;
             List<String> hosts = blocks.length == 0

@@ -13,10 +13,12 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Opens files as UTF-8 bytes, whatever their encoding and compression, and cuts them into splits. */
@@ -84,10 +86,11 @@ public record TextFiles(String encoding) implements Serializable {
     public List<Source.Split> splits(List<InputFile> files, long splitBytes, Configuration configuration)
             throws IOException {
         List<Source.Split> splits = new ArrayList<>();
+        Map<InputFile, BlockLocation[]> located = FileSplit.locate(files, configuration);
         for (InputFile file : files) {
             boolean splittable =
                     file.length() > splitBytes && file.compression() == Compression.NONE && isUtf8(file, configuration);
-            FileSplit.cut(file, splittable ? splitBytes : Long.MAX_VALUE, file.expansion(), configuration, splits);
+            FileSplit.cut(file, splittable ? splitBytes : Long.MAX_VALUE, file.expansion(), located, splits);
         }
         return splits;
     }

@@ -25,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 
 /** Reads files that carry their schemas. The first few give the source's, and each reader checks its own file's against that. */
@@ -169,8 +170,9 @@ public final class TypedSource implements Source {
     @Override
     public List<Split> splits(long splitBytes, Configuration configuration) throws IOException {
         List<Split> splits = new ArrayList<>();
+        Map<InputFile, BlockLocation[]> located = FileSplit.locate(inputs, configuration);
         for (InputFile file : inputs) {
-            FileSplit.cut(file, Math.max(1, splitBytes / EXPANSION), EXPANSION, configuration, splits);
+            FileSplit.cut(file, Math.max(1, splitBytes / EXPANSION), EXPANSION, located, splits);
         }
         return splits;
     }

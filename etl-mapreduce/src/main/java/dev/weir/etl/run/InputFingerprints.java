@@ -3,7 +3,7 @@ package dev.weir.etl.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.io.FileSystems;
-import java.io.FileNotFoundException;
+import dev.weir.api.io.Listings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
@@ -12,14 +12,9 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Hashes a source's files, so that a later run can tell whether it has the same input. */
@@ -71,29 +66,10 @@ final class InputFingerprints {
         return HexFormat.of().formatHex(digest.digest());
     }
 
-    /** Lists each folder once, since there may be very many files. */
+    /** An input format's paths may be globs, which have no status. The files that they match are listed as well. */
     private static List<FileStatus> statuses(List<Path> files, Configuration configuration) throws IOException {
-        Map<Path, Set<String>> byFolder = new TreeMap<>();
-        files.stream()
-                .filter(file -> !file.isRoot())
-                .forEach(file -> byFolder.computeIfAbsent(file.getParent(), folder -> new TreeSet<>())
-                        .add(file.getName()));
-        List<FileStatus> found = new ArrayList<>();
-        for (Map.Entry<Path, Set<String>> folder : byFolder.entrySet()) {
-            FileSystem system = FileSystems.of(folder.getKey(), configuration);
-            Set<String> names = folder.getValue();
-            try {
-                FileStatus[] listed = names.size() == 1
-                        ? new FileStatus[] {
-                            system.getFileStatus(FileSystems.child(
-                                    folder.getKey(), names.iterator().next()))
-                        }
-                        : system.listStatus(folder.getKey(), file -> names.contains(file.getName()));
-                Stream.of(listed).sorted().forEach(found::add);
-            } catch (FileNotFoundException aPattern) {
-                // An input format's paths may be globs. The files that they match are listed as well.
-            }
+        try (Listings listings = new Listings(configuration, false)) {
+            return listings.statuses(files);
         }
-        return found;
     }
 }
