@@ -194,14 +194,9 @@ public final class VectorBuilder {
         } else if (content instanceof Double floating) {
             setDouble(row, floating);
         } else if (content instanceof LocalDateTime local) {
-            setMoment(
-                    row,
-                    LongVector.Kind.TIMESTAMP,
-                    local.toEpochSecond(ZoneOffset.UTC),
-                    local.get(java.time.temporal.ChronoField.NANO_OF_SECOND),
-                    content);
+            setMoment(row, LongVector.Kind.TIMESTAMP, local.toEpochSecond(ZoneOffset.UTC), local.get(java.time.temporal.ChronoField.NANO_OF_SECOND));
         } else if (content instanceof Instant instant) {
-            setMoment(row, LongVector.Kind.TIMESTAMPTZ, instant.getEpochSecond(), instant.getNano(), content);
+            setMoment(row, LongVector.Kind.TIMESTAMPTZ, instant.getEpochSecond(), instant.getNano());
         } else if (content instanceof LocalTime time) {
             setLong(row, LongVector.Kind.TIME, time.toNanoOfDay());
         } else if (RawJson.isAbsent(content)) {
@@ -211,11 +206,12 @@ public final class VectorBuilder {
         }
     }
 
-    private void setMoment(int row, LongVector.Kind ofKind, long seconds, int nanos, Object boxed) {
+    /** Sets a timestamp of either kind, by its distance from 1970. */
+public void setMoment(int row, LongVector.Kind ofKind, long seconds, int nanos) {
         if (nanos % 1000 == 0 && Math.abs(seconds) < MOST_SECONDS) {
             setLong(row, ofKind, seconds * 1_000_000 + nanos / 1000);
         } else {
-            box(row, boxed);
+            box(row, ofKind == LongVector.Kind.TIMESTAMPTZ ? Instant.ofEpochSecond(seconds, nanos) : LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC));
         }
     }
 

@@ -59,6 +59,18 @@ public final class ByteReader {
     }
 
     public long readCount() {
+        if (position <= bytes.length - Long.BYTES) {
+            long word = Bytes.word(bytes, position);
+            int length = Bytes.countLength(word);
+            if (length <= Long.BYTES) {
+                position += length;
+                return Bytes.count(word, length);
+            }
+        }
+        return readCountByBytes();
+    }
+
+    private long readCountByBytes() {
         long value = 0;
         for (int shift = 0; ; shift += 7) {
             byte next = bytes[position++];
@@ -70,8 +82,7 @@ public final class ByteReader {
     }
 
     public long readSigned() {
-        long folded = readCount();
-        return (folded >>> 1) ^ -(folded & 1);
+        return Bytes.unfolded(readCount());
     }
 
     /** Points another reader at the next chunk, without copying it. */

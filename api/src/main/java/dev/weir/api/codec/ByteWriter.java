@@ -8,10 +8,6 @@ import java.util.Arrays;
 
 /** A growing array of bytes, made to be cleared and used again. */
 public final class ByteWriter implements Comparable<ByteWriter> {
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
-    private static final int MOST_COUNT_BYTES = 10;
-
     private byte[] bytes;
     private int size;
 
@@ -88,42 +84,18 @@ public final class ByteWriter implements Comparable<ByteWriter> {
 
     /** Writes the lowest bytes of a number, the most significant first. */
     public void writeFixed(long value, int width) {
-        // A whole word, of which only the start counts, is faster than a loop.
         int at = extend(Long.BYTES);
-        WORD.set(bytes, at, value << (8 * (Long.BYTES - width)));
-        size = at + width;
+        size = Bytes.putFixed(bytes, at, value, width);
     }
 
     /** Writes a number that is not negative, seven bits to the byte. */
     public void writeCount(long value) {
-        putCount(extend(MOST_COUNT_BYTES), value);
-    }
-
-    /** Writes a byte and then a count, making room only once. */
-    void writeTagged(int tag, long count) {
-        int at = extend(1 + MOST_COUNT_BYTES);
-        bytes[at] = (byte) tag;
-        putCount(at + 1, count);
-    }
-
-    private void putCount(int start, long value) {
-        int at = start;
-        byte[] into = bytes;
-        long rest = value;
-        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            into[at++] = (byte) (rest | 0x80);
-        }
-        into[at] = (byte) rest;
-        size = at + 1;
+        int at = extend(Bytes.COUNT_ROOM);
+        size = Bytes.putCount(bytes, at, value);
     }
 
     public void writeSigned(long value) {
-        writeCount(folded(value));
-    }
-
-    /** The count that stands for a signed number. */
-    static long folded(long value) {
-        return (value << 1) ^ (value >> 63);
+        writeCount(Bytes.folded(value));
     }
 
     public byte[] toByteArray() {

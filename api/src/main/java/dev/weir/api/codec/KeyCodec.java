@@ -1,5 +1,7 @@
 package dev.weir.api.codec;
 
+import dev.weir.api.batch.FlatVector;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.TextVector;
@@ -45,6 +47,11 @@ public final class KeyCodec {
     private static final int OBJECT = 0x35;
     private static final int NULL = 0xFF;
 
+    /** The room that writing any value of a {@link LongVector} needs. */
+    static final int ROOM = 32;
+
+    private static final long MICROS = 1_000_000;
+
     private KeyCodec() {}
 
     /** Writes one key. Null comes last in both directions. */
@@ -52,41 +59,71 @@ public final class KeyCodec {
         int start = out.size();
         write(value, out);
         if (descending && value != null) {
-            invertFrom(start, out);
+            invert(out.array(), start, out.size());
         }
     }
 
     /** Writes the same bytes for one row of a vector, without boxing the usual kinds of value. */
     public static void write(Vector vector, int row, boolean descending, ByteWriter out) {
-        int start = out.size();
         if (vector instanceof DictionaryVector dictionary) {
             write(dictionary.entries(), dictionary.ids()[row], descending, out);
-            return;
-        } else if (vector instanceof LongVector longs && !longs.isNull(row) && longs.kind() == LongVector.Kind.NUMBER) {
-            scaled(longs.values()[row], longs.scale(), out);
-        } else if (vector instanceof LongVector longs && !longs.isNull(row) && longs.kind() == LongVector.Kind.DATE) {
-            moment(longs.values()[row] * 86_400, 0, out);
-        } else if (vector instanceof TextVector texts && !texts.isNull(row)) {
-            string(TEXT, texts.arrays()[row], texts.starts()[row], texts.lengths()[row], out);
+        } else if (vector instanceof LongVector || vector instanceof TextVector) {
+            int at = out.extend(ROOM + (vector instanceof TextVector texts && !texts.isNull(row) ? 2 * texts.lengths()[row] : 0));
+            out.truncate(put((FlatVector) vector, row, descending, out.array(), at));
         } else {
             write(vector.value(row), descending, out);
-            return;
-        }
-        if (descending) {
-            invertFrom(start, out);
         }
     }
 
-    private static void invertFrom(int start, ByteWriter out) {
-        for (int i = start; i < out.size(); i++) {
-            out.array()[i] ^= (byte) 0xFF;
+    /** Writes the same bytes for the selected rows of a vector. */
+    public static ColumnEncoder column(Vector vector, Selection selection, boolean descending) {
+        Gathered gathered = Gathered.of(vector, selection);
+        return gathered.values() instanceof LongVector || gathered.values() instanceof TextVector
+                ? new KeyColumn((FlatVector) gathered.values(), gathered.rows(), descending)
+                : new RowByRowColumn((record, out) -> write(gathered.values().value(gathered.rows()[record]), descending, out));
+    }
+
+    /** Writes one row of longs or texts where there is {@link #ROOM} for it and twice its text, and gives the position after it. */
+    static int put(FlatVector vector, int row, boolean descending, byte[] out, int at) {
+        if (vector.isNull(row)) {
+            out[at] = (byte) NULL;
+            return at + 1;
+        }
+        int end = vector instanceof TextVector texts
+                ? putString(TEXT, texts.arrays()[row], texts.starts()[row], texts.lengths()[row], out, at)
+                : putLong((LongVector) vector, row, out, at);
+        if (descending) {
+            invert(out, at, end);
+        }
+        return end;
+    }
+
+    private static int putLong(LongVector longs, int row, byte[] out, int at) {
+        long value = longs.values()[row];
+        LongVector.Kind kind = longs.kind();
+        if (kind == LongVector.Kind.NUMBER) {
+            return putScaled(value, longs.scale(), out, at);
+        } else if (kind == LongVector.Kind.DATE) {
+            return putMoment(value * 86_400, 0, out, at);
+        } else if (kind == LongVector.Kind.BOOLEAN) {
+            out[at] = (byte) (BOOLEAN + value);
+            return at + 1;
+        } else if (kind == LongVector.Kind.TIME) {
+            out[at] = TIME;
+            return putInteger(value, out, at + 1);
+        }
+        return putMoment(Math.floorDiv(value, MICROS), (int) Math.floorMod(value, MICROS) * 1000, out, at);
+    }
+
+    private static void invert(byte[] bytes, int from, int to) {
+        for (int i = from; i < to; i++) {
+            bytes[i] ^= (byte) 0xFF;
         }
     }
 
     private static void write(@Nullable Object value, ByteWriter out) {
         if (value instanceof Long whole) {
-            integer(whole, out);
-            out.writeByte(0);
+            scaled(whole, 0, out);
         } else if (value instanceof Text text) {
             string(TEXT, text.bytes(), text.offset(), text.length(), out);
         } else if (value == null) {
@@ -130,15 +167,31 @@ public final class KeyCodec {
     }
 
     private static void moment(long seconds, int nanos, ByteWriter out) {
-        out.writeByte(MOMENT);
-        integer(seconds, out);
-        integer(nanos, out);
+        int at = out.extend(ROOM);
+        out.truncate(putMoment(seconds, nanos, out.array(), at));
+    }
+
+    private static int putMoment(long seconds, int nanos, byte[] out, int at) {
+        out[at] = MOMENT;
+        return putInteger(nanos, out, putInteger(seconds, out, at + 1));
     }
 
     private static void integer(long value, ByteWriter out) {
-        int width = (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8;
-        out.writeByte(value < 0 ? ZERO - 1 - width : ZERO + width);
-        out.writeFixed(value, width);
+        int at = out.extend(ROOM);
+        out.truncate(putInteger(value, out.array(), at));
+    }
+
+    private static int putInteger(long value, byte[] out, int at) {
+        int sign = (int) (value >> 63);
+        int width = (71 - Long.numberOfLeadingZeros(value ^ sign)) >>> 3;
+        out[at] = (byte) (ZERO + (width ^ sign));
+        return Bytes.putFixed(out, at + 1, value, width);
+    }
+
+    static int putWhole(long value, byte[] out, int at) {
+        int end = putInteger(value, out, at);
+        out[end] = 0;
+        return end + 1;
     }
 
     /** The floor, then the digits of what is left over, each plus one, then a zero. */
@@ -163,27 +216,28 @@ public final class KeyCodec {
     }
 
     private static void scaled(long unscaled, int scale, ByteWriter out) {
-        long unit = Numbers.powerOfTen(scale);
-        long floor = scale == 0 ? unscaled : Math.floorDiv(unscaled, unit);
-        integer(floor, out);
-        long rest = unscaled - floor * unit;
-        if (rest != 0) {
-            fraction(rest, scale, out);
-        }
-        out.writeByte(0);
+        int at = out.extend(ROOM);
+        out.truncate(putScaled(unscaled, scale, out.array(), at));
     }
 
-    /** Works from the last digit, since dividing by the constant ten is far cheaper than dividing by a variable. */
-    private static void fraction(long digits, int scale, ByteWriter out) {
-        long rest = digits;
-        int length = scale;
+    /** The fraction is written from its last digit, since dividing by the constant ten is far cheaper than dividing by a variable. */
+    private static int putScaled(long unscaled, int scale, byte[] out, int at) {
+        long unit = Numbers.powerOfTen(scale);
+        long floor = scale == 0 ? unscaled : Math.floorDiv(unscaled, unit);
+        long rest = unscaled - floor * unit;
+        if (rest == 0) {
+            return putWhole(floor, out, at);
+        }
+        int start = putInteger(floor, out, at);
+        int end = start + scale;
         for (; rest % 10 == 0; rest /= 10) {
-            length--;
+            end--;
         }
-        int start = out.extend(length);
-        for (int at = start + length - 1; at >= start; at--, rest /= 10) {
-            out.array()[at] = (byte) (rest % 10 + 1);
+        for (int digit = end - 1; digit >= start; digit--, rest /= 10) {
+            out[digit] = (byte) (rest % 10 + 1);
         }
+        out[end] = 0;
+        return end + 1;
     }
 
     private static void bigInteger(BigInteger value, ByteWriter out) {
@@ -197,19 +251,32 @@ public final class KeyCodec {
         out.write(bytes, 0, bytes.length);
     }
 
-    /** Ends in a zero, so the bytes 0 and 1 are each written as two. */
     private static void string(int tag, byte[] bytes, int offset, int length, ByteWriter out) {
-        out.writeByte(tag);
-        int copied = offset;
-        for (int i = offset; i < offset + length; i++) {
-            if ((bytes[i] & 0xFE) == 0) {
-                out.write(bytes, copied, i - copied);
-                out.writeByte(1);
-                out.writeByte(bytes[i] + 1);
-                copied = i + 1;
+        int at = out.extend(ROOM + 2 * length);
+        out.truncate(putString(tag, bytes, offset, length, out.array(), at));
+    }
+
+    /** Ends in a zero, so the bytes 0 and 1 are each written as two. */
+    private static int putString(int tag, byte[] bytes, int offset, int length, byte[] out, int at) {
+        out[at] = (byte) tag;
+        System.arraycopy(bytes, offset, out, at + 1, length);
+        int end = at + 1 + length;
+        Bytes.putFixed(out, end, -1, Long.BYTES);
+        long lowBytes = 0;
+        for (int i = at + 1; i < end; i += Long.BYTES) {
+            long word = Bytes.word(out, i);
+            lowBytes |= (word - 0x0202020202020202L) & ~word;
+        }
+        if ((lowBytes & 0x8080808080808080L) != 0) {
+            end = at + 1;
+            for (int i = offset; i < offset + length; i++) {
+                boolean isLow = (bytes[i] & 0xFE) == 0;
+                out[end] = 1;
+                end += isLow ? 1 : 0;
+                out[end++] = (byte) (isLow ? bytes[i] + 1 : bytes[i]);
             }
         }
-        out.write(bytes, copied, offset + length - copied);
-        out.writeByte(0);
+        out[end] = 0;
+        return end + 1;
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.api.codec;
 
+import java.util.ArrayList;
+import dev.weir.api.batch.Selection;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.Batch;
@@ -45,7 +47,38 @@ public final class RowCodec {
         }
     }
 
-    /** For writing many rows of one batch. It decodes the columns that travel. */
+    /** Writes the same bytes for all the records of a batch, with a {@link RecordEncoder}. */
+    public List<ColumnEncoder> columns(Batch batch) {
+        Origins origins = batch.origins();
+        Selection rows = batch.selection();
+        List<ColumnEncoder> columns = new ArrayList<>();
+        columns.add(
+                origins.each() == null && isUsual(origins.usual())
+                        ? new UsualMetadata()
+                        : new RowByRowColumn((record, out) -> write(origins.metadata(rows.rows()[record]), out)));
+        for (int slot : slots) {
+            columns.add(ValueCodec.column(batch.column(slot), rows));
+        }
+        return columns;
+    }
+
+    private record UsualMetadata() implements ColumnEncoder {
+        @Override
+        public int leastRoom() {
+            return 1;
+        }
+
+        @Override
+        public void write(int first, RecordChunk into) {
+            byte[] out = into.array();
+            int[] ends = into.ends();
+            for (int i = 0, count = into.size(); i < count; i++) {
+                out[ends[i]++] = ValueCodec.NULL;
+            }
+        }
+    }
+
+    /** For writing some rows of one batch, one at a time. It decodes the columns that travel. */
     public Encoder encoder(Batch batch) {
         return new Encoder(batch);
     }
@@ -108,6 +141,43 @@ public final class RowCodec {
         return new EventMetadata(parts.get(0).toString(), (Instant) parts.get(1), attributes(parts.get(2)));
     }
 
+    /**
+     * Reads the rows that start at some positions of an array. It changes the positions. The batch shares the array, which must never
+     * change.
+     */
+    public Batch read(Shape shape, byte[] bytes, int[] positions, int count) {
+        EventMetadata[] each = readMetadata(bytes, positions, count);
+        @Nullable Vector[] columns = new Vector[shape.size()];
+        for (int slot : slots) {
+            columns[slot] = ValueCodec.read(bytes, positions, count);
+        }
+        return new Batch(shape, count, columns, new Origins("", 0, null, usual, each));
+    }
+
+    /** The same for positions in a chunk, which may be used again afterwards. */
+    public Batch read(Shape shape, RecordChunk chunk, int[] positions, int count) {
+        return read(shape, Arrays.copyOf(chunk.array(), chunk.byteCount() + Long.BYTES), positions, count);
+    }
+
+    /** Null if every row has the usual metadata. */
+    private EventMetadata @Nullable [] readMetadata(byte[] bytes, int[] positions, int count) {
+        int plain = 0;
+        for (; plain < count && bytes[positions[plain]] == ValueCodec.NULL; plain++) {
+            positions[plain]++;
+        }
+        if (plain == count) {
+            return null;
+        }
+        EventMetadata[] each = new EventMetadata[count];
+        Arrays.fill(each, usual);
+        ByteReader in = new ByteReader();
+        for (int row = plain; row < count; row++) {
+            each[row] = readMetadata(in.reset(bytes, positions[row], bytes.length));
+            positions[row] = in.position();
+        }
+        return each;
+    }
+
     /** Collects rows that this codec wrote into batches of a shape. */
     public Decoder decoder(Shape shape, int mostRows) {
         return new Decoder(shape, mostRows);
@@ -116,43 +186,24 @@ public final class RowCodec {
     /** Copies the bytes of each row as it is added, and decodes them all when their batch is taken. */
     public final class Decoder {
         private final Shape shape;
-        private final int mostRows;
-        private final ByteWriter rows = new ByteWriter();
-        private int count;
+        private final ByteReader noKey = new ByteReader();
+        private final RecordChunk rows;
 
         private Decoder(Shape shape, int mostRows) {
             this.shape = shape;
-            this.mostRows = mostRows;
+            this.rows = new RecordChunk(mostRows, Batch.MOST_BYTES);
         }
 
         /** Adds the row that is all the rest of a reader, and says whether the batch is full. */
         public boolean add(ByteReader row) {
-            rows.write(row.array(), row.position(), row.remaining());
-            return ++count >= mostRows || rows.size() >= Batch.MOST_BYTES;
+            rows.add(noKey, row);
+            return rows.isFull();
         }
 
         /** The rows that have been added since the last call, of which there may be none. */
-        @SuppressWarnings("ReferenceEquality") // The usual metadata is read as the one instance.
         public Batch take() {
-            ByteReader in = ByteReader.of(rows.toByteArray());
-            VectorBuilder[] builders = new VectorBuilder[slots.length];
-            Arrays.setAll(builders, unused -> new VectorBuilder(count));
-            EventMetadata[] each = new EventMetadata[count];
-            boolean isUniform = true;
-            for (int row = 0; row < count; row++) {
-                each[row] = readMetadata(in);
-                isUniform &= each[row] == usual;
-                for (VectorBuilder builder : builders) {
-                    ValueCodec.read(in, builder, row);
-                }
-            }
-            @Nullable Vector[] columns = new Vector[shape.size()];
-            for (int i = 0; i < slots.length; i++) {
-                columns[slots[i]] = builders[i].build();
-            }
-            Batch batch = new Batch(shape, count, columns, new Origins("", 0, null, usual, isUniform ? null : each));
+            Batch batch = read(shape, rows, rows.valueStarts(), rows.size());
             rows.clear();
-            count = 0;
             return batch;
         }
     }

@@ -1,5 +1,8 @@
 package dev.weir.api.codec;
 
+import dev.weir.api.batch.DoubleVector;
+import dev.weir.api.batch.FlatVector;
+import dev.weir.api.batch.Selection;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.DictionaryVector;
@@ -28,30 +31,35 @@ import org.jspecify.annotations.Nullable;
 /** Writes a slot's content as a tag and a few bytes, and reads back exactly what was written. */
 public final class ValueCodec {
     static final int NULL = 0;
-    private static final int ABSENT = 1;
-    private static final int FALSE = 2;
-    private static final int TRUE = 3;
-    private static final int LONG = 4;
-    private static final int TEXT = 5;
+    static final int ABSENT = 1;
+    static final int FALSE = 2;
+    static final int TRUE = 3;
+    static final int LONG = 4;
+    static final int TEXT = 5;
     private static final int BIG_DECIMAL = 6;
-    private static final int DOUBLE = 7;
+    static final int DOUBLE = 7;
     private static final int FLOAT = 8;
-    private static final int DATE = 9;
+    static final int DATE = 9;
     private static final int TIME = 10;
-    private static final int TIMESTAMP = 11;
-    private static final int INSTANT = 12;
+    static final int TIMESTAMP = 11;
+    static final int INSTANT = 12;
     private static final int BYTES = 13;
     private static final int ARRAY = 14;
     private static final int OBJECT = 15;
     private static final int JSON = 16;
 
     /** A compact decimal's tag is this plus its scale. */
-    private static final int DECIMAL = 32;
+    static final int DECIMAL = 32;
 
-    private static final long COMPACT = 1_000_000_000_000_000_000L;
+    static final long COMPACT = 1_000_000_000_000_000_000L;
 
     /** So many days either side of 1970 are within the years that the quick conversions hold for. */
     private static final long USUAL_DAYS = 700_000;
+
+    /** The room that writing any value of a {@link FlatVector} needs, apart from the bytes of a text. */
+    static final int ROOM = 20;
+
+    private static final long MICROS = 1_000_000;
 
     private ValueCodec() {}
 
@@ -66,7 +74,8 @@ public final class ValueCodec {
             out.writeByte(DECIMAL + decimal.scale());
             out.writeSigned(Numbers.unscaled(decimal));
         } else if (content instanceof LocalDate date) {
-            writeDate(date.getYear(), date.getMonthValue(), date.getDayOfMonth(), out);
+            out.writeByte(DATE);
+out.writeCount(packedDate(date.getYear(), date.getMonthValue(), date.getDayOfMonth()));
         } else if (content == null) {
             out.writeByte(NULL);
         } else {
@@ -76,41 +85,77 @@ public final class ValueCodec {
 
     /** Writes the same bytes for one row of a vector, without boxing the usual kinds of value. */
     public static void write(Vector vector, int row, ByteWriter out) {
-        if (vector instanceof LongVector longs && !longs.isNull(row) && longs.kind() == LongVector.Kind.NUMBER) {
-            int scale = longs.ownScale(row);
-            long digits = longs.ownDigits(row);
-            if (scale == 0 || (-COMPACT < digits && digits < COMPACT)) {
-                out.writeTagged(scale == 0 ? LONG : DECIMAL + scale, ByteWriter.folded(digits));
-                return;
-            }
-        } else if (vector instanceof LongVector longs && !longs.isNull(row) && longs.kind() == LongVector.Kind.DATE) {
-            writeDate(longs.values()[row], out);
-            return;
-        } else if (vector instanceof TextVector texts && !texts.isNull(row)) {
-            out.writeTagged(TEXT, texts.lengths()[row]);
-            out.write(texts.arrays()[row], texts.starts()[row], texts.lengths()[row]);
-            return;
-        } else if (vector instanceof DictionaryVector dictionary) {
+        if (vector instanceof DictionaryVector dictionary) {
             write(dictionary.entries(), dictionary.ids()[row], out);
-            return;
-        }
-        write(vector.content(row), out);
-    }
-
-    private static void writeDate(long epochDay, ByteWriter out) {
-        if (Math.abs(epochDay) < USUAL_DAYS) {
-            int digits = Moments.yearMonthDay((int) epochDay);
-            writeDate(digits / 10_000, digits / 100 % 100, digits % 100, out);
+        } else if (vector instanceof FlatVector flat) {
+            int at = out.extend(ROOM + (flat instanceof TextVector texts && !texts.isNull(row) ? texts.lengths()[row] : 0));
+            out.truncate(put(flat, row, out.array(), at));
         } else {
-            write(LocalDate.ofEpochDay(epochDay), out);
+            write(vector.content(row), out);
         }
     }
 
-    private static void writeDate(int year, int month, int day, ByteWriter out) {
-        out.writeTagged(DATE, ByteWriter.folded(year * 512L + month * 32L + day));
+    /** Writes the same bytes for the selected rows of a vector. */
+    public static ColumnEncoder column(Vector vector, Selection selection) {
+        Gathered gathered = Gathered.of(vector, selection);
+        return gathered.values() instanceof FlatVector flat
+                ? new ValueColumn(flat, gathered.rows())
+                : new RowByRowColumn((record, out) -> write(gathered.values().content(gathered.rows()[record]), out));
     }
 
-    private static long epochDay(long packed) {
+    /** Writes one row where there is {@link #ROOM} for it and for its text, and gives the position after it. */
+    static int put(FlatVector vector, int row, byte[] out, int at) {
+        byte[] nulls = vector.nulls();
+        if (nulls != null && nulls[row] != 0) {
+            out[at] = (byte) (nulls[row] == FlatVector.ABSENT ? ABSENT : NULL);
+            return at + 1;
+        } else if (vector instanceof TextVector texts) {
+            int length = texts.lengths()[row];
+            int start = putTagged(TEXT, length, out, at);
+            System.arraycopy(texts.arrays()[row], texts.starts()[row], out, start, length);
+            return start + length;
+        } else if (vector instanceof DoubleVector doubles) {
+            out[at] = DOUBLE;
+            return Bytes.putFixed(out, at + 1, Double.doubleToLongBits(doubles.values()[row]), Long.BYTES);
+        }
+        return putLong((LongVector) vector, row, out, at);
+    }
+
+    private static int putLong(LongVector longs, int row, byte[] out, int at) {
+        long value = longs.ownDigits(row);
+        LongVector.Kind kind = longs.kind();
+        if (kind == LongVector.Kind.NUMBER && (longs.ownScale(row) == 0 || (-COMPACT < value && value < COMPACT))) {
+            return putTagged(numberTag(longs.ownScale(row)), Bytes.folded(value), out, at);
+        } else if (kind == LongVector.Kind.DATE && Math.abs(value) < USUAL_DAYS) {
+            int digits = Moments.yearMonthDay((int) value);
+            return putTagged(DATE, packedDate(digits / 10_000, digits / 100 % 100, digits % 100), out, at);
+        } else if (kind == LongVector.Kind.TIMESTAMP || kind == LongVector.Kind.TIMESTAMPTZ) {
+            int next = putTagged(kind == LongVector.Kind.TIMESTAMP ? TIMESTAMP : INSTANT, Bytes.folded(Math.floorDiv(value, MICROS)), out, at);
+            return Bytes.putCount(out, next, Math.floorMod(value, MICROS) * 1000);
+        } else if (kind == LongVector.Kind.BOOLEAN) {
+            out[at] = (byte) (value == 0 ? FALSE : TRUE);
+            return at + 1;
+        }
+        ByteWriter rare = new ByteWriter();
+        write(longs.content(row), rare);
+        System.arraycopy(rare.array(), 0, out, at, rare.size());
+        return at + rare.size();
+    }
+
+    static int numberTag(int scale) {
+        return scale == 0 ? LONG : DECIMAL + scale;
+    }
+
+    static int putTagged(int tag, long count, byte[] out, int at) {
+        out[at] = (byte) tag;
+        return Bytes.putCount(out, at + 1, count);
+    }
+
+    private static long packedDate(int year, int month, int day) {
+        return Bytes.folded(year * 512L + month * 32L + day);
+    }
+
+    static long epochDay(long packed) {
         return packed >= 0 && packed >> 9 <= 9999
                 ? Moments.daysSinceEpoch((int) (packed >> 9), (int) (packed >> 5) & 15, (int) packed & 31)
                 : date(packed).toEpochDay();
@@ -193,10 +238,21 @@ public final class ValueCodec {
             in.skip(length);
             into.setText(row, in.array(), start, length);
         } else if (tag == DATE) {
-            into.setLong(row, LongVector.Kind.DATE, epochDay(in.readSigned()));
+            into.setLong(row, LongVector.Kind.DATE, epochDay(in.readSigned())); } else if (tag == DOUBLE) {
+            into.setDouble(row, Double.longBitsToDouble(in.readFixed(Long.BYTES)));
+        } else if (tag == TIMESTAMP || tag == INSTANT) {
+            into.setMoment(row, tag == INSTANT ? LongVector.Kind.TIMESTAMPTZ : LongVector.Kind.TIMESTAMP, in.readSigned(), (int) in.readCount());
         } else {
             into.set(row, tag == DECIMAL ? BigDecimal.valueOf(in.readSigned()) : readRare(tag, in));
         }
+    }
+
+    /**
+     * Reads one value at each of some positions, and moves each position past its value. Texts share the array, which must then never
+     * change.
+     */
+    public static Vector read(byte[] bytes, int[] positions, int count) {
+        return ColumnDecoder.read(bytes, positions, count);
     }
 
     private static @Nullable Object readRare(int tag, ByteReader in) {

@@ -1,5 +1,6 @@
 package dev.weir.etl.shuffle;
 
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.keyed.Records;
@@ -17,18 +18,11 @@ public final class FramedRecords extends RecordCursor {
     private int bucket = -1;
     private int input;
 
+/** Where the record that the cursor is on starts in its block. */
+private int recordStart;
+
     public FramedRecords(Frames.Cursor frames) {
         this.frames = frames;
-    }
-
-    /** Adds the record that a cursor is on to a block. */
-    static void append(Records record, ByteWriter block) {
-        block.writeChunk(
-                record.key().array(), record.key().position(), record.key().remaining());
-        block.writeChunk(
-                record.value().array(),
-                record.value().position(),
-                record.value().remaining());
     }
 
     private boolean peek() throws IOException {
@@ -58,9 +52,21 @@ public final class FramedRecords extends RecordCursor {
             block.reset(frames.value().getBytes(), 0, frames.value().getLength());
             input = ~frames.key().getBytes()[Frames.BUCKET_BYTES] & 0xFF;
         }
-        block.readChunk(key());
-        block.readChunk(value());
+        recordStart = block.position();
+        RecordChunk.unpack(block, key(), value());
         return true;
+    }
+
+    @Override
+    public boolean addTo(RecordChunk chunk) throws IOException {
+        int first = input;
+        boolean more;
+        do {
+            block.skip(recordStart - block.position());
+            chunk.addPacked(block);
+            more = next();
+        } while (more && !chunk.isFull() && input == first);
+        return more;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.weir.etl.shuffle;
 
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
@@ -31,15 +33,25 @@ public final class FramedShuffle implements Shuffle {
 
     @Override
     public void send(int hash, ByteWriter key, ByteWriter value) throws IOException {
-        int bucket = (int) ((Integer.toUnsignedLong(hash) * blocks.length) >>> 32);
-        blocks[bucket].writeChunk(key.array(), 0, key.size());
-        blocks[bucket].writeChunk(value.array(), 0, value.size());
+        int bucket = bucketOf(hash);
+        RecordChunk.pack(ByteReader.of(key), ByteReader.of(value), blocks[bucket]);
         flushIfFull(bucket);
     }
 
-    /** Sends the record that a cursor is on to a bucket of the caller's choice. */
-    public void forward(int bucket, Records record) throws IOException {
-        FramedRecords.append(record, blocks[bucket]);
+    @Override
+    public void send(int[] hashes, RecordChunk records) throws IOException {
+        for (int i = 0; i < records.size(); i++) {
+            forward(bucketOf(hashes[i]), records, i);
+        }
+    }
+
+    private int bucketOf(int hash) {
+        return (int) ((Integer.toUnsignedLong(hash) * blocks.length) >>> 32);
+    }
+
+    /** Sends one record of a chunk to a bucket of the caller's choice. */
+    public void forward(int bucket, RecordChunk records, int record) throws IOException {
+        records.pack(record, blocks[bucket]);
         flushIfFull(bucket);
     }
 

@@ -1,5 +1,9 @@
 package dev.weir.etl.shuffle;
 
+import dev.weir.api.codec.ByteReader;
+import java.io.IOException;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.codec.ByteWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -35,10 +39,29 @@ public final class KeySample implements Serializable {
         this.random = new SplittableRandom(task);
     }
 
-    public void offer(ByteWriter key) {
+    /** A shuffle that offers each key to this sample, and passes the record on. */
+    public Shuffle sampling(Shuffle shuffle) {
+        return new Shuffle() {
+            @Override
+            public void send(int hash, ByteWriter key, ByteWriter value) throws IOException {
+                offer(ByteReader.of(key));
+                shuffle.send(hash, key, value);
+            }
+
+            @Override
+            public void send(int[] hashes, RecordChunk records) throws IOException {
+                for (int i = 0; i < records.size(); i++) {
+                    offer(records.key(i));
+                }
+                shuffle.send(hashes, records);
+            }
+        };
+    }
+
+    void offer(ByteReader key) {
         long place = ++seen <= capacity ? keys.size() : random.nextLong(seen);
         if (place < capacity) {
-            byte[] start = Arrays.copyOf(key.array(), Math.min(key.size(), KEPT_BYTES));
+            byte[] start = Arrays.copyOfRange(key.array(), key.position(), key.position() + Math.min(key.remaining(), KEPT_BYTES));
             if (place == keys.size()) {
                 keys.add(start);
             } else {

@@ -1,5 +1,7 @@
 package dev.weir.etl.shuffle;
 
+import dev.weir.api.codec.Bytes;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.keyed.Records;
@@ -17,10 +19,9 @@ import org.jspecify.annotations.Nullable;
  * above the record's number, and goes on to the next bytes where those are equal, so it rarely has to visit a record.
  */
 final class SortBuffer {
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     private static final int NUMBER_BITS = 20;
     /** The most records that it can number. */
-    static final int MOST_RECORDS = 1 << NUMBER_BITS;
+private static final int MOST_RECORDS = 1 << NUMBER_BITS;
 
     private static final int DIGIT_BYTES = 5;
     /** Between the bytes of the key and the record's number are three bits that say how many of those bytes the key has. */
@@ -31,54 +32,31 @@ final class SortBuffer {
     private static final int DEEPEST_BYTE = 256;
 
     private final @Nullable Comparator<ByteReader> tieBreaker;
-    private final ByteWriter records = new ByteWriter();
-    private final ByteReader cursor = new ByteReader();
+    private final RecordChunk records;
     private final Comparing comparing = new Comparing();
     private final int[] counts = new int[256];
-    private int[] keyStarts = new int[16];
-    private int[] keyEnds = new int[16];
-    private long[] order = new long[16];
+    private long[] order = {};
     private long[] spare = {};
-    private int size;
 
-    SortBuffer(@Nullable Comparator<ByteReader> tieBreaker) {
+    SortBuffer(@Nullable Comparator<ByteReader> tieBreaker, long memory) {
         this.tieBreaker = tieBreaker;
+        this.records = new RecordChunk(MOST_RECORDS, memory);
     }
 
-    int size() {
-        return size;
+    /** The records, in the order in which they came. The caller adds to them until they are full, and clears them. */
+    RecordChunk records() {
+        return records;
     }
 
-    long bytes() {
-        return records.size() + 2L * (Integer.BYTES + Long.BYTES) * size;
-    }
-
-    void clear() {
-        records.clear();
-        size = 0;
-    }
-
-    void add(Records record) {
-        if (size == order.length) {
-            order = Arrays.copyOf(order, size + size / 2);
-            keyStarts = Arrays.copyOf(keyStarts, order.length);
-            keyEnds = Arrays.copyOf(keyEnds, order.length);
-        }
-        ByteReader key = record.key();
-        ByteReader value = record.value();
-        keyStarts[size] = records.size();
-        records.write(key.array(), key.position(), key.remaining());
-        keyEnds[size] = records.size();
-        records.writeChunk(value.array(), value.position(), value.remaining());
-        order[size] = size;
-        size++;
+    /** The number of the record that has this place in the order. */
+    int recordAt(int place) {
+        return numberOf(order[place]);
     }
 
     /** Points the readers at the record that has this place in the order. */
     void read(int place, ByteReader key, ByteReader value) {
-        int number = numberOf(order[place]);
-        key.reset(records.array(), keyStarts[number], keyEnds[number]);
-        cursor.reset(records.array(), keyEnds[number], records.size()).readChunk(value);
+        key.reset(records.key(recordAt(place)));
+        value.reset(records.value(recordAt(place)));
     }
 
     private static int numberOf(long entry) {
@@ -86,10 +64,15 @@ final class SortBuffer {
     }
 
     void sort() {
+        int size = records.size();
+        if (order.length < size) {
+            order = new long[records.ends().length];
+            spare = new long[order.length];
+        }
+        for (int place = 0; place < size; place++) {
+            order[place] = place;
+        }
         if (size > 1) {
-            // A whole word is read wherever a key ends.
-            records.truncate(records.extend(Long.BYTES));
-            spare = spare.length < size ? new long[order.length] : spare;
             sort(0, size, 0);
         }
     }
@@ -128,12 +111,14 @@ final class SortBuffer {
     /** Puts the next bytes of each key above its record's number, and gives the bits in which the results differ. */
     private long loadDigits(int from, int to, int depth) {
         byte[] bytes = records.array();
+int[] keyStarts = records.keyStarts();
+int[] keyEnds = records.valueStarts();
         long differing = 0;
         for (int place = from; place < to; place++) {
             int number = numberOf(order[place]);
             int start = keyStarts[number] + depth;
             long length = Math.min(DIGIT_BYTES, keyEnds[number] - start);
-            long digit = ((long) WORD.get(bytes, start) & ~(-1L >>> (Byte.SIZE * length)))
+            long digit = (Long.reverseBytes(Bytes.word(bytes, start)) & ~(-1L >>> (Byte.SIZE * length)))
                     >>> (Long.SIZE - Byte.SIZE * DIGIT_BYTES);
             order[place] = digit << DIGIT_SHIFT | length << NUMBER_BITS | number;
             differing |= order[place] ^ order[from];

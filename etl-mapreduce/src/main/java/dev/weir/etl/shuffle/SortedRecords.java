@@ -1,5 +1,6 @@
 package dev.weir.etl.shuffle;
 
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
@@ -30,7 +31,7 @@ public final class SortedRecords implements Records, Closeable {
         this.task = task;
         this.memory = Math.min(MAX_BYTES, task.memory() / 2);
         this.tieBreaker = tieBreaker.orElse(null);
-        this.buffer = new SortBuffer(this.tieBreaker);
+        this.buffer = new SortBuffer(this.tieBreaker, memory);
         this.sorted = new Buffered();
     }
 
@@ -40,12 +41,11 @@ public final class SortedRecords implements Records, Closeable {
         if (!unsorted.nextBucket()) {
             return false;
         }
-        buffer.clear();
-        while (unsorted.next()) {
-            if (buffer.bytes() > memory || buffer.size() == SortBuffer.MOST_RECORDS) {
+        buffer.records().clear();
+        for (boolean more = unsorted.next(); more; more = unsorted.addTo(buffer.records())) {
+            if (buffer.records().isFull()) {
                 spill();
             }
-            buffer.add(unsorted);
         }
         sorted = runs == null ? new Buffered() : spill().merge(memory);
         return true;
@@ -55,8 +55,7 @@ public final class SortedRecords implements Records, Closeable {
         SortedRuns stored = runs == null ? new SortedRuns(tieBreaker, task) : runs;
         runs = stored;
         stored.add(new Buffered());
-        buffer.clear();
-        return stored;
+        buffer.records().clear(); return stored;
     }
 
     @Override
@@ -64,8 +63,9 @@ public final class SortedRecords implements Records, Closeable {
         return sorted.next();
     }
 
-    @Override
-    public int input() {
+    @Override public boolean addTo(RecordChunk chunk) throws IOException { return sorted.addTo(chunk); }
+
+@Override public int input() {
         return 0;
     }
 
@@ -96,11 +96,21 @@ public final class SortedRecords implements Records, Closeable {
 
         @Override
         public boolean next() {
-            if (place == buffer.size()) {
+            if (place == buffer.records().size()) {
                 return false;
             }
             buffer.read(place++, key(), value());
             return true;
+        }
+
+        @Override
+        public boolean addTo(RecordChunk chunk) {
+            RecordChunk held = buffer.records();
+            chunk.add(held, buffer.recordAt(place - 1));
+            while (place < held.size() && !chunk.isFull()) {
+                chunk.add(held, buffer.recordAt(place++));
+            }
+            return next();
         }
     }
 }

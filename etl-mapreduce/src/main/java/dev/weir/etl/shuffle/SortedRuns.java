@@ -1,5 +1,6 @@
 package dev.weir.etl.shuffle;
 
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.plugin.TaskContext;
@@ -40,7 +41,7 @@ final class SortedRuns implements Closeable {
         ByteWriter block = new ByteWriter();
         for (boolean more = sorted.next(); more; ) {
             for (block.clear(); more && block.size() < BLOCK_BYTES; more = sorted.next()) {
-                FramedRecords.append(sorted, block);
+                RecordChunk.pack(sorted.key(), sorted.value(), block);
             }
             file.seek(length);
             file.writeInt(block.size());
@@ -91,8 +92,7 @@ final class SortedRuns implements Closeable {
                 position = file.getFilePointer();
                 task.progress(size);
             }
-            block.readChunk(key());
-            block.readChunk(value());
+            RecordChunk.unpack(block, key(), value());
             return true;
         }
     }

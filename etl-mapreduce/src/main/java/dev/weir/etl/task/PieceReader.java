@@ -1,5 +1,6 @@
 package dev.weir.etl.task;
 
+import dev.weir.api.codec.RecordChunk;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
@@ -85,12 +86,12 @@ final class PieceReader implements SplitReader.Output, Closeable {
 
     private void distribute(Records records, Ranges ranges) throws IOException {
         FramedShuffle buckets = new FramedShuffle(ranges.count(), 0, shuffle);
-        while (records.nextBucket() && task.wantsRecords()) {
-            while (records.next()) {
-                task.tick(records.key().remaining());
-                buckets.forward(ranges.bucketOf(records.key()), records);
+        records.forEachChunk(RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.plan().memory()), chunk -> {
+            task.tick(chunk.byteCount());
+            for (int i = 0; i < chunk.size() && task.wantsRecords(); i++) {
+                buckets.forward(ranges.bucketOf(chunk.key(i)), chunk, i);
             }
-        }
+        });
         buckets.flush();
     }
 

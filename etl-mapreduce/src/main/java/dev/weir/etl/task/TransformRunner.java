@@ -141,7 +141,7 @@ final class TransformRunner implements Closeable {
             boolean ranged = step.isRanged();
             FramedShuffle framed = new FramedShuffle(ranged ? 1 : step.sharing().buckets(), edge.input(), frames(edge));
             KeyedOperator.Sender sender = manage(
-                    keyed.sender(context, edge.input(), ranged ? sampled(framed, task.sample(edge.step())) : framed));
+                    keyed.sender(context, edge.input(), ranged ? task.sample(edge.step()).sampling(framed) : framed));
             finishers.add(sender::finish);
             finishers.add(framed::flush);
             return sender instanceof BatchSender batches
@@ -179,13 +179,6 @@ final class TransformRunner implements Closeable {
         } catch (UserException e) {
             emitter.fail(e);
         }
-    }
-
-    private static Shuffle sampled(Shuffle shuffle, KeySample sample) {
-        return (hash, key, value) -> {
-            sample.offer(key);
-            shuffle.send(hash, key, value);
-        };
     }
 
     private Frames frames(Step.Edge edge) throws IOException {

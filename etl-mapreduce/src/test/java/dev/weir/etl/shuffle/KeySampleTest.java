@@ -53,7 +53,7 @@ class KeySampleTest {
                 key.writeFixed(row % period, 4);
                 key.writeFixed(row, 4);
                 keys.add(key);
-                samples.get(task).offer(key);
+                samples.get(task).offer(ByteReader.of(key));
             }
         }
         Ranges ranges = KeySample.ranges(samples, BUCKETS);

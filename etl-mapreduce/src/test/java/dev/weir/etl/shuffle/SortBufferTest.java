@@ -19,7 +19,7 @@ class SortBufferTest {
     @CsvSource({"2, 0, 3", "40, 0, 12", "5000, 0, 12", "5000, 4, 3", "500, 300, 4"})
     void recordsAreInTheOrderOfTheirKeysAndThenOfTheTieBreaker(int count, int sharedBytes, int ownBytes) {
         Random random = new Random(count);
-        SortBuffer buffer = new SortBuffer(ByteReader::compareRest);
+        SortBuffer buffer = new SortBuffer(ByteReader::compareRest, 1 << 20);
         RecordCursor record = new RecordCursor() {
             @Override
             public boolean next() {
@@ -34,13 +34,13 @@ class SortBufferTest {
             }
             record.key().reset(key, 0, key.length);
             record.value().reset(new byte[] {(byte) random.nextInt()}, 0, 1);
-            buffer.add(record);
+            buffer.records().add(record.key(), record.value());
             added.add(show(record));
         }
         buffer.sort();
 
         List<String> sorted = new ArrayList<>();
-        for (int place = 0; place < buffer.size(); place++) {
+        for (int place = 0; place < count; place++) {
             buffer.read(place, record.key(), record.value());
             sorted.add(show(record));
         }

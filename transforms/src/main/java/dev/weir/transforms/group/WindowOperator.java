@@ -1,5 +1,8 @@
 package dev.weir.transforms.group;
 
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
@@ -36,8 +39,7 @@ import java.util.Optional;
 
 /**
  * The shuffle brings each key's records in order, and they stream past in batches. Only as many are held as {@code lag} and {@code
- * lead} reach. A shuffled value starts with two lengths: that of the part of its key which names the group, and that of the part which
- * gives the rank.
+ * lead} reach. A shuffled value starts with its {@link KeyLengths}.
  *
  * @param outputs the expression of each slot that it sets
  */
@@ -67,28 +69,21 @@ record WindowOperator(
         List<Ordering.Term> groupTerms =
                 keys.stream().map(field -> new Ordering.Term(field, false)).toList();
         RowCodec rows = order.rows(task);
-        ByteWriter key = new ByteWriter();
-        ByteWriter value = new ByteWriter();
+        RecordEncoder encoder = new RecordEncoder();
         BatchSender sender = (arrived, rejects) -> {
             RowErrors errors = new RowErrors(arrived);
             RowOrder.Keys group = new RowOrder.Keys(groupTerms, arrived, errors);
             RowOrder.Keys named = order.namedKeys(arrived, errors);
             Batch batch = order.accepted(arrived, errors, rejects, task);
-            RowOrder.Keys ties = order.tieKeys(batch);
-            RowCodec.Encoder encoder = rows.encoder(batch);
-            for (int i = 0; i < batch.count(); i++) {
-                int row = batch.selection().rows()[i];
-                key.clear();
-                value.clear();
-                group.write(row, key);
-                int hash = KeyTable.shuffleHash(key);
-                value.writeCount(key.size());
-                named.write(row, key);
-                value.writeCount(key.size());
-                ties.write(row, key);
-                encoder.write(row, value);
-                shuffle.send(hash, key, value);
-            }
+            KeyLengths lengths = new KeyLengths(batch.count());
+            List<ColumnEncoder> key = group.columns(batch.selection());
+            key.add(lengths.afterGroup());
+            key.addAll(named.columns(batch.selection()));
+            key.add(lengths.afterRank());
+            key.addAll(order.tieKeys(batch).columns(batch.selection()));
+            List<ColumnEncoder> value = rows.columns(batch);
+            value.add(0, lengths);
+            encoder.encode(key, value, batch.count(), (first, records) -> shuffle.send(KeyTable.shuffleHashes(records, lengths.groupEnds()), records));
         };
         List<OrderedText> texts = new ArrayList<>(order.ordering().texts());
         texts.addAll(Measure.orderedText(measures()));
@@ -109,52 +104,24 @@ record WindowOperator(
             return Optional.of(ByteReader::compareRest);
         }
         Comparator<ByteReader> rows = order.tieBreaker(task);
-        return Optional.of((a, b) -> rows.compare(skipLengths(a), skipLengths(b)));
+        return Optional.of((a, b) -> rows.compare(KeyLengths.skip(a), KeyLengths.skip(b)));
     }
 
     private static boolean isRank(WindowScope.Column column) {
         return column == WindowScope.Place.RANK || column == WindowScope.Place.DENSE_RANK;
     }
 
-    private static ByteReader skipLengths(ByteReader value) {
-        value.readCount();
-        value.readCount();
-        return value;
-    }
-
     @Override
     public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
         int mostRows = measures().stream().anyMatch(Measure::keepsNulls) ? ROWS_WITH_LISTS : task.batchRows();
-        RowCodec.Decoder rows = order.decoder(task, mostRows);
+        RowCodec rows = order.rows(task);
         WindowFrame frame = new WindowFrame(this, task, BatchEmitter.of(emitter));
-        byte[] starts = new byte[mostRows];
         ByteWriter previous = new ByteWriter();
-        int count = 0;
-        while (records.nextBucket()) {
-            while (records.next()) {
-                starts[count++] = start(records.key(), records.value(), previous);
-                if (rows.add(records.value())) {
-                    frame.add(rows.take(), starts);
-                    count = 0;
-                }
-            }
-        }
-        frame.add(rows.take(), starts);
+        records.forEachChunk(RecordChunk.forBatch(mostRows, task.memory()), chunk -> {
+            byte[] starts = KeyLengths.read(chunk, previous);
+            frame.add(rows.read(order.ordering().schema().shape(), chunk, chunk.valueStarts(), chunk.size()), starts);
+        });
         frame.finish();
-    }
-
-    /** What a record is the first of. It replaces the previous record's key with its own, up to the end of its rank. */
-    private static byte start(ByteReader key, ByteReader value, ByteWriter previous) {
-        long groupLength = value.readCount();
-        int rankLength = (int) value.readCount();
-        int shared = Arrays.mismatch(
-                previous.array(), 0, previous.size(), key.array(), key.position(), key.position() + rankLength);
-        if (shared < 0) {
-            return WindowColumns.STARTS_NOTHING;
-        }
-        previous.clear();
-        previous.write(key.array(), key.position(), rankLength);
-        return shared < groupLength ? WindowColumns.STARTS_GROUP : WindowColumns.STARTS_RANK;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.weir.transforms.join;
 
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.batch.BatchTransformation;
@@ -10,7 +11,6 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.KeyLookup;
-import dev.weir.transforms.table.RecordChunk;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -25,13 +25,7 @@ final class BroadcastProbe implements BatchTransformation {
     BroadcastProbe(HashJoin join, int smallInput, Records small, TaskContext task) throws IOException {
         keys = join.keys().get(1 - smallInput);
         table = new JoinTable(join, smallInput);
-        RecordChunk chunk = new RecordChunk(task.memory());
-        while (small.nextBucket()) {
-            for (boolean more = small.next(); more; ) {
-                more = chunk.fill(small);
-                table.addAll(chunk);
-            }
-        }
+        small.forEachChunk(RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory()), table::addAll);
         lookup = new KeyLookup(KeyFormat.PLAIN, false, task.memory() / 8);
         output = new JoinOutput(join, table, task);
         output.decodeIfSmall();

@@ -1,11 +1,12 @@
 package dev.weir.transforms.join;
 
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.table.Partitions;
-import dev.weir.transforms.table.RecordChunk;
 import dev.weir.transforms.table.SpillFile;
 import java.io.IOException;
 import java.util.BitSet;
@@ -23,8 +24,10 @@ final class BucketJoin {
     private final BatchEmitter emitter;
     private final RecordChunk chunk;
 
-    /** The left's records that wait to be joined, and the number of each one's key in the table, or -1. */
-    private final RowCodec.Decoder lefts;
+    private final RowCodec lefts;
+
+    /** For the chunk's records that wait to be joined, where each value starts, and the number of each key in the table or -1. */
+    private final int[] positions;
 
     private final int[] matches;
     private int waiting;
@@ -36,8 +39,9 @@ final class BucketJoin {
         this.join = join;
         this.task = task;
         this.emitter = emitter;
-        this.chunk = new RecordChunk(task.memory());
-        this.lefts = join.rows(task, LEFT).decoder(join.layout().left().shape(), task.batchRows());
+        this.chunk = RecordChunk.forBatch(task.batchRows(), task.memory());
+        this.lefts = join.rows(task, LEFT);
+this.positions = new int[task.batchRows()];
         this.matches = new int[task.batchRows()];
         this.table = new JoinTable(join, RIGHT);
         this.output = new JoinOutput(join, table, task);
@@ -50,10 +54,10 @@ final class BucketJoin {
         boolean more = load(bucket, bucket.next(), atLeast);
         if (!more || bucket.input() == LEFT) {
             while (more) {
-                more = chunk.fill(bucket);
+                more = bucket.fill(chunk);
                 addLefts(table.findAll(chunk));
             }
-            finishTable();
+            output.emitUnmatched(emitter);
         } else if (depth < Partitions.MAX_DEPTH && table.keys().size() > 1) {
             split(bucket, depth);
         } else {
@@ -69,7 +73,7 @@ final class BucketJoin {
         while (more
                 && records.input() == RIGHT
                 && (table.keys().size() < leastKeys || table.bytes() <= task.memory())) {
-            more = chunk.fill(records);
+            more = records.fill(chunk);
             table.addAll(chunk);
         }
         return more;
@@ -77,31 +81,25 @@ final class BucketJoin {
 
     private void addLefts(int[] found) throws IOException {
         for (int record = 0; record < chunk.size(); record++) {
-            addLeft(record, found[record]);
-        }
-    }
+            addLeft(record, found[record]); } flushLefts(); }
 
-    /** A record that cannot come out is not decoded. */
-    private void addLeft(int record, int match) throws IOException {
+/** A record that cannot come out is not decoded. */
+    private void addLeft(int record, int match) {
         if (match >= 0 ? join.kind() != Join.Kind.ANTI : join.kind().keepsUnmatched(LEFT)) {
-            matches[waiting++] = match;
-            if (lefts.add(chunk.value(record))) {
-                flushLefts();
-            }
+            positions[waiting] = chunk.valueStarts()[record];
+matches[waiting++] = match;
         }
     }
 
     private void flushLefts() throws IOException {
         if (waiting > 0) {
-            waiting = 0;
-            output.emit(lefts.take(), matches, emitter);
+            Batch batch = lefts.read(join.layout().left().shape(), chunk, positions, waiting);
+waiting = 0;
+output.emit(batch, matches, emitter);
         }
     }
 
-    private void finishTable() throws IOException {
-        flushLefts();
-        output.emitUnmatched(emitter);
-    }
+    
 
     private void split(Records rest, int depth) throws IOException {
         try (Partitions partitions = new Partitions(task, depth)) {
@@ -136,7 +134,7 @@ final class BucketJoin {
     private void round(Records left, BitSet matched, boolean last) throws IOException {
         int position = 0;
         for (boolean more = left.next(); more; ) {
-            more = chunk.fill(left);
+            more = left.fill(chunk);
             int[] found = table.findAll(chunk);
             for (int record = 0; record < chunk.size(); record++, position = Math.incrementExact(position)) {
                 if (found[record] >= 0) {
@@ -148,10 +146,6 @@ final class BucketJoin {
                     addLeft(record, -1);
                 } else if (last && !join.kind().pairs()) {
                     // A semi or an anti join does not look at which key matched.
-                    addLeft(record, 0);
-                }
-            }
-        }
-        finishTable();
+                    addLeft(record, 0); } } flushLefts(); } output.emitUnmatched(emitter);
     }
 }

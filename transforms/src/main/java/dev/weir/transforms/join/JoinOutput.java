@@ -1,5 +1,6 @@
 package dev.weir.transforms.join;
 
+import dev.weir.api.schema.Shape;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.batch.EventBuffer;
@@ -27,7 +28,8 @@ final class JoinOutput {
     private final JoinTable table;
     private final int probeInput;
     private final TaskContext task;
-    private final RowCodec.Decoder decoder;
+    private final RowCodec codec;
+private final Shape shape;
     private final BitSet matchedKeys = new BitSet();
     private @Nullable Batch wholeTable;
 
@@ -43,8 +45,8 @@ final class JoinOutput {
         this.table = table;
         this.probeInput = 1 - table.input();
         this.task = task;
-        this.decoder = join.rows(task, table.input())
-                .decoder(join.layout().input(table.input()).shape(), task.batchRows());
+        this.codec = join.rows(task, table.input());
+this.shape = join.layout().input(table.input()).shape();
         this.probeRows = new int[task.batchRows()];
         this.tableRows = new int[task.batchRows()];
     }
@@ -52,10 +54,7 @@ final class JoinOutput {
     /** For a complete table whose rows are likely to match many times each. */
     void decodeIfSmall() {
         if (join.kind().pairs() && table.bytes() <= Math.min(SMALL_TABLE_BYTES, task.memory() / 16)) {
-            for (int row = 0; row < table.size(); row++) {
-                decoder.add(table.row(row));
-            }
-            wholeTable = decoder.take();
+            wholeTable = table.decode(codec, shape, Selection.first(table.size()).rows(), table.size());
         }
     }
 
@@ -137,18 +136,19 @@ final class JoinOutput {
 
     /** Decodes the listed rows of the table, and replaces each with its position in the result. Neighbours often share a row. */
     private Batch decode(int[] rows) {
-        int previous = JoinTable.NONE;
-        for (int i = 0, position = -1; i < rows.length; i++) {
-            if (rows[i] != JoinTable.NONE) {
-                if (rows[i] != previous) {
-                    previous = rows[i];
-                    decoder.add(table.row(previous));
-                    position++;
-                }
+        int[] different = new int[rows.length];
+        int position = -1;
+        for (int i = 0, previous = JoinTable.NONE; i < rows.length; i++) {
+            int row = rows[i];
+            if (row != JoinTable.NONE) {
+                // This adds one if the rows differ, without a branch that would be hard to predict.
+                position += -(row ^ previous) >>> 31 | (row ^ previous) >>> 31;
+                different[position] = row;
                 rows[i] = position;
+                previous = row;
             }
         }
-        return decoder.take();
+        return table.decode(codec, shape, different, position + 1);
     }
 
     /** Emits the rows that nothing matched, if the join wants them. The table holds the right input. */
@@ -156,7 +156,8 @@ final class JoinOutput {
         if (!join.kind().keepsUnmatched(table.input())) {
             return;
         }
-        for (int key = matchedKeys.nextClearBit(0);
+        RowCodec.Decoder decoder = codec.decoder(shape, task.batchRows());
+for (int key = matchedKeys.nextClearBit(0);
                 key < table.keys().size();
                 key = matchedKeys.nextClearBit(key + 1)) {
             for (int row = table.first(key); row != JoinTable.NONE; row = table.next(row)) {

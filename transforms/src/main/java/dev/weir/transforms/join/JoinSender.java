@@ -1,5 +1,13 @@
 package dev.weir.transforms.join;
 
+import java.util.Arrays;
+import java.util.BitSet;
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.KeyCodec;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.codec.RowByRowColumn;
+import java.util.List;
+import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchSender;
 import dev.weir.api.batch.Rejects;
@@ -19,8 +27,7 @@ final class JoinSender implements BatchSender {
     private final int input;
     private final RowCodec codec;
     private final Shuffle shuffle;
-    private final ByteWriter key = new ByteWriter();
-    private final ByteWriter value = new ByteWriter();
+    private final RecordEncoder encoder = new RecordEncoder();
 
     JoinSender(HashJoin join, int input, TaskContext task, Shuffle shuffle) {
         this.join = join;
@@ -35,23 +42,31 @@ final class JoinSender implements BatchSender {
         KeyedBatch keys = KeyedBatch.evaluate(join.keys().get(input), batch, errors);
         errors.report(batch, rejects, (from, to) -> {});
         Selection sent = join.kind().keepsUnmatched(input) ? errors.survivors(batch.selection()) : keys.rows();
-        if (sent.isEmpty()) {
-            return;
+        if (!sent.isEmpty()) {
+            encoder.encode(keyColumns(keys, sent), codec.columns(batch.select(sent)), sent.count(), (first, records) -> send(records));
         }
-        RowCodec.Encoder encoder = codec.encoder(batch);
-        int[] keyed = keys.rows().rows();
-        for (int i = 0, next = 0; i < sent.count(); i++) {
-            int row = sent.rows()[i];
-            boolean hasKey = next < keys.rows().count() && keyed[next] == row;
-            key.clear();
-            if (hasKey) {
-                next++;
-                KeyFormat.PLAIN.write(keys.columns(), row, key);
+    }
+
+    private static List<ColumnEncoder> keyColumns(KeyedBatch keys, Selection sent) {
+        if (sent.count() == keys.rows().count()) {
+            return KeyFormat.PLAIN.columns(keys.columns(), sent);
+        }
+        BitSet keyed = new BitSet();
+        Arrays.stream(keys.rows().rows(), 0, keys.rows().count()).forEach(keyed::set);
+        return List.of(new RowByRowColumn((record, out) -> {
+            int row = sent.rows()[record];
+            for (int part = 0; keyed.get(row) && part < keys.columns().length; part++) {
+                KeyCodec.write(keys.columns()[part], row, false, out);
             }
-            value.clear();
-            encoder.write(row, value);
-            // Null keys match nothing, so they may go anywhere and need not crowd one reducer.
-            shuffle.send(KeyTable.shuffleHash(hasKey ? key : value), key, value);
+        }));
+    }
+
+    /** Null keys match nothing, so those records may go anywhere and need not crowd one reducer. Their values choose their buckets. */
+    private void send(RecordChunk records) throws IOException {
+        int[] hashedEnds = Arrays.copyOf(records.valueStarts(), records.size());
+        for (int i = 0; i < hashedEnds.length; i++) {
+            hashedEnds[i] = records.keyLength(i) == 0 ? records.ends()[i] : hashedEnds[i];
         }
+        shuffle.send(KeyTable.shuffleHashes(records, hashedEnds), records);
     }
 }

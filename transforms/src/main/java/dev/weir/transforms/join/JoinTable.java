@@ -1,9 +1,12 @@
 package dev.weir.transforms.join;
 
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.batch.Batch;
+import dev.weir.api.codec.RowCodec;
+import dev.weir.api.schema.Shape;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.transforms.table.KeyTable;
-import dev.weir.transforms.table.RecordChunk;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -50,7 +53,8 @@ final class JoinTable {
 
     void addAll(RecordChunk records) {
         int keyCount = keys.size();
-        int[] numbers = records.lookUp(keys, true);
+        int[] numbers = new int[records.size()];
+keys.lookUpAll(records, true, numbers, 0);
         for (int record = 0; record < records.size(); record++) {
             boolean isNewKey = numbers[record] == keyCount;
             add(numbers[record], isNewKey, records.value(record));
@@ -82,9 +86,10 @@ final class JoinTable {
 
     /** The number of each record's key, or -1. The empty key stands for null, and matches nothing. */
     int[] findAll(RecordChunk records) {
-        int[] numbers = records.lookUp(keys, false);
+        int[] numbers = new int[records.size()];
+keys.lookUpAll(records, false, numbers, 0);
         for (int record = 0; record < records.size(); record++) {
-            numbers[record] = records.hasEmptyKey(record) ? -1 : numbers[record];
+            numbers[record] = records.keyLength(record) == 0 ? -1 : numbers[record];
         }
         return numbers;
     }
@@ -103,6 +108,15 @@ final class JoinTable {
         return links[2 * row + 2] - links[2 * row];
     }
 
+    /** Decodes some rows. The batch shares the table's bytes, which are only ever added to. */
+    Batch decode(RowCodec codec, Shape shape, int[] numbers, int count) {
+        int[] positions = new int[count];
+        for (int i = 0; i < count; i++) {
+            positions[i] = links[2 * numbers[i]];
+        }
+        return codec.read(shape, rows.array(), positions, count);
+    }
+
     /** A row's bytes, until the next call. */
     ByteReader row(int row) {
         return reader.reset(rows.array(), links[2 * row], links[2 * row + 2]);
@@ -112,7 +126,8 @@ final class JoinTable {
     void spill(Spill out) throws IOException {
         ByteWriter key = new ByteWriter();
         for (int number = 0; number < keys.size(); number++) {
-            keys.copyKey(number, key);
+            key.clear();
+keys.copyKey(number, key);
             for (int row = first(number); row != NONE; row = next(row)) {
                 out.add(input, ByteReader.of(key), row(row));
             }

@@ -77,7 +77,7 @@ public final class Limit implements Plugin<Limit.Config> {
         @Override
         public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
             RowCodec codec = new RowCodec(task.neededSlots(), task.metadata());
-            SortedRows.emit(records, rows, codec.decoder(schema.shape(), task.batchRows()), emitter);
+            SortedRows.emit(records, rows, codec, schema.shape(), task, emitter);
         }
     }
 }

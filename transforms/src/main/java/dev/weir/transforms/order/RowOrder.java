@@ -1,5 +1,8 @@
 package dev.weir.transforms.order;
 
+import java.util.ArrayList;
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.batch.Selection;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
@@ -123,6 +126,15 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
 
         Vector values(int term) {
             return values[term];
+        }
+
+        /** Writes the terms of the selected rows. The caller may add to the list. */
+        public List<ColumnEncoder> columns(Selection rows) {
+            List<ColumnEncoder> columns = new ArrayList<>();
+            for (int i = 0; i < values.length; i++) {
+                columns.add(KeyCodec.column(values[i], rows, descending[i]));
+            }
+            return columns;
         }
 
         public void write(int row, ByteWriter out) {

@@ -1,5 +1,7 @@
 package dev.weir.transforms.order;
 
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchSender;
@@ -68,23 +70,14 @@ public final class Sort implements Plugin<Sort.Config> {
         @Override
         public Sender sender(TaskContext task, int input, Shuffle shuffle) {
             RowCodec rows = order.rows(task);
-            ByteWriter key = new ByteWriter();
-            ByteWriter value = new ByteWriter();
+            RecordEncoder encoder = new RecordEncoder();
             BatchSender sender = (arrived, rejects) -> {
                 RowErrors errors = new RowErrors(arrived);
                 RowOrder.Keys named = order.namedKeys(arrived, errors);
                 Batch batch = order.accepted(arrived, errors, rejects, task);
-                RowOrder.Keys ties = order.tieKeys(batch);
-                RowCodec.Encoder encoder = rows.encoder(batch);
-                for (int i = 0; i < batch.count(); i++) {
-                    int row = batch.selection().rows()[i];
-                    key.clear();
-                    named.write(row, key);
-                    ties.write(row, key);
-                    value.clear();
-                    encoder.write(row, value);
-                    shuffle.send(0, key, value);
-                }
+                List<ColumnEncoder> key = named.columns(batch.selection());
+                key.addAll(order.tieKeys(batch).columns(batch.selection()));
+                encoder.encode(key, rows.columns(batch), batch.count(), (first, records) -> shuffle.send(new int[records.size()], records));
             };
             return TextOrderCheck.sampling(sender, order.ordering().texts(), task);
         }
@@ -96,7 +89,7 @@ public final class Sort implements Plugin<Sort.Config> {
 
         @Override
         public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
-            SortedRows.emit(records, Long.MAX_VALUE, order.decoder(task, task.batchRows()), emitter);
+            SortedRows.emit(records, Long.MAX_VALUE, order.rows(task), order.ordering().schema().shape(), task, emitter);
         }
 
         @Override

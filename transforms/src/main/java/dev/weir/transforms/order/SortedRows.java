@@ -1,5 +1,9 @@
 package dev.weir.transforms.order;
 
+import java.util.concurrent.atomic.AtomicLong;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.schema.Shape;
+import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.codec.RowCodec;
@@ -12,17 +16,15 @@ final class SortedRows {
     private SortedRows() {}
 
     /** Emits the first records, and says how many others there were. */
-    static long emit(Records records, long most, RowCodec.Decoder rows, Emitter<Event> emitter) throws IOException {
+    static long emit(Records records, long most, RowCodec rows, Shape shape, TaskContext task, Emitter<Event> emitter) throws IOException {
         BatchEmitter batches = BatchEmitter.of(emitter);
-        long seen = 0;
-        while (records.nextBucket()) {
-            while (records.next()) {
-                if (seen++ < most && rows.add(records.value())) {
-                    batches.emit(rows.take());
-                }
+        AtomicLong seen = new AtomicLong();
+        records.forEachChunk(RecordChunk.forBatch(task.batchRows(), task.memory()), chunk -> {
+            long wanted = Math.min(chunk.size(), most - seen.getAndAdd(chunk.size()));
+            if (wanted > 0) {
+                batches.emit(rows.read(shape, chunk, chunk.valueStarts(), (int) wanted));
             }
-        }
-        batches.emit(rows.take());
-        return Math.max(0, seen - Math.max(0, most));
+        });
+        return Math.max(0, seen.get() - Math.max(0, most));
     }
 }

@@ -1,5 +1,8 @@
 package dev.weir.transforms.table;
 
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.RecordEncoder;
+import dev.weir.api.codec.RowByRowColumn;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
@@ -33,8 +36,7 @@ public final class Combiner {
     private final long memory;
     private final Shuffle shuffle;
     private final Feeder feeder = new Feeder();
-    private final ByteWriter key = new ByteWriter();
-    private final ByteWriter partial = new ByteWriter();
+    private final RecordEncoder encoder = new RecordEncoder();
     private GroupTable table;
     private long folded;
     private long toBypass;
@@ -72,10 +74,7 @@ public final class Combiner {
         } else if (bypasses(rows)) {
             Vector[] results = new Vector[inputs.length];
             Arrays.setAll(results, fold -> inputs[fold].resultsAlone(folds.get(fold), rows));
-            for (int i = 0; i < rows.count(); i++) {
-                GroupTable.writePartial(results, rows.rows()[i], partial);
-                sendAlone(keys, rows.rows()[i]);
-            }
+            sendAlone(keys, rows, GroupTable.partials(results, rows));
             return;
         }
         int oldGroups = table.size();
@@ -92,11 +91,7 @@ public final class Combiner {
         if (rows.isEmpty()) {
             return;
         } else if (bypasses(rows)) {
-            for (int i = 0; i < rows.count(); i++) {
-                partial.clear();
-                ValueCodec.write(folds.get(0).resultOf(values.valueOf(rows.rows()[i], null)), partial);
-                sendAlone(keys, rows.rows()[i]);
-            }
+            sendAlone(keys, rows, List.of(new RowByRowColumn((record, out) -> ValueCodec.write(folds.get(0).resultOf(values.valueOf(rows.rows()[record], null)), out))));
             return;
         }
         int oldGroups = table.size();
@@ -125,10 +120,8 @@ public final class Combiner {
         return bypasses;
     }
 
-    private void sendAlone(Vector[] keys, int row) throws IOException {
-        key.clear();
-        format.write(keys, row, key);
-        format.send(key, partial, shuffle);
+    private void sendAlone(Vector[] keys, Selection rows, List<ColumnEncoder> results) throws IOException {
+        encoder.encode(format.columns(keys, rows), results, rows.count(), (first, records) -> format.send(records, shuffle));
     }
 
     private void flushIfFull(int[] groups, int count, int oldGroups) throws IOException {

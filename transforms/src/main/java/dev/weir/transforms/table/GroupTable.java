@@ -1,5 +1,10 @@
 package dev.weir.transforms.table;
 
+import java.util.ArrayList;
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.RecordEncoder;
+import dev.weir.api.codec.RowByRowColumn;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
@@ -75,25 +80,25 @@ final class GroupTable {
 
     /** Sends each group's key and its results so far. */
     void drain(KeyFormat format, Shuffle out) throws IOException {
-        ByteWriter key = new ByteWriter();
-        ByteWriter partial = new ByteWriter();
+        RecordEncoder encoder = new RecordEncoder();
         int step = groupsInBatch(Batch.DEFAULT_ROWS);
         for (int first = 0; first < size(); first += step) {
+            int base = first;
             int count = Math.min(step, size() - first);
-            Vector[] results = results(first, count);
-            for (int row = 0; row < count; row++) {
-                keys.copyKey(first + row, key);
-                writePartial(results, row, partial);
-                format.send(key, partial, out);
-            }
+            encoder.encode(
+                    List.of(new RowByRowColumn((record, key) -> keys.copyKey(base + record, key))),
+                    partials(results(first, count), Selection.first(count)),
+                    count,
+                    (from, records) -> format.send(records, out));
         }
     }
 
-    /** Puts one group's results into the writer, in place of what it held. */
-    static void writePartial(Vector[] results, int row, ByteWriter partial) {
-        partial.clear();
+    /** Writes the results of the selected groups. */
+    static List<ColumnEncoder> partials(Vector[] results, Selection groups) {
+        List<ColumnEncoder> columns = new ArrayList<>();
         for (Vector result : results) {
-            ValueCodec.write(result, row, partial);
+            columns.add(ValueCodec.column(result, groups));
         }
+        return columns;
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.transforms.table;
 
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Origins;
 import dev.weir.api.batch.Selection;
@@ -21,12 +23,13 @@ public final class HashMerge {
     private final Shape shape;
     private final Feeder feeder = new Feeder();
     private final RecordChunk chunk;
+private final int[] groups = new int[Batch.DEFAULT_ROWS];
 
     public HashMerge(List<Fold> folds, TaskContext task, GroupResults out) {
         this.folds = folds;
         this.task = task;
         this.out = out;
-        this.chunk = new RecordChunk(task.memory());
+        this.chunk = RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory());
         this.shape = GroupResults.shapeOf(folds.size());
     }
 
@@ -39,7 +42,7 @@ public final class HashMerge {
     private void merge(Records bucket, int depth) throws IOException {
         GroupTable table = new GroupTable(folds);
         for (boolean more = bucket.next(); more; ) {
-            more = chunk.fill(bucket);
+            more = bucket.fill(chunk);
             mergeChunk(table);
             if (more && depth < Partitions.MAX_DEPTH && table.isOver(task.memory())) {
                 try (Partitions partitions = new Partitions(task, depth)) {
@@ -63,21 +66,11 @@ public final class HashMerge {
     /** The decoded texts share a buffer that is used again, which is safe since accumulators copy what they keep. */
     private void mergeChunk(GroupTable table) {
         int count = chunk.size();
-        int[] groups = chunk.lookUp(table.keys(), true);
-        VectorBuilder[] results = new VectorBuilder[folds.size()];
-        Arrays.setAll(results, fold -> new VectorBuilder(count));
-        decode(chunk.values(), results, count);
+        table.keys().lookUpAll(chunk, true, groups, 0);
         Selection all = Selection.first(count);
-        for (int fold = 0; fold < results.length; fold++) {
-            feeder.feed(table.accumulator(fold), new FoldInput(results[fold].build(), all), groups, all, true);
-        }
-    }
-
-    private static void decode(ByteReader in, VectorBuilder[] results, int count) {
-        for (int row = 0; row < count; row++) {
-            for (VectorBuilder result : results) {
-                ValueCodec.read(in, result, row);
-            }
+        for (int fold = 0; fold < folds.size(); fold++) {
+            Vector results = ValueCodec.read(chunk.array(), chunk.valueStarts(), count);
+            feeder.feed(table.accumulator(fold), new FoldInput(results, all), groups, all, true);
         }
     }
 

@@ -1,5 +1,11 @@
 package dev.weir.transforms.table;
 
+import java.util.ArrayList;
+import dev.weir.api.codec.Bytes;
+import dev.weir.api.codec.ColumnEncoder;
+import java.util.List;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
@@ -19,30 +25,50 @@ public record KeyFormat(int hashedColumns) {
 
     private static final int HASH_BYTES = 4;
 
-    /** Adds a row's key to what the writer holds. */
-    public void write(Vector[] columns, int row, ByteWriter out) {
-        int column = 0;
-        if (hashedColumns >= 0) {
-            int start = out.extend(HASH_BYTES);
-            for (; column < hashedColumns; column++) {
-                KeyCodec.write(columns[column], row, false, out);
-            }
-            int hash = KeyTable.shuffleHash(out.array(), start + HASH_BYTES, out.size() - start - HASH_BYTES);
-            for (int i = 0; i < HASH_BYTES; i++) {
-                out.array()[start + i] = (byte) (hash >>> (8 * (HASH_BYTES - 1 - i)));
-            }
+    /** Writes the keys of the selected rows. */
+    public List<ColumnEncoder> columns(Vector[] keys, Selection rows) {
+        List<ColumnEncoder> columns = new ArrayList<>();
+        for (Vector key : keys) {
+            columns.add(KeyCodec.column(key, rows, false));
         }
-        for (; column < columns.length; column++) {
-            KeyCodec.write(columns[column], row, false, out);
+        if (hashedColumns >= 0) {
+            columns.add(hashedColumns, new HashPrefix(true));
+            columns.add(0, new HashPrefix(false));
+        }
+        return columns;
+    }
+
+    /** Leaves room for the hash at the start of each key, or else fills it in from the columns that have been written since. */
+    private record HashPrefix(boolean fills) implements ColumnEncoder {
+        @Override
+        public int leastRoom() {
+            return HASH_BYTES;
+        }
+
+        @Override
+        public void write(int first, RecordChunk into) {
+            byte[] bytes = into.array();
+            int[] ends = into.ends();
+            for (int i = 0; i < into.size(); i++) {
+                int start = into.keyStarts()[i];
+                if (!fills) {
+                    ends[i] += HASH_BYTES;
+                    continue;
+                }
+                int hash = KeyTable.shuffleHash(bytes, start + HASH_BYTES, ends[i] - start - HASH_BYTES);
+                for (int part = 0; part < HASH_BYTES; part++) {
+                    bytes[start + part] = (byte) (hash >>> (Byte.SIZE * (HASH_BYTES - 1 - part)));
+                }
+            }
         }
     }
 
-    void send(ByteWriter key, ByteWriter value, Shuffle shuffle) throws IOException {
-        shuffle.send(
-                hashedColumns < 0
-                        ? KeyTable.shuffleHash(key)
-                        : (int) ByteReader.of(key).readFixed(HASH_BYTES),
-                key,
-                value);
+    /** Sends records whose keys have this format. */
+    public void send(RecordChunk records, Shuffle shuffle) throws IOException {
+        int[] hashes = hashedColumns < 0 ? KeyTable.shuffleHashes(records, records.valueStarts()) : new int[records.size()];
+        for (int i = 0; hashedColumns >= 0 && i < hashes.length; i++) {
+            hashes[i] = Integer.reverseBytes((int) Bytes.word(records.array(), records.keyStarts()[i]));
+        }
+        shuffle.send(hashes, records);
     }
 }

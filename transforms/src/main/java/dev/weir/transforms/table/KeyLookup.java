@@ -1,5 +1,7 @@
 package dev.weir.transforms.table;
 
+import java.util.List;
+import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
@@ -11,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * columns have few values, its answers are cached in an array under their {@link KeyCodes}, and most rows never reach it.
  */
 public final class KeyLookup {
-    /** Keys are looked up once this many bytes of them have been written. */
-    private static final int CHUNK_BYTES = 64 << 10;
+    
 
     private static final long MOST_CACHE_BYTES = 32 << 20;
 
@@ -22,11 +23,11 @@ public final class KeyLookup {
     private final KeyFormat format;
     private final boolean adding;
     private final KeyCodes codes;
-    private final ByteWriter keys = new ByteWriter();
+    private final RecordEncoder encoder = new RecordEncoder();
     private @Nullable KeyTable cachedTable;
     private int[] cache = {};
     private int[] numbers = {};
-    private int[] ends = {};
+    
     private int[] found = {};
     private int[] scratch = {};
     private Selection uncached = Selection.NONE;
@@ -47,7 +48,7 @@ public final class KeyLookup {
     public int[] find(KeyTable table, Vector[] columns, Selection rows) {
         if (numbers.length < rows.count()) {
             numbers = new int[rows.count()];
-            ends = new int[rows.count()];
+            
             found = new int[rows.count()];
             scratch = new int[rows.count()];
         }
@@ -133,19 +134,6 @@ public final class KeyLookup {
     }
 
     private void findEach(KeyTable table, Vector[] columns, int[] rows, int count, int[] out) {
-        for (int from = 0, to; from < count; from = to) {
-            to = writeKeys(columns, rows, from, count);
-            table.lookUpAll(keys.array(), ends, from, to, adding, out);
-        }
-    }
-
-    private int writeKeys(Vector[] columns, int[] rows, int from, int count) {
-        keys.clear();
-        int next = from;
-        for (; next < count && keys.size() < CHUNK_BYTES; next++) {
-            format.write(columns, rows[next], keys);
-            ends[next] = keys.size();
-        }
-        return next;
+        encoder.encode(format.columns(columns, new Selection(rows, count)), List.of(), count, (first, keys) -> table.lookUpAll(keys, adding, out, first));
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.transforms.table;
 
+import dev.weir.api.codec.Bytes;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteWriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -50,8 +52,17 @@ public final class KeyTable {
         return shuffleHash(key.array(), 0, key.size());
     }
 
-    static int shuffleHash(byte[] key, int offset, int length) {
-        return hash(key, offset, length, -2);
+    public static int shuffleHash(byte[] key, int offset, int length) { return hash(key, offset, length, -2); }
+
+    /** The same for the start of each record of a chunk, up to the position at the same index of an array. */
+    public static int[] shuffleHashes(RecordChunk records, int[] ends) {
+        byte[] bytes = records.array();
+        int[] starts = records.keyStarts();
+        int[] hashes = new int[records.size()];
+        for (int i = 0; i < hashes.length; i++) {
+            hashes[i] = shuffleHash(bytes, starts[i], ends[i] - starts[i]);
+        }
+        return hashes;
     }
 
     static long mix(long value) {
@@ -94,20 +105,20 @@ public final class KeyTable {
         return lookUp(key, offset, length, slotHash(key, offset, length), true);
     }
 
-    /**
-     * Looks up keys that lie end to end from the start of an array.
-     *
-     * @param ends where each key ends. Those from one position up to another count, and their numbers get the same positions
-     */
-    void lookUpAll(byte[] bytes, int[] ends, int from, int to, boolean adding, int[] numbers) {
-        for (int i = from, start = 0; i < to; start = ends[i++]) {
-            numbers[i] = slotHash(bytes, start, ends[i] - start);
+    /** Looks up the key of each record of a chunk, and puts the numbers into an array from a position on. A missing key gets -1. */
+    public void lookUpAll(RecordChunk records, boolean adding, int[] numbers, int first) {
+        byte[] bytes = records.array();
+        int[] starts = records.keyStarts();
+        int[] ends = records.valueStarts();
+        int count = records.size();
+        for (int i = 0; i < count; i++) {
+            numbers[first + i] = slotHash(bytes, starts[i], ends[i] - starts[i]);
         }
         if (slots.length > CACHED_SLOTS) {
-            prefetch(numbers, from, to);
+            prefetch(numbers, first, first + count);
         }
-        for (int i = from, start = 0; i < to; start = ends[i++]) {
-            numbers[i] = lookUp(bytes, start, ends[i] - start, numbers[i], adding);
+        for (int i = 0; i < count; i++) {
+            numbers[first + i] = lookUp(bytes, starts[i], ends[i] - starts[i], numbers[first + i], adding);
         }
     }
 
@@ -155,7 +166,7 @@ public final class KeyTable {
 
     private boolean isLongKey(long held, byte[] key, int offset, int length) {
         int start = (int) (~held >>> 32);
-        return held < 0 && Arrays.equals(longKeys.array(), start, start + (int) ~held, key, offset, offset + length);
+        return held < 0 && (int) ~held == length && Bytes.shared(longKeys.array(), start, key, offset, length) == length;
     }
 
     private int insert(int slot, int hash, long held) {
@@ -170,16 +181,15 @@ public final class KeyTable {
         return size - 1;
     }
 
-    /** Puts a copy of the key with that number into the writer, in place of what it held. */
+    /** Adds a copy of the key with that number to a writer. */
     public void copyKey(int number, ByteWriter out) {
         long held = keys[number];
-        out.clear();
         if (held < 0) {
             out.write(longKeys.array(), (int) (~held >>> 32), (int) ~held);
         } else {
-            out.extend(Long.BYTES);
-            WORD.set(out.array(), 0, held);
-            out.truncate((int) (held >> 56));
+            int at = out.extend(Long.BYTES);
+            WORD.set(out.array(), at, held);
+            out.truncate(at + (int) (held >> 56));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.weir.transforms.table;
 
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.RecordChunk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.codec.ByteWriter;
@@ -26,11 +28,14 @@ class KeyTableTest {
             ByteBuffer key = ByteBuffer.wrap(buffer, 1, length);
 
             int[] found = new int[1];
-            table.lookUpAll(Arrays.copyOfRange(buffer, 1, buffer.length), new int[] {length}, 0, 1, false, found);
+            RecordChunk chunk = new RecordChunk(1, 1);
+chunk.add(new ByteReader().reset(buffer, 1, 1 + length), new ByteReader());
+table.lookUpAll(chunk, false, found, 0);
             assertThat(found[0]).isEqualTo(expected.getOrDefault(key, -1));
             expected.putIfAbsent(key, expected.size());
             assertThat(table.add(buffer, 1, length)).isEqualTo(expected.get(key));
-            table.copyKey(expected.get(key), copy);
+            copy.clear();
+table.copyKey(expected.get(key), copy);
             assertThat(ByteBuffer.wrap(copy.toByteArray())).isEqualTo(key);
         }
     }

@@ -1,0 +1,92 @@
+package dev.weir.api.codec;
+
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+/**
+ * Reads, writes and compares bytes a word at a time. That avoids a loop for each value, whose end the processor could not predict. A
+ * method that writes may change up to eight bytes after those that count, and the array must have room for them.
+ */
+public final class Bytes {
+    /** The most room that writing a count needs. */
+    static final int COUNT_ROOM = 10;
+
+    private static final VarHandle LITTLE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Bytes() {}
+
+    /** The eight bytes from a position on, with the first as the lowest. */
+    public static long word(byte[] bytes, int at) {
+        return (long) LITTLE.get(bytes, at);
+    }
+
+    /** Writes the lowest bytes of a number, the most significant first, and gives the position after them. */
+    public static int putFixed(byte[] bytes, int at, long value, int width) {
+        LITTLE.set(bytes, at, Long.reverseBytes(value << (Byte.SIZE * (Long.BYTES - width))));
+        return at + width;
+    }
+
+    /** Writes a number that is not negative, seven bits to the byte, and gives the position after it. */
+    public static int putCount(byte[] bytes, int at, long value) {
+        if (value >>> 56 != 0) {
+            return putLargeCount(bytes, at, value);
+        }
+        // For so few bits, this divides by seven.
+        int last = (63 - Long.numberOfLeadingZeros(value | 1)) * 37 >>> 8;
+        long spread = (value & 0x0FFFFFFFL) | (value & 0x00FFFFFFF0000000L) << 4;
+        spread = (spread & 0x00003FFF00003FFFL) | (spread & 0x0FFFC0000FFFC000L) << 2;
+        spread = (spread & 0x007F007F007F007FL) | (spread & 0x3F803F803F803F80L) << 1;
+        LITTLE.set(bytes, at, spread | (HIGH_BITS & ((1L << (Byte.SIZE * last)) - 1)));
+        return at + last + 1;
+    }
+
+    private static int putLargeCount(byte[] bytes, int start, long value) {
+        int at = start;
+        long rest = value;
+        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+            bytes[at++] = (byte) (rest | 0x80);
+        }
+        bytes[at] = (byte) rest;
+        return at + 1;
+    }
+
+    /** The length of the count that a word starts with. It is more than eight if the word does not hold all of it. */
+    public static int countLength(long word) {
+        return (Long.numberOfTrailingZeros(~word & HIGH_BITS) >>> 3) + 1;
+    }
+
+    /** The count that the first bytes of a word hold. */
+    public static long count(long word, int length) {
+        long bits = word & (-1L >>> (Long.SIZE - Byte.SIZE * length));
+        bits = (bits & 0x007F007F007F007FL) | (bits & 0x7F007F007F007F00L) >>> 1;
+        bits = (bits & 0x00003FFF00003FFFL) | (bits & 0x3FFF00003FFF0000L) >>> 2;
+        return (bits & 0x0FFFFFFFL) | (bits & 0x0FFFFFFF00000000L) >>> 4;
+    }
+
+    /** The count that stands for a signed number. */
+    public static long folded(long value) {
+        return (value << 1) ^ (value >> 63);
+    }
+
+    /** The opposite of {@link #folded}. */
+    public static long unfolded(long count) {
+        return (count >>> 1) ^ -(count & 1);
+    }
+
+    /** How many bytes two stretches of this length have in common at their start. */
+    public static int shared(byte[] first, int firstStart, byte[] second, int secondStart, int length) {
+        int words = Math.min(length, Math.min(first.length - firstStart, second.length - secondStart) - (Long.BYTES - 1));
+        int done = 0;
+        for (; done < words; done += Long.BYTES) {
+            long difference = word(first, firstStart + done) ^ word(second, secondStart + done);
+            if (difference != 0) {
+                return Math.min(length, done + (Long.numberOfTrailingZeros(difference) >>> 3));
+            }
+        }
+        while (done < length && first[firstStart + done] == second[secondStart + done]) {
+            done++;
+        }
+        return Math.min(length, done);
+    }
+}
