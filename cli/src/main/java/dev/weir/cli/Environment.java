@@ -113,7 +113,7 @@ final class Environment implements Closeable {
     }
 
     /** Hadoop's configuration, from the class path and the command line. */
-    Configuration configuration() {
+    synchronized Configuration configuration() {
         if (configuration == null) {
             Configuration made = new org.apache.hadoop.mapred.JobConf();
             NioLocalFileSystem.use(made);

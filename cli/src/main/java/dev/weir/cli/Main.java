@@ -86,9 +86,12 @@ public final class Main {
 
     private static int run(GenericOptions options, Environment environment) {
         Console console = environment.console();
+        String asked = options.rest().isEmpty() ? "" : options.rest().get(0);
+        if (asked.equals("run") || asked.equals("preview")) {
+            WarmUp.start(environment);
+        }
         CommandLine weir = new CommandLine(new Weir());
         // Reading a command's annotations takes time, so only the one that was asked for is read.
-        String asked = options.rest().isEmpty() ? "" : options.rest().get(0);
         (COMMANDS.contains(asked) && !asked.equals("completion") ? List.of(asked) : COMMANDS)
                 .forEach(name -> weir.addSubcommand(command(name, environment)));
         return weir.setExpandAtFiles(false)

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
+import dev.weir.api.io.FieldRange;
 import dev.weir.api.value.Text;
 import java.io.IOException;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,22 +63,49 @@ public abstract non-sealed class LazyVector extends Vector {
         return null;
     }
 
+    /** What the source's statistics say of the block that these rows are from. Asking decodes nothing. */
+    public FieldRange range() {
+        return FieldRange.UNKNOWN;
+    }
+
     /** It stays lazy. The caller must not change the array afterwards. */
     @Override
     public final Vector take(int[] rows, int count) {
-        LazyVector whole = this;
-        return decoded != null
-                ? decoded.take(rows, count)
-                : new LazyVector() {
-                    @Override
-                    protected Vector decode() {
-                        return whole.decoded().take(rows, count);
-                    }
+        return decoded != null ? decoded.take(rows, count) : new Taken(this, rows, count);
+    }
 
-                    @Override
-                    public @Nullable Object content(int row) {
-                        return rows[row] < 0 ? null : whole.content(rows[row]);
-                    }
-                };
+    private static final class Taken extends LazyVector {
+        private final LazyVector whole;
+        private final int[] rows;
+        private final int count;
+
+        Taken(LazyVector whole, int[] rows, int count) {
+            this.whole = whole;
+            this.rows = rows;
+            this.count = count;
+        }
+
+        @Override
+        protected Vector decode() {
+            return whole.decoded().take(rows, count);
+        }
+
+        @Override
+        public @Nullable Object content(int row) {
+            return rows[row] < 0 ? null : whole.content(rows[row]);
+        }
+
+        @Override
+        public @Nullable LazyVector member(String name, Text spelled, Selection wanted) {
+            BitSet sources = new BitSet();
+            for (int i = 0; i < wanted.count(); i++) {
+                if (rows[wanted.rows()[i]] >= 0) {
+                    sources.set(rows[wanted.rows()[i]]);
+                }
+            }
+            LazyVector members =
+                    whole.member(name, spelled, new Selection(sources.stream().toArray(), sources.cardinality()));
+            return members == null ? null : new Taken(members, rows, count);
+        }
     }
 }

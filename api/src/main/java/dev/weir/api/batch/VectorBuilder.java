@@ -194,7 +194,11 @@ public final class VectorBuilder {
         } else if (content instanceof Double floating) {
             setDouble(row, floating);
         } else if (content instanceof LocalDateTime local) {
-            setMoment(row, LongVector.Kind.TIMESTAMP, local.toEpochSecond(ZoneOffset.UTC), local.get(java.time.temporal.ChronoField.NANO_OF_SECOND));
+            setMoment(
+                    row,
+                    LongVector.Kind.TIMESTAMP,
+                    local.toEpochSecond(ZoneOffset.UTC),
+                    local.get(java.time.temporal.ChronoField.NANO_OF_SECOND));
         } else if (content instanceof Instant instant) {
             setMoment(row, LongVector.Kind.TIMESTAMPTZ, instant.getEpochSecond(), instant.getNano());
         } else if (content instanceof LocalTime time) {
@@ -207,11 +211,15 @@ public final class VectorBuilder {
     }
 
     /** Sets a timestamp of either kind, by its distance from 1970. */
-public void setMoment(int row, LongVector.Kind ofKind, long seconds, int nanos) {
+    public void setMoment(int row, LongVector.Kind ofKind, long seconds, int nanos) {
         if (nanos % 1000 == 0 && Math.abs(seconds) < MOST_SECONDS) {
             setLong(row, ofKind, seconds * 1_000_000 + nanos / 1000);
         } else {
-            box(row, ofKind == LongVector.Kind.TIMESTAMPTZ ? Instant.ofEpochSecond(seconds, nanos) : LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC));
+            box(
+                    row,
+                    ofKind == LongVector.Kind.TIMESTAMPTZ
+                            ? Instant.ofEpochSecond(seconds, nanos)
+                            : LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC));
         }
     }
 

@@ -1,9 +1,6 @@
 package dev.weir.api.codec;
 
 import dev.weir.api.value.Text;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array of bytes, made to be cleared and used again. */

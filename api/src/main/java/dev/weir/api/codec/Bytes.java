@@ -1,8 +1,9 @@
 package dev.weir.api.codec;
 
-import java.nio.ByteOrder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /**
  * Reads, writes and compares bytes a word at a time. That avoids a loop for each value, whose end the processor could not predict. A
  * method that writes may change up to eight bytes after those that count, and the array must have room for them.
@@ -33,7 +34,7 @@ public final class Bytes {
             return putLargeCount(bytes, at, value);
         }
         // For so few bits, this divides by seven.
-        int last = (63 - Long.numberOfLeadingZeros(value | 1)) * 37 >>> 8;
+        int last = ((63 - Long.numberOfLeadingZeros(value | 1)) * 37) >>> 8;
         long spread = (value & 0x0FFFFFFFL) | (value & 0x00FFFFFFF0000000L) << 4;
         spread = (spread & 0x00003FFF00003FFFL) | (spread & 0x0FFFC0000FFFC000L) << 2;
         spread = (spread & 0x007F007F007F007FL) | (spread & 0x3F803F803F803F80L) << 1;
@@ -76,7 +77,8 @@ public final class Bytes {
 
     /** How many bytes two stretches of this length have in common at their start. */
     public static int shared(byte[] first, int firstStart, byte[] second, int secondStart, int length) {
-        int words = Math.min(length, Math.min(first.length - firstStart, second.length - secondStart) - (Long.BYTES - 1));
+        int words =
+                Math.min(length, Math.min(first.length - firstStart, second.length - secondStart) - (Long.BYTES - 1));
         int done = 0;
         for (; done < words; done += Long.BYTES) {
             long difference = word(first, firstStart + done) ^ word(second, secondStart + done);

@@ -1,13 +1,14 @@
 package dev.weir.api.codec;
 
-import java.util.Arrays;
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
-import org.jspecify.annotations.Nullable;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a column of values that {@link ValueCodec} wrote. While they have one tag or are null, a loop for that tag reads them. */
 final class ColumnDecoder {
     private final byte[] bytes;

@@ -4,19 +4,20 @@ import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
-import dev.weir.api.value.RawJson;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.value.RawJson;
+
 /**
  * The rows of a column as rows of a vector that is neither a dictionary nor a constant.
  *
  * @param rows for each record, its row in that vector
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Gathered(Vector values, int[] rows) {
-    static Gathered of(Vector column, Selection selection) {
+public record Gathered(Vector values, int[] rows) {
+    public static Gathered of(Vector column, Selection selection) {
         int[] rows = selection.rows();
         Vector values = column;
         if (column instanceof DictionaryVector dictionary) {
@@ -34,14 +35,16 @@ record Gathered(Vector values, int[] rows) {
             Vector built = one.build();
             byte mark = RawJson.isAbsent(values.content(0)) ? FlatVector.ABSENT : FlatVector.NULL;
             return new Gathered(
-                    built instanceof ConstantVector ? new LongVector(LongVector.Kind.NUMBER, new long[1], new byte[] {mark}) : built,
+                    built instanceof ConstantVector
+                            ? new LongVector(LongVector.Kind.NUMBER, new long[1], new byte[] {mark})
+                            : built,
                     new int[selection.count()]);
         }
         return new Gathered(values, rows);
     }
 
     /** Adds so many times the length of each record's text to its room. */
-    static void addLengths(TextVector texts, int[] rows, int times, int first, int count, int[] room) {
+    public static void addLengths(TextVector texts, int[] rows, int times, int first, int count, int[] room) {
         int[] lengths = texts.lengths();
         byte[] nulls = texts.nulls();
         for (int i = 0; i < count; i++) {

@@ -1,9 +1,9 @@
 package dev.weir.api.codec;
 
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.DictionaryVector;
+import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.value.Moments;
@@ -68,7 +68,8 @@ public final class KeyCodec {
         if (vector instanceof DictionaryVector dictionary) {
             write(dictionary.entries(), dictionary.ids()[row], descending, out);
         } else if (vector instanceof LongVector || vector instanceof TextVector) {
-            int at = out.extend(ROOM + (vector instanceof TextVector texts && !texts.isNull(row) ? 2 * texts.lengths()[row] : 0));
+            int at = out.extend(
+                    ROOM + (vector instanceof TextVector texts && !texts.isNull(row) ? 2 * texts.lengths()[row] : 0));
             out.truncate(put((FlatVector) vector, row, descending, out.array(), at));
         } else {
             write(vector.value(row), descending, out);
@@ -80,7 +81,8 @@ public final class KeyCodec {
         Gathered gathered = Gathered.of(vector, selection);
         return gathered.values() instanceof LongVector || gathered.values() instanceof TextVector
                 ? new KeyColumn((FlatVector) gathered.values(), gathered.rows(), descending)
-                : new RowByRowColumn((record, out) -> write(gathered.values().value(gathered.rows()[record]), descending, out));
+                : new RowByRowColumn(
+                        (record, out) -> write(gathered.values().value(gathered.rows()[record]), descending, out));
     }
 
     /** Writes one row of longs or texts where there is {@link #ROOM} for it and twice its text, and gives the position after it. */

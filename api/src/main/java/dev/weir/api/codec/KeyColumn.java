@@ -3,6 +3,7 @@ package dev.weir.api.codec;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.TextVector;
+
 /** Writes rows of a vector of longs or texts as {@link KeyCodec} does. */
 @SuppressWarnings("ArrayRecordComponent")
 record KeyColumn(FlatVector values, int[] rows, boolean descending) implements ColumnEncoder {
@@ -24,7 +25,11 @@ record KeyColumn(FlatVector values, int[] rows, boolean descending) implements C
         byte[] out = into.array();
         int[] ends = into.ends();
         int count = into.size();
-        if (values instanceof LongVector longs && longs.kind() == LongVector.Kind.NUMBER && longs.scale() == 0 && longs.nulls() == null && !descending) {
+        if (values instanceof LongVector longs
+                && longs.kind() == LongVector.Kind.NUMBER
+                && longs.scale() == 0
+                && longs.nulls() == null
+                && !descending) {
             writeWholeNumbers(longs.values(), first, count, out, ends);
             return;
         }

@@ -1,6 +1,7 @@
 package dev.weir.api.codec;
 
 import java.util.Arrays;
+
 /**
  * Shuffled records in one array, each a key with its value straight after it. Stages send and receive a chunk at a time, so that each
  * loop does one thing to many records. The array has room to read a word at any record's end.
@@ -90,7 +91,8 @@ public final class RecordChunk {
     public void add(ByteReader newKey, ByteReader newValue) {
         int start = append(newKey.remaining(), newValue.remaining());
         System.arraycopy(newKey.array(), newKey.position(), bytes.array(), start, newKey.remaining());
-        System.arraycopy(newValue.array(), newValue.position(), bytes.array(), start + newKey.remaining(), newValue.remaining());
+        System.arraycopy(
+                newValue.array(), newValue.position(), bytes.array(), start + newKey.remaining(), newValue.remaining());
     }
 
     /** Adds a copy of another chunk's record. */
@@ -152,19 +154,24 @@ public final class RecordChunk {
         block.reset(source, at, end);
     }
 
-    /** Adds one of its records to a block. */
-    public void pack(int record, ByteWriter block) {
+    /** The room that {@link #pack(int, byte[], int)} needs. */
+    public int roomToPack(int record) {
+        return ends[record] - keyStarts[record] + 2 * Bytes.COUNT_ROOM;
+    }
+
+    /** Writes one of its records into a block, and gives the position after it. */
+    public int pack(int record, byte[] block, int at) {
         int from = keyStarts[record];
+        int keyLength = valueStarts[record] - from;
         int length = ends[record] - from;
+        int start = at + 2;
+        block[at] = (byte) keyLength;
+        block[at + 1] = (byte) (length - keyLength);
         if (length > Byte.MAX_VALUE) {
-            pack(key(record), value(record), block);
-            return;
+            start = Bytes.putCount(block, Bytes.putCount(block, at, keyLength), length - keyLength);
         }
-        int at = block.extend(2 + length);
-        byte[] into = block.array();
-        into[at] = (byte) (valueStarts[record] - from);
-        into[at + 1] = (byte) (ends[record] - valueStarts[record]);
-        System.arraycopy(bytes.array(), from, into, at + 2, length);
+        System.arraycopy(bytes.array(), from, block, start, length);
+        return start + length;
     }
 
     /** Adds a record to a block. */
@@ -188,7 +195,8 @@ public final class RecordChunk {
     /**
      * Starts on empty records, each with its own room, for a {@link RecordEncoder} to fill.
      * It has fewer than are asked for if their room would pass the limit of bytes.
-     */ void layOut(int[] room, int count) {
+     */
+    void layOut(int[] room, int count) {
         if (ends.length < count) {
             grow(count);
         }

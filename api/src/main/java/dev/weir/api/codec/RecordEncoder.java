@@ -3,6 +3,7 @@ package dev.weir.api.codec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+
 /** Makes shuffled records of a batch's rows. It writes a column at a time, so that each loop handles only one kind of value. */
 public final class RecordEncoder {
     /** So much room fits the processor's cache. */
@@ -19,7 +20,8 @@ public final class RecordEncoder {
     }
 
     /** Writes so many records, in one chunk unless they are large. */
-    public <E extends Exception> void encode(List<ColumnEncoder> key, List<ColumnEncoder> value, int count, Output<E> output) throws E {
+    public <E extends Exception> void encode(
+            List<ColumnEncoder> key, List<ColumnEncoder> value, int count, Output<E> output) throws E {
         List<ColumnEncoder> columns = new ArrayList<>(key);
         columns.addAll(value);
         int least = 1;

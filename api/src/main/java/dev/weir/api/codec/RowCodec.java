@@ -1,19 +1,18 @@
 package dev.weir.api.codec;
 
-import java.util.ArrayList;
-import dev.weir.api.batch.Selection;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Origins;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Shape;
 import dev.weir.api.value.JavaValues;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

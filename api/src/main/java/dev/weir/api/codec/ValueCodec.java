@@ -1,12 +1,12 @@
 package dev.weir.api.codec;
 
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.Selection;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.DictionaryVector;
+import dev.weir.api.batch.DoubleVector;
+import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
@@ -75,7 +75,7 @@ public final class ValueCodec {
             out.writeSigned(Numbers.unscaled(decimal));
         } else if (content instanceof LocalDate date) {
             out.writeByte(DATE);
-out.writeCount(packedDate(date.getYear(), date.getMonthValue(), date.getDayOfMonth()));
+            out.writeCount(packedDate(date.getYear(), date.getMonthValue(), date.getDayOfMonth()));
         } else if (content == null) {
             out.writeByte(NULL);
         } else {
@@ -88,7 +88,8 @@ out.writeCount(packedDate(date.getYear(), date.getMonthValue(), date.getDayOfMon
         if (vector instanceof DictionaryVector dictionary) {
             write(dictionary.entries(), dictionary.ids()[row], out);
         } else if (vector instanceof FlatVector flat) {
-            int at = out.extend(ROOM + (flat instanceof TextVector texts && !texts.isNull(row) ? texts.lengths()[row] : 0));
+            int at = out.extend(
+                    ROOM + (flat instanceof TextVector texts && !texts.isNull(row) ? texts.lengths()[row] : 0));
             out.truncate(put(flat, row, out.array(), at));
         } else {
             write(vector.content(row), out);
@@ -130,7 +131,11 @@ out.writeCount(packedDate(date.getYear(), date.getMonthValue(), date.getDayOfMon
             int digits = Moments.yearMonthDay((int) value);
             return putTagged(DATE, packedDate(digits / 10_000, digits / 100 % 100, digits % 100), out, at);
         } else if (kind == LongVector.Kind.TIMESTAMP || kind == LongVector.Kind.TIMESTAMPTZ) {
-            int next = putTagged(kind == LongVector.Kind.TIMESTAMP ? TIMESTAMP : INSTANT, Bytes.folded(Math.floorDiv(value, MICROS)), out, at);
+            int next = putTagged(
+                    kind == LongVector.Kind.TIMESTAMP ? TIMESTAMP : INSTANT,
+                    Bytes.folded(Math.floorDiv(value, MICROS)),
+                    out,
+                    at);
             return Bytes.putCount(out, next, Math.floorMod(value, MICROS) * 1000);
         } else if (kind == LongVector.Kind.BOOLEAN) {
             out[at] = (byte) (value == 0 ? FALSE : TRUE);
@@ -238,10 +243,15 @@ out.writeCount(packedDate(date.getYear(), date.getMonthValue(), date.getDayOfMon
             in.skip(length);
             into.setText(row, in.array(), start, length);
         } else if (tag == DATE) {
-            into.setLong(row, LongVector.Kind.DATE, epochDay(in.readSigned())); } else if (tag == DOUBLE) {
+            into.setLong(row, LongVector.Kind.DATE, epochDay(in.readSigned()));
+        } else if (tag == DOUBLE) {
             into.setDouble(row, Double.longBitsToDouble(in.readFixed(Long.BYTES)));
         } else if (tag == TIMESTAMP || tag == INSTANT) {
-            into.setMoment(row, tag == INSTANT ? LongVector.Kind.TIMESTAMPTZ : LongVector.Kind.TIMESTAMP, in.readSigned(), (int) in.readCount());
+            into.setMoment(
+                    row,
+                    tag == INSTANT ? LongVector.Kind.TIMESTAMPTZ : LongVector.Kind.TIMESTAMP,
+                    in.readSigned(),
+                    (int) in.readCount());
         } else {
             into.set(row, tag == DECIMAL ? BigDecimal.valueOf(in.readSigned()) : readRare(tag, in));
         }

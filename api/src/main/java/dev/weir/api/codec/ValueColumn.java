@@ -3,6 +3,7 @@ package dev.weir.api.codec;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.TextVector;
+
 /** Writes rows of a flat vector as {@link ValueCodec} does. */
 @SuppressWarnings("ArrayRecordComponent")
 record ValueColumn(FlatVector values, int[] rows) implements ColumnEncoder {
@@ -24,7 +25,10 @@ record ValueColumn(FlatVector values, int[] rows) implements ColumnEncoder {
         byte[] out = into.array();
         int[] ends = into.ends();
         int count = into.size();
-        int done = values instanceof LongVector longs && longs.kind() == LongVector.Kind.NUMBER && longs.nulls() == null && longs.ownScales() == null
+        int done = values instanceof LongVector longs
+                        && longs.kind() == LongVector.Kind.NUMBER
+                        && longs.nulls() == null
+                        && longs.ownScales() == null
                 ? writeNumbers(longs, first, count, out, ends)
                 : 0;
         for (int i = done; i < count; i++) {

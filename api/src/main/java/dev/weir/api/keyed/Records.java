@@ -1,7 +1,7 @@
 package dev.weir.api.keyed;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.RecordChunk;
 import java.io.IOException;
 
 /** A cursor over shuffled records, bucket by bucket. The key and the value are valid until it moves. */

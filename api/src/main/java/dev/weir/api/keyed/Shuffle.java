@@ -1,7 +1,7 @@
 package dev.weir.api.keyed;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.RecordChunk;
 import java.io.IOException;
 
 /** Takes a keyed stage's records to its reducers. */

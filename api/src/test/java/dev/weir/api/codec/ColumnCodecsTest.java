@@ -1,37 +1,41 @@
 package dev.weir.api.codec;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.DictionaryVector;
-import java.util.function.Function;
+import dev.weir.api.batch.Selection;
+import dev.weir.api.batch.Vector;
+import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.value.RawJson;
+import dev.weir.api.value.Text;
+import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
-import dev.weir.api.value.RawJson;
-import dev.weir.api.batch.Selection;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.weir.api.value.Text;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import java.time.ZoneOffset;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Writing a column at a time gives the bytes that boxed values give, and reading them back gives those values. */
 class ColumnCodecsTest {
     private static final List<Function<Random, Object>> KINDS = List.of(
             random -> random.nextLong() >> random.nextInt(64),
             random -> BigDecimal.valueOf(random.nextLong() >> random.nextInt(4, 64), 2),
             random -> BigDecimal.valueOf(random.nextInt(2000) - 1000, random.nextInt(1, 6)),
-            random -> Text.of(random.ints(random.nextInt(random.nextInt(50) == 0 ? 60_000 : 20), 0, 200).mapToObj(Character::toString).collect(Collectors.joining())),
+            random -> Text.of(random.ints(random.nextInt(random.nextInt(50) == 0 ? 60_000 : 20), 0, 200)
+                    .mapToObj(Character::toString)
+                    .collect(Collectors.joining())),
             random -> LocalDate.ofEpochDay(random.nextInt() >> random.nextInt(4, 32)),
             random -> LocalDateTime.ofEpochSecond(random.nextInt(), random.nextInt(1_000_000) * 1000, ZoneOffset.UTC),
-            random -> Instant.ofEpochSecond(random.nextInt(), random.nextInt(3) * 1000),
+            random -> Instant.ofEpochSecond(random.nextInt(), random.nextInt(3) * 1000L),
             random -> LocalTime.ofNanoOfDay(random.nextLong(86_400_000_000_000L)),
             random -> random.nextBoolean() ? random.nextGaussian() : random.nextInt(100_000) / 100.0,
             Random::nextBoolean,
@@ -43,11 +47,18 @@ class ColumnCodecsTest {
         VectorBuilder values = new VectorBuilder(size);
         for (int row = 0; row < size; row++) {
             boolean isOdd = oddness > 1 && random.nextInt(5) == 0;
-            values.set(row, !isOdd ? kind.apply(random) : oddness == 3 ? KINDS.get(random.nextInt(KINDS.size())).apply(random) : random.nextBoolean() ? null : RawJson.ABSENT);
+            values.set(
+                    row,
+                    !isOdd
+                            ? kind.apply(random)
+                            : oddness == 3
+                                    ? KINDS.get(random.nextInt(KINDS.size())).apply(random)
+                                    : random.nextBoolean() ? null : RawJson.ABSENT);
         }
         Vector flat = values.build();
         return switch (random.nextInt(6)) {
-            case 0 -> new DictionaryVector(flat, size, random.ints(size, 0, size).toArray());
+            case 0 ->
+                new DictionaryVector(flat, size, random.ints(size, 0, size).toArray());
             case 1 -> new ConstantVector(flat.content(0));
             default -> flat;
         };
@@ -64,10 +75,17 @@ class ColumnCodecsTest {
             boolean descending = random.nextBoolean();
             ByteWriter block = new ByteWriter();
             encoder.encode(
-                    Stream.of(columns).map(column -> KeyCodec.column(column, rows, descending)).toList(),
-                    Stream.of(columns).map(column -> ValueCodec.column(column, rows)).toList(),
+                    Stream.of(columns)
+                            .map(column -> KeyCodec.column(column, rows, descending))
+                            .toList(),
+                    Stream.of(columns)
+                            .map(column -> ValueCodec.column(column, rows))
+                            .toList(),
                     rows.count(),
-                    (first, chunk) -> IntStream.range(0, chunk.size()).forEach(i -> chunk.pack(i, block)));
+                    (first, chunk) -> IntStream.range(0, chunk.size()).forEach(i -> {
+                        int at = block.extend(chunk.roomToPack(i));
+                        block.truncate(chunk.pack(i, block.array(), at));
+                    }));
 
             RecordChunk records = new RecordChunk(Integer.MAX_VALUE, Long.MAX_VALUE);
             if (block.size() > 0) {

@@ -1,33 +1,44 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.batch.EventBuffer;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.codec.Bytes;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Calendars;
+import dev.weir.connectors.typed.Stored;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.io.Decoder;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes one field of each record. The usual types need no boxed value, and the others go through the library's generic reader. */
+/**
+ * Passes over or decodes one field of each record. The usual types are read straight from the bytes. Any other, and any value that is
+ * unusually long or not well formed, is left to the library.
+ */
 final class AvroCell {
+    /** The bytes that an array must have after its last record. */
+    static final int ROOM = 2 * Long.BYTES;
+
     private static final long FIRST_GREGORIAN_DAY = Calendars.FIRST_GREGORIAN_DAY.toEpochDay();
+    private static final int NO_TAG = Integer.MIN_VALUE;
 
     private final Schema schema;
     private final Calendars calendars;
+
+    /** In a union of null and one other type, the byte that each of the two starts with. */
+    private final int nullTag;
+
+    private final int valueTag;
     private final Form form;
+    private final boolean hasLength;
     private final int scale;
-    private final AvroCell[] branches;
     private final GenericDatumReader<Object> generic = AvroDecoding.reader();
-    private ByteBuffer digits = ByteBuffer.allocate(16);
+    private @Nullable BinaryDecoder decoder;
 
     private enum Form {
-        UNION,
-        NULL,
         INT,
         LONG,
         DATE,
@@ -40,77 +51,93 @@ final class AvroCell {
     AvroCell(Schema schema, Calendars calendars) {
         this.schema = schema;
         this.calendars = calendars;
-        this.branches = schema.isUnion()
-                ? schema.getTypes().stream()
-                        .map(branch -> new AvroCell(branch, calendars))
-                        .toArray(AvroCell[]::new)
-                : new AvroCell[0];
-        Type type = AvroDecoding.type(schema, Set.of());
+        Integer nullIndex = schema.isUnion() && schema.getTypes().size() == 2 ? schema.getIndexNamed("null") : null;
+        this.nullTag = nullIndex == null ? NO_TAG : 2 * nullIndex;
+        this.valueTag = nullIndex == null ? NO_TAG : 2 - nullTag;
+        Schema own = nullIndex == null ? schema : schema.getTypes().get(1 - nullIndex);
+        Type type = AvroDecoding.type(own, Set.of());
         this.scale = type.scale();
-        this.form = schema.isUnion()
-                ? Form.UNION
+        this.form = own.isUnion()
+                ? Form.OTHER
                 : switch (type.kind()) {
-                    case NULL -> Form.NULL;
                     case INT -> Form.INT;
                     case LONG -> Form.LONG;
                     case DATE -> Form.DATE;
                     case DOUBLE -> Form.DOUBLE;
-                    case STRING -> schema.getType() == Schema.Type.STRING ? Form.TEXT : Form.OTHER;
+                    case STRING -> own.getType() == Schema.Type.STRING ? Form.TEXT : Form.OTHER;
                     case DECIMAL ->
-                        schema.getType() == Schema.Type.BYTES && scale >= 0 && scale <= LongVector.MAX_SCALE
+                        own.getType() == Schema.Type.BYTES && scale >= 0 && scale <= LongVector.MAX_SCALE
                                 ? Form.DECIMAL
                                 : Form.OTHER;
                     default -> Form.OTHER;
                 };
+        this.hasLength = form == Form.TEXT || form == Form.DECIMAL;
         generic.setSchema(schema);
     }
 
-    /**
-     * @param into null to pass over the value
-     * @return about how much memory the value takes
-     */
-    long read(Decoder in, @Nullable VectorBuilder into, int row) throws IOException {
-        if (form == Form.UNION) {
-            return branches[in.readIndex()].read(in, into, row);
-        } else if (into == null) {
-            GenericDatumReader.skip(schema, in);
-            return 0;
+    /** The position after the value that starts here. It is past the end of the block if the value is cut short. */
+    int skip(byte[] bytes, int start, int end) throws IOException {
+        int at = nullTag == NO_TAG ? start : start + 1;
+        if (bytes[start] == nullTag) {
+            return at;
+        } else if (form == Form.OTHER || (nullTag != NO_TAG && bytes[start] != valueTag)) {
+            return skipWithLibrary(bytes, start, end);
+        } else if (form == Form.DOUBLE) {
+            return at + Double.BYTES;
         }
-        switch (form) {
-            case NULL -> into.setNull(row);
-            case INT -> into.setNumber(row, in.readInt(), 0);
-            case LONG -> into.setNumber(row, in.readLong(), 0);
-            case DOUBLE -> into.setDouble(row, in.readDouble());
-            case DATE -> readDate(in.readInt(), into, row);
-            case DECIMAL -> readDecimal(in, into, row);
-            default -> {
-                Object value = AvroDecoding.value(
-                        form == Form.TEXT ? in.readString(null) : generic.read(null, in), schema, calendars);
-                into.set(row, value);
-                return EventBuffer.bytesOf(value);
-            }
+        long word = Bytes.word(bytes, at);
+        int length = Bytes.countLength(word);
+        if (length > Long.BYTES) {
+            return skipWithLibrary(bytes, start, end);
+        } else if (!hasLength) {
+            return at + length;
         }
-        return Long.BYTES;
+        long size = Bytes.unfolded(Bytes.count(word, length));
+        return size < 0 || size > end - at ? Integer.MAX_VALUE : at + length + (int) size;
     }
 
-    private void readDate(int days, VectorBuilder into, int row) {
-        if (days >= FIRST_GREGORIAN_DAY) {
-            into.setLong(row, LongVector.Kind.DATE, days);
+    private int skipWithLibrary(byte[] bytes, int start, int end) throws IOException {
+        decoder = DecoderFactory.get().binaryDecoder(bytes, start, end - start, decoder);
+        GenericDatumReader.skip(schema, decoder);
+        return end - decoder.inputStream().available();
+    }
+
+    /** Reads a value that {@link #skip} has passed over. A text shares the array. */
+    void read(byte[] bytes, int start, VectorBuilder into, int row) throws IOException {
+        if (bytes[start] == nullTag) {
+            into.setNull(row);
+        } else if (form == Form.OTHER
+                || (nullTag != NO_TAG && bytes[start] != valueTag)
+                || !readUsual(bytes, nullTag == NO_TAG ? start : start + 1, into, row)) {
+            decoder = DecoderFactory.get().binaryDecoder(bytes, start, bytes.length - start, decoder);
+            into.set(row, AvroDecoding.value(generic.read(null, decoder), schema, calendars));
+        }
+    }
+
+    /** Says whether it could. */
+    private boolean readUsual(byte[] bytes, int at, VectorBuilder into, int row) {
+        long word = Bytes.word(bytes, at);
+        if (form == Form.DOUBLE) {
+            into.setDouble(row, Double.longBitsToDouble(word));
+            return true;
+        }
+        int length = Bytes.countLength(word);
+        long number = Bytes.unfolded(Bytes.count(word, length));
+        if (length > Long.BYTES || (form != Form.LONG && number != (int) number)) {
+            return false;
+        } else if (form == Form.TEXT) {
+            Stored.requireUtf8(bytes, at + length, (int) number);
+            into.setText(row, bytes, at + length, (int) number);
+        } else if (form == Form.DECIMAL && number > 0 && number < Long.BYTES) {
+            into.setNumber(
+                    row, Long.reverseBytes(Bytes.word(bytes, at + length)) >> (Long.SIZE - Byte.SIZE * number), scale);
+        } else if (form == Form.DATE && number >= FIRST_GREGORIAN_DAY) {
+            into.setLong(row, LongVector.Kind.DATE, number);
+        } else if (form == Form.INT || form == Form.LONG) {
+            into.setNumber(row, number, 0);
         } else {
-            into.set(row, calendars.date(days));
+            return false;
         }
-    }
-
-    private void readDecimal(Decoder in, VectorBuilder into, int row) throws IOException {
-        digits = in.readBytes(digits);
-        if (digits.remaining() == 0 || digits.remaining() >= Long.BYTES) {
-            into.set(row, AvroDecoding.value(digits, schema, calendars));
-            return;
-        }
-        long unscaled = digits.get();
-        while (digits.hasRemaining()) {
-            unscaled = unscaled << 8 | (digits.get() & 0xFF);
-        }
-        into.setNumber(row, unscaled, scale);
+        return true;
     }
 }

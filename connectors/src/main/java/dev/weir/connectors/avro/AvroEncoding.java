@@ -1,9 +1,5 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
@@ -13,49 +9,22 @@ import dev.weir.api.value.Numbers;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
-import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a schema out as Avro's, and writes the rows of batches in it. Every field may be null. */
-final class AvroEncoding implements DatumWriter<Integer> {
+/** Lays a schema out as Avro's, and writes values in it. Every field may be null. */
+final class AvroEncoding {
     static final String LOGICAL = "logicalType";
 
     /** Marks a string that holds JSON. Other readers see the text. */
     static final String JSON = "json";
 
-    private final Schema fields;
-    private final Vector[] columns;
-
-    /** For each decimal column whose numbers all fit as longs, what takes them to its scale, and otherwise 0. */
-    private final long[] factors;
-
-    private final byte[] digits = new byte[Long.BYTES];
-
-    AvroEncoding(Schema fields) {
-        this.fields = fields;
-        this.columns = new Vector[fields.size()];
-        this.factors = new long[fields.size()];
-    }
-
-    /** Makes this the batch whose rows are written by their numbers. */
-    void use(Batch batch) {
-        for (int slot = 0; slot < columns.length; slot++) {
-            Type type = fields.field(slot).type();
-            columns[slot] = batch.column(slot);
-            factors[slot] = type.is(Type.Kind.DECIMAL)
-                            && columns[slot] instanceof LongVector numbers
-                            && Stored.fitsAsLongs(numbers, batch.selection(), type)
-                    ? Stored.factor(numbers, type)
-                    : 0;
-        }
-    }
+    private AvroEncoding() {}
 
     /** @param fields with every scale fixed */
     static org.apache.avro.Schema schema(Schema fields) {
@@ -103,41 +72,7 @@ final class AvroEncoding implements DatumWriter<Integer> {
         return schema;
     }
 
-    @Override
-    public void setSchema(org.apache.avro.Schema schema) {}
-
-    @Override
-    public void write(Integer row, Encoder out) throws IOException {
-        for (int slot = 0; slot < fields.size(); slot++) {
-            try {
-                writeCell(slot, row, out);
-            } catch (BadRecordException e) {
-                throw Stored.unwritable(e, fields.field(slot), "Avro");
-            }
-        }
-    }
-
-    private void writeCell(int slot, int row, Encoder out) throws IOException {
-        Type type = fields.field(slot).type();
-        Vector column = columns[slot];
-        if (factors[slot] != 0 && !column.isNull(row)) {
-            long unscaled = ((LongVector) column).values()[row] * factors[slot];
-            int length = (72 - Long.numberOfLeadingZeros(unscaled < 0 ? ~unscaled : unscaled)) / 8;
-            ByteBuffer.wrap(digits).putLong(unscaled);
-            out.writeIndex(1);
-            out.writeBytes(digits, Long.BYTES - length, length);
-        } else if (type.is(Type.Kind.LONG)
-                && column instanceof LongVector numbers
-                && numbers.scale() == 0
-                && !numbers.isNull(row)) {
-            out.writeIndex(1);
-            out.writeLong(numbers.values()[row]);
-        } else {
-            write(column.value(row), type, out);
-        }
-    }
-
-    private static void write(@Nullable Object value, Type type, Encoder out) throws IOException {
+    static void write(@Nullable Object value, Type type, Encoder out) throws IOException {
         if (!type.is(Type.Kind.NULL)) {
             out.writeIndex(value == null ? 0 : 1);
         }

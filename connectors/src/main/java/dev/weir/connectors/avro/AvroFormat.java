@@ -1,8 +1,10 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.UserException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Rejects;
+import dev.weir.api.batch.RowErrors;
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
@@ -13,9 +15,11 @@ import dev.weir.connectors.write.RecordFormat;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileStream;
@@ -67,27 +71,27 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
 
     @Override
     public Writer open(Path file, Schema schema, long memory, Configuration configuration) throws IOException {
-        AvroEncoding encoding = new AvroEncoding(schema);
-        DataFileWriter<Integer> writer = new DataFileWriter<>(encoding)
+        DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())
                 .setCodec(codec())
                 .create(
                         AvroEncoding.schema(schema),
                         FileSystems.of(file, configuration).create(file, false));
+        RecordEncoder encoder = new RecordEncoder();
         return new Writer() {
             @Override
             public void write(Batch batch, Rejects rejects) throws IOException {
-                encoding.use(batch);
-                for (int i = 0; i < batch.count(); i++) {
-                    int row = batch.selection().rows()[i];
-                    try {
-                        writer.append(row);
-                    } catch (DataFileWriter.AppendWriteException e) {
-                        if (!(e.getCause() instanceof UserException user)) {
-                            throw e;
-                        }
-                        rejects.fail(batch, row, user);
+                RowErrors errors = new RowErrors(batch);
+                List<ColumnEncoder> columns = IntStream.range(0, schema.size())
+                        .mapToObj(slot ->
+                                AvroColumn.of(batch.column(slot), batch.selection(), schema.field(slot), errors))
+                        .toList();
+                encoder.encode(List.of(), columns, batch.count(), (first, records) -> {
+                    for (int i = 0; i < records.size() && errors.isEmpty(); i++) {
+                        int start = records.valueStarts()[i];
+                        writer.appendEncoded(ByteBuffer.wrap(records.array(), start, records.ends()[i] - start));
                     }
-                }
+                });
+                errors.report(batch, rejects, (from, to) -> {});
             }
 
             @Override

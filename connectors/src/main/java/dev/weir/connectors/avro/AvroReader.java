@@ -1,41 +1,56 @@
 package dev.weir.connectors.avro;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
+import java.io.EOFException;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import org.apache.avro.io.DatumReader;
-import org.apache.avro.io.Decoder;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the blocks that start in one stretch of an Avro file, and decodes each record's fields straight into their columns. */
+/**
+ * Reads the blocks that start in one stretch of an Avro file. It first finds where each field of a batch's records starts, and decodes a
+ * column when a stage asks for it.
+ */
 final class AvroReader implements TypedFormat.Reader {
+    /** Blocks are loaded until there is a batch of records, or about this many bytes. */
+    private static final int LOADED_BYTES = 512 << 10;
+
     private final AvroBlocks blocks;
     private final long start;
     private final long end;
     private final Schema schema;
     private final List<org.apache.avro.Schema> stored;
     private final AvroCell[] cells;
-    private final @Nullable VectorBuilder[] columns;
+
+    /** For each needed column, where its value starts in each row. */
+    private final int[][] starts;
+
+    private final Deque<Block> loaded = new ArrayDeque<>();
+    private byte[] bytes = {};
+    private int position;
+
+    /** How many records of the first loaded block have been scanned. */
+    private long scanned;
+
     private int batchRows;
-    private int row;
-    private long bytes;
+    private int rows;
+
+    private record Block(long records, int end) {}
 
     AvroReader(AvroInput input, long start, long end) throws IOException {
         this.start = start;
         this.end = end;
-        this.blocks = new AvroBlocks(input, new Records());
+        this.blocks = new AvroBlocks(input);
         org.apache.avro.Schema written = blocks.getSchema();
         boolean isRecord = written.getType() == org.apache.avro.Schema.Type.RECORD;
         Type type = AvroDecoding.type(written, Set.of());
@@ -46,25 +61,7 @@ final class AvroReader implements TypedFormat.Reader {
                         .toList()
                 : List.of(written);
         this.cells = new AvroCell[stored.size()];
-        this.columns = new VectorBuilder[stored.size()];
-    }
-
-    /** Decodes one record into the current row. */
-    private final class Records implements DatumReader<Object> {
-        @Override
-        public void setSchema(org.apache.avro.Schema written) {}
-
-        @Override
-        public Object read(@Nullable Object reuse, Decoder in) throws IOException {
-            for (int column = 0; column < cells.length; column++) {
-                try {
-                    bytes += cells[column].read(in, columns[column], row);
-                } catch (BadRecordException e) {
-                    throw e.inField(schema.field(column).name());
-                }
-            }
-            return this;
-        }
+        this.starts = new int[stored.size()][];
     }
 
     @Override
@@ -74,26 +71,75 @@ final class AvroReader implements TypedFormat.Reader {
 
     @Override
     public void select(TypedFormat.Scan scan) throws IOException {
-        batchRows = scan.batchRows();
+        batchRows = Math.max(
+                1,
+                Math.min(
+                        scan.batchRows(),
+                        Batch.MOST_BYTES
+                                / Long.BYTES
+                                / Math.max(1, scan.needed().cardinality())));
         Calendars calendars = Calendars.of(blocks::getMetaString);
+        int[] unused = new int[batchRows];
         Arrays.setAll(cells, column -> new AvroCell(stored.get(column), calendars));
-        Arrays.setAll(columns, column -> scan.needed().get(column) ? new VectorBuilder(0) : null);
+        Arrays.setAll(starts, column -> scan.needed().get(column) ? new int[batchRows] : unused);
         blocks.sync(start);
     }
 
     @Override
     public int next() throws IOException {
-        Arrays.setAll(columns, column -> columns[column] == null ? null : new VectorBuilder(batchRows));
-        bytes = 0;
-        for (row = 0; row < batchRows && bytes < Batch.MOST_BYTES && blocks.hasNextBefore(end); row++) {
-            blocks.next();
+        if (loaded.isEmpty()) {
+            load();
         }
-        return row;
+        int first = position;
+        for (rows = 0; rows < batchRows && !loaded.isEmpty() && position - first < LOADED_BYTES; rows++) {
+            Block block = loaded.element();
+            scanRecord(block.end());
+            if (++scanned == block.records()) {
+                if (position != block.end()) {
+                    throw new IOException("a block has more bytes than its records");
+                }
+                loaded.remove();
+                scanned = 0;
+            }
+        }
+        return rows;
+    }
+
+    /** Texts share the array, so it is a new one each time. */
+    private void load() throws IOException {
+        ByteWriter all = new ByteWriter(Math.min(bytes.length, 2 * LOADED_BYTES));
+        long records = 0;
+        for (long last = 0;
+                records + last <= batchRows && all.size() < LOADED_BYTES && blocks.hasNextBefore(end);
+                records += last) {
+            last = blocks.takeBlock(all);
+            loaded.add(new Block(last, all.size()));
+            last = Math.min(last, batchRows);
+        }
+        all.extend(AvroCell.ROOM);
+        bytes = all.array();
+        position = 0;
+    }
+
+    private void scanRecord(int blockEnd) throws IOException {
+        int at = position;
+        for (int column = 0; column < cells.length; column++) {
+            starts[column][rows] = at;
+            at = cells[column].skip(bytes, at, blockEnd);
+            if (at > blockEnd) {
+                throw new EOFException("a block ends before its last record");
+            }
+        }
+        position = at;
     }
 
     @Override
-    public Vector column(int column) {
-        return requireNonNull(columns[column]).build();
+    public Vector column(int column) throws IOException {
+        VectorBuilder values = new VectorBuilder(rows);
+        for (int row = 0; row < rows; row++) {
+            cells[column].read(bytes, starts[column][row], values, row);
+        }
+        return values.build();
     }
 
     @Override

@@ -85,12 +85,13 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
         Configuration own = new Configuration(configuration);
         // By default the library looks at its memory once in 5,000 rows, which may be gigabytes of large cells.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(own, 1);
+        own.setIfUnset(OrcConf.DICTIONARY_IMPL.getAttribute(), "hash");
         return new OrcWriter(
                 OrcFile.createWriter(
                         file,
                         options(file, own)
                                 .setSchema(OrcEncoding.struct(schema))
-                                .stripeSize(Math.max(1 << 20, memory / 2))),
+                                .stripeSize(Math.max(1 << 20, Math.min(memory / 2, OrcConf.STRIPE_SIZE.getLong(own))))),
                 schema);
     }
 

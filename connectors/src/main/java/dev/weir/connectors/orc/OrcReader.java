@@ -30,7 +30,7 @@ import org.apache.orc.StripeStatistics;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the stripes that start in one stretch of an ORC file. */
+/** Reads the stripes whose middles lie in one stretch of an ORC file. */
 final class OrcReader implements TypedFormat.Reader {
     private final org.apache.orc.Reader reader;
     private final long length;
@@ -142,9 +142,8 @@ final class OrcReader implements TypedFormat.Reader {
         closePasses();
         for (List<StripeInformation> stripes = reader.getStripes(); ++stripe < stripes.size(); ) {
             StripeInformation next = stripes.get(stripe);
-            if (start <= next.getOffset()
-                    && next.getOffset() < end
-                    && !skipper.skips(next.getNumberOfRows(), this::rangeOf)) {
+            long middle = Math.min(length - 1, next.getOffset() + Math.max(0, next.getLength() / 2));
+            if (start <= middle && middle < end && !skipper.skips(next.getNumberOfRows(), this::rangeOf)) {
                 main = new Pass(used);
                 return true;
             }
@@ -182,6 +181,11 @@ final class OrcReader implements TypedFormat.Reader {
                     true);
         }
         return FieldRange.UNKNOWN;
+    }
+
+    @Override
+    public FieldRange range(int column) {
+        return rangeOf(column);
     }
 
     private void closePasses() throws IOException {

@@ -34,7 +34,7 @@ final class ChunkRanges {
         return FieldRange.UNKNOWN;
     }
 
-    private static FieldRange of(Statistics<?> statistics, long rows, PrimitiveType field, Calendars calendars) {
+    static FieldRange of(Statistics<?> statistics, long rows, PrimitiveType field, Calendars calendars) {
         Primitive primitive = Primitive.of(field, calendars);
         if (primitive.type().is(dev.weir.api.schema.Type.Kind.ANY)) {
             // JSON has a null of its own, which the statistics count as a value.

@@ -15,7 +15,7 @@ import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.values.ValuesReader;
 import org.jspecify.annotations.Nullable;
 
-/** One decompressed page of a top-level column that is not repeated. Its rows are read or skipped in their order. */
+/** One decompressed page of a column that is not repeated, and lies in no list or map. Its rows are read or skipped in their order. */
 final class PageDecoder {
     private static final int LEVELS_AT_ONCE = 2048;
 
@@ -48,12 +48,13 @@ final class PageDecoder {
         this.column = column;
         this.size = page.getValueCount();
         boolean isOptional = column.getMaxDefinitionLevel() > 0;
+        int levelBits = Integer.SIZE - Integer.numberOfLeadingZeros(column.getMaxDefinitionLevel());
         if (page instanceof DataPageV2 second) {
             encoding = second.getDataEncoding();
             bytes = second.getData().toByteArray();
             if (isOptional) {
                 byte[] levels = second.getDefinitionLevels().toByteArray();
-                readLevels(new RunLengthDecoder(levels, 0, levels.length, 1));
+                readLevels(new RunLengthDecoder(levels, 0, levels.length, levelBits));
             }
             return;
         }
@@ -68,7 +69,7 @@ final class PageDecoder {
                 throw cutShort();
             }
             start = (int) end;
-            readLevels(new RunLengthDecoder(bytes, Integer.BYTES, start, 1));
+            readLevels(new RunLengthDecoder(bytes, Integer.BYTES, start, levelBits));
         } else if (isOptional) {
             readOldLevels(first.getDlEncoding().getValuesReader(column, ValuesType.DEFINITION_LEVEL));
         }
@@ -79,7 +80,8 @@ final class PageDecoder {
     }
 
     private void readLevels(RunLengthDecoder decoder) throws IOException {
-        if (decoder.repeats(1, size)) {
+        int present = column.getMaxDefinitionLevel();
+        if (decoder.repeats(present, size)) {
             return;
         }
         byte[] marks = new byte[size];
@@ -88,7 +90,7 @@ final class PageDecoder {
             int count = Math.min(levels.length, size - from);
             decoder.read(levels, 0, count);
             for (int i = 0; i < count; i++) {
-                marks[from + i] = levels[i] == 0 ? FlatVector.NULL : 0;
+                marks[from + i] = levels[i] < present ? FlatVector.NULL : 0;
             }
         }
         nulls = marks;
@@ -100,7 +102,7 @@ final class PageDecoder {
         start = (int) in.position();
         byte[] marks = new byte[size];
         for (int i = 0; i < size; i++) {
-            marks[i] = levels.readInteger() == 0 ? FlatVector.NULL : 0;
+            marks[i] = levels.readInteger() < column.getMaxDefinitionLevel() ? FlatVector.NULL : 0;
         }
         nulls = marks;
     }

@@ -3,18 +3,20 @@ package dev.weir.connectors.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.Vector;
+import dev.weir.api.io.FieldRange;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
@@ -98,15 +100,9 @@ final class ParquetReader implements TypedFormat.Reader {
         int count = group == null ? 0 : group.next();
         while (count == 0 && groups.hasNext()) {
             int number = groups.next();
-            ParquetFileReader open = requireNonNull(file);
-            BlockMetaData block = open.getRowGroups().get(number);
-            MessageType type = open.getFileMetaData().getSchema();
-            if (!requireNonNull(scan)
-                    .skipper()
-                    .skips(block.getRowCount(), column -> ChunkRanges.of(block, type.getType(column), calendars))) {
-                group = new RowGroupReader(open, number, calendars, scan);
-                count = group.next();
-            }
+            BitSet likely = group == null ? new BitSet() : group.asked();
+            group = RowGroupReader.open(requireNonNull(file), number, calendars, requireNonNull(scan), likely);
+            count = group == null ? 0 : group.next();
         }
         return count;
     }
@@ -114,6 +110,16 @@ final class ParquetReader implements TypedFormat.Reader {
     @Override
     public Vector column(int column) throws IOException {
         return requireNonNull(group).column(column);
+    }
+
+    @Override
+    public @Nullable Vector member(int column, List<String> path) throws IOException {
+        return requireNonNull(group).member(column, path);
+    }
+
+    @Override
+    public FieldRange range(int column) {
+        return requireNonNull(group).range(column);
     }
 
     @Override

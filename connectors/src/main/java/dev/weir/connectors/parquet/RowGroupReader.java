@@ -1,14 +1,21 @@
 package dev.weir.connectors.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
+import dev.weir.api.io.FieldRange;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.parquet.CorruptDeltaByteArrays;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -17,11 +24,15 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one row group in batches. The columns that only a reject would show are not fetched until there is one. */
+/**
+ * Reads one row group in batches. Nothing is fetched until a stage asks for a column. That fetches the columns that were asked for in
+ * the group before too, and asking for any other fetches the rest. Those that only a reject would show are not fetched until there is one.
+ */
 final class RowGroupReader {
     /** A column of bytes that is larger than this may have a few huge values in a row, whatever its average is. */
     private static final long LARGE_CHUNK_BYTES = 32 << 20;
@@ -42,27 +53,73 @@ final class RowGroupReader {
     private final BitSet chained = new BitSet();
 
     private final @Nullable ChunkReader[] readers;
-    private @Nullable PageReadStore usedPages;
-    private @Nullable PageReadStore otherPages;
+    private final Map<List<String>, Optional<ChunkReader>> memberReaders = new HashMap<>();
+    private final @Nullable PageReadStore[] pages;
+    private final Map<Integer, FieldRange> ranges = new HashMap<>();
+    private final BitSet likely;
+    private final BitSet asked = new BitSet();
+    private final BitSet fetched = new BitSet();
+    private final @Nullable PageRanges pageRanges;
+
+    /** The rows before this one have been offered for skipping. */
+    private long offered;
+
     private long first;
     private int count;
 
-    RowGroupReader(ParquetFileReader file, int number, Calendars calendars, TypedFormat.Scan scan) {
+    /**
+     * Gives null if the whole group is skipped.
+     *
+     * @param likely the columns that are likely to be asked for
+     */
+    static @Nullable RowGroupReader open(
+            ParquetFileReader file, int number, Calendars calendars, TypedFormat.Scan scan, BitSet likely)
+            throws IOException {
+        BlockMetaData block = file.getRowGroups().get(number);
+        MessageType type = file.getFileMetaData().getSchema();
+        BitSet filtered = new BitSet();
+        boolean isSkipped = scan.skipper().skips(block.getRowCount(), column -> {
+            filtered.set(column);
+            return ChunkRanges.of(block, type.getType(column), calendars);
+        });
+        return isSkipped ? null : new RowGroupReader(file, number, calendars, scan, likely, filtered);
+    }
+
+    private RowGroupReader(
+            ParquetFileReader file,
+            int number,
+            Calendars calendars,
+            TypedFormat.Scan scan,
+            BitSet likely,
+            BitSet filtered)
+            throws IOException {
+        this.likely = likely;
         this.file = file;
         this.number = number;
         this.type = file.getFileMetaData().getSchema();
         this.calendars = calendars;
         this.scan = scan;
         this.readers = new ChunkReader[type.getFieldCount()];
+        this.pages = new PageReadStore[readers.length];
         BlockMetaData group = file.getRowGroups().get(number);
         this.rows = group.getRowCount();
         double bytes = 1;
+        Map<Integer, ColumnChunkMetaData> indexed = new HashMap<>();
         for (ColumnChunkMetaData chunk : group.getColumns()) {
             int column = type.getFieldIndex(chunk.getPath().toArray()[0]);
             if (scan.needed().get(column)) {
                 bytes += inspect(column, chunk);
             }
+            if (filtered.get(column)
+                    && isFlat(column)
+                    && !chunk.isEncrypted()
+                    && chunk.getColumnIndexReference() != null) {
+                indexed.put(column, chunk);
+            }
         }
+        PageRanges found = new PageRanges(file, indexed, rows, calendars);
+        this.pageRanges = found.isEmpty() ? null : found;
+        this.offered = found.isEmpty() ? rows : 0;
         this.batchRows = (int) Math.max(1, Math.min(scan.batchRows(), Batch.MOST_BYTES / bytes * rows));
     }
 
@@ -93,55 +150,111 @@ final class RowGroupReader {
     /** See {@link TypedFormat.Reader#next}. */
     int next() throws IOException {
         first += count;
-        count = (int) Math.min(batchRows, rows - first);
+        skipPages();
+        count = (int) Math.min(batchRows, offered - first);
         for (int i = 0; i < large.size() && count > 0; i++) {
             count = Math.min(count, ((FlatChunkReader) reader(large.get(i))).rowsInPageFrom(first));
         }
         return count;
     }
 
+    private void skipPages() {
+        for (PageRanges known = pageRanges; known != null && first == offered && first < rows; ) {
+            offered = known.endAfter(first);
+            first = scan.skipper().skips(offered - first, this::range) ? offered : first;
+        }
+    }
+
+    /** The range of a column in the current batch. */
+    FieldRange range(int column) {
+        Optional<FieldRange> ofPage = pageRanges == null ? Optional.empty() : pageRanges.at(column, first);
+        return ofPage.orElseGet(() -> ranges.computeIfAbsent(
+                column, unused -> ChunkRanges.of(file.getRowGroups().get(number), type.getType(column), calendars)));
+    }
+
+    /** The columns that have been asked for whole. */
+    BitSet asked() {
+        return asked;
+    }
+
     Vector column(int column) throws IOException {
         return reader(column).read(first, count);
+    }
+
+    /** See {@link TypedFormat.Reader#member}. */
+    @Nullable
+    Vector member(int column, List<String> names) throws IOException {
+        List<String> path = Stream.concat(Stream.of(type.getFieldName(column)), names.stream())
+                .toList();
+        Optional<ChunkReader> reader = memberReaders.get(path);
+        if (reader == null) {
+            Optional<Type> branch = chained.get(column) ? Optional.empty() : branch(type.getType(column), names);
+            reader = branch.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(flatReader(branch.get(), fetch(List.of(branch.get()))));
+            memberReaders.put(path, reader);
+        }
+        return reader.isEmpty() ? null : reader.get().read(first, count);
+    }
+
+    /** A field cut down to one of its members, if only plain records lead there and it is a single value. */
+    private static Optional<Type> branch(Type field, List<String> names) {
+        if (field.isRepetition(Type.Repetition.REPEATED) || field.isPrimitive() != names.isEmpty()) {
+            return Optional.empty();
+        } else if (field.isPrimitive()) {
+            return Optional.of(field);
+        }
+        GroupType group = field.asGroupType();
+        return group.getLogicalTypeAnnotation() != null || !group.containsField(names.get(0))
+                ? Optional.empty()
+                : branch(group.getType(names.get(0)), names.subList(1, names.size()))
+                        .map(group::withNewFields);
+    }
+
+    /** @param field one with a single leaf, which is not repeated */
+    private ChunkReader flatReader(Type field, PageReadStore store) {
+        ColumnDescriptor leaf =
+                new MessageType(type.getName(), field).getColumns().get(0);
+        return new FlatChunkReader(leaf, Primitive.of(leaf.getPrimitiveType(), calendars), store.getPageReader(leaf));
     }
 
     private ChunkReader reader(int column) throws IOException {
         ChunkReader reader = readers[column];
         if (reader == null) {
             Type field = type.getType(column);
-            MessageType alone = new MessageType(type.getName(), field);
-            PageReadStore pages = pagesOf(column);
-            if (isFlat(column)) {
-                ColumnDescriptor descriptor = alone.getColumns().get(0);
-                reader = new FlatChunkReader(
-                        descriptor, Primitive.of(field.asPrimitiveType(), calendars), pages.getPageReader(descriptor));
-            } else {
-                reader = new AssembledChunkReader(
-                        Decoding.of(field, calendars),
-                        new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(alone),
-                        pages);
-            }
+            PageReadStore store = pagesOf(column);
+            reader = isFlat(column)
+                    ? flatReader(field, store)
+                    : new AssembledChunkReader(
+                            Decoding.of(field, calendars),
+                            new ColumnIOFactory(file.getFileMetaData().getCreatedBy())
+                                    .getColumnIO(new MessageType(type.getName(), field)),
+                            store);
             readers[column] = reader;
         }
         return reader;
     }
 
     private PageReadStore pagesOf(int column) throws IOException {
-        if (scan.used().get(column)) {
-            usedPages = usedPages == null ? fetch(scan.used()) : usedPages;
-            return usedPages;
+        asked.set(column);
+        if (!fetched.get(column)) {
+            BitSet wanted = (BitSet)
+                    (!scan.used().get(column) ? scan.needed() : fetched.isEmpty() ? likely : scan.used()).clone();
+            // Stages may want only some members of a nested column.
+            for (int other = wanted.nextSetBit(0); other >= 0; other = wanted.nextSetBit(other + 1)) {
+                wanted.set(other, !fetched.get(other) && (isFlat(other) || likely.get(other)));
+            }
+            wanted.set(column);
+            PageReadStore store = fetch(wanted.stream().mapToObj(type::getType).toList());
+            wanted.stream().forEach(each -> pages[each] = store);
+            fetched.or(wanted);
         }
-        if (otherPages == null) {
-            BitSet others = (BitSet) scan.needed().clone();
-            others.andNot(scan.used());
-            otherPages = fetch(others);
-        }
-        return otherPages;
+        return requireNonNull(pages[column]);
     }
 
-    /** Reads the columns' compressed pages, and verifies their checksums. */
-    private PageReadStore fetch(BitSet columns) throws IOException {
-        file.setRequestedSchema(new MessageType(
-                type.getName(), columns.stream().mapToObj(type::getType).toList()));
+    /** Reads the fields' compressed pages, and verifies their checksums. */
+    private PageReadStore fetch(List<Type> fields) throws IOException {
+        file.setRequestedSchema(new MessageType(type.getName(), fields));
         return file.readRowGroup(number);
     }
 }

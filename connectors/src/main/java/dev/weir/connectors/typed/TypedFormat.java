@@ -8,8 +8,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** A format whose files say what types they hold. */
 public interface TypedFormat extends Serializable {
@@ -30,7 +32,8 @@ public interface TypedFormat extends Serializable {
     /** Decides which of a file's blocks need not be read. */
     interface Skipper {
         /**
-         * A reader may call it within {@link Reader#next}, once for each block, when it has given all the rows before that block.
+         * A reader may call it within {@link Reader#next}, when it has given all the rows before the block. It may go on to offer
+         * the parts of a block that is not skipped.
          *
          * @param ranges what the block's statistics say of each column
          * @return true if the reader must leave the block out. Its rows have then been counted as skipped
@@ -55,5 +58,18 @@ public interface TypedFormat extends Serializable {
          * @throws dev.weir.api.BadRecordException if Weir cannot hold one of the values. The caller adds the column's name
          */
         Vector column(int column) throws IOException;
+
+        /**
+         * Decodes one member of a column of records, by the names that lead to it, or gives null if it cannot without decoding the
+         * whole column. It is called at most once for each member of a batch.
+         */
+        default @Nullable Vector member(int column, List<String> path) throws IOException {
+            return null;
+        }
+
+        /** What the statistics say of a column in a block that holds the current batch. */
+        default FieldRange range(int column) {
+            return FieldRange.UNKNOWN;
+        }
     }
 }

@@ -10,6 +10,7 @@ import dev.weir.api.batch.LazyVector;
 import dev.weir.api.batch.Origins;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.io.FieldRange;
@@ -20,6 +21,7 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Casts;
 import dev.weir.api.value.JsonWriter;
+import dev.weir.api.value.Text;
 import dev.weir.connectors.text.FileSplit;
 import dev.weir.connectors.text.InputFile;
 import java.io.IOException;
@@ -27,11 +29,16 @@ import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +67,8 @@ final class TypedReader implements SplitReader {
 
     /** How many of the split's rows come before the current batch. */
     private long count;
+
+    private int batchSize;
 
     /** The row of the current batch that is being rejected. */
     private int rejectedRow;
@@ -214,10 +223,11 @@ final class TypedReader implements SplitReader {
     }
 
     private void emit(int rows, Output output) throws IOException {
+        batchSize = rows;
         @Nullable Vector[] columns = new Vector[own.size()];
         @Nullable Vector[] placed = new Vector[wanted.schema().size()];
         for (int column = needed.nextSetBit(0); column >= 0; column = needed.nextSetBit(column + 1)) {
-            columns[column] = new Undecoded(column);
+            columns[column] = new Undecoded(column, List.of(), null);
             placed[slots[column]] = columns[column];
         }
         Origins origins = new Origins(file, split.start() + count, null, task.metadata(), null);
@@ -253,13 +263,18 @@ final class TypedReader implements SplitReader {
         return cast.build();
     }
 
-    /** A column of the current batch. */
+    /** A column of the current batch, or a member of the records in one. */
     private final class Undecoded extends LazyVector {
         private final int column;
+        private final List<String> path;
+        private final @Nullable Undecoded parent;
         private final long firstRow = count;
+        private @Nullable Map<String, Undecoded> members;
 
-        Undecoded(int column) {
+        Undecoded(int column, List<String> path, @Nullable Undecoded parent) {
             this.column = column;
+            this.path = path;
+            this.parent = parent;
         }
 
         @Override
@@ -267,13 +282,38 @@ final class TypedReader implements SplitReader {
             if (firstRow != count) {
                 throw new IllegalStateException("A stage kept a column that had not been decoded");
             }
-            return attempt(format, split.file(), () -> {
+            Optional<Vector> read = attempt(format, split.file(), () -> {
                 try {
-                    return reader.column(column);
+                    return Optional.ofNullable(parent == null ? reader.column(column) : reader.member(column, path));
                 } catch (BadRecordException e) {
                     throw e.inField(own.field(column).name());
                 }
             });
+            return read.orElseGet(() -> within(requireNonNull(parent).decoded(), path.get(path.size() - 1)));
+        }
+
+        private Vector within(Vector records, String name) {
+            VectorBuilder found = new VectorBuilder(batchSize);
+            for (int row = 0; row < batchSize; row++) {
+                found.set(row, records.value(row) instanceof Map<?, ?> record ? record.get(name) : null);
+            }
+            return found.build();
+        }
+
+        @Override
+        public LazyVector member(String name, Text spelled, Selection rows) {
+            members = members == null ? new HashMap<>() : members;
+            return members.computeIfAbsent(
+                    name,
+                    unused -> new Undecoded(
+                            column,
+                            Stream.concat(path.stream(), Stream.of(name)).toList(),
+                            this));
+        }
+
+        @Override
+        public FieldRange range() {
+            return parent == null && firstRow == count ? reader.range(column) : FieldRange.UNKNOWN;
         }
     }
 

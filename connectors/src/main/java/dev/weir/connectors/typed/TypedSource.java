@@ -172,7 +172,7 @@ public final class TypedSource implements Source {
         List<Split> splits = new ArrayList<>();
         Map<InputFile, BlockLocation[]> located = FileSplit.locate(inputs, configuration);
         for (InputFile file : inputs) {
-            FileSplit.cut(file, Math.max(1, splitBytes / EXPANSION), EXPANSION, located, splits);
+            FileSplit.cut(file, splitBytes / EXPANSION + 1, EXPANSION, located, splits);
         }
         return splits;
     }

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -32,6 +33,10 @@ import org.apache.hadoop.util.ApplicationClassLoader;
 /** Builds one Hadoop job. */
 public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources resources) {
     private static final long MEGABYTE = 1 << 20;
+
+    /** The properties that the submission of a local job does not read. They are most of Hadoop's. */
+    private static final Pattern UNUSED_DEFAULTS = Pattern.compile(
+            "yarn\\.|ipc\\.|ha\\.|fs\\.(s3a|azure|gs)\\.|mapreduce\\.(jobhistory|shuffle|reduce\\.shuffle)\\.|hadoop\\.(registry|http|zk|security\\.(kms|group))");
 
     /** @param stored the frames that earlier jobs left for this one's shuffle */
     public Job build(List<FileStatus> stored) throws IOException {
@@ -81,20 +86,27 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
     }
 
     private void setInput(List<FileStatus> stored, Configuration configuration) throws IOException {
-        long total = stored.stream().mapToLong(FileStatus::getLen).sum()
+        long storedBytes = stored.stream().mapToLong(FileStatus::getLen).sum();
+        long total = storedBytes
                 + job.sources().stream()
                         .mapToLong(segment -> source(segment).bytes())
                         .sum();
-        long splitBytes = resources.splitBytes(total);
-        List<Piece> pieces = new ArrayList<>();
+        List<Piece[]> mappers = new ArrayList<>();
         for (Segment segment : job.sources()) {
-            source(segment)
-                    .splits(splitBytes, resources.configuration())
-                    .forEach(split -> pieces.add(new Piece(segment.root(), split)));
+            long splitBytes = resources.splitBytes(source(segment).bytes(), total);
+            mappers.addAll(PieceInputFormat.pack(
+                    source(segment).splits(splitBytes, resources.configuration()).stream()
+                            .map(split -> new Piece(segment.root(), split))
+                            .toList(),
+                    splitBytes));
         }
-        stored.forEach(file -> pieces.add(
-                new Piece(tasks.shuffle(), new Piece.Stored(file.getPath().toUri(), file.getLen()))));
-        PieceInputFormat.setPieces(pieces, splitBytes, new Path(tasks.folder().path(), "splits"), configuration);
+        mappers.addAll(PieceInputFormat.pack(
+                stored.stream()
+                        .map(file -> new Piece(
+                                tasks.shuffle(), new Piece.Stored(file.getPath().toUri(), file.getLen())))
+                        .toList(),
+                resources.splitBytes(storedBytes, total)));
+        PieceInputFormat.setMappers(mappers, new Path(tasks.folder().path(), "splits"), configuration);
     }
 
     private Source source(Segment segment) {
@@ -140,5 +152,13 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         configuration.setInt("io.file.buffer.size", 64 << 10);
         // They are on this process's class path already, and the runner would link them into the working directory.
         configuration.unset("tmpjars");
+        // The runner writes and parses the configuration twice, and each time adds the defaults to it again.
+        for (Map.Entry<String, String> property : configuration) {
+            String key = property.getKey();
+            String[] sources = UNUSED_DEFAULTS.matcher(key).lookingAt() ? configuration.getPropertySources(key) : null;
+            if (sources != null && sources[sources.length - 1].endsWith("-default.xml")) {
+                configuration.unset(key);
+            }
+        }
     }
 }

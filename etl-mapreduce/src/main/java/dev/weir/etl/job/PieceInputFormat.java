@@ -26,23 +26,23 @@ public final class PieceInputFormat extends InputFormat<NullWritable, Piece> {
     private static final String FILE = "weir.splits";
 
     /** Packs pieces, in order, into tasks of about a split's size. Small files share one. */
-    static void setPieces(List<Piece> pieces, long splitBytes, Path file, Configuration configuration)
-            throws IOException {
-        List<ArrayList<Piece>> tasks = new ArrayList<>(List.of(new ArrayList<>()));
+    static List<Piece[]> pack(List<Piece> pieces, long splitBytes) {
+        List<List<Piece>> tasks = new ArrayList<>();
         long bytes = 0;
         for (Piece piece : pieces) {
-            List<Piece> last = tasks.get(tasks.size() - 1);
-            if (!last.isEmpty()
-                    && (last.get(0).step() != piece.step()
-                            || bytes + piece.split().bytes() / 2 > splitBytes)) {
+            if (tasks.isEmpty() || bytes + piece.split().bytes() / 2 > splitBytes) {
                 tasks.add(new ArrayList<>());
                 bytes = 0;
             }
             tasks.get(tasks.size() - 1).add(piece);
             bytes += piece.split().bytes();
         }
-        Serial.write(
-                file, tasks.stream().map(task -> task.toArray(Piece[]::new)).toArray(Piece[][]::new), configuration);
+        return tasks.stream().map(task -> task.toArray(Piece[]::new)).toList();
+    }
+
+    /** A job with no input still gets one mapper. */
+    static void setMappers(List<Piece[]> mappers, Path file, Configuration configuration) throws IOException {
+        Serial.write(file, mappers.isEmpty() ? new Piece[1][0] : mappers.toArray(Piece[][]::new), configuration);
         Serial.set(configuration, FILE, file.toUri());
     }
 

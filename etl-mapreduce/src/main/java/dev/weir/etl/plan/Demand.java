@@ -73,7 +73,7 @@ final class Demand {
                 bytes += source.bytes();
             }
         }
-        return bytes > resources.splitBytes(0);
+        return bytes > resources.splitBytes(0, 0);
     }
 
     /** The slots of one input that a stage reads, or that feed these slots of its output. */

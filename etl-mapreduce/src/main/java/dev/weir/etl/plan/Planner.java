@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  */
 public record Planner(Pipeline pipeline, Set<String> shuffledJoins) {
     /** A bucket of about this size makes a table that stays in the processor's cache. */
-    private static final long BUCKET_BYTES = 4 << 20;
+    private static final long BUCKET_BYTES = 1 << 20;
 
     /** Sorting visits a bucket's records in no order, so there the records themselves must stay in the cache. */
     private static final long SORTED_BUCKET_BYTES = 128 << 10;

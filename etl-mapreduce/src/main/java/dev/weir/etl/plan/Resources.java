@@ -96,15 +96,15 @@ public record Resources(Configuration configuration) {
         return optimises() ? size(BROADCAST_BYTES, taskMemory() / 4) : 0;
     }
 
-    /** The size of a split for a job that reads this much. Locally, each slot gets an equal share. */
-    public long splitBytes(long total) {
-        long rounds = total / (MEGABYTE * 1024 * slots()) + 1;
+    /** The size of a split of one input of a job that reads so much in all. Locally, each slot gets an equal share of each input. */
+    public long splitBytes(long input, long total) {
+        long rounds = input / (MEGABYTE * 1024 * slots()) + 1;
         return Math.max(
                 1,
                 size(
                         SPLIT_BYTES,
                         isLocal()
-                                ? Math.max(8 * MEGABYTE, total / (slots() * rounds) + 1)
+                                ? Math.max(8 * MEGABYTE, input / (slots() * rounds) + 1)
                                 : Math.max(256 * MEGABYTE, total / MAX_MAPPERS)));
     }
 

@@ -1,9 +1,7 @@
 package dev.weir.etl.shuffle;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.keyed.Records;
+import dev.weir.api.codec.RecordChunk;
 import java.io.IOException;
 
 /** Reads the records out of a {@link FramedShuffle}'s frames. */
@@ -18,8 +16,8 @@ public final class FramedRecords extends RecordCursor {
     private int bucket = -1;
     private int input;
 
-/** Where the record that the cursor is on starts in its block. */
-private int recordStart;
+    /** Where the record that the cursor is on starts in its block. */
+    private int recordStart;
 
     public FramedRecords(Frames.Cursor frames) {
         this.frames = frames;

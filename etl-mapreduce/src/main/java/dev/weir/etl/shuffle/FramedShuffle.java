@@ -1,12 +1,10 @@
 package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.keyed.Records;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Shuffle;
 import java.io.IOException;
-import java.util.Arrays;
 import org.apache.hadoop.io.BytesWritable;
 
 /**
@@ -17,25 +15,34 @@ public final class FramedShuffle implements Shuffle {
     private static final int BLOCK_BYTES = 32 << 10;
     private static final int ALL_BLOCKS_BYTES = 8 << 20;
 
+    /** Blocks fill at the same pace. A cache line between them keeps their ends from competing for one place in the cache. */
+    private static final int GAP_BYTES = 64;
+
     private final Frames frames;
     private final int input;
     private final int blockBytes;
-    private final ByteWriter[] blocks;
+
+    /** All the blocks lie in one array, so that adding a record reads nothing from memory but its block's size. */
+    private final byte[] blocks;
+
+    private final int[] sizes;
+    private final RecordChunk single = new RecordChunk(1, 0);
     private final ByteWriter frameKey = new ByteWriter();
+    private final BytesWritable frame = new BytesWritable();
 
     public FramedShuffle(int buckets, int input, Frames frames) {
         this.frames = frames;
         this.input = input;
         this.blockBytes = Math.min(BLOCK_BYTES, ALL_BLOCKS_BYTES / buckets);
-        this.blocks = new ByteWriter[buckets];
-        Arrays.setAll(blocks, bucket -> new ByteWriter());
+        this.blocks = new byte[buckets * (blockBytes + GAP_BYTES)];
+        this.sizes = new int[buckets];
     }
 
     @Override
     public void send(int hash, ByteWriter key, ByteWriter value) throws IOException {
-        int bucket = bucketOf(hash);
-        RecordChunk.pack(ByteReader.of(key), ByteReader.of(value), blocks[bucket]);
-        flushIfFull(bucket);
+        single.clear();
+        single.add(ByteReader.of(key), ByteReader.of(value));
+        forward(bucketOf(hash), single, 0);
     }
 
     @Override
@@ -46,41 +53,44 @@ public final class FramedShuffle implements Shuffle {
     }
 
     private int bucketOf(int hash) {
-        return (int) ((Integer.toUnsignedLong(hash) * blocks.length) >>> 32);
+        return (int) ((Integer.toUnsignedLong(hash) * sizes.length) >>> 32);
     }
 
     /** Sends one record of a chunk to a bucket of the caller's choice. */
     public void forward(int bucket, RecordChunk records, int record) throws IOException {
-        records.pack(record, blocks[bucket]);
-        flushIfFull(bucket);
-    }
-
-    private void flushIfFull(int bucket) throws IOException {
-        if (blocks[bucket].size() >= blockBytes) {
+        int room = records.roomToPack(record);
+        if (room > blockBytes - sizes[bucket]) {
             flush(bucket);
+        }
+        if (room > blockBytes) {
+            byte[] own = new byte[room];
+            write(bucket, new BytesWritable(own, records.pack(record, own, 0)));
+        } else {
+            int start = bucket * (blockBytes + GAP_BYTES);
+            sizes[bucket] = records.pack(record, blocks, start + sizes[bucket]) - start;
         }
     }
 
     /** Sends the blocks that are not full. */
     public void flush() throws IOException {
-        for (int bucket = 0; bucket < blocks.length; bucket++) {
-            if (blocks[bucket].size() > 0) {
-                flush(bucket);
-            }
+        for (int bucket = 0; bucket < sizes.length; bucket++) {
+            flush(bucket);
         }
     }
 
     private void flush(int bucket) throws IOException {
-        ByteWriter block = blocks[bucket];
+        if (sizes[bucket] > 0) {
+            frame.set(blocks, bucket * (blockBytes + GAP_BYTES), sizes[bucket]);
+            sizes[bucket] = 0;
+            write(bucket, frame);
+        }
+    }
+
+    private void write(int bucket, BytesWritable block) throws IOException {
         frameKey.clear();
         frameKey.writeFixed(bucket, Frames.BUCKET_BYTES);
         // Inverted, so that the last input sorts first.
         frameKey.writeByte(~input);
-        frames.write(
-                new BytesWritable(frameKey.array(), frameKey.size()), new BytesWritable(block.array(), block.size()));
-        if (block.size() > 2 * blockBytes) {
-            blocks[bucket] = new ByteWriter();
-        }
-        blocks[bucket].clear();
+        frames.write(new BytesWritable(frameKey.array(), frameKey.size()), block);
     }
 }

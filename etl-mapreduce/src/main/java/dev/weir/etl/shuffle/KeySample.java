@@ -1,10 +1,10 @@
 package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
-import java.io.IOException;
+import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Shuffle;
-import dev.weir.api.codec.ByteWriter;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,7 +61,8 @@ public final class KeySample implements Serializable {
     void offer(ByteReader key) {
         long place = ++seen <= capacity ? keys.size() : random.nextLong(seen);
         if (place < capacity) {
-            byte[] start = Arrays.copyOfRange(key.array(), key.position(), key.position() + Math.min(key.remaining(), KEPT_BYTES));
+            byte[] start = Arrays.copyOfRange(
+                    key.array(), key.position(), key.position() + Math.min(key.remaining(), KEPT_BYTES));
             if (place == keys.size()) {
                 keys.add(start);
             } else {

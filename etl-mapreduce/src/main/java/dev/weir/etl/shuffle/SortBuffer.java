@@ -1,13 +1,8 @@
 package dev.weir.etl.shuffle;
 
+import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.Bytes;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.keyed.Records;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Comparator;
 import org.apache.hadoop.util.IndexedSortable;
@@ -21,8 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class SortBuffer {
     private static final int NUMBER_BITS = 20;
     /** The most records that it can number. */
-private static final int MOST_RECORDS = 1 << NUMBER_BITS;
+    private static final int MOST_RECORDS = 1 << NUMBER_BITS;
 
+    /** How many records {@link #prefetch} loads. */
+    static final int PREFETCHED = 64;
+
+    private static final int CACHED_BYTES = 512 << 10;
     private static final int DIGIT_BYTES = 5;
     /** Between the bytes of the key and the record's number are three bits that say how many of those bytes the key has. */
     private static final int DIGIT_SHIFT = NUMBER_BITS + 3;
@@ -38,6 +37,10 @@ private static final int MOST_RECORDS = 1 << NUMBER_BITS;
     private long[] order = {};
     private long[] spare = {};
 
+    @SuppressWarnings(
+            "UnusedVariable") // It keeps the compiler from removing loads whose only purpose is to fill the cache.
+    private long prefetched;
+
     SortBuffer(@Nullable Comparator<ByteReader> tieBreaker, long memory) {
         this.tieBreaker = tieBreaker;
         this.records = new RecordChunk(MOST_RECORDS, memory);
@@ -51,6 +54,17 @@ private static final int MOST_RECORDS = 1 << NUMBER_BITS;
     /** The number of the record that has this place in the order. */
     int recordAt(int place) {
         return numberOf(order[place]);
+    }
+
+    /** Loads the next records from this place on. The loads do not wait for each other, so the processor fetches many at once. */
+    void prefetch(int place) {
+        byte[] bytes = records.array();
+        int end = bytes.length < CACHED_BYTES ? place : Math.min(records.size(), place + PREFETCHED);
+        for (int next = place; next < end; next++) {
+            int number = numberOf(order[next]);
+            prefetched +=
+                    bytes[records.keyStarts()[number]] + records.valueStarts()[number] + bytes[records.ends()[number]];
+        }
     }
 
     /** Points the readers at the record that has this place in the order. */
@@ -111,8 +125,8 @@ private static final int MOST_RECORDS = 1 << NUMBER_BITS;
     /** Puts the next bytes of each key above its record's number, and gives the bits in which the results differ. */
     private long loadDigits(int from, int to, int depth) {
         byte[] bytes = records.array();
-int[] keyStarts = records.keyStarts();
-int[] keyEnds = records.valueStarts();
+        int[] keyStarts = records.keyStarts();
+        int[] keyEnds = records.valueStarts();
         long differing = 0;
         for (int place = from; place < to; place++) {
             int number = numberOf(order[place]);

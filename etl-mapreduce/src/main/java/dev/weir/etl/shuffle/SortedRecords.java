@@ -1,7 +1,7 @@
 package dev.weir.etl.shuffle;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import java.io.Closeable;
@@ -55,7 +55,8 @@ public final class SortedRecords implements Records, Closeable {
         SortedRuns stored = runs == null ? new SortedRuns(tieBreaker, task) : runs;
         runs = stored;
         stored.add(new Buffered());
-        buffer.records().clear(); return stored;
+        buffer.records().clear();
+        return stored;
     }
 
     @Override
@@ -63,9 +64,13 @@ public final class SortedRecords implements Records, Closeable {
         return sorted.next();
     }
 
-    @Override public boolean addTo(RecordChunk chunk) throws IOException { return sorted.addTo(chunk); }
+    @Override
+    public boolean addTo(RecordChunk chunk) throws IOException {
+        return sorted.addTo(chunk);
+    }
 
-@Override public int input() {
+    @Override
+    public int input() {
         return 0;
     }
 
@@ -99,6 +104,9 @@ public final class SortedRecords implements Records, Closeable {
             if (place == buffer.records().size()) {
                 return false;
             }
+            if (place % SortBuffer.PREFETCHED == 0) {
+                buffer.prefetch(place);
+            }
             buffer.read(place++, key(), value());
             return true;
         }
@@ -108,6 +116,9 @@ public final class SortedRecords implements Records, Closeable {
             RecordChunk held = buffer.records();
             chunk.add(held, buffer.recordAt(place - 1));
             while (place < held.size() && !chunk.isFull()) {
+                if (place % SortBuffer.PREFETCHED == 0) {
+                    buffer.prefetch(place);
+                }
                 chunk.add(held, buffer.recordAt(place++));
             }
             return next();

@@ -1,8 +1,8 @@
 package dev.weir.etl.shuffle;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.plugin.TaskContext;
 import java.io.Closeable;
 import java.io.IOException;

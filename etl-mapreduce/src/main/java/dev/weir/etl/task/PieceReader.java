@@ -1,12 +1,12 @@
 package dev.weir.etl.task;
 
-import dev.weir.api.codec.RecordChunk;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.LazyVector;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.FieldRange;
 import dev.weir.api.io.Source;
@@ -86,12 +86,13 @@ final class PieceReader implements SplitReader.Output, Closeable {
 
     private void distribute(Records records, Ranges ranges) throws IOException {
         FramedShuffle buckets = new FramedShuffle(ranges.count(), 0, shuffle);
-        records.forEachChunk(RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.plan().memory()), chunk -> {
-            task.tick(chunk.byteCount());
-            for (int i = 0; i < chunk.size() && task.wantsRecords(); i++) {
-                buckets.forward(ranges.bucketOf(chunk.key(i)), chunk, i);
-            }
-        });
+        records.forEachChunk(
+                RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.plan().memory()), chunk -> {
+                    task.tick(chunk.byteCount());
+                    for (int i = 0; i < chunk.size() && task.wantsRecords(); i++) {
+                        buckets.forward(ranges.bucketOf(chunk.key(i)), chunk, i);
+                    }
+                });
         buckets.flush();
     }
 

@@ -18,7 +18,6 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.api.keyed.Broadcastable;
 import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.plugin.Transform;
 import dev.weir.etl.graph.SkippedSink;
@@ -29,7 +28,6 @@ import dev.weir.etl.shuffle.FrameWriter;
 import dev.weir.etl.shuffle.FramedRecords;
 import dev.weir.etl.shuffle.FramedShuffle;
 import dev.weir.etl.shuffle.Frames;
-import dev.weir.etl.shuffle.KeySample;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -140,8 +138,8 @@ final class TransformRunner implements Closeable {
             KeyedOperator keyed = (KeyedOperator) step.operator();
             boolean ranged = step.isRanged();
             FramedShuffle framed = new FramedShuffle(ranged ? 1 : step.sharing().buckets(), edge.input(), frames(edge));
-            KeyedOperator.Sender sender = manage(
-                    keyed.sender(context, edge.input(), ranged ? task.sample(edge.step()).sampling(framed) : framed));
+            KeyedOperator.Sender sender = manage(keyed.sender(
+                    context, edge.input(), ranged ? task.sample(edge.step()).sampling(framed) : framed));
             finishers.add(sender::finish);
             finishers.add(framed::flush);
             return sender instanceof BatchSender batches

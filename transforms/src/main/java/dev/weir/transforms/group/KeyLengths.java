@@ -5,6 +5,7 @@ import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
 import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.RecordChunk;
+
 /**
  * The two lengths that a window's shuffled value starts with: that of the part of its key which names the group, and that of the part
  * which gives the rank. They are noted while the key is written.
@@ -56,7 +57,8 @@ final class KeyLengths implements ColumnEncoder {
         int[] starts = into.keyStarts();
         int[] ends = into.ends();
         for (int i = 0; i < into.size(); i++) {
-            ends[i] = Bytes.putCount(bytes, Bytes.putCount(bytes, ends[i], groupEnds[i] - starts[i]), rankEnds[i] - starts[i]);
+            ends[i] = Bytes.putCount(
+                    bytes, Bytes.putCount(bytes, ends[i], groupEnds[i] - starts[i]), rankEnds[i] - starts[i]);
         }
     }
 
@@ -84,7 +86,9 @@ final class KeyLengths implements ColumnEncoder {
             chunk.valueStarts()[i] = value.position();
             int start = chunk.keyStarts()[i];
             int shared = Bytes.shared(last, lastStart, bytes, start, Math.min(lastLength, rankLength));
-            marks[i] = shared < groupLength ? WindowColumns.STARTS_GROUP : shared < rankLength ? WindowColumns.STARTS_RANK : WindowColumns.STARTS_NOTHING;
+            marks[i] = shared < groupLength
+                    ? WindowColumns.STARTS_GROUP
+                    : shared < rankLength ? WindowColumns.STARTS_RANK : WindowColumns.STARTS_NOTHING;
             last = bytes;
             lastStart = start;
             lastLength = rankLength;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 record PivotCells(Measures measures, int[] fields, Schema schema) implements Serializable {
     /** With no more values than this, it is faster to give each field measures of its own. */
-    private static final int FEW_VALUES = 8;
+    private static final int FEW_VALUES = 4;
 
     /**
      * Nothing if the pivot has few values, or if its fields are not each for a value of its own.

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.Bytes;
 import dev.weir.api.codec.KeyCodec;
 import dev.weir.api.codec.ValueCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.value.RawJson;
 import dev.weir.transforms.table.Fold;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,8 +54,13 @@ final class SortedMerge {
                 int length = groupKey.size();
                 KeyCodec.write((long) i, false, groupKey);
                 while (more && startsWith(records.key(), groupKey)) {
-                    @Nullable Object[] run = mergeEqualKeys(GroupSender.RUN, key, records);
-                    values.add(run[0], (Long) requireNonNull(run[1]));
+                    if (measures[i].kind() == Measure.Kind.COUNT_DISTINCT) {
+                        mergeEqualKeys(List.of(), key, records);
+                        values.add(null, 1);
+                    } else {
+                        @Nullable Object[] run = mergeEqualKeys(GroupSender.RUN, key, records);
+                        values.add(run[0], (Long) requireNonNull(run[1]));
+                    }
                 }
                 groupKey.truncate(length);
                 results[i] = values.result();
@@ -81,7 +86,6 @@ final class SortedMerge {
 
     private static boolean startsWith(ByteReader key, ByteWriter prefix) {
         return key.remaining() >= prefix.size()
-                && Arrays.equals(
-                        key.array(), key.position(), key.position() + prefix.size(), prefix.array(), 0, prefix.size());
+                && Bytes.shared(key.array(), key.position(), prefix.array(), 0, prefix.size()) == prefix.size();
     }
 }

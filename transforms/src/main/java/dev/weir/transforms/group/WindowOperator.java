@@ -1,8 +1,5 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
@@ -10,6 +7,9 @@ import dev.weir.api.batch.BatchSender;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
@@ -30,7 +30,6 @@ import dev.weir.transforms.table.KeyTable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -83,7 +82,11 @@ record WindowOperator(
             key.addAll(order.tieKeys(batch).columns(batch.selection()));
             List<ColumnEncoder> value = rows.columns(batch);
             value.add(0, lengths);
-            encoder.encode(key, value, batch.count(), (first, records) -> shuffle.send(KeyTable.shuffleHashes(records, lengths.groupEnds()), records));
+            encoder.encode(
+                    key,
+                    value,
+                    batch.count(),
+                    (first, records) -> shuffle.send(KeyTable.shuffleHashes(records, lengths.groupEnds()), records));
         };
         List<OrderedText> texts = new ArrayList<>(order.ordering().texts());
         texts.addAll(Measure.orderedText(measures()));

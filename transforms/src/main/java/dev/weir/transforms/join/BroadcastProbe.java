@@ -1,11 +1,13 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.batch.BatchTransformation;
+import dev.weir.api.batch.LazyVector;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.io.FieldRange;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.Node;
@@ -14,6 +16,7 @@ import dev.weir.transforms.table.KeyLookup;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Joins the batches of the large input to a table of all the small input's records. */
 final class BroadcastProbe implements BatchTransformation {
@@ -21,9 +24,12 @@ final class BroadcastProbe implements BatchTransformation {
     private final JoinTable table;
     private final KeyLookup lookup;
     private final JoinOutput output;
+    private final boolean keysCanFail;
+    private @Nullable KeyBounds bounds;
 
     BroadcastProbe(HashJoin join, int smallInput, Records small, TaskContext task) throws IOException {
         keys = join.keys().get(1 - smallInput);
+        keysCanFail = keys.stream().anyMatch(Node::canFail);
         table = new JoinTable(join, smallInput);
         small.forEachChunk(RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory()), table::addAll);
         lookup = new KeyLookup(KeyFormat.PLAIN, false, task.memory() / 8);
@@ -33,6 +39,10 @@ final class BroadcastProbe implements BatchTransformation {
 
     @Override
     public void transform(Batch input, BatchEmitter emitter) throws IOException {
+        if (isRuledOut(input)) {
+            output.emit(input, byRow(new int[0], Selection.NONE, input.size()), emitter);
+            return;
+        }
         RowErrors errors = new RowErrors(input);
         KeyedBatch keyed = KeyedBatch.evaluate(keys, input, errors);
         int[] found = lookup.find(table.keys(), keyed.columns(), keyed.rows());
@@ -41,6 +51,20 @@ final class BroadcastProbe implements BatchTransformation {
                 input,
                 emitter,
                 (from, to) -> output.emit(input.select(input.selection().between(from, to)), matches, emitter));
+    }
+
+    /** Whether the statistics of its key show that no record of a batch has a match. None of its columns need then be read. */
+    private boolean isRuledOut(Batch input) {
+        FieldRange range = !keysCanFail
+                        && keys.get(0) instanceof Node.Slot key
+                        && input.undecoded(key.slot()) instanceof LazyVector column
+                ? column.range()
+                : FieldRange.UNKNOWN;
+        if (range.least() == null) {
+            return false;
+        }
+        bounds = bounds == null ? new KeyBounds(table.keys()) : bounds;
+        return bounds.rulesOut(range);
     }
 
     private static int[] byRow(int[] found, Selection rows, int size) {

@@ -1,8 +1,8 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
@@ -41,7 +41,7 @@ final class BucketJoin {
         this.emitter = emitter;
         this.chunk = RecordChunk.forBatch(task.batchRows(), task.memory());
         this.lefts = join.rows(task, LEFT);
-this.positions = new int[task.batchRows()];
+        this.positions = new int[task.batchRows()];
         this.matches = new int[task.batchRows()];
         this.table = new JoinTable(join, RIGHT);
         this.output = new JoinOutput(join, table, task);
@@ -81,25 +81,26 @@ this.positions = new int[task.batchRows()];
 
     private void addLefts(int[] found) throws IOException {
         for (int record = 0; record < chunk.size(); record++) {
-            addLeft(record, found[record]); } flushLefts(); }
+            addLeft(record, found[record]);
+        }
+        flushLefts();
+    }
 
-/** A record that cannot come out is not decoded. */
+    /** A record that cannot come out is not decoded. */
     private void addLeft(int record, int match) {
         if (match >= 0 ? join.kind() != Join.Kind.ANTI : join.kind().keepsUnmatched(LEFT)) {
             positions[waiting] = chunk.valueStarts()[record];
-matches[waiting++] = match;
+            matches[waiting++] = match;
         }
     }
 
     private void flushLefts() throws IOException {
         if (waiting > 0) {
             Batch batch = lefts.read(join.layout().left().shape(), chunk, positions, waiting);
-waiting = 0;
-output.emit(batch, matches, emitter);
+            waiting = 0;
+            output.emit(batch, matches, emitter);
         }
     }
-
-    
 
     private void split(Records rest, int depth) throws IOException {
         try (Partitions partitions = new Partitions(task, depth)) {
@@ -146,6 +147,11 @@ output.emit(batch, matches, emitter);
                     addLeft(record, -1);
                 } else if (last && !join.kind().pairs()) {
                     // A semi or an anti join does not look at which key matched.
-                    addLeft(record, 0); } } flushLefts(); } output.emitUnmatched(emitter);
+                    addLeft(record, 0);
+                }
+            }
+            flushLefts();
+        }
+        output.emitUnmatched(emitter);
     }
 }

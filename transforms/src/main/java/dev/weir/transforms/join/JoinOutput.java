@@ -1,12 +1,12 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.schema.Shape;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.batch.EventBuffer;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.api.schema.Shape;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -29,7 +29,7 @@ final class JoinOutput {
     private final int probeInput;
     private final TaskContext task;
     private final RowCodec codec;
-private final Shape shape;
+    private final Shape shape;
     private final BitSet matchedKeys = new BitSet();
     private @Nullable Batch wholeTable;
 
@@ -46,7 +46,7 @@ private final Shape shape;
         this.probeInput = 1 - table.input();
         this.task = task;
         this.codec = join.rows(task, table.input());
-this.shape = join.layout().input(table.input()).shape();
+        this.shape = join.layout().input(table.input()).shape();
         this.probeRows = new int[task.batchRows()];
         this.tableRows = new int[task.batchRows()];
     }
@@ -54,7 +54,8 @@ this.shape = join.layout().input(table.input()).shape();
     /** For a complete table whose rows are likely to match many times each. */
     void decodeIfSmall() {
         if (join.kind().pairs() && table.bytes() <= Math.min(SMALL_TABLE_BYTES, task.memory() / 16)) {
-            wholeTable = table.decode(codec, shape, Selection.first(table.size()).rows(), table.size());
+            wholeTable =
+                    table.decode(codec, shape, Selection.first(table.size()).rows(), table.size());
         }
     }
 
@@ -157,7 +158,7 @@ this.shape = join.layout().input(table.input()).shape();
             return;
         }
         RowCodec.Decoder decoder = codec.decoder(shape, task.batchRows());
-for (int key = matchedKeys.nextClearBit(0);
+        for (int key = matchedKeys.nextClearBit(0);
                 key < table.keys().size();
                 key = matchedKeys.nextClearBit(key + 1)) {
             for (int row = table.first(key); row != JoinTable.NONE; row = table.next(row)) {

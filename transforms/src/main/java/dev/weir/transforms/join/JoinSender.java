@@ -1,25 +1,24 @@
 package dev.weir.transforms.join;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.codec.KeyCodec;
-import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.codec.RowByRowColumn;
-import java.util.List;
-import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchSender;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
-import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.KeyCodec;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.codec.RecordEncoder;
+import dev.weir.api.codec.RowByRowColumn;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.KeyTable;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 
 /** Sends one input of a join: each record's key, or an empty one for null, and the fields that later stages need. */
 final class JoinSender implements BatchSender {
@@ -43,7 +42,11 @@ final class JoinSender implements BatchSender {
         errors.report(batch, rejects, (from, to) -> {});
         Selection sent = join.kind().keepsUnmatched(input) ? errors.survivors(batch.selection()) : keys.rows();
         if (!sent.isEmpty()) {
-            encoder.encode(keyColumns(keys, sent), codec.columns(batch.select(sent)), sent.count(), (first, records) -> send(records));
+            encoder.encode(
+                    keyColumns(keys, sent),
+                    codec.columns(batch.select(sent)),
+                    sent.count(),
+                    (first, records) -> send(records));
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.batch.Batch;
-import dev.weir.api.codec.RowCodec;
-import dev.weir.api.schema.Shape;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.RecordChunk;
+import dev.weir.api.codec.RowCodec;
+import dev.weir.api.schema.Shape;
 import dev.weir.transforms.table.KeyTable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -54,7 +54,7 @@ final class JoinTable {
     void addAll(RecordChunk records) {
         int keyCount = keys.size();
         int[] numbers = new int[records.size()];
-keys.lookUpAll(records, true, numbers, 0);
+        keys.lookUpAll(records, true, numbers, 0);
         for (int record = 0; record < records.size(); record++) {
             boolean isNewKey = numbers[record] == keyCount;
             add(numbers[record], isNewKey, records.value(record));
@@ -87,7 +87,7 @@ keys.lookUpAll(records, true, numbers, 0);
     /** The number of each record's key, or -1. The empty key stands for null, and matches nothing. */
     int[] findAll(RecordChunk records) {
         int[] numbers = new int[records.size()];
-keys.lookUpAll(records, false, numbers, 0);
+        keys.lookUpAll(records, false, numbers, 0);
         for (int record = 0; record < records.size(); record++) {
             numbers[record] = records.keyLength(record) == 0 ? -1 : numbers[record];
         }
@@ -127,7 +127,7 @@ keys.lookUpAll(records, false, numbers, 0);
         ByteWriter key = new ByteWriter();
         for (int number = 0; number < keys.size(); number++) {
             key.clear();
-keys.copyKey(number, key);
+            keys.copyKey(number, key);
             for (int row = first(number); row != NONE; row = next(row)) {
                 out.add(input, ByteReader.of(key), row(row));
             }

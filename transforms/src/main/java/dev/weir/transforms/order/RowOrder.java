@@ -1,17 +1,16 @@
 package dev.weir.transforms.order;
 
-import java.util.ArrayList;
-import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.batch.Selection;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.KeyCodec;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.codec.ValueCodec;
@@ -21,6 +20,7 @@ import dev.weir.api.value.RawJson;
 import dev.weir.expressions.eval.Node;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;

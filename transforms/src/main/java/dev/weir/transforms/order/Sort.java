@@ -1,13 +1,12 @@
 package dev.weir.transforms.order;
 
-import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchSender;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
@@ -77,7 +76,11 @@ public final class Sort implements Plugin<Sort.Config> {
                 Batch batch = order.accepted(arrived, errors, rejects, task);
                 List<ColumnEncoder> key = named.columns(batch.selection());
                 key.addAll(order.tieKeys(batch).columns(batch.selection()));
-                encoder.encode(key, rows.columns(batch), batch.count(), (first, records) -> shuffle.send(new int[records.size()], records));
+                encoder.encode(
+                        key,
+                        rows.columns(batch),
+                        batch.count(),
+                        (first, records) -> shuffle.send(new int[records.size()], records));
             };
             return TextOrderCheck.sampling(sender, order.ordering().texts(), task);
         }
@@ -89,7 +92,13 @@ public final class Sort implements Plugin<Sort.Config> {
 
         @Override
         public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
-            SortedRows.emit(records, Long.MAX_VALUE, order.rows(task), order.ordering().schema().shape(), task, emitter);
+            SortedRows.emit(
+                    records,
+                    Long.MAX_VALUE,
+                    order.rows(task),
+                    order.ordering().schema().shape(),
+                    task,
+                    emitter);
         }
 
         @Override

@@ -41,6 +41,7 @@ record Top(RowOrder order, int rows) implements KeyedOperator, TextOrderCheck {
 
     @Override
     public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
-        task.leftOut(SortedRows.emit(records, rows, order.rows(task), order.ordering().schema().shape(), task, emitter));
+        task.leftOut(SortedRows.emit(
+                records, rows, order.rows(task), order.ordering().schema().shape(), task, emitter));
     }
 }

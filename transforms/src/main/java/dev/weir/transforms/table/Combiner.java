@@ -1,11 +1,10 @@
 package dev.weir.transforms.table;
 
+import dev.weir.api.batch.Selection;
+import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.codec.RowByRowColumn;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.ValueCodec;
 import dev.weir.api.keyed.Shuffle;
 import java.io.IOException;
@@ -91,7 +90,11 @@ public final class Combiner {
         if (rows.isEmpty()) {
             return;
         } else if (bypasses(rows)) {
-            sendAlone(keys, rows, List.of(new RowByRowColumn((record, out) -> ValueCodec.write(folds.get(0).resultOf(values.valueOf(rows.rows()[record], null)), out))));
+            sendAlone(
+                    keys,
+                    rows,
+                    List.of(new RowByRowColumn((record, out) ->
+                            ValueCodec.write(folds.get(0).resultOf(values.valueOf(rows.rows()[record], null)), out))));
             return;
         }
         int oldGroups = table.size();
@@ -121,7 +124,8 @@ public final class Combiner {
     }
 
     private void sendAlone(Vector[] keys, Selection rows, List<ColumnEncoder> results) throws IOException {
-        encoder.encode(format.columns(keys, rows), results, rows.count(), (first, records) -> format.send(records, shuffle));
+        encoder.encode(
+                format.columns(keys, rows), results, rows.count(), (first, records) -> format.send(records, shuffle));
     }
 
     private void flushIfFull(int[] groups, int count, int oldGroups) throws IOException {

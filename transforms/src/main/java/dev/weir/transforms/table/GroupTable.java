@@ -1,17 +1,16 @@
 package dev.weir.transforms.table;
 
-import java.util.ArrayList;
+import dev.weir.api.batch.Batch;
+import dev.weir.api.batch.Selection;
+import dev.weir.api.batch.Vector;
+import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.codec.RowByRowColumn;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.ValueCodec;
 import dev.weir.api.keyed.Shuffle;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 

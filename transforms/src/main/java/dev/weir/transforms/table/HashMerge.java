@@ -1,18 +1,16 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Origins;
 import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.ValueCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 
 /** Merges what {@link Combiner}s sent through a hashed exchange. A bucket that does not fit in memory is split on disk. */
@@ -23,7 +21,7 @@ public final class HashMerge {
     private final Shape shape;
     private final Feeder feeder = new Feeder();
     private final RecordChunk chunk;
-private final int[] groups = new int[Batch.DEFAULT_ROWS];
+    private final int[] groups = new int[Batch.DEFAULT_ROWS];
 
     public HashMerge(List<Fold> folds, TaskContext task, GroupResults out) {
         this.folds = folds;

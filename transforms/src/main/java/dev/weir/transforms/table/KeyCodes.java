@@ -6,16 +6,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs the {@link ValueCodes} of several columns into one small number for each row, which can index an array. Two rows have the same
+ * Packs the {@link RangeCodes} or the {@link ValueCodes} of several columns into one small number for each row, which can index an array. Two rows have the same
  * number only if they are spelled alike in every column. It gives up for good once the columns have too many different values.
  */
 final class KeyCodes {
     private final int mostBits;
     private final long memory;
     private ValueCodes[] columns = {};
+    /** A column is coded by its range for as long as it can be, and is null here afterwards. */
+    private @Nullable RangeCodes[] ranges = {};
+
     private int[] codes = {};
     private int[] packed = {};
     private int bits;
+    private int generation;
     private boolean hasGivenUp;
 
     KeyCodes(int mostBits, long memory) {
@@ -23,9 +27,13 @@ final class KeyCodes {
         this.memory = memory;
     }
 
-    /** How many bits the numbers have. When this grows, the earlier numbers no longer mean anything. */
     int bits() {
         return bits;
+    }
+
+    /** When this changes, the earlier numbers no longer mean anything. */
+    int generation() {
+        return generation;
     }
 
     /** Each selected row's number, by its position in the selection, or null if it has given up. The next call reuses the array. */
@@ -33,31 +41,70 @@ final class KeyCodes {
         if (hasGivenUp) {
             return null;
         }
-        int count = rows.count();
         if (columns.length != keys.length) {
             columns = Stream.generate(ValueCodes::new).limit(keys.length).toArray(ValueCodes[]::new);
+            ranges = Stream.generate(RangeCodes::new).limit(keys.length).toArray(RangeCodes[]::new);
         }
-        if (packed.length < count) {
-            packed = new int[count];
-            codes = new int[count];
+        if (packed.length < rows.count()) {
+            packed = new int[rows.count()];
+            codes = new int[rows.count()];
         }
-        bits = 0;
-        long bytes = 0;
-        for (int column = 0; column < keys.length; column++) {
-            ValueCodes values = columns[column];
-            values.encode(keys[column], rows, column == 0 ? packed : codes);
-            int width = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, values.size() - 1));
-            bits += width;
-            bytes += values.bytes();
-            if (bits > mostBits || bytes > memory || values.size() >= ValueCodes.MOST_VALUES) {
+        int before = bits;
+        // Values that are far apart need fewer bits if they are numbered as they come.
+        while (!packWithinLimits(keys, rows)) {
+            if (!dropWidestRange()) {
                 hasGivenUp = true;
                 columns = new ValueCodes[0];
                 return null;
-            } else if (column > 0) {
-                append(packed, codes, width, count);
             }
         }
+        generation += bits == before ? 0 : 1;
         return packed;
+    }
+
+    private boolean packWithinLimits(Vector[] keys, Selection rows) {
+        bits = 0;
+        long bytes = 0;
+        for (int column = 0; column < keys.length; column++) {
+            int width = encode(column, keys[column], rows, column == 0 ? packed : codes);
+            bits += width;
+            bytes += columns[column].bytes();
+            if (bits > mostBits || bytes > memory || columns[column].size() >= ValueCodes.MOST_VALUES) {
+                return false;
+            } else if (column > 0) {
+                append(packed, codes, width, rows.count());
+            }
+        }
+        return true;
+    }
+
+    /** Gives how many bits the codes have. */
+    private int encode(int column, Vector values, Selection rows, int[] out) {
+        RangeCodes range = ranges[column];
+        if (range != null && range.encode(values, rows, mostBits, out)) {
+            return range.bits();
+        } else if (range != null) {
+            ranges[column] = null;
+            generation++;
+        }
+        columns[column].encode(values, rows, out);
+        return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, columns[column].size() - 1));
+    }
+
+    private boolean dropWidestRange() {
+        int widest = -1;
+        for (int column = 0, most = 0; column < ranges.length; column++) {
+            RangeCodes range = ranges[column];
+            if (range != null && range.bits() > most) {
+                most = range.bits();
+                widest = column;
+            }
+        }
+        if (widest >= 0) {
+            ranges[widest] = null;
+            generation++;
+        }
+        return widest >= 0;
     }
 
     private static void append(int[] packed, int[] codes, int width, int count) {

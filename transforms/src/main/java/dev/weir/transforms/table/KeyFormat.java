@@ -1,17 +1,15 @@
 package dev.weir.transforms.table;
 
-import java.util.ArrayList;
-import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.ColumnEncoder;
-import java.util.List;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.Bytes;
+import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.KeyCodec;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Shuffle;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * How the key columns of a row become the key that is shuffled.
@@ -65,7 +63,8 @@ public record KeyFormat(int hashedColumns) {
 
     /** Sends records whose keys have this format. */
     public void send(RecordChunk records, Shuffle shuffle) throws IOException {
-        int[] hashes = hashedColumns < 0 ? KeyTable.shuffleHashes(records, records.valueStarts()) : new int[records.size()];
+        int[] hashes =
+                hashedColumns < 0 ? KeyTable.shuffleHashes(records, records.valueStarts()) : new int[records.size()];
         for (int i = 0; hashedColumns >= 0 && i < hashes.length; i++) {
             hashes[i] = Integer.reverseBytes((int) Bytes.word(records.array(), records.keyStarts()[i]));
         }

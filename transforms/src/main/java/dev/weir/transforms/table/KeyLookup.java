@@ -1,11 +1,10 @@
 package dev.weir.transforms.table;
 
-import java.util.List;
-import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.RecordEncoder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * columns have few values, its answers are cached in an array under their {@link KeyCodes}, and most rows never reach it.
  */
 public final class KeyLookup {
-    
 
     private static final long MOST_CACHE_BYTES = 32 << 20;
 
@@ -25,9 +23,10 @@ public final class KeyLookup {
     private final KeyCodes codes;
     private final RecordEncoder encoder = new RecordEncoder();
     private @Nullable KeyTable cachedTable;
+    private int generation;
     private int[] cache = {};
     private int[] numbers = {};
-    
+
     private int[] found = {};
     private int[] scratch = {};
     private Selection uncached = Selection.NONE;
@@ -48,7 +47,7 @@ public final class KeyLookup {
     public int[] find(KeyTable table, Vector[] columns, Selection rows) {
         if (numbers.length < rows.count()) {
             numbers = new int[rows.count()];
-            
+
             found = new int[rows.count()];
             scratch = new int[rows.count()];
         }
@@ -59,7 +58,8 @@ public final class KeyLookup {
             uncached = rows;
             findInTable(table, columns, rows);
             return numbers;
-        } else if (cachedTable != table || cache.length != 1 << codes.bits()) {
+        } else if (cachedTable != table || generation != codes.generation()) {
+            generation = codes.generation();
             cachedTable = table;
             cache = new int[1 << codes.bits()];
         }
@@ -134,6 +134,10 @@ public final class KeyLookup {
     }
 
     private void findEach(KeyTable table, Vector[] columns, int[] rows, int count, int[] out) {
-        encoder.encode(format.columns(columns, new Selection(rows, count)), List.of(), count, (first, keys) -> table.lookUpAll(keys, adding, out, first));
+        encoder.encode(
+                format.columns(columns, new Selection(rows, count)),
+                List.of(),
+                count,
+                (first, keys) -> table.lookUpAll(keys, adding, out, first));
     }
 }

@@ -1,8 +1,8 @@
 package dev.weir.transforms.table;
 
+import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.codec.ByteWriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -52,7 +52,9 @@ public final class KeyTable {
         return shuffleHash(key.array(), 0, key.size());
     }
 
-    public static int shuffleHash(byte[] key, int offset, int length) { return hash(key, offset, length, -2); }
+    public static int shuffleHash(byte[] key, int offset, int length) {
+        return hash(key, offset, length, -2);
+    }
 
     /** The same for the start of each record of a chunk, up to the position at the same index of an array. */
     public static int[] shuffleHashes(RecordChunk records, int[] ends) {
@@ -166,7 +168,9 @@ public final class KeyTable {
 
     private boolean isLongKey(long held, byte[] key, int offset, int length) {
         int start = (int) (~held >>> 32);
-        return held < 0 && (int) ~held == length && Bytes.shared(longKeys.array(), start, key, offset, length) == length;
+        return held < 0
+                && (int) ~held == length
+                && Bytes.shared(longKeys.array(), start, key, offset, length) == length;
     }
 
     private int insert(int slot, int hash, long held) {

@@ -9,7 +9,7 @@ public final class SeenRows {
 
     private final KeyCodes codes;
     private long[] seen = {};
-    private int bits = -1;
+    private int generation = -1;
 
     public SeenRows(long memory) {
         long half = Math.min(memory, MOST_BYTES) / 2;
@@ -22,9 +22,9 @@ public final class SeenRows {
         if (packed == null) {
             seen = new long[0];
             return rows;
-        } else if (bits != codes.bits()) {
-            bits = codes.bits();
-            seen = new long[(1 << bits) / Long.SIZE + 1];
+        } else if (generation != codes.generation()) {
+            generation = codes.generation();
+            seen = new long[(1 << codes.bits()) / Long.SIZE + 1];
         }
         int[] kept = new int[rows.count()];
         int found = 0;

@@ -1,12 +1,11 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.RecordChunk;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.RecordChunk;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -29,13 +28,13 @@ class KeyTableTest {
 
             int[] found = new int[1];
             RecordChunk chunk = new RecordChunk(1, 1);
-chunk.add(new ByteReader().reset(buffer, 1, 1 + length), new ByteReader());
-table.lookUpAll(chunk, false, found, 0);
+            chunk.add(new ByteReader().reset(buffer, 1, 1 + length), new ByteReader());
+            table.lookUpAll(chunk, false, found, 0);
             assertThat(found[0]).isEqualTo(expected.getOrDefault(key, -1));
             expected.putIfAbsent(key, expected.size());
             assertThat(table.add(buffer, 1, length)).isEqualTo(expected.get(key));
             copy.clear();
-table.copyKey(expected.get(key), copy);
+            table.copyKey(expected.get(key), copy);
             assertThat(ByteBuffer.wrap(copy.toByteArray())).isEqualTo(key);
         }
     }
