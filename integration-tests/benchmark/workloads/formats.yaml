@@ -8,6 +8,8 @@ to-csv: {like: to-parquet, files: {lineitem: lineitem.parquet}, writes: csv}
 
 to-orc: {like: to-parquet, files: {lineitem: lineitem.parquet}, writes: orc}
 
+to-avro: {like: to-parquet, files: {lineitem: lineitem.parquet}, writes: avro}
+
 nested-to-parquet:
   writes: parquet
   stages:

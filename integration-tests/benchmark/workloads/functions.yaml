@@ -56,3 +56,11 @@ time-functions:
   spark: |
     select date_format(l_shipdate, 'yyyy-MM') as month, year(l_commitdate) as due, sum(datediff(l_receiptdate, l_commitdate)) as late, count(*) as n
     from lineitem group by all
+
+quotients:
+  writes: parquet
+  stages:
+    - {name: lineitem, type: read-file, path: lines5.parquet}
+    - {type: derive, fields: {days: "floor(l_partkey / 7)", share: "round(l_quantity / 17, 3)"}}
+    - {type: select, fields: [l_orderkey, days, share]}
+  sql: select l_orderkey, floor(l_partkey / 7) as days, round(l_quantity / 17, 3) as share from lineitem

@@ -2,8 +2,6 @@
 
 to-jsonl: {like: to-parquet, files: {lineitem: lineitem.parquet}, writes: jsonl}
 
-to-avro: {like: to-parquet, files: {lineitem: lineitem.parquet}, writes: avro}
-
 from-gzip: {like: groups, files: {lineitem: lineitem.csv.gz}}
 
 orc-join: {like: join, files: {lineitem: lineitem.orc, orders: orders.parquet}}
@@ -130,10 +128,34 @@ check:
 
 from-jsonl: {like: aggregate, files: {lineitem: lineitem.jsonl}}
 
-explode:
+full-join:
   stages:
-    - {name: events, type: read-file, path: events.parquet}
-    - {type: explode, field: tags}
-    - {type: group-by, keys: [tags, user.country], aggregates: {n: count(*), bytes: sum(response.bytes)}}
-  sql: select tag as tags, "user".country, count(*) as n, sum(response.bytes) as bytes from (select *, unnest(tags) as tag from events) group by all
-  spark: select tag as tags, "user".country, count(*) as n, sum(response.bytes) as bytes from (select *, explode(tags) as tag from events) group by all
+    - {name: orders, type: read-file, path: orders5.parquet}
+    - {name: buyers, type: derive, fields: {buyer: "case when o_orderpriority <> '5-LOW' then o_custkey end"}}
+    - {name: customer, type: read-file, path: customer.parquet}
+    - {type: join, from: [buyers, customer], keys: {buyer: c_custkey}, kind: full}
+    - {type: group-by, keys: [c_mktsegment, o_orderstatus], aggregates: {n: count(*), total: sum(o_totalprice)}}
+  sql: |
+    select c_mktsegment, o_orderstatus, count(*) as n, sum(o_totalprice) as total
+    from orders full join customer on (case when o_orderpriority <> '5-LOW' then o_custkey end) = c_custkey group by all
+
+best-of-each:
+  writes: parquet
+  stages:
+    - {name: lineitem, type: read-file, path: lineitem.parquet}
+    - {type: window, keys: [l_suppkey, l_shipmode], order-by: [l_extendedprice desc], fields: {place: rank()}}
+    - {type: filter, where: place <= 3}
+    - {type: select, fields: [l_suppkey, l_shipmode, l_orderkey, l_extendedprice, place]}
+  sql: |
+    select * from (select l_suppkey, l_shipmode, l_orderkey, l_extendedprice,
+      rank() over (partition by l_suppkey, l_shipmode order by l_extendedprice desc) as place from lineitem)
+    where place <= 3
+
+two-totals:
+  stages:
+    - {name: lineitem, type: read-file, path: lines5.parquet}
+    - {type: group-by, keys: [l_partkey, l_returnflag], aggregates: {sold: sum(l_quantity), last: max(l_shipdate)}}
+    - {type: group-by, keys: [last], aggregates: {parts: count(*), most: max(sold)}}
+  sql: |
+    select last, count(*) as parts, max(sold) as most
+    from (select sum(l_quantity) as sold, max(l_shipdate) as last from lineitem group by l_partkey, l_returnflag) group by all

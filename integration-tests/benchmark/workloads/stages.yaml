@@ -84,3 +84,11 @@ grok:
     select regexp_extract(line, '([0-9.]+) ([A-Z]+) (/[^ ]*) ([0-9]+)', 2) as verb, cast(regexp_extract(line, ' ([0-9]+)$', 1) as int) as status,
       count(*) as n, count(distinct regexp_extract(line, '^([0-9.]+) ', 1)) as clients
     from raw group by all
+
+explode:
+  stages:
+    - {name: events, type: read-file, path: events.parquet}
+    - {type: explode, field: tags}
+    - {type: group-by, keys: [tags, user.country], aggregates: {n: count(*), bytes: sum(response.bytes)}}
+  sql: select tag as tags, "user".country, count(*) as n, sum(response.bytes) as bytes from (select *, unnest(tags) as tag from events) group by all
+  spark: select tag as tags, "user".country, count(*) as n, sum(response.bytes) as bytes from (select *, explode(tags) as tag from events) group by all

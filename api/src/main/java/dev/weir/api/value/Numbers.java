@@ -5,6 +5,7 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import org.jspecify.annotations.Nullable;
 
 /** What the four classes of number have in common. A floating-point number stands for its shortest decimal. */
 public final class Numbers {
@@ -61,7 +62,21 @@ public final class Numbers {
         } else if (!isFinite(number)) {
             throw new BadRecordException("cast", number + " is not an exact number");
         }
-        return withoutExponent(new BigDecimal(shortest(number)));
+        BigDecimal few = number instanceof Double floating ? withFewPlaces(floating) : null;
+        return few != null ? few : withoutExponent(new BigDecimal(shortest(number)));
+    }
+
+    /** The digits of a double that is written with no exponent and at most six places, as a price is, or null for any other. */
+    private static @Nullable BigDecimal withFewPlaces(double value) {
+        long digits = (long) Math.rint(value * 1e6);
+        if (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 || (double) digits / 1e6 != value) {
+            return null;
+        }
+        int scale = 6;
+        for (; scale > 1 && digits % 10 == 0; scale--) {
+            digits /= 10;
+        }
+        return BigDecimal.valueOf(digits, scale);
     }
 
     /** The nearest double. The float 0.1 gives the double 0.1. */

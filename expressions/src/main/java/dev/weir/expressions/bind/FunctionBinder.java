@@ -3,11 +3,13 @@ package dev.weir.expressions.bind;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.expressions.eval.Arithmetic;
 import dev.weir.expressions.eval.Call;
 import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.function.DataFunction;
 import dev.weir.expressions.function.FunctionCall;
+import dev.weir.expressions.function.NumberFunction;
 import dev.weir.expressions.function.ScalarFunction;
 import dev.weir.expressions.function.TimeFunction;
 import dev.weir.expressions.syntax.Syntax;
@@ -74,7 +76,11 @@ record FunctionBinder(Binder binder, ZoneId zone) {
             operands.add(operand);
         }
         List<Node> nodes = new ArrayList<>(operands.stream().map(Typed::node).toList());
-        if (function instanceof DataFunction data && data.readsMetadata()) {
+        if (function instanceof NumberFunction number
+                && number.rounds()
+                && (nodes.size() == 1 ? (Object) 0L : operands.get(1).known().orElse("")) instanceof Long places) {
+            nodes.set(0, Arithmetic.toBeRounded(nodes.get(0), places));
+        } else if (function instanceof DataFunction data && data.readsMetadata()) {
             nodes.add(new Node.Metadata());
         }
         Type type = function.type(operands.stream().map(Typed::type).toList());

@@ -2,6 +2,7 @@ package dev.weir.expressions.eval;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.ConstantVector;
+import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
@@ -14,9 +15,25 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One of {@code + - * / %} on two numbers. It is exact unless one of them is floating-point. */
-public record Arithmetic(char operator, Node left, Node right) implements Node {
+/**
+ * One of {@code + - * / %} on two numbers. It is exact unless one of them is floating-point.
+ *
+ * @param roundedTo for a quotient that is only ever rounded, to how many places. It may then be any number that rounds as it does
+ */
+public record Arithmetic(char operator, Node left, Node right, int roundedTo) implements Node {
+    static final int UNROUNDED = Integer.MAX_VALUE;
     private static final MathContext QUOTIENT = new MathContext(Type.MAX_PRECISION);
+
+    public Arithmetic(char operator, Node left, Node right) {
+        this(operator, left, right, UNROUNDED);
+    }
+
+    /** A node for the operand of a function that rounds it to so many places. Most quotients need far fewer than their 38 digits for that. */
+    public static Node toBeRounded(Node operand, long places) {
+        return operand instanceof Arithmetic own && own.operator == '/' && places >= 0 && places < LongVector.MAX_SCALE
+                ? new Arithmetic('/', own.left, own.right, (int) places)
+                : operand;
+    }
 
     @Override
     public Type type() {
@@ -52,7 +69,7 @@ public record Arithmetic(char operator, Node left, Node right) implements Node {
         if (a instanceof ConstantVector && b instanceof ConstantVector) {
             return run.once(rows, resultOf);
         }
-        Vector unboxed = ArithmeticLoops.apply(operator, a, b, rows, run.size());
+        Vector unboxed = ArithmeticLoops.apply(operator, a, b, roundedTo, rows, run.size());
         return unboxed != null ? unboxed : run.eachRow(rows, resultOf);
     }
 

@@ -16,12 +16,16 @@ public final class ArithmeticLoops {
 
     /** Gives null if there is no loop for these vectors, or if a row might fail. */
     public static @Nullable Vector apply(char operator, Vector left, Vector right, Selection rows, int size) {
+        return apply(operator, left, right, Arithmetic.UNROUNDED, rows, size);
+    }
+
+    static @Nullable Vector apply(char operator, Vector left, Vector right, int roundedTo, Selection rows, int size) {
         if (!(Vectors.flat(left, rows, size) instanceof FlatVector a
                 && Vectors.flat(right, rows, size) instanceof FlatVector b)) {
             return null;
         } else if (Vectors.isNumbers(a) && Vectors.isNumbers(b)) {
             return operator == '/'
-                    ? quotients((LongVector) a, (LongVector) b, rows, size)
+                    ? quotients((LongVector) a, (LongVector) b, roundedTo, rows, size)
                     : ScaledLongs.apply(operator, (LongVector) a, (LongVector) b, rows, size);
         }
         byte[] nulls = Vectors.nullsOfEither(a, b, rows, size);
@@ -47,7 +51,8 @@ public final class ArithmeticLoops {
         return results;
     }
 
-    private static @Nullable Vector quotients(LongVector left, LongVector right, Selection rows, int size) {
+    private static @Nullable Vector quotients(
+            LongVector left, LongVector right, int roundedTo, Selection rows, int size) {
         VectorBuilder results = new VectorBuilder(size);
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
@@ -55,7 +60,7 @@ public final class ArithmeticLoops {
                 results.setNull(row);
             } else if (right.values()[row & Vectors.mask(right.values().length)] == 0) {
                 return null;
-            } else if (!ScaledLongs.divide(left, right, row, results)) {
+            } else if (!ScaledLongs.divide(left, right, row, roundedTo, results)) {
                 results.set(row, Arithmetic.apply('/', number(left, row), number(right, row)));
             }
         }

@@ -119,8 +119,10 @@ public final class ScaledLongs {
     /**
      * Sets a row to a quotient, if that ends within 18 digits. As in {@link BigDecimal#divide}, it has the difference of the scales, or
      * as many more digits as it needs.
+     *
+     * @param roundedTo see {@link Arithmetic#roundedTo}. One place further on, a last digit of 1 stands for all the rest
      */
-    static boolean divide(LongVector left, LongVector right, int row, VectorBuilder results) {
+    static boolean divide(LongVector left, LongVector right, int row, int roundedTo, VectorBuilder results) {
         long dividend = left.ownDigits(row & Vectors.mask(left.values().length));
         long divisor = right.ownDigits(row & Vectors.mask(right.values().length));
         int scale = left.ownScale(row) - right.ownScale(row);
@@ -130,6 +132,10 @@ public final class ScaledLongs {
                 return true;
             } else if (Math.abs(dividend) >= DIGITS_BOUND / 10) {
                 return false;
+            } else if (scale > roundedTo && scale < LongVector.MAX_SCALE) {
+                results.setNumber(
+                        row, dividend / divisor * 10 + (long) Long.signum(dividend) * Long.signum(divisor), scale + 1);
+                return true;
             }
             dividend *= 10;
             scale++;

@@ -102,6 +102,11 @@ public enum NumberFunction implements ScalarFunction {
         };
     }
 
+    /** Whether it rounds its first argument, to as many places as its second says or else to none. */
+    public boolean rounds() {
+        return this == ROUND || this == TRUNC || this == FLOOR || this == CEIL;
+    }
+
     @Override
     public boolean canFail(List<Node> operands) {
         Type first = operands.isEmpty() ? Type.ANY : operands.get(0).type();

@@ -1,0 +1,19 @@
+package dev.weir.api.value;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class NumbersTest {
+    @Test
+    void aDoubleStandsForTheDigitsThatItIsWrittenWith() {
+        Random random = new Random(1);
+        for (int i = 0; i < 100_000; i++) {
+            double value = (double) (random.nextLong() >> random.nextInt(10, 64)) / Math.pow(10, random.nextInt(9));
+            BigDecimal written = new BigDecimal(Numbers.shortest(value));
+            assertThat(Numbers.toDecimal(value)).isEqualTo(written.setScale(Math.max(0, written.scale())));
+        }
+    }
+}
