@@ -345,13 +345,13 @@ abstract class DatabaseContract extends DatabaseFixture {
         for (String column : List.of("at", "id")) {
             String load = reading("table: t, incremental: " + column + ", mark: ~/" + column + ".mark, overlap: 1");
             sql("delete from t");
-            insertAtMinute(-1, 10, 3, 20, 4, 30, 5, 40);
-            assertThat(idsAfter(load)).hasSize(4);
+            insertAtMinute(-1, 10, 20, 20, 50, 22, 60, 30, 70, 40);
+            assertThat(idsAfter(load)).hasSize(5);
             assertThat(idsAfter(load)).isEmpty();
-            insertAtMinute(2, 15);
-            sql("delete from t where id = 3");
+            insertAtMinute(21, 15, 49, 16);
+            sql("delete from t where id in (20, 50)");
             assertThat(workspace.refusal(1, load)).contains("Rows have come late");
-            sql("delete from t where id = 2");
+            sql("delete from t where id in (21, 49)");
             assertThat(idsAfter(load)).isEmpty();
         }
     }

@@ -95,4 +95,14 @@ class SqliteTest extends DatabaseContract {
         assertThat(workspace.refusal(1, pipeline, "--at", "2024-06-03")).contains("SQLite would change");
         assertThat(folder.resolve("shop.db")).doesNotExist();
     }
+
+    @Test
+    void aFractionInAKeyOfWholeNumbersIsNotTakenForALateRow() throws Exception {
+        sql(
+                "create table t (id int primary key, u integer)",
+                "insert into t values (1, 1), (1.5, 2), (null, 3), (4, 4), (5, 5), (6, 6)");
+        String load = "errors: {type: write-log}\n" + reading("table: t, incremental: u, mark: ~/t.mark, overlap: 1");
+        workspace.run(load);
+        assertThat(workspace.attempt(load).status()).isZero();
+    }
 }

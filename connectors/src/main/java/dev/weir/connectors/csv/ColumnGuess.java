@@ -17,10 +17,17 @@ import org.jspecify.annotations.Nullable;
  * @param sawNullWord whether a cell such as {@code NA} came, which is text if the column has no other values
  * @param momentType the narrowest of date, timestamp and timestamptz that holds the dates so far
  * @param besideDecimalCommas whether another column has decimal commas, so that 1.200 may be twelve hundred
+ * @param looksWhole whether the column's own first rows suggest that too
  */
-record ColumnGuess(int readings, String example, boolean sawNullWord, Type momentType, boolean besideDecimalCommas)
+record ColumnGuess(
+        int readings,
+        String example,
+        boolean sawNullWord,
+        Type momentType,
+        boolean besideDecimalCommas,
+        boolean looksWhole)
         implements Serializable {
-    static final ColumnGuess NOTHING = new ColumnGuess(-1, "", false, Type.DATE, false);
+    static final ColumnGuess NOTHING = new ColumnGuess(-1, "", false, Type.DATE, false, false);
 
     /**
      * How the column is read.
@@ -36,7 +43,7 @@ record ColumnGuess(int readings, String example, boolean sawNullWord, Type momen
 
     ColumnGuess observe(Text cell, Readings ways) {
         if (Readings.isNull(cell)) {
-            return new ColumnGuess(readings, example, true, momentType, besideDecimalCommas);
+            return new ColumnGuess(readings, example, true, momentType, besideDecimalCommas, looksWhole);
         }
         int fitting = 0;
         Type moments = momentType;
@@ -54,7 +61,8 @@ record ColumnGuess(int readings, String example, boolean sawNullWord, Type momen
                 better && !textFromTheStart ? Values.describe(cell) : example,
                 sawNullWord,
                 moments,
-                besideDecimalCommas);
+                besideDecimalCommas,
+                looksWhole);
     }
 
     ColumnGuess merge(ColumnGuess other) {
@@ -66,7 +74,8 @@ record ColumnGuess(int readings, String example, boolean sawNullWord, Type momen
                 better ? other.example : example,
                 sawNullWord || other.sawNullWord,
                 wider(momentType, other.momentType),
-                besideDecimalCommas || other.besideDecimalCommas);
+                besideDecimalCommas || other.besideDecimalCommas,
+                looksWhole || other.looksWhole);
     }
 
     private static Type wider(Type first, Type second) {
@@ -75,11 +84,15 @@ record ColumnGuess(int readings, String example, boolean sawNullWord, Type momen
 
     /** This guess, in a file that is known to write decimal commas. */
     ColumnGuess withDecimalCommasBeside() {
-        return new ColumnGuess(readings, example, sawNullWord, momentType, true);
+        return new ColumnGuess(readings, example, sawNullWord, momentType, true, looksWhole);
+    }
+
+    ColumnGuess lookingWhole() {
+        return new ColumnGuess(readings, example, sawNullWord, momentType, besideDecimalCommas, true);
     }
 
     ColumnGuess withExample(String cell) {
-        return new ColumnGuess(readings, cell, sawNullWord, momentType, besideDecimalCommas);
+        return new ColumnGuess(readings, cell, sawNullWord, momentType, besideDecimalCommas, looksWhole);
     }
 
     /** The guesses of a file's columns, each of which knows whether any of them has decimal commas. */
@@ -115,7 +128,7 @@ record ColumnGuess(int readings, String example, boolean sawNullWord, Type momen
         }
         boolean twoWays = fits(Reading.COMMA)
                 && (reading == Reading.GROUPED
-                        || (reading == Reading.POINT && (delimiter == ';' || besideDecimalCommas)));
+                        || (reading == Reading.POINT && (delimiter == ';' || besideDecimalCommas || looksWhole)));
         if (twoWays) {
             return new Verdict(null, Type.STRING, numberDoubt(example));
         } else if (reading == Reading.ADDRESS) {

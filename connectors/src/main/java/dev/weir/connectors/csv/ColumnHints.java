@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +24,8 @@ final class ColumnHints {
 
     private final Readings readings;
     private final Map<String, Commas> commas = new HashMap<>();
-    private final Map<String, Set<Shape>> shapes = new HashMap<>();
+    private final Map<String, Set<Shape>> shapes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private boolean sawFraction;
     private final Map<String, Set<Text>> firstCells = new HashMap<>();
 
     /** What a column's cells with a comma say about the decimal separator. Of two findings, the later one here holds. */
@@ -68,7 +70,9 @@ final class ColumnHints {
                 && delimiter != ';'
                 && !Readings.isNull(cell)
                 && !cell.toString().equals("0")) {
-            shapes.computeIfAbsent(column, name -> EnumSet.noneOf(Shape.class)).add(Shape.of(cell));
+            Shape shape = Shape.of(cell);
+            shapes.computeIfAbsent(column, name -> EnumSet.noneOf(Shape.class)).add(shape);
+            sawFraction |= shape == Shape.FRACTION;
         }
         Set<Text> first = firstCells.computeIfAbsent(column, name -> new LinkedHashSet<>());
         if (first.size() < FIRST_CELLS && !first.contains(cell) && !Readings.isNull(cell)) {
@@ -82,14 +86,18 @@ final class ColumnHints {
         }
     }
 
+    /** Whether any column has decimal commas, be it declared, guessed, or text such as 12,75 €. */
+    boolean sawDecimalCommas() {
+        return commas.containsValue(Commas.DECIMAL);
+    }
+
     /**
-     * Whether a point may separate thousands. It may if any column has decimal commas, be it declared, guessed, or text such as 12,75 €.
-     * It also may if a column has only numbers like 35 and 1.200, and no cell anywhere is plainly a fraction.
+     * Whether a point in this column may separate thousands. It may if the column has numbers like 35, and no others but ones like 1.200,
+     * unless some cell in any column is plainly a fraction.
      */
-    boolean doubtsPoints() {
-        return commas.containsValue(Commas.DECIMAL)
-                || (shapes.containsValue(EnumSet.of(Shape.SMALL, Shape.GROUPED))
-                        && shapes.values().stream().noneMatch(seen -> seen.contains(Shape.FRACTION)));
+    boolean looksWhole(String column) {
+        Set<Shape> own = shapes.getOrDefault(column, Set.of());
+        return own.contains(Shape.SMALL) && !own.contains(Shape.OTHER) && !sawFraction;
     }
 
     /** Such as $9.50 or 12%. */
@@ -100,7 +108,9 @@ final class ColumnHints {
 
     /** The guess for a column, with what these rows add to it. */
     ColumnGuess addTo(String column, ColumnGuess guess) {
-        ColumnGuess known = doubtsPoints() ? guess.withDecimalCommasBeside() : guess;
+        ColumnGuess known = sawDecimalCommas()
+                ? guess.withDecimalCommasBeside()
+                : looksWhole(column) ? guess.lookingWhole() : guess;
         if (!guess.isText() || !guess.example().isEmpty()) {
             return known;
         }

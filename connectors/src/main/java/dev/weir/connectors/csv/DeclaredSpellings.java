@@ -111,7 +111,7 @@ final class DeclaredSpellings {
             return null;
         }
         Set<Text> seen = cells.getOrDefault(name, Set.of());
-        boolean commasLikely = delimiter == ';' || hints.doubtsPoints();
+        boolean commasLikely = delimiter == ';' || hints.sawDecimalCommas() || hints.looksWhole(name);
         if (type.isNumber()) {
             currencies.put(name, onlyCurrency(name, type, seen));
         }

@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param upTo its greatest value
  * @param greatestKey the greatest value of {@link RowIdentity#numberedBy}, if there is such a column and the range has rows
- * @param checksum the sum of the values of {@link RowIdentity#summedBy}, each modulo {@link #MODULUS}, or null if it is not known
+ * @param checksum the sum of the {@linkplain #hash hashes} of the values of {@link RowIdentity#summedBy}, or null if it is not known
  */
 record CountedRange(
         Object upTo,
@@ -22,7 +23,22 @@ record CountedRange(
         @Nullable Number greatestKey,
         @Nullable Long checksum) implements Serializable {
     /** A prime that is small enough for no sum to overflow. */
-    static final long MODULUS = 1_000_000_007;
+    private static final long MODULUS = 1_000_000_007;
+
+    private static final long SHIFT = 1_618_033_988;
+
+    /** A hash that any database can compute. It squares the number, so that 21 and 49 do not add up to the same as 20 and 50. */
+    static long hash(long value) {
+        long shifted = value % MODULUS + SHIFT;
+        return shifted * shifted % MODULUS;
+    }
+
+    /** The same for a column, as SQL, if the dialect has a way to write it. */
+    static Optional<String> hash(String column, Dialect dialect) {
+        return dialect.remainder(column, MODULUS)
+                .map(remainder -> "(" + remainder + " + " + SHIFT + ")")
+                .flatMap(shifted -> dialect.remainder("(" + shifted + " * " + shifted + ")", MODULUS));
+    }
     /** With several ranges, the old rows that a purge deletes do not hide a row that comes late. */
     private static final int MOST = 16;
 

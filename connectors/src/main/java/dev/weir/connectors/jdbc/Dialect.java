@@ -80,7 +80,7 @@ interface Dialect extends TypeMapping, Serializable {
         return "";
     }
 
-    /** The expression for what is left of a column's whole number after a division, with that number's sign, if it is known. */
+    /** The expression for the remainder of a whole number, with that number's sign, or nothing if this dialect has none. */
     default Optional<String> remainder(String column, long divisor) {
         return Optional.empty();
     }

@@ -76,15 +76,15 @@ record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
             ranges.add(CountedRange.empty(end));
         }
         Optional<String> key = identity.numberedBy();
-        Optional<String> remainder = identity.summedBy(rows)
-                .flatMap(name -> session.dialect().remainder(rows.quoted(rows.column(name)), CountedRange.MODULUS));
+        Optional<String> hash = identity.summedBy(rows)
+                .flatMap(name -> CountedRange.hash(rows.quoted(rows.column(name)), session.dialect()));
         String keyValue = key.map(rows::column)
                 .map(each -> session.dialect().selected(rows.quoted(each), each))
                 .orElse("0");
         Sql numbered = rows.select(
                 Sql.of(
                         number,
-                        " end as weir_range, " + keyValue + " as weir_key, " + remainder.orElse("0") + " as weir_part"),
+                        " end as weir_range, " + keyValue + " as weir_key, " + hash.orElse("0") + " as weir_part"),
                 Sql.of(upTo(ends.get(ends.size() - 1)), " and ", condition));
         for (List<@Nullable Object> row : session.rows(
                 Sql.of(
@@ -100,7 +100,7 @@ record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
                             ends.get(index),
                             ((Number) requireNonNull(row.get(1))).longValue(),
                             key.isPresent() ? CountedRange.greater(null, row.get(2)) : null,
-                            remainder.isPresent() && row.get(3) instanceof Number sum ? sum.longValue() : null));
+                            hash.isPresent() && row.get(3) instanceof Number sum ? sum.longValue() : null));
         }
         return ranges;
     }

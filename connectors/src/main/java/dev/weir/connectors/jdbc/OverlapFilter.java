@@ -80,8 +80,9 @@ final class OverlapFilter {
         if ((flags & IN_NEXT_OVERLAP) == 0) {
             olderRows++;
             greatestOlderKey = keySlot < 0 ? null : CountedRange.greater(greatestOlderKey, row[keySlot]);
-            if (summedSlot >= 0 && row[summedSlot] instanceof Number number) {
-                olderChecksum += number.longValue() % CountedRange.MODULUS;
+            if (summedSlot >= 0 && row[summedSlot] != null) {
+                // SQLite lets such a column hold other values too, and its dialect counts those as zero.
+                olderChecksum += CountedRange.hash(row[summedSlot] instanceof Long whole ? whole : 0);
             }
         } else if (++newestRows <= Overlap.CAPACITY) {
             newest.add(fingerprint.apply(row));

@@ -88,8 +88,8 @@ record SqliteDialect() implements Dialect.Upserting {
 
     @Override
     public Optional<String> remainder(String column, long divisor) {
-        return Optional.of(
-                "case when typeof(" + column + ") = 'integer' then " + column + " % " + divisor + " else 0 end");
+        return Optional.of("case when typeof(" + column + ") in ('integer', 'null') then " + column + " % " + divisor
+                + " else 0 end");
     }
 
     @Override

@@ -126,6 +126,14 @@ class CellTypesTest {
         assertThat(values(read(text, options -> options.decimalSeparator = ",")))
                 .isEqualTo("1652 35");
 
+        String late = "item\tv\n" + "nut\t35\n".repeat(5000) + "bolt\t1.652\n";
+        assertThat(read(late, options -> {}).schema.field(1).doubt()).contains("decimal-separator");
+        assertThat(read(late, options -> options.schema = Map.of("v", Type.DECIMAL)).rejects)
+                .hasSize(1);
+        assertThat(read(late + "pin\t2.5\n", options -> {}).schema.field(1).doubt())
+                .isEmpty();
+
+        assertThat(values(read("id\tv\n1\t1.652\n2\t3.500\n", options -> {}))).isEqualTo("1.652 3.500");
         assertThat(values(read(text.replace('\t', ','), options -> {}))).isEqualTo("1.652 35");
         assertThat(values(read(text.replace("35", "0"), options -> {}))).isEqualTo("1.652 0");
         assertThat(values(read(text.replace("35", "3500"), options -> {}))).isEqualTo("1.652 3500");
