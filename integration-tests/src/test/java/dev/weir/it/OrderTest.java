@@ -190,4 +190,20 @@ class OrderTest {
                         "7,1800000000000000000.5",
                         "8,7");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {type: sort, by: [x, id]}                                | 8 6 2 3 9 7 4 5 1 0
+            {type: sort, by: [x desc, id]}                           | 1 5 4 7 9 2 3 6 8 0
+            {type: sort, by: [x desc, id]}, {type: limit, rows: 6}   | 1 5 4 7 9 2
+            {type: window, keys: [x], order-by: [id], fields: {n: row_number()}}, {type: filter, where: n = 2} | 3
+            """)
+    void doublesAreInOrderWithTheZerosEqualAndNanAboveAll(String stages, String ids) throws IOException {
+        workspace.write(
+                "in.csv", "id,x\n0,\n1,NaN\n2,0.0\n3,-0.0\n4,2.5\n5,Infinity\n6,-1e-300\n7,0.1\n8,-7\n9,4.9e-324\n");
+        run(
+                "{type: derive, fields: {x: cast(x as double)}}, " + stages + ", {type: select, fields: [id]}",
+                "-Dweir.batch.rows=3");
+        assertThat(output()).containsExactly(ids.split(" "));
+    }
 }

@@ -14,7 +14,8 @@ public final class LongVector extends FlatVector {
     /** The most digits after the point that a vector can have. */
     public static final int MAX_SCALE = 18;
 
-    private static final long MICROS = 1_000_000;
+    /** How many units of a timestamp make a second. */
+    public static final long MICROS = 1_000_000;
 
     private final Kind kind;
     private final long[] values;

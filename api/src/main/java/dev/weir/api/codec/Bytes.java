@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
  */
 public final class Bytes {
     /** The most room that writing a count needs. */
-    static final int COUNT_ROOM = 10;
+    public static final int COUNT_ROOM = 10;
 
     private static final VarHandle LITTLE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
@@ -28,12 +28,12 @@ public final class Bytes {
         return at + width;
     }
 
-    /** Writes a number that is not negative, seven bits to the byte, and gives the position after it. */
+    /** Writes a count, which is a varint: a number that is not negative, seven bits to the byte. It gives the position after it. */
     public static int putCount(byte[] bytes, int at, long value) {
         if (value >>> 56 != 0) {
             return putLargeCount(bytes, at, value);
         }
-        // For so few bits, this divides by seven.
+        // Multiplying by 37 / 256 divides a number below 56 by seven.
         int last = ((63 - Long.numberOfLeadingZeros(value | 1)) * 37) >>> 8;
         long spread = (value & 0x0FFFFFFFL) | (value & 0x00FFFFFFF0000000L) << 4;
         spread = (spread & 0x00003FFF00003FFFL) | (spread & 0x0FFFC0000FFFC000L) << 2;
@@ -65,7 +65,7 @@ public final class Bytes {
         return (bits & 0x0FFFFFFFL) | (bits & 0x0FFFFFFF00000000L) >>> 4;
     }
 
-    /** The count that stands for a signed number. */
+    /** The count that stands for a signed number, in the zigzag encoding. */
     public static long folded(long value) {
         return (value << 1) ^ (value >> 63);
     }

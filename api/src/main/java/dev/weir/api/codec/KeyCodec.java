@@ -1,5 +1,7 @@
 package dev.weir.api.codec;
 
+import static dev.weir.api.batch.LongVector.MICROS;
+
 import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
@@ -49,8 +51,6 @@ public final class KeyCodec {
 
     /** The room that writing any value of a {@link LongVector} needs. */
     static final int ROOM = 32;
-
-    private static final long MICROS = 1_000_000;
 
     private KeyCodec() {}
 

@@ -5,8 +5,6 @@ import java.util.Arrays;
 /**
  * Shuffled records in one array, each a key with its value straight after it. Stages send and receive a chunk at a time, so that each
  * loop does one thing to many records. The array has room to read a word at any record's end.
- *
- * <p>In a block, which is how records are stored, each is <em>packed</em>: the lengths of its key and its value come before it.
  */
 public final class RecordChunk {
     private static final int USUAL_BYTES = 256 << 10;
@@ -46,7 +44,8 @@ public final class RecordChunk {
         return isFullAt(bytes.size());
     }
 
-    private boolean isFullAt(long byteCount) {
+    /** Whether it would be full with the records that it has and so many bytes. */
+    public boolean isFullAt(long byteCount) {
         return size >= mostRecords || (size > 0 && byteCount + 32L * size >= mostBytes);
     }
 
@@ -67,6 +66,11 @@ public final class RecordChunk {
     /** Each is also where the record's key ends. */
     public int[] valueStarts() {
         return valueStarts;
+    }
+
+    /** A new array of where the values start, for a decoder to move on. */
+    public int[] valuePositions() {
+        return Arrays.copyOf(valueStarts, size);
     }
 
     public int[] ends() {
@@ -104,7 +108,7 @@ public final class RecordChunk {
 
     private int append(int keyLength, int valueLength) {
         int start = extend(keyLength + valueLength);
-        note(start, keyLength, valueLength);
+        addAt(start, keyLength, valueLength);
         return start;
     }
 
@@ -114,7 +118,14 @@ public final class RecordChunk {
         return start;
     }
 
-    private void note(int start, int keyLength, int valueLength) {
+    /** Adds bytes in bulk, which hold the records that {@link #addAt} has been told of. */
+    public void addBytes(byte[] source, int from, int length) {
+        int start = extend(length);
+        System.arraycopy(source, from, bytes.array(), start, length);
+    }
+
+    /** Adds a record that lies at this position of the array, or will once its bytes have been added. */
+    public void addAt(int start, int keyLength, int valueLength) {
         if (size == ends.length) {
             grow(size + size / 2);
         }
@@ -127,69 +138,6 @@ public final class RecordChunk {
         keyStarts = Arrays.copyOf(keyStarts, records);
         valueStarts = Arrays.copyOf(valueStarts, records);
         ends = Arrays.copyOf(ends, records);
-    }
-
-    /** Adds the next packed record of a block, and those after it until the chunk is full. It moves the reader past them. */
-    public void addPacked(ByteReader block) {
-        byte[] source = block.array();
-        int first = block.position();
-        int end = first + block.remaining();
-        int shift = bytes.size() - first;
-        int at = first;
-        do {
-            int keyLength = source[at];
-            int valueLength = source[at + 1];
-            at += 2;
-            if ((keyLength | valueLength) < 0) {
-                block.reset(source, at - 2, end);
-                keyLength = (int) block.readCount();
-                valueLength = (int) block.readCount();
-                at = block.position();
-            }
-            note(at + shift, keyLength, valueLength);
-            at += keyLength + valueLength;
-        } while (at < end && !isFullAt(at + shift));
-        int start = extend(at - first);
-        System.arraycopy(source, first, bytes.array(), start, at - first);
-        block.reset(source, at, end);
-    }
-
-    /** The room that {@link #pack(int, byte[], int)} needs. */
-    public int roomToPack(int record) {
-        return ends[record] - keyStarts[record] + 2 * Bytes.COUNT_ROOM;
-    }
-
-    /** Writes one of its records into a block, and gives the position after it. */
-    public int pack(int record, byte[] block, int at) {
-        int from = keyStarts[record];
-        int keyLength = valueStarts[record] - from;
-        int length = ends[record] - from;
-        int start = at + 2;
-        block[at] = (byte) keyLength;
-        block[at + 1] = (byte) (length - keyLength);
-        if (length > Byte.MAX_VALUE) {
-            start = Bytes.putCount(block, Bytes.putCount(block, at, keyLength), length - keyLength);
-        }
-        System.arraycopy(bytes.array(), from, block, start, length);
-        return start + length;
-    }
-
-    /** Adds a record to a block. */
-    public static void pack(ByteReader key, ByteReader value, ByteWriter block) {
-        block.writeCount(key.remaining());
-        block.writeCount(value.remaining());
-        block.write(key.array(), key.position(), key.remaining());
-        block.write(value.array(), value.position(), value.remaining());
-    }
-
-    /** Points two readers at a block's next record, and moves past it. */
-    public static void unpack(ByteReader block, ByteReader key, ByteReader value) {
-        int keyLength = (int) block.readCount();
-        int valueLength = (int) block.readCount();
-        int start = block.position();
-        key.reset(block.array(), start, start + keyLength);
-        value.reset(block.array(), start + keyLength, start + keyLength + valueLength);
-        block.skip(keyLength + valueLength);
     }
 
     /**
@@ -209,7 +157,7 @@ public final class RecordChunk {
         extend(start);
     }
 
-    /** Ends the keys of such records where they have got to. */
+    /** Makes what the encoder has written of each record so far its key. What it writes next is the value. */
     void startValues() {
         System.arraycopy(ends, 0, valueStarts, 0, size);
     }

@@ -201,7 +201,7 @@ public final class RowCodec {
 
         /** The rows that have been added since the last call, of which there may be none. */
         public Batch take() {
-            Batch batch = read(shape, rows, rows.valueStarts(), rows.size());
+            Batch batch = read(shape, rows, rows.valuePositions(), rows.size());
             rows.clear();
             return batch;
         }

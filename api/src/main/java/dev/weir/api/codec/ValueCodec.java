@@ -1,5 +1,6 @@
 package dev.weir.api.codec;
 
+import static dev.weir.api.batch.LongVector.MICROS;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.DictionaryVector;
@@ -58,8 +59,6 @@ public final class ValueCodec {
 
     /** The room that writing any value of a {@link FlatVector} needs, apart from the bytes of a text. */
     static final int ROOM = 20;
-
-    private static final long MICROS = 1_000_000;
 
     private ValueCodec() {}
 
@@ -258,8 +257,8 @@ public final class ValueCodec {
     }
 
     /**
-     * Reads one value at each of some positions, and moves each position past its value. Texts share the array, which must then never
-     * change.
+     * Reads one value at each of some positions, and moves each position past its value. Texts share the array, which must not change
+     * while they are in use.
      */
     public static Vector read(byte[] bytes, int[] positions, int count) {
         return ColumnDecoder.read(bytes, positions, count);

@@ -1,9 +1,7 @@
 package dev.weir.api.value;
 
 import dev.weir.api.codec.ByteWriter;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.weir.api.codec.Bytes;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes values as JSON straight into bytes, so that text and undecoded members are only copied. */
 public final class JsonWriter {
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
 
     private JsonWriter() {}
@@ -88,7 +85,7 @@ public final class JsonWriter {
     private static int afterPlainWords(byte[] bytes, int start, int end) {
         int position = start;
         for (; position <= end - Long.BYTES; position += Long.BYTES) {
-            long word = (long) WORD.get(bytes, position);
+            long word = Bytes.word(bytes, position);
             long hits = (word - ONES * ' ') | ((word ^ (ONES * '"')) - ONES) | ((word ^ (ONES * '\\')) - ONES);
             if ((hits & ~word & (ONES << 7)) != 0) {
                 break;

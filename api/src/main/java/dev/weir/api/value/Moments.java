@@ -2,9 +2,7 @@ package dev.weir.api.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.weir.api.codec.Bytes;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,7 +24,6 @@ public final class Moments {
     /** What {@link #epochDay} and {@link #nanoOfDay} give for a text that is no date, or no time. */
     public static final long NONE = Long.MIN_VALUE;
 
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long DASH_PLACES = 0xFF0000FF00000000L;
     private static final long DASHES = 0x2D00002D00000000L;
 
@@ -60,8 +57,8 @@ public final class Moments {
 
     /** The century, year, month and day in 16 bits each, from the lowest up, or -1. All eight digits are read at once. */
     private static long datePairs(byte[] bytes, int start) {
-        long head = (long) WORD.get(bytes, start);
-        long tail = (long) WORD.get(bytes, start + 2);
+        long head = Bytes.word(bytes, start);
+        long tail = Bytes.word(bytes, start + 2);
         long digits =
                 ((head & 0xFFFFFFFFL) | (head >>> 8 & 0xFFFFL << 32) | (tail & 0xFFFFL << 48)) ^ 0x3030303030303030L;
         long faults =

@@ -73,7 +73,7 @@ class ColumnCodecsTest {
             Selection rows = Selection.first(size).filter(row -> random.nextInt(4) > 0);
             Vector[] columns = {column(random, size), column(random, size)};
             boolean descending = random.nextBoolean();
-            ByteWriter block = new ByteWriter();
+            RecordChunk records = new RecordChunk(Integer.MAX_VALUE, Long.MAX_VALUE);
             encoder.encode(
                     Stream.of(columns)
                             .map(column -> KeyCodec.column(column, rows, descending))
@@ -82,15 +82,8 @@ class ColumnCodecsTest {
                             .map(column -> ValueCodec.column(column, rows))
                             .toList(),
                     rows.count(),
-                    (first, chunk) -> IntStream.range(0, chunk.size()).forEach(i -> {
-                        int at = block.extend(chunk.roomToPack(i));
-                        block.truncate(chunk.pack(i, block.array(), at));
-                    }));
+                    (first, chunk) -> IntStream.range(0, chunk.size()).forEach(i -> records.add(chunk, i)));
 
-            RecordChunk records = new RecordChunk(Integer.MAX_VALUE, Long.MAX_VALUE);
-            if (block.size() > 0) {
-                records.addPacked(ByteReader.of(block));
-            }
             assertThat(records.size()).isEqualTo(rows.count());
             for (int i = 0; i < rows.count(); i++) {
                 ByteWriter key = new ByteWriter();

@@ -114,7 +114,7 @@ final class AvroCell {
         }
     }
 
-    /** Says whether it could. */
+    /** Reads a value straight from its bytes. It gives false, and sets nothing, for one that must be left to the library. */
     private boolean readUsual(byte[] bytes, int at, VectorBuilder into, int row) {
         long word = Bytes.word(bytes, at);
         if (form == Form.DOUBLE) {

@@ -86,6 +86,7 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
                                 AvroColumn.of(batch.column(slot), batch.selection(), schema.field(slot), errors))
                         .toList();
                 encoder.encode(List.of(), columns, batch.count(), (first, records) -> {
+                    // A value that cannot be written fails the run, so no record after it is of use.
                     for (int i = 0; i < records.size() && errors.isEmpty(); i++) {
                         int start = records.valueStarts()[i];
                         writer.appendEncoded(ByteBuffer.wrap(records.array(), start, records.ends()[i] - start));

@@ -62,7 +62,6 @@ final class ExistingFiles implements FilesSink.Basis {
 
     /** The columns in their order, with their types where the format has any. There are none if the folder is absent or empty. */
     private Schema columns(char delimiter, List<String> wanted, SourceContext context) throws IOException {
-
         Schema columns = Schema.EMPTY;
         int seen = 0;
         for (InputFile file : files) {

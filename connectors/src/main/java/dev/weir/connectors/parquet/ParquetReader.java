@@ -9,7 +9,6 @@ import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;
 import java.io.IOException;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -100,8 +99,8 @@ final class ParquetReader implements TypedFormat.Reader {
         int count = group == null ? 0 : group.next();
         while (count == 0 && groups.hasNext()) {
             int number = groups.next();
-            BitSet likely = group == null ? new BitSet() : group.asked();
-            group = RowGroupReader.open(requireNonNull(file), number, calendars, requireNonNull(scan), likely);
+
+            group = RowGroupReader.open(requireNonNull(file), number, calendars, requireNonNull(scan), group);
             count = group == null ? 0 : group.next();
         }
         return count;

@@ -1,6 +1,5 @@
 package dev.weir.connectors.parquet;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
@@ -29,10 +28,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads one row group in batches. Nothing is fetched until a stage asks for a column. That fetches the columns that were asked for in
- * the group before too, and asking for any other fetches the rest. Those that only a reject would show are not fetched until there is one.
- */
+/** Reads one row group in batches, without the pages that a filter rules out. */
 final class RowGroupReader {
     /** A column of bytes that is larger than this may have a few huge values in a row, whatever its average is. */
     private static final long LARGE_CHUNK_BYTES = 32 << 20;
@@ -54,11 +50,9 @@ final class RowGroupReader {
 
     private final @Nullable ChunkReader[] readers;
     private final Map<List<String>, Optional<ChunkReader>> memberReaders = new HashMap<>();
-    private final @Nullable PageReadStore[] pages;
+    private final ChunkFetcher fetcher;
     private final Map<Integer, FieldRange> ranges = new HashMap<>();
-    private final BitSet likely;
-    private final BitSet asked = new BitSet();
-    private final BitSet fetched = new BitSet();
+
     private final @Nullable PageRanges pageRanges;
 
     /** The rows before this one have been offered for skipping. */
@@ -70,10 +64,14 @@ final class RowGroupReader {
     /**
      * Gives null if the whole group is skipped.
      *
-     * @param likely the columns that are likely to be asked for
+     * @param previous the reader of the last group, if there was one
      */
     static @Nullable RowGroupReader open(
-            ParquetFileReader file, int number, Calendars calendars, TypedFormat.Scan scan, BitSet likely)
+            ParquetFileReader file,
+            int number,
+            Calendars calendars,
+            TypedFormat.Scan scan,
+            @Nullable RowGroupReader previous)
             throws IOException {
         BlockMetaData block = file.getRowGroups().get(number);
         MessageType type = file.getFileMetaData().getSchema();
@@ -82,7 +80,15 @@ final class RowGroupReader {
             filtered.set(column);
             return ChunkRanges.of(block, type.getType(column), calendars);
         });
-        return isSkipped ? null : new RowGroupReader(file, number, calendars, scan, likely, filtered);
+        return isSkipped
+                ? null
+                : new RowGroupReader(
+                        file,
+                        number,
+                        calendars,
+                        scan,
+                        new ChunkFetcher(file, number, scan, previous == null ? null : previous.fetcher),
+                        filtered);
     }
 
     private RowGroupReader(
@@ -90,17 +96,17 @@ final class RowGroupReader {
             int number,
             Calendars calendars,
             TypedFormat.Scan scan,
-            BitSet likely,
+            ChunkFetcher fetcher,
             BitSet filtered)
             throws IOException {
-        this.likely = likely;
+        this.fetcher = fetcher;
         this.file = file;
         this.number = number;
         this.type = file.getFileMetaData().getSchema();
         this.calendars = calendars;
         this.scan = scan;
         this.readers = new ChunkReader[type.getFieldCount()];
-        this.pages = new PageReadStore[readers.length];
+
         BlockMetaData group = file.getRowGroups().get(number);
         this.rows = group.getRowCount();
         double bytes = 1;
@@ -172,11 +178,6 @@ final class RowGroupReader {
                 column, unused -> ChunkRanges.of(file.getRowGroups().get(number), type.getType(column), calendars)));
     }
 
-    /** The columns that have been asked for whole. */
-    BitSet asked() {
-        return asked;
-    }
-
     Vector column(int column) throws IOException {
         return reader(column).read(first, count);
     }
@@ -191,7 +192,7 @@ final class RowGroupReader {
             Optional<Type> branch = chained.get(column) ? Optional.empty() : branch(type.getType(column), names);
             reader = branch.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(flatReader(branch.get(), fetch(List.of(branch.get()))));
+                    : Optional.of(flatReader(branch.get(), fetcher.fetch(List.of(branch.get()))));
             memberReaders.put(path, reader);
         }
         return reader.isEmpty() ? null : reader.get().read(first, count);
@@ -222,7 +223,7 @@ final class RowGroupReader {
         ChunkReader reader = readers[column];
         if (reader == null) {
             Type field = type.getType(column);
-            PageReadStore store = pagesOf(column);
+            PageReadStore store = fetcher.pagesOf(column);
             reader = isFlat(column)
                     ? flatReader(field, store)
                     : new AssembledChunkReader(
@@ -233,28 +234,5 @@ final class RowGroupReader {
             readers[column] = reader;
         }
         return reader;
-    }
-
-    private PageReadStore pagesOf(int column) throws IOException {
-        asked.set(column);
-        if (!fetched.get(column)) {
-            BitSet wanted = (BitSet)
-                    (!scan.used().get(column) ? scan.needed() : fetched.isEmpty() ? likely : scan.used()).clone();
-            // Stages may want only some members of a nested column.
-            for (int other = wanted.nextSetBit(0); other >= 0; other = wanted.nextSetBit(other + 1)) {
-                wanted.set(other, !fetched.get(other) && (isFlat(other) || likely.get(other)));
-            }
-            wanted.set(column);
-            PageReadStore store = fetch(wanted.stream().mapToObj(type::getType).toList());
-            wanted.stream().forEach(each -> pages[each] = store);
-            fetched.or(wanted);
-        }
-        return requireNonNull(pages[column]);
-    }
-
-    /** Reads the fields' compressed pages, and verifies their checksums. */
-    private PageReadStore fetch(List<Type> fields) throws IOException {
-        file.setRequestedSchema(new MessageType(type.getName(), fields));
-        return file.readRowGroup(number);
     }
 }

@@ -1,8 +1,6 @@
 package dev.weir.connectors.text;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.weir.api.codec.Bytes;
 
 /** Looks at eight bytes at a time, in a long. */
 public final class Words {
@@ -10,12 +8,11 @@ public final class Words {
     public static final long HIGH_BITS = 0x8080808080808080L;
 
     private static final long LOW_BITS = 0x0101010101010101L;
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Words() {}
 
     public static long at(byte[] bytes, int position) {
-        return (long) WORD.get(bytes, position);
+        return Bytes.word(bytes, position);
     }
 
     public static long repeat(int character) {

@@ -70,7 +70,6 @@ public final class Publication implements Closeable {
      * @throws UserException if some destination may not be written
      */
     public void begin(Map<String, Request> requests, List<Path> read) throws IOException {
-
         Map<String, FileOutput> wanted = new LinkedHashMap<>();
         for (Map.Entry<String, Request> request : requests.entrySet()) {
             Target target = Target.of(request.getValue().sink().destination().path(), configuration);

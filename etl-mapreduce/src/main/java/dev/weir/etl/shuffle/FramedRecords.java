@@ -51,7 +51,7 @@ public final class FramedRecords extends RecordCursor {
             input = ~frames.key().getBytes()[Frames.BUCKET_BYTES] & 0xFF;
         }
         recordStart = block.position();
-        RecordChunk.unpack(block, key(), value());
+        Blocks.read(block, key(), value());
         return true;
     }
 
@@ -61,7 +61,7 @@ public final class FramedRecords extends RecordCursor {
         boolean more;
         do {
             block.skip(recordStart - block.position());
-            chunk.addPacked(block);
+            Blocks.read(block, chunk);
             more = next();
         } while (more && !chunk.isFull() && input == first);
         return more;

@@ -58,16 +58,16 @@ public final class FramedShuffle implements Shuffle {
 
     /** Sends one record of a chunk to a bucket of the caller's choice. */
     public void forward(int bucket, RecordChunk records, int record) throws IOException {
-        int room = records.roomToPack(record);
+        int room = Blocks.roomFor(records, record);
         if (room > blockBytes - sizes[bucket]) {
             flush(bucket);
         }
         if (room > blockBytes) {
             byte[] own = new byte[room];
-            write(bucket, new BytesWritable(own, records.pack(record, own, 0)));
+            write(bucket, new BytesWritable(own, Blocks.write(records, record, own, 0)));
         } else {
             int start = bucket * (blockBytes + GAP_BYTES);
-            sizes[bucket] = records.pack(record, blocks, start + sizes[bucket]) - start;
+            sizes[bucket] = Blocks.write(records, record, blocks, start + sizes[bucket]) - start;
         }
     }
 

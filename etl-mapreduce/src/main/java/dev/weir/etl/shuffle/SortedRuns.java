@@ -39,9 +39,13 @@ final class SortedRuns implements Closeable {
     void add(RecordCursor sorted) throws IOException {
         long start = length;
         ByteWriter block = new ByteWriter();
+        RecordChunk chunk = new RecordChunk(Integer.MAX_VALUE, BLOCK_BYTES);
         for (boolean more = sorted.next(); more; ) {
-            for (block.clear(); more && block.size() < BLOCK_BYTES; more = sorted.next()) {
-                RecordChunk.pack(sorted.key(), sorted.value(), block);
+            more = sorted.fill(chunk);
+            block.clear();
+            for (int record = 0; record < chunk.size(); record++) {
+                int at = block.extend(Blocks.roomFor(chunk, record));
+                block.truncate(Blocks.write(chunk, record, block.array(), at));
             }
             file.seek(length);
             file.writeInt(block.size());
@@ -92,7 +96,7 @@ final class SortedRuns implements Closeable {
                 position = file.getFilePointer();
                 task.progress(size);
             }
-            RecordChunk.unpack(block, key(), value());
+            Blocks.read(block, key(), value());
             return true;
         }
     }

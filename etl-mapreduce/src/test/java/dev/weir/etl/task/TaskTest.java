@@ -115,7 +115,7 @@ class TaskTest {
     @Test
     void theMapperRunsTheStagesUpToTheShuffleAndCountsThem() throws IOException {
         mapper(HANDLER + STAGES, "river bad dam")
-                .withOutput(FIRST_BUCKET, bytes("\u00015\u0005river" + "\u00013\u0003dam"))
+                .withOutput(FIRST_BUCKET, bytes("\u0001\u0005" + "5river" + "\u0001\u0003" + "3dam"))
                 .runTest();
 
         TaskReport report = report();
@@ -157,7 +157,9 @@ class TaskTest {
         configure(driver.getConfiguration(), STAGES, "attempt_1_0001_r_000000_0");
         driver.withInput(
                         FIRST_BUCKET,
-                        List.of(bytes("\u00015\u0005river" + "\u00013\u0003dam"), bytes("\u00013\u0003eel")))
+                        List.of(
+                                bytes("\u0001\u0005" + "5river" + "\u0001\u0003" + "3dam"),
+                                bytes("\u0001\u0003" + "3eel")))
                 .runTest();
 
         assertThat(staged("part-r")).hasContent("{\"line\":\"3=dam\"}\n{\"line\":\"3=eel\"}\n{\"line\":\"5=river\"}");

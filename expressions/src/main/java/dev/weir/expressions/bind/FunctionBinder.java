@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Binds a call of a scalar function, or of an operator that stands for one. */
 record FunctionBinder(Binder binder, ZoneId zone) {
@@ -76,10 +77,12 @@ record FunctionBinder(Binder binder, ZoneId zone) {
             operands.add(operand);
         }
         List<Node> nodes = new ArrayList<>(operands.stream().map(Typed::node).toList());
-        if (function instanceof NumberFunction number
-                && number.rounds()
-                && (nodes.size() == 1 ? (Object) 0L : operands.get(1).known().orElse("")) instanceof Long places) {
-            nodes.set(0, Arithmetic.toBeRounded(nodes.get(0), places));
+        if (function instanceof NumberFunction number && number.rounds()) {
+            Optional<Object> places =
+                    operands.size() == 1 ? Optional.of(0L) : operands.get(1).known();
+            if (places.orElse(null) instanceof Long known) {
+                nodes.set(0, Arithmetic.toBeRounded(nodes.get(0), known));
+            }
         } else if (function instanceof DataFunction data && data.readsMetadata()) {
             nodes.add(new Node.Metadata());
         }

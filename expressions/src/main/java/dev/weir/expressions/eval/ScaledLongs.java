@@ -120,7 +120,8 @@ public final class ScaledLongs {
      * Sets a row to a quotient, if that ends within 18 digits. As in {@link BigDecimal#divide}, it has the difference of the scales, or
      * as many more digits as it needs.
      *
-     * @param roundedTo see {@link Arithmetic#roundedTo}. One place further on, a last digit of 1 stands for all the rest
+     * @param roundedTo see {@link Arithmetic#roundedTo}. A quotient that goes on past the place after those is cut there, and
+     *     gets one more digit, a 1, to show that it went on. It then rounds in every mode as the whole quotient does
      */
     static boolean divide(LongVector left, LongVector right, int row, int roundedTo, VectorBuilder results) {
         long dividend = left.ownDigits(row & Vectors.mask(left.values().length));

@@ -1,14 +1,10 @@
 package dev.weir.expressions.text;
 
+import dev.weir.api.codec.Bytes;
 import dev.weir.api.value.Text;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** Measures, cuts and searches a text without decoding it. An offset counts bytes from the text's start. */
 public final class Utf8 {
-    /** Reads eight bytes at once, the first in the lowest bits. */
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
@@ -96,8 +92,8 @@ public final class Utf8 {
         int at = text.offset() + from;
         // Eight starts at once, each tested by two of its bytes, since a false start costs a mispredicted branch.
         while (at < end && at + span <= bytes.length - Long.BYTES) {
-            long differences = ((long) WORD.get(bytes, at) ^ ((first & 0xFF) * ONES))
-                    | ((long) WORD.get(bytes, at + span) ^ ((last & 0xFF) * ONES));
+            long differences = (Bytes.word(bytes, at) ^ ((first & 0xFF) * ONES))
+                    | (Bytes.word(bytes, at + span) ^ ((last & 0xFF) * ONES));
             int skipped = Long.numberOfTrailingZeros((differences - ONES) & ~differences & HIGH_BITS) >>> 3;
             at += skipped;
             if (skipped < Long.BYTES) {
@@ -124,7 +120,7 @@ public final class Utf8 {
     private static int afterAscii(byte[] bytes, int start, int end) {
         int at = start;
         for (; at < end && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
-            long high = (long) WORD.get(bytes, at) & HIGH_BITS;
+            long high = Bytes.word(bytes, at) & HIGH_BITS;
             if (high != 0) {
                 return Math.min(end, at + (Long.numberOfTrailingZeros(high) >>> 3));
             }

@@ -69,11 +69,12 @@ final class KeyLengths implements ColumnEncoder {
     }
 
     /**
-     * What each record is the first of, as one of the marks of {@link WindowColumns}. It moves each value's start past the lengths.
+     * What each record is the first of, as one of the marks of {@link WindowColumns}.
      *
      * @param previous the key of the record before the chunk, up to the end of its rank. It gets that of the chunk's last record
+     * @param positions gets where each value goes on after its lengths
      */
-    static byte[] read(RecordChunk chunk, ByteWriter previous) {
+    static byte[] read(RecordChunk chunk, ByteWriter previous, int[] positions) {
         byte[] marks = new byte[chunk.size()];
         byte[] bytes = chunk.array();
         byte[] last = previous.array();
@@ -83,7 +84,7 @@ final class KeyLengths implements ColumnEncoder {
             ByteReader value = chunk.value(i);
             long groupLength = value.readCount();
             int rankLength = (int) value.readCount();
-            chunk.valueStarts()[i] = value.position();
+            positions[i] = value.position();
             int start = chunk.keyStarts()[i];
             int shared = Bytes.shared(last, lastStart, bytes, start, Math.min(lastLength, rankLength));
             marks[i] = shared < groupLength

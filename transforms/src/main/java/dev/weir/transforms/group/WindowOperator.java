@@ -121,8 +121,9 @@ record WindowOperator(
         WindowFrame frame = new WindowFrame(this, task, BatchEmitter.of(emitter));
         ByteWriter previous = new ByteWriter();
         records.forEachChunk(RecordChunk.forBatch(mostRows, task.memory()), chunk -> {
-            byte[] starts = KeyLengths.read(chunk, previous);
-            frame.add(rows.read(order.ordering().schema().shape(), chunk, chunk.valueStarts(), chunk.size()), starts);
+            int[] positions = new int[chunk.size()];
+            byte[] starts = KeyLengths.read(chunk, previous, positions);
+            frame.add(rows.read(order.ordering().schema().shape(), chunk, positions, chunk.size()), starts);
         });
         frame.finish();
     }

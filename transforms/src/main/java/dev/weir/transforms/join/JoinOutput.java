@@ -143,7 +143,7 @@ final class JoinOutput {
             int row = rows[i];
             if (row != JoinTable.NONE) {
                 // This adds one if the rows differ, without a branch that would be hard to predict.
-                position += -(row ^ previous) >>> 31 | (row ^ previous) >>> 31;
+                position += ((row ^ previous) | -(row ^ previous)) >>> 31;
                 different[position] = row;
                 rows[i] = position;
                 previous = row;

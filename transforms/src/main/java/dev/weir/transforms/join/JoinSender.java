@@ -6,7 +6,6 @@ import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.codec.KeyCodec;
 import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.RecordEncoder;
 import dev.weir.api.codec.RowByRowColumn;
@@ -57,9 +56,8 @@ final class JoinSender implements BatchSender {
         BitSet keyed = new BitSet();
         Arrays.stream(keys.rows().rows(), 0, keys.rows().count()).forEach(keyed::set);
         return List.of(new RowByRowColumn((record, out) -> {
-            int row = sent.rows()[record];
-            for (int part = 0; keyed.get(row) && part < keys.columns().length; part++) {
-                KeyCodec.write(keys.columns()[part], row, false, out);
+            if (keyed.get(sent.rows()[record])) {
+                KeyFormat.writePlain(keys.columns(), sent.rows()[record], out);
             }
         }));
     }

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
+import dev.weir.api.batch.DoubleVector;
+import dev.weir.api.batch.FlatVector;
+import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
@@ -14,8 +17,10 @@ import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.KeyCodec;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.codec.ValueCodec;
+import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.Numbers;
 import dev.weir.api.value.RawJson;
 import dev.weir.expressions.eval.Node;
 import java.io.IOException;
@@ -119,9 +124,35 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
             values = new Vector[terms.size()];
             descending = new boolean[terms.size()];
             for (int i = 0; i < values.length; i++) {
-                values[i] = Node.of(terms.get(i).field()).evaluate(batch, errors);
+                FieldRef field = terms.get(i).field();
+                Vector column = Node.of(field).evaluate(batch, errors);
+                values[i] = field.type().is(Type.Kind.DOUBLE)
+                        ? asLongs(column, errors.survivors(batch.selection()), batch.size())
+                        : column;
                 descending[i] = terms.get(i).descending();
             }
+        }
+
+        /** Longs that are in the order of some doubles. The key of a double itself holds its decimal digits, which are slow to find. */
+        private static Vector asLongs(Vector doubles, Selection rows, int size) {
+            long[] longs = new long[size];
+            byte[] nulls = null;
+            for (int i = 0; i < rows.count(); i++) {
+                int row = rows.rows()[i];
+                if (doubles.isNull(row)) {
+                    nulls = nulls == null ? new byte[size] : nulls;
+                    nulls[row] = FlatVector.NULL;
+                    continue;
+                }
+                double value = doubles instanceof DoubleVector flat
+                        ? flat.values()[row]
+                        : Numbers.toDouble((Number) requireNonNull(doubles.value(row)));
+                // Adding zero makes the two zeros equal. The bits of a negative double grow as it falls, and NaN's are
+                // the greatest.
+                long bits = Double.doubleToLongBits(value + 0.0);
+                longs[row] = bits ^ ((bits >> 63) >>> 1);
+            }
+            return new LongVector(LongVector.Kind.NUMBER, longs, nulls);
         }
 
         Vector values(int term) {

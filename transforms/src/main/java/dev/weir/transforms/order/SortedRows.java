@@ -23,7 +23,7 @@ final class SortedRows {
         records.forEachChunk(RecordChunk.forBatch(task.batchRows(), task.memory()), chunk -> {
             long wanted = Math.min(chunk.size(), most - seen.getAndAdd(chunk.size()));
             if (wanted > 0) {
-                batches.emit(rows.read(shape, chunk, chunk.valueStarts(), (int) wanted));
+                batches.emit(rows.read(shape, chunk, chunk.valuePositions(), (int) wanted));
             }
         });
         return Math.max(0, seen.get() - Math.max(0, most));

@@ -66,8 +66,9 @@ public final class HashMerge {
         int count = chunk.size();
         table.keys().lookUpAll(chunk, true, groups, 0);
         Selection all = Selection.first(count);
+        int[] positions = chunk.valuePositions();
         for (int fold = 0; fold < folds.size(); fold++) {
-            Vector results = ValueCodec.read(chunk.array(), chunk.valueStarts(), count);
+            Vector results = ValueCodec.read(chunk.array(), positions, count);
             feeder.feed(table.accumulator(fold), new FoldInput(results, all), groups, all, true);
         }
     }

@@ -2,6 +2,7 @@ package dev.weir.transforms.table;
 
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
+import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
 import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.KeyCodec;
@@ -30,17 +31,39 @@ public record KeyFormat(int hashedColumns) {
             columns.add(KeyCodec.column(key, rows, false));
         }
         if (hashedColumns >= 0) {
-            columns.add(hashedColumns, new HashPrefix(true));
-            columns.add(0, new HashPrefix(false));
+            columns.add(hashedColumns, new Hash());
+            columns.add(0, new HashRoom());
         }
         return columns;
     }
 
-    /** Leaves room for the hash at the start of each key, or else fills it in from the columns that have been written since. */
-    private record HashPrefix(boolean fills) implements ColumnEncoder {
+    /** Writes the bytes that {@link #PLAIN} gives for one row. */
+    public static void writePlain(Vector[] keys, int row, ByteWriter out) {
+        for (Vector key : keys) {
+            KeyCodec.write(key, row, false, out);
+        }
+    }
+
+    /** Leaves room for the hash at the start of each key. */
+    private record HashRoom() implements ColumnEncoder {
         @Override
         public int leastRoom() {
             return HASH_BYTES;
+        }
+
+        @Override
+        public void write(int first, RecordChunk into) {
+            for (int i = 0; i < into.size(); i++) {
+                into.ends()[i] += HASH_BYTES;
+            }
+        }
+    }
+
+    /** Fills that room with the hash of the columns that have been written since. */
+    private record Hash() implements ColumnEncoder {
+        @Override
+        public int leastRoom() {
+            return 0;
         }
 
         @Override
@@ -49,10 +72,6 @@ public record KeyFormat(int hashedColumns) {
             int[] ends = into.ends();
             for (int i = 0; i < into.size(); i++) {
                 int start = into.keyStarts()[i];
-                if (!fills) {
-                    ends[i] += HASH_BYTES;
-                    continue;
-                }
                 int hash = KeyTable.shuffleHash(bytes, start + HASH_BYTES, ends[i] - start - HASH_BYTES);
                 for (int part = 0; part < HASH_BYTES; part++) {
                     bytes[start + part] = (byte) (hash >>> (Byte.SIZE * (HASH_BYTES - 1 - part)));

@@ -47,7 +47,6 @@ public final class KeyLookup {
     public int[] find(KeyTable table, Vector[] columns, Selection rows) {
         if (numbers.length < rows.count()) {
             numbers = new int[rows.count()];
-
             found = new int[rows.count()];
             scratch = new int[rows.count()];
         }

@@ -52,7 +52,7 @@ public final class KeyTable {
         return shuffleHash(key.array(), 0, key.size());
     }
 
-    public static int shuffleHash(byte[] key, int offset, int length) {
+    static int shuffleHash(byte[] key, int offset, int length) {
         return hash(key, offset, length, -2);
     }
 

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class Totals implements Accumulator {
     private static final byte EMPTY = -1;
     private static final int DECIMAL_BYTES = 96;
+    private static final int FEW_GROUPS = 32;
+    private static final int LANES = 4;
 
     /** The digits of each sum, with their scale. Money adds up here, without an object for each row. */
     private long[] unscaled = {};
@@ -58,10 +60,43 @@ final class Totals implements Accumulator {
     }
 
     private void addAtOneScale(int[] groups, long[] digits, int scale, int[] rows, int count) {
+        if (unscaled.length <= FEW_GROUPS
+                && count > LANES * FEW_GROUPS
+                && addToFewGroups(groups, digits, scale, rows, count)) {
+            return;
+        }
         // The inner loop has no call in it, so the compiler keeps its arrays and bounds in registers.
         for (int i = 0; (i = addWhileSimple(groups, digits, scale, rows, i, count)) < count; i++) {
             addScaled(groups[i], digits[rows[i]], scale);
         }
+    }
+
+    /**
+     * With few groups, each addition would wait for the one before it. So neighbouring rows go to different partial sums. It gives false,
+     * and adds nothing, if a value is so large that those could overflow.
+     */
+    private boolean addToFewGroups(int[] groups, long[] digits, int scale, int[] rows, int count) {
+        long[] parts = new long[FEW_GROUPS * LANES];
+        long sizes = 0;
+        long met = 0;
+        for (int i = 0; i < count; i++) {
+            long value = digits[rows[i]];
+            parts[groups[i] * LANES + (i & (LANES - 1))] += value;
+            sizes |= value ^ (value >> 63);
+            met |= 1L << groups[i];
+        }
+        if (sizes >= Long.MAX_VALUE / 2 / count) {
+            return false;
+        }
+        for (; met != 0; met &= met - 1) {
+            int group = Long.numberOfTrailingZeros(met);
+            long sum = 0;
+            for (int lane = 0; lane < LANES; lane++) {
+                sum += parts[group * LANES + lane];
+            }
+            addScaled(group, sum, scale);
+        }
+        return true;
     }
 
     /** Stops at the first value whose sum has another scale or would overflow, and gives its position. */
