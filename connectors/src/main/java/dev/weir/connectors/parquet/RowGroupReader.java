@@ -1,6 +1,5 @@
 package dev.weir.connectors.parquet;
 
-
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.io.FieldRange;
