@@ -23,6 +23,12 @@
       <groupId>org.jruby.joni</groupId>
       <artifactId>joni</artifactId>
     </dependency>
+    <!-- Later versions refuse to start on a Java that they do not list. -->
+    <dependency>
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>5.0.2</version>
+    </dependency>
     <!-- For its copy of Logstash's patterns. Its own matcher cannot be stopped. -->
     <dependency>
       <groupId>io.krakens</groupId>

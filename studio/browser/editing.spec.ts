@@ -267,3 +267,19 @@ test("what is run is what is on show, and saving no change changes nothing", asy
     "PUT apps/p",
   ]);
 });
+
+test("a query completes its tables and their fields, and marks a mistake where it stands", async ({ studio, page }) => {
+  await studio.edit("stages:\n  - {name: people, type: read-file, path: people.csv}\n  - name: q\n    type: query\n");
+  await studio.stage("q").click();
+  const sql = studio.field("sql");
+  const choose = (name: RegExp) => page.getByRole("listbox").getByRole("option", { name }).click();
+  await sql.pressSequentially("select name\nfrom peo");
+  await choose(/^people/);
+  await sql.pressSequentially(" p where agee > 40 and p.");
+  await choose(/^town/);
+  await sql.pressSequentially(" = 'Rye'");
+  await expect(sql.locator(".cm-lintRange-error")).toHaveText("agee");
+  await sql.fill("select name\nfrom people p where age > 40 and p.town = 'Rye'");
+  await studio.expectRows(["Cy"]);
+  await expect(sql.locator(".cm-lintRange-error")).toHaveCount(0);
+});

@@ -23,7 +23,7 @@ export interface StageType {
   type: string;
   doc: string;
   example: string;
-  inputs: "none" | "one" | "two" | "many" | "action";
+  inputs: "none" | "one" | "two" | "many" | "any" | "action";
   connector: boolean;
   properties: Property[];
   /** The properties that a named connection gives. */
@@ -33,6 +33,8 @@ export interface StageType {
 export interface Vocabulary {
   stages: StageType[];
   functions: { name: string; parameters: string; doc: string }[];
+  /** The names of the aggregates and the window functions. */
+  aggregates: string[];
 }
 
 export interface Field {
@@ -51,6 +53,8 @@ export interface Problem {
   length: number;
   /** A field that is not there: where the YAML value that names it starts, and where in that value. */
   missing?: { field: string; value: number; offset: number };
+  /** For a problem inside a value, such as a query: where that value starts in the YAML, and where in the value. */
+  within?: { value: number; offset: number };
 }
 
 export interface PlannedStage {

@@ -7,7 +7,6 @@ import type { Field, Vocabulary } from "../api/types";
 import { paths, RESERVED, shortType } from "../pipeline/expression";
 import { Code } from "../ui/Code";
 
-const AGGREGATES = "count sum avg min max median mode stddev array_agg row_number rank dense_rank lag lead".split(" ");
 const FORMS = "cast try_cast coalesce nullif greatest least extract".split(" ");
 const LANGUAGE = StreamLanguage.define(
   sql({ keywords: Object.fromEntries([...RESERVED, "as", "filter", "where"].map((word) => [word, true])) }),
@@ -18,9 +17,10 @@ export interface Scope {
   fields: Field[];
   params: string[];
   functions: Vocabulary["functions"];
+  aggregates: string[];
 }
 
-function completions({ fields, params, functions }: Scope): Completion[] {
+export function completions({ fields, params, functions, aggregates }: Scope): Completion[] {
   return [
     ...paths(fields).map(({ path, spelled, type }) => ({
       label: path,
@@ -35,7 +35,7 @@ function completions({ fields, params, functions }: Scope): Completion[] {
       detail: `(${parameters})`,
       info: doc,
     })),
-    ...[...AGGREGATES, ...FORMS].map((name) => ({ label: name, apply: `${name}(`, detail: "()" })),
+    ...[...aggregates, ...FORMS].map((name) => ({ label: name, apply: `${name}(`, detail: "()" })),
     ...RESERVED.map((label) => ({ label })),
   ];
 }

@@ -15,6 +15,7 @@ import { Grouped } from "../ui/Labelled";
 import { useOverlays } from "../ui/overlays";
 import { Notice, Prose } from "../ui/states";
 import { ownProperty, PropertyInput } from "./PropertyInput";
+import { QueryInput } from "./QueryInput";
 import { fieldsAt, scopeOf } from "./scope";
 import { StaleFields } from "./StaleFields";
 
@@ -55,16 +56,23 @@ export function StageForm({ stage }: { stage: Stage }) {
   const [left, right] = [stage.inputs[0], stage.inputs[1] ?? stage.inputs[0]].map((port) =>
     scopeOf(editing, fieldsAt(editing, port)),
   );
+  const query = valueOf("sql");
   const input = (property: Property) =>
-    left && (
-      <PropertyInput
-        key={property.name}
-        property={property}
-        value={valueOf(property.name)}
-        set={(value) => set(property.name, value)}
-        scope={left}
-        otherScope={right}
-      />
+    property.name === "sql" && property.kind === "expression" ? (
+      <Grouped key="sql" label="sql" hint={property.doc}>
+        <QueryInput stage={stage} value={typeof query === "string" ? query : ""} set={(text) => set("sql", text)} />
+      </Grouped>
+    ) : (
+      left && (
+        <PropertyInput
+          key={property.name}
+          property={property}
+          value={valueOf(property.name)}
+          set={(value) => set(property.name, value)}
+          scope={left}
+          otherScope={right}
+        />
+      )
     );
   const folded = properties.filter(({ name }) => !upFront.includes(name));
 

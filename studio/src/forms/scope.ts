@@ -19,4 +19,5 @@ export const scopeOf = ({ document, vocabulary }: Editing, fields: Field[]): Sco
   fields,
   params: [...parametersOf(document).map(({ key }) => key), "run:date", "run:time"],
   functions: vocabulary.functions,
+  aggregates: vocabulary.aggregates,
 });

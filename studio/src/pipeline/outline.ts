@@ -30,7 +30,11 @@ export function roleOf(type: StageType | undefined): Role {
 }
 
 export const capacityOf = (type: StageType | undefined): number =>
-  ({ none: 0, action: 0, one: 1, two: 2, many: Infinity })[type?.inputs ?? "one"];
+  ({ none: 0, action: 0, one: 1, two: 2, many: Infinity, any: Infinity })[type?.inputs ?? "one"];
+
+/** Whether a stage with no `from` takes the one above it. */
+export const readsStageAbove = (type: StageType | undefined): boolean =>
+  type?.inputs === "one" || type?.inputs === "any";
 
 /** The stages of a document in its order, and then its error handler. */
 export function outline(document: Document, types: Types): Stage[] {
@@ -41,7 +45,7 @@ export function outline(document: Document, types: Types): Stage[] {
     const text = (key: string) => textOf(resolve(document, block.get(key, true)));
     const from = read(document, block, "from") ?? [];
     const named = typeof from === "string" ? [from] : isPairs(from) ? [] : from;
-    const above = fallback !== ERRORS && types.get(text("type"))?.inputs === "one" ? stages.at(-1) : undefined;
+    const above = fallback !== ERRORS && readsStageAbove(types.get(text("type"))) ? stages.at(-1) : undefined;
     stages.push({
       name: fallback === ERRORS ? ERRORS : text("name") || fallback,
       type: text("type"),

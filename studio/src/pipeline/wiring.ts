@@ -1,6 +1,17 @@
 import { isNode, isSeq, YAMLMap, YAMLSeq, type Document } from "yaml";
 import { edit, placeAfter, top, write, type Value } from "./document";
-import { capacityOf, downstream, ERRORS, NOWHERE, outline, roleOf, stageOf, type Stage, type Types } from "./outline";
+import {
+  capacityOf,
+  downstream,
+  ERRORS,
+  NOWHERE,
+  outline,
+  readsStageAbove,
+  roleOf,
+  stageOf,
+  type Stage,
+  type Types,
+} from "./outline";
 
 export interface NewStage {
   name: string;
@@ -37,7 +48,7 @@ function spellOut(
   types: Types,
 ): void {
   const [hadName, hadFrom] = [block.has("name"), block.has("from")];
-  const single = types.get(type)?.inputs === "one" && inputs.length <= 1;
+  const single = readsStageAbove(types.get(type)) && inputs.length <= 1;
   write(document, block, "name", name);
   if (!single) write(document, block, "from", inputs);
   else if (block.get("from") !== (inputs[0] ?? NOWHERE))

@@ -50,6 +50,11 @@ final class Environment implements Closeable {
         return columns.matches("[1-9][0-9]{1,3}") ? Integer.parseInt(columns) : 120;
     }
 
+    /** Whether standard output is a terminal, as far as the launcher tells it. Data that goes anywhere else must stay as it is. */
+    static boolean printsToTerminal() {
+        return System.getProperty("weir.columns") != null;
+    }
+
     Service service() {
         if (service == null) {
             service = new Service(configuration(), home);

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
+import dev.weir.etl.graph.PassOn;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
@@ -46,8 +47,8 @@ final class ExplainCommand implements Callable<Integer> {
             console.result(describe(job, plan).indent(2).stripTrailing());
         }
         console.result("\nSchemas");
-        for (int index = 0; index < plan.steps().size(); index++) {
-            console.result(schema(pipeline.stages().get(index), plan.steps().get(index))
+        for (Step step : plan.steps().stream().filter(Step::isOutput).toList()) {
+            console.result(schema(pipeline.stages().get(step.owner().stage()), step)
                     .indent(2)
                     .stripTrailing());
         }
@@ -63,7 +64,7 @@ final class ExplainCommand implements Callable<Integer> {
                     .flatMap(earlier -> plan.jobs().get(earlier - 1).segments().stream())
                     .flatMap(earlier -> earlier.sent().stream())
                     .anyMatch(edge -> edge.step() == segment.root())) {
-                table.row("map", "the records stored for " + step.name());
+                table.row("map", "the records stored for " + shown(step));
             }
             String exchange = switch (((KeyedOperator) step.operator()).exchange()) {
                 case HASHED -> "by hash, in unsorted blocks";
@@ -82,18 +83,26 @@ final class ExplainCommand implements Callable<Integer> {
         StringJoiner stages = new StringJoiner(", ");
         segment.steps().stream()
                 .map(plan.steps()::get)
-                .forEach(step -> stages.add(step.name() + (step.sharing().broadcast() < 0 ? "" : " (broadcast join)")));
+                .filter(step -> !(step.operator() instanceof PassOn && !step.isOutput()))
+                .forEach(step -> stages.add(shown(step) + (step.sharing().broadcast() < 0 ? "" : " (broadcast join)")));
         for (Step.Edge edge : segment.sent()) {
             Step step = plan.steps().get(edge.step());
             boolean direct = job.shuffle()
                     .filter(shuffle -> shuffle.root() == edge.step())
                     .isPresent();
-            stages.add(step.name()
+            stages.add(shown(step)
                     + (direct
                             ? " (to the shuffle)"
                             : step.isShuffled() ? " (stored for its job)" : " (stored to be broadcast)"));
         }
         return stages.toString();
+    }
+
+    /** A step inside a stage has what it does after the stage's name. */
+    private static String shown(Step step) {
+        return step.owner().label().isEmpty()
+                ? step.name()
+                : step.name() + ": " + step.owner().label();
     }
 
     private static String schema(PlannedStage stage, Step step) {

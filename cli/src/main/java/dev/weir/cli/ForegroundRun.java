@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 
 /** Runs a pipeline in this process, shows how it goes, and stops it if the process is told to stop. */
 final class ForegroundRun {
@@ -17,6 +18,7 @@ final class ForegroundRun {
 
     private final Environment environment;
     private final boolean json;
+    private final UnaryOperator<String> wording;
     private volatile boolean stopped;
 
     /** Says what to run. */
@@ -25,6 +27,12 @@ final class ForegroundRun {
     }
 
     ForegroundRun(Environment environment, boolean json) {
+        this(environment, json, UnaryOperator.identity());
+    }
+
+    /** @param wording changes the reason for a failure before it is shown */
+    ForegroundRun(Environment environment, boolean json, UnaryOperator<String> wording) {
+        this.wording = wording;
         this.environment = environment;
         this.json = json;
     }
@@ -42,7 +50,13 @@ final class ForegroundRun {
         OwnedRun run = choice.from(new CommandRuns(environment.service(), display));
         Path log = Logs.open(environment.home(), run.id(), run.secrets()::hide);
         CountDownLatch ended = new CountDownLatch(1);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(run, ended), "weir-stop"));
+        stopAtExit(
+                () -> {
+                    stopped = true;
+                    run.stop("");
+                },
+                ended,
+                console);
         try {
             RunReport report = run.execute();
             display.clear();
@@ -54,24 +68,28 @@ final class ForegroundRun {
             if (report.status() == RunReport.Status.SUCCEEDED) {
                 return 0;
             }
-            console.message(report.failure() + (report.invalid() ? "" : "\nThe log is " + log));
+            console.message(wording.apply(report.failure()) + (report.invalid() ? "" : "\nThe log is " + log));
             return report.invalid() ? Main.WRONG : Main.FAILED;
         } finally {
             ended.countDown();
         }
     }
 
-    private void stop(OwnedRun run, CountDownLatch ended) {
-        stopped = true;
-        run.stop("");
-        try {
-            if (!ended.await(STOP_SECONDS, TimeUnit.SECONDS)) {
-                environment
-                        .console()
-                        .message("The jobs did not stop in time. The next run will clear up after this one.");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+    /** If the process is told to stop, stops a run and waits a while for it to end. */
+    static void stopAtExit(Runnable stop, CountDownLatch ended, Console console) {
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> {
+                            stop.run();
+                            try {
+                                if (!ended.await(STOP_SECONDS, TimeUnit.SECONDS)) {
+                                    console.message(
+                                            "The jobs did not stop in time. The next run will clear up after this one.");
+                                }
+                            } catch (InterruptedException e) {
+                                Thread.currentThread().interrupt();
+                            }
+                        },
+                        "weir-stop"));
     }
 }

@@ -28,6 +28,8 @@ public final class Main {
             "preview",
             "test",
             "inspect",
+            "query",
+            "head",
             "search",
             "metadata",
             "lineage",
@@ -87,7 +89,7 @@ public final class Main {
     private static int run(GenericOptions options, Environment environment) {
         Console console = environment.console();
         String asked = options.rest().isEmpty() ? "" : options.rest().get(0);
-        if (asked.equals("run") || asked.equals("preview")) {
+        if (asked.equals("run") || asked.equals("query") || asked.equals("preview")) {
             WarmUp.start(environment);
         }
         CommandLine weir = new CommandLine(new Weir());
@@ -122,6 +124,8 @@ public final class Main {
             case "preview" -> new PreviewCommand(environment);
             case "test" -> new TestCommand(environment);
             case "inspect" -> new InspectCommand(environment);
+            case "query" -> new QueryCommand(environment);
+            case "head" -> new HeadCommand(environment);
             case "search" -> new SearchCommand(environment);
             case "metadata" -> new MetadataCommand(environment);
             case "lineage" -> new LineageCommand(environment);

@@ -47,7 +47,9 @@ final class PluginsCommand implements Callable<Integer> {
         if (plugin != null) {
             text = markdown ? Reference.section(plugin) : Reference.help(plugin);
         } else if (type.equals(FUNCTIONS)) {
-            text = markdown ? Reference.functionsPage() : Reference.functions();
+            text = markdown
+                    ? Reference.functionsPage()
+                    : Reference.functions(environment.plugins().functions());
         } else if (type.isEmpty()) {
             text = markdown ? Reference.page(plugins.values()) : Reference.list(plugins.values());
         } else {

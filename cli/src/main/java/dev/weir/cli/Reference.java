@@ -1,12 +1,16 @@
 package dev.weir.cli;
 
 import dev.weir.api.io.Connects;
+import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
 import dev.weir.etl.file.PropertySpec;
 import dev.weir.etl.graph.Plugins;
+import dev.weir.expressions.bind.Spellings;
+import dev.weir.expressions.function.PluginCall;
 import dev.weir.expressions.function.ScalarFunction;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -65,11 +69,14 @@ final class Reference {
                 + "```yaml\n" + example(stage) + "\n```";
     }
 
-    static String functions() {
+    static String functions(List<FunctionPlugin> added) {
         Table table = new Table(2);
         ScalarFunction.all()
                 .forEach((name, function) ->
                         table.row(call(name, function), function.signature().doc()));
+        Spellings.all().forEach((call, meaning) -> table.row(call, "The same as " + meaning + "."));
+        added.forEach(
+                function -> table.row(function.name() + "(" + PluginCall.parametersOf(function) + ")", function.doc()));
         return table.toString();
     }
 
@@ -81,6 +88,10 @@ final class Reference {
         ScalarFunction.all()
                 .forEach((name, function) -> text.append(row(
                         "`" + call(name, function) + "`", function.signature().doc())));
+        text.append("\nThese spellings from Hive, Spark and DuckDB work too.\n\n")
+                .append(row("call", "means"))
+                .append(row("---", "---"));
+        Spellings.all().forEach((call, meaning) -> text.append(row("`" + call + "`", "`" + meaning + "`")));
         return text.toString().stripTrailing();
     }
 

@@ -19,10 +19,13 @@ public final class Benchmark {
         boolean spark = !names.remove("--no-spark");
         boolean brief = names.remove("--brief");
         boolean small = names.remove("--small");
+        boolean asQuery = names.remove("--query");
         List<Workload> compared = Workload.all().stream()
                 .map(workload -> small ? workload.on("small") : workload)
-                .filter(workload ->
-                        names.isEmpty() || names.contains(workload.name()) || names.contains(workload.group()))
+                .map(workload -> asQuery ? workload.asQuery() : workload)
+                .filter(workload -> (names.isEmpty() && !workload.group().equals(Workload.TPCH))
+                        || names.contains(workload.name())
+                        || names.contains(workload.group()))
                 .toList();
         compared.forEach(workload -> names.removeAll(List.of(workload.name(), workload.group())));
         Files.createDirectories(FOLDER);

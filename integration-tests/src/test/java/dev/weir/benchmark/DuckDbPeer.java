@@ -55,7 +55,11 @@ public final class DuckDbPeer {
 
     private static List<BigDecimal> digest(Path result, Workload workload) throws SQLException {
         String files = quoted(Files.isDirectory(result) ? result + "/part-*" : result.toString());
-        String rows = switch (Engine.formatOf(result)) {
+        String rows = switch (workload.group().equals(Workload.TPCH) ? Workload.TPCH : Engine.formatOf(result)) {
+            // DuckDB's quotients are doubles, and Weir's have 38 digits.
+            case Workload.TPCH ->
+                "select coalesce(try_cast(columns(*) as decimal(28, 6))::varchar, columns(*)) from read_csv(" + files
+                        + ", header = true, all_varchar = true)";
             // Engines differ in how many zeros they put at the end of a number.
             case "csv" ->
                 "select regexp_replace(columns(*), '^(-?[0-9]+)(\\.0*|(\\.[0-9]*[1-9])0*)$', '\\1\\3') from read_csv("

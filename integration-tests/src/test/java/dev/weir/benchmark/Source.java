@@ -15,6 +15,8 @@ record Source(String name, Map<String, String> columns) {
             TpchTable.ORDERS,
             TpchTable.CUSTOMER,
             TpchTable.SUPPLIER,
+            TpchTable.PART,
+            TpchTable.PART_SUPPLIER,
             TpchTable.NATION,
             TpchTable.REGION);
     static final List<Source> ALL =

@@ -1,16 +1,21 @@
 package dev.weir.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.weir.expressions.syntax.Query;
+import dev.weir.expressions.syntax.QueryParser;
 import dev.weir.it.Jars;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 
 /**
  * One piece of work, as a pipeline and as a query.
@@ -21,6 +26,8 @@ import java.util.Map;
  */
 record Workload(String name, String group, JsonNode definition, String size) {
     private static final List<String> GROUPS = List.of("text", "parquet", "stages", "functions", "formats", "held-out");
+
+    static final String TPCH = "tpch";
 
     static List<Workload> all() throws IOException {
         Map<String, Workload> found = new LinkedHashMap<>();
@@ -43,7 +50,46 @@ record Workload(String name, String group, JsonNode definition, String size) {
                                 definition.path("size").asText("large")));
             }
         }
+        for (int number = 1; number <= 22; number++) {
+            found.put("tpch-" + number, tpch(number));
+        }
         return List.copyOf(found.values());
+    }
+
+    /** A TPC-H query on Parquet, in the text that comes with the generator of the data. */
+    private static Workload tpch(int number) throws IOException {
+        String sql = IOUtils.resourceToString("/io/trino/tpch/queries/q" + number + ".sql", UTF_8)
+                .replaceAll("(?m)^--.*", "")
+                .replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
+                .replace(";", "");
+        ObjectNode definition = JsonNodeFactory.instance.objectNode().put("sql", sql);
+        ArrayNode stages = definition.putArray("stages");
+        QueryParser.parse(sql).tables().stream()
+                .map(Query.Named::shortName)
+                .distinct()
+                .forEach(table -> stages.addObject()
+                        .put("name", table)
+                        .put("type", "read-file")
+                        .put("path", table + ".parquet"));
+        return new Workload("tpch-" + number, TPCH, definition, "large").asQuery();
+    }
+
+    /** The same work, with a {@code query} stage in the place of all but its sources. */
+    Workload asQuery() {
+        ObjectNode changed = definition.deepCopy();
+        ArrayNode stages = changed.putArray("stages");
+        for (JsonNode stage : definition.get("stages")) {
+            if (stage.get("type").asText().equals("read-file")) {
+                stages.add(stage);
+            }
+        }
+        inputs().keySet()
+                .forEach(stages.addObject()
+                        .put("name", "query")
+                        .put("type", "query")
+                        .put("sql", query())
+                        .putArray("from")::add);
+        return new Workload(name, group, changed, size);
     }
 
     static Workload named(String name) throws IOException {
@@ -74,8 +120,10 @@ record Workload(String name, String group, JsonNode definition, String size) {
         return definition.path("spark").asText(query());
     }
 
+    /** TPC-H's query 11 has ties in its order. */
     boolean isOrdered() {
-        return query().matches("(?s).*order by [^()]*");
+        return query().matches("(?s).*order by [^()]*")
+                || (group.equals(TPCH) && query().contains("ORDER BY") && !name.equals("tpch-11"));
     }
 
     /** The files that it reads, by the names of their stages, which are the query's tables. */

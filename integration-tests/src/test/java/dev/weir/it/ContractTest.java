@@ -52,6 +52,7 @@ class ContractTest {
                         entry("limit", "rows: 9"),
                         entry("parse-csv", "field: t, columns: [i, w]"),
                         entry("pivot", "column: k, values: [a, b], aggregate: sum(n)"),
+                        entry("unpivot", "fields: [k, t]"),
                         entry("rename", "fields: {k: key}"),
                         entry("route", "routes: {big: n > 1}"),
                         entry("select", "fields: [n, k]"),
@@ -68,6 +69,11 @@ class ContractTest {
                 PluginContract.ofTransform(stage("join", "keys: {k: key}, kind: full")
                         .withInput(ROWS)
                         .withInput(FLAT)));
+        tests.put(
+                "query",
+                PluginContract.ofTransform(
+                        stage("query", "sql: 'select k, 6 / n as share, (select max(n) from in0) as top from in0'")
+                                .withInput(ROWS)));
         tests.put(
                 "union",
                 PluginContract.ofTransform(stage("union", "").withInput(ROWS).withInput(FLAT)));

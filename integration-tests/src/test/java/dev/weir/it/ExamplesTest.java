@@ -46,6 +46,7 @@ class ExamplesTest {
                 .containsExactlyInAnyOrder(
                         "data",
                         "rides.yaml",
+                        "week.yaml",
                         "shop.yaml",
                         "daily.yaml",
                         "visits.yaml",
@@ -116,7 +117,7 @@ class ExamplesTest {
         for (int round = 0; round < 2; round++) {
             run(0, "feed", "-p", kafka);
             run(0, "live", "-p", kafka, "--batches", "1");
-            assertThat(workspace.lines("out/live/stations.csv").stream().skip(1))
+            assertThat(workspace.lines("out/live/stations.jsonl").stream().skip(1))
                     .containsExactlyElementsOf(Queries.run(
                             Queries.DUCKDB,
                             "select concat_ws(',', coalesce(station, ''), count(*), sum(fare::decimal(6,2))) from (select distinct * from "
@@ -134,5 +135,20 @@ class ExamplesTest {
                                 + workspace.path("out/scores.csv") + "'"))
                 .containsExactly("true|true");
         assertThat(workspace.path("out/unscored.jsonl")).content().contains("ValueError: it ends before it starts");
+    }
+
+    @Test
+    void theQueryGivesSharesThatAddUpAndAnAverageOfThreeDays() throws Exception {
+        run(0, "week");
+        assertThat(
+                        Queries.run(
+                                Queries.DUCKDB,
+                                "create view week as from '" + workspace.path("out/week.csv") + "'",
+                                "select count(*), sum(takings)::decimal(9,2) = (select sum(fare::decimal(9,2)) from "
+                                        + RIDES + " join '" + Jars.ROOT
+                                        + "/examples/data/stations.jsonl' s on s.id = unnamed_subquery.station::int),"
+                                        + " round(sum(percent_of_day) / count(distinct day)), bool_and(abs(three_days - mean) < 0.006)"
+                                        + " from (select *, avg(takings) over (partition by district order by day rows 2 preceding) as mean from week)"))
+                .containsExactly("29|true|100.0|true");
     }
 }

@@ -69,7 +69,10 @@ public final class Jars {
                 .map(name -> "import " + name + ".*;")
                 .collect(Collectors.joining());
         Path file = Files.writeString(classes.resolve(className + ".java"), imports + source);
-        Files.writeString(classes.resolve("META-INF/services/dev.weir.api.plugin.Plugin"), className);
+        Files.writeString(
+                classes.resolve("META-INF/services/dev.weir.api.plugin."
+                        + (source.contains("implements FunctionPlugin") ? "FunctionPlugin" : "Plugin")),
+                className);
         Path jar = folder.resolve(className + ".jar");
         assertThat(tool("javac", "-cp", WEIR.toString(), file.toString())).isZero();
         assertThat(tool("jar", "cf", jar.toString(), "-C", classes.toString(), "."))

@@ -91,4 +91,33 @@ class PluginsTest extends Served {
                 .contains("run-as");
         assertThat(rest.get("artifacts")).hasSize(1);
     }
+
+    @Test
+    void theFunctionInTheDocsWorksInExpressionsAndQueriesAndIsListed() throws Exception {
+        String docs = Files.readString(Jars.ROOT.resolve("docs/plugins.md"));
+        int start = docs.indexOf("public final class Initial");
+        weir(
+                "plugin",
+                "upload",
+                Jars.plugin("Initial", docs.substring(start, docs.indexOf("```", start)), folder)
+                        .toString());
+        workspace.write("names.jsonl", "{\"name\":\"Ann\"}\n{\"name\":\"\"}\n{\"name\":null}\n");
+        String pipeline = """
+                errors: {type: write-file, path: ~/bad.jsonl}
+                stages:
+                  - {name: names, type: read-file, path: ~/names.jsonl}
+                  - {name: short, type: derive, fields: {first: initial(name)}}
+                  - {type: query, sql: "select first, initial(lower(name)) as small from short"}
+                  - {type: write-file, path: ~/out.jsonl}
+                """;
+        workspace.run(pipeline);
+        assertThat(workspace.lines("out.jsonl"))
+                .containsExactly("{'first':'A.','small':'a.'}", "{'first':null,'small':null}");
+        assertThat(workspace.lines("bad.jsonl")).singleElement().asString().contains("has no value: the name is empty");
+        assertThat(workspace.refusal(2, pipeline.replace("initial(name)", "initial(1)")))
+                .contains("where it takes string");
+        assertThat(weir("plugins", "functions")).containsPattern("(?m)^initial\\(string\\) +The first letter");
+        assertThat(rest.get("plugins").get("functions").findValuesAsText("name"))
+                .contains("initial");
+    }
 }

@@ -387,4 +387,26 @@ class StreamsTest {
                 .filter(batch -> Files.exists(batch.resolve(name)))
                 .collect(Collectors.toSet());
     }
+
+    @Test
+    void aQueryKeepsTheTotalsOfEachGroupByAndRefusesWhatItsStepsWould() throws Exception {
+        workspace.write("names.csv", "k,name\na,Ann\nb,Bo\n");
+        String pipeline = stream("""
+              - {name: names, type: read-file, path: ~/names.csv}
+              - name: q
+                type: query
+                from: [in, names]
+                sql: select name, sum(id) as total, (select count(*) from "in") as n from "in" join names using (k) group by name order by name
+              - {type: write-file, path: ~/totals.csv, mode: replace}
+            """);
+        kafka.send(topic, 0, row(1, "a"), row(2, "b"));
+        workspace.run(pipeline);
+        kafka.send(topic, 1, row(4, "a"));
+        assertThat(workspace.run(pipeline).counts("q")).isEqualTo("3 in, 2 out, 0 errors");
+        assertThat(workspace.lines("totals.csv")).containsExactly("name,total,n", "Ann,5,3", "Bo,2,3");
+        assertThat(workspace.refusal(2, pipeline.replace("sum(id)", "sum(id + id)")))
+                .contains("q.group");
+        assertThat(workspace.refusal(2, pipeline.replace("sum(id)", "median(id)")))
+                .contains("stage \"q\" would have to keep every value");
+    }
 }

@@ -242,4 +242,26 @@ class YarnTest {
                             name.matches("org/(apache/hadoop/(?!hbase/|hive/|metrics2/)|slf4j/|apache/log4j/).+"));
         }
     }
+
+    @Test
+    void aQueryWithASubqueryAndAWindowGivesTheRowsAndCountsOfALocalRun(@TempDir Path own) throws Exception {
+        Workspace workspace = new Workspace(own);
+        workspace.write("l.csv", new RandomSql(new Random(2)).table(500));
+        CLUSTER.hdfs().copyFromLocalFile(remote(workspace.path("l.csv").toString()), remote("/query/l.csv"));
+        String pipeline = """
+                params: {root: ~/}
+                stages:
+                  - {name: l, type: read-file, path: "${root}l.csv"}
+                  - type: query
+                    sql: select id, avg(p) over (partition by s order by id rows 2 preceding) as mean from l where a in (select * from (values (1), (2)))
+                  - {type: write-file, path: "${root}out.csv"}
+                """;
+        Workspace.Result local = workspace.run(pipeline);
+        Workspace.Result cluster = submit(workspace.pipeline(pipeline), "-p", "root=/query/");
+        assertThat(cluster.status()).as(cluster.err()).isZero();
+        assertThat(cluster.report().get("stages")).isEqualTo(local.report().get("stages"));
+        assertThat(lines("/query/out.csv"))
+                .hasSizeGreaterThan(50)
+                .containsExactlyInAnyOrderElementsOf(Files.readAllLines(workspace.path("out.csv")));
+    }
 }

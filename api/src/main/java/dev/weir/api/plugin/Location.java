@@ -1,14 +1,34 @@
 package dev.weir.api.plugin;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A stretch of the pipeline file, for a message to point at.
  *
  * @param index where the YAML value starts in the file, in characters
  * @param skipped the value's text before the stretch, which the file may spell with quotes, escapes and line breaks
+ * @param file for a stretch of another file, which the value at this location names
  */
-public record Location(int index, String skipped, int length) {
+public record Location(
+        int index, String skipped, int length, @Nullable OtherFile file) {
+
+    /** A stretch of a file that a pipeline names. */
+    public record OtherFile(String name, String text, int index, int length) {}
+
+    public Location(int index, String skipped, int length) {
+        this(index, skipped, length, null);
+    }
+
+    /** The whole of the file that the value at this location names. */
+    public Location naming(String name, String text) {
+        return new Location(index, skipped, length, new OtherFile(name, text, 0, text.length()));
+    }
+
     /** Part of the value at this location, whose text is given. */
     public Location part(String text, int offset, int partLength) {
+        if (file != null) {
+            return new Location(index, skipped, length, new OtherFile(file.name(), file.text(), offset, partLength));
+        }
         return new Location(index, text.substring(0, Math.min(offset + 1, text.length())), partLength);
     }
 }

@@ -13,4 +13,9 @@ public interface Selective<C extends Record> extends Plugin<C> {
      * @param context whose problems nobody sees. If it is told of one, the test is not used
      */
     Predicate<Event> mayKeep(C configuration, Schema known, StageContext context);
+
+    /** Whether the records that it keeps leave it as they came, so that the stages after it may rule out more of them. */
+    default boolean passesRecordsOn() {
+        return true;
+    }
 }

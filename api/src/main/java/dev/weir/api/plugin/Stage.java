@@ -26,6 +26,8 @@ public @interface Stage {
         ONE,
         TWO,
         MANY,
+        /** Any number. Without {@code from} it reads the stage above it, if there is one. */
+        ANY,
         /** It is no stage, but an entry of {@code after}, and plans an {@link dev.weir.api.io.Action}. */
         ACTION
     }

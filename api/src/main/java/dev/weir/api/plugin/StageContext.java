@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** What a plugin knows while it plans a stage, and where it reports problems. */
 public interface StageContext {
@@ -21,6 +22,21 @@ public interface StageContext {
 
     /** The names of the stages that feed this one. */
     List<String> inputNames();
+
+    /** The inputs as {@code from} spells them, with the port after the stage's name where there is one. */
+    default List<String> inputPorts() {
+        return inputNames();
+    }
+
+    /** A rough guess at how many records an input has. There is none for a stream. */
+    default OptionalLong inputRecords(int input) {
+        return OptionalLong.empty();
+    }
+
+    /** The function of this name that a plugin defines. */
+    default Optional<FunctionPlugin> function(String name) {
+        return Optional.empty();
+    }
 
     /**
      * Adds a dataset of the catalog to the stage's inputs, after the others. The stage's counts leave its records out.

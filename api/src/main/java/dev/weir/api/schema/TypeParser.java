@@ -33,13 +33,14 @@ final class TypeParser {
         }
         return switch (upTo("<>(,").toLowerCase(Locale.ROOT)) {
             case "boolean", "bool" -> Type.BOOLEAN;
-            case "int", "integer" -> Type.INT;
-            case "long", "bigint" -> Type.LONG;
+            case "int", "integer", "smallint", "tinyint", "int4" -> Type.INT;
+            case "long", "bigint", "int8" -> Type.LONG;
             case "float", "real" -> Type.FLOAT;
-            case "double", "double precision" -> Type.DOUBLE;
+            case "double", "double precision", "float8" -> Type.DOUBLE;
             case "decimal", "numeric" -> take('(') ? decimal() : Type.DECIMAL;
-            case "string", "text", "varchar" -> Type.STRING;
-            case "bytes" -> Type.BYTES;
+            case "string", "text" -> Type.STRING;
+            case "varchar", "char", "character", "character varying" -> text();
+            case "bytes", "binary", "blob" -> Type.BYTES;
             case "date" -> Type.DATE;
             case "time" -> Type.TIME;
             case "timestamp" -> Type.TIMESTAMP;
@@ -51,6 +52,15 @@ final class TypeParser {
             case "record" -> record(depth);
             default -> throw unknown();
         };
+    }
+
+    /** A length, as in {@code varchar(20)}, is allowed and cuts nothing. */
+    private Type text() {
+        if (take('(')) {
+            number();
+            expect(')');
+        }
+        return Type.STRING;
     }
 
     private Type decimal() {
@@ -103,7 +113,7 @@ final class TypeParser {
 
     private int number() {
         String digits = upTo(",)");
-        if (!digits.matches("[0-9]{1,4}")) {
+        if (!digits.matches("[0-9]{1,9}")) {
             throw unknown();
         }
         return Integer.parseInt(digits);

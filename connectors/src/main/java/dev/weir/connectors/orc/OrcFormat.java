@@ -85,7 +85,10 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
         Configuration own = new Configuration(configuration);
         // By default the library looks at its memory once in 5,000 rows, which may be gigabytes of large cells.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(own, 1);
-        own.setIfUnset(OrcConf.DICTIONARY_IMPL.getAttribute(), "hash");
+        // A hash table is faster than the default tree, and takes about half a megabyte for each text column from the
+        // start.
+        own.setIfUnset(
+                OrcConf.DICTIONARY_IMPL.getAttribute(), ((long) schema.size() << 20) <= memory ? "hash" : "rbtree");
         return new OrcWriter(
                 OrcFile.createWriter(
                         file,

@@ -110,6 +110,11 @@ public record PipelineText(String name, String text, Map<String, String> files) 
 
     /** {@code FILE:LINE:COLUMN: message}, then the line with the stretch marked, unless that line is secret. */
     String show(Location location, String message, Predicate<String> secret) {
+        Location.OtherFile other = location.file();
+        if (other != null) {
+            return new PipelineText(other.name(), other.text())
+                    .show(new Location(other.index(), "", other.length()), message, secret);
+        }
         Place place = place(location);
         int index = place.index();
         int lineStart = text.lastIndexOf('\n', index - 1) + 1;

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** What the engine hears from a plugin while that plans a stage, beside the plan itself. */
 final class Declarations {
@@ -18,4 +19,7 @@ final class Declarations {
     Optional<StageData> data = Optional.empty();
 
     String address = "";
+
+    /** The names of the run's own values that the plugin asked for. */
+    final Set<String> runValues = new TreeSet<>();
 }

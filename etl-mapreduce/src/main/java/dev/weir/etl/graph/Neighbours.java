@@ -12,6 +12,7 @@ import dev.weir.api.event.FieldRef;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.SplitReader;
+import dev.weir.api.io.Streaming;
 import dev.weir.api.plugin.Selective;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
@@ -28,6 +29,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
@@ -38,6 +40,7 @@ record Neighbours(Wiring wiring, Map<String, PlannedStage> planned) {
     private static final int SAMPLED_RECORDS = 1000;
 
     private static final int MOST_VALUES = 10_000;
+    private static final int USUAL_FIELD_BYTES = 7;
 
     static Neighbours none(PlanningContext.Shared shared) {
         return new Neighbours(new Wiring(List.of(), shared.plugins(), shared.problems()), Map.of());
@@ -59,7 +62,10 @@ record Neighbours(Wiring wiring, Map<String, PlannedStage> planned) {
                                                 selective,
                                                 new PlanningContext(
                                                         reader, List.of(stage), List.of(known), shared.quiet(), this))
-                                        .and(mayBeKept(name, known, shared, met))
+                                        .and(
+                                                selective.passesRecordsOn()
+                                                        ? mayBeKept(name, known, shared, met)
+                                                        : event -> true)
                                 : event -> true);
             }
         }
@@ -72,6 +78,30 @@ record Neighbours(Wiring wiring, Map<String, PlannedStage> planned) {
                 .map(configuration -> plugin.mayKeep(configuration, context.input(), context))
                 .filter(test -> context.shared().problems().count(Problems.Severity.UNSEEN) == 0)
                 .orElse(event -> true);
+    }
+
+    /** See {@link StageContext#inputRecords}. A stage is taken to give as many records as its largest input has. */
+    OptionalLong records(String end) {
+        Set<String> reaching = new HashSet<>(Set.of(end));
+        List<PlannedStage> stages = List.copyOf(planned.values());
+        long most = 1;
+        for (int i = stages.size() - 1; i >= 0; i--) {
+            PlannedStage stage = stages.get(i);
+            if (!reaching.contains(stage.name())) {
+                continue;
+            }
+            stage.inputs().forEach(port -> reaching.add(port.stage()));
+            if (stage.operator() instanceof Streaming) {
+                return OptionalLong.empty();
+            } else if (stage.operator() instanceof Source source) {
+                most = Math.max(
+                        most,
+                        source.bytes()
+                                / USUAL_FIELD_BYTES
+                                / Math.max(1, stage.plan().schema().size()));
+            }
+        }
+        return OptionalLong.of(most);
     }
 
     /** See {@link StageContext#sample}. */

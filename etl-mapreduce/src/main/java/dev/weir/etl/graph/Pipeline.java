@@ -44,6 +44,7 @@ public record Pipeline(
         Set<String> found = new HashSet<>();
         for (PlannedStage stage : stages) {
             if (!stage.isSource()
+                    && (!stage.inputs().isEmpty() || stage.isHandler())
                     && stage.inputs().stream().allMatch(port -> port.isErrors() || found.contains(port.stage()))) {
                 found.add(stage.name());
             }

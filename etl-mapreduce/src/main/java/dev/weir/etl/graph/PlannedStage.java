@@ -10,6 +10,7 @@ import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.plugin.Steps;
 import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
@@ -33,8 +34,15 @@ public record PlannedStage(
      * @param named the input fields that its configuration names
      * @param datasetInputs how many of its inputs, the last ones, are datasets that it added
      * @param data a source's or a sink's dataset
+     * @param runValues the names of the run's own values, such as {@code run:date}, that its plugin asked for
      */
-    public record Usage(Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data) {}
+    public record Usage(
+            Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data, Set<String> runValues) {
+
+        public Usage(Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data) {
+            this(named, datasetInputs, data, Set.of());
+        }
+    }
 
     /** The inputs that {@code from} names. */
     public int ownInputs() {
@@ -74,7 +82,7 @@ public record PlannedStage(
 
     /** The schema of the stage's {@code errors} port. A stage with several inputs, or a shuffle, rejects several kinds of record. */
     public Schema rejects() {
-        boolean uniform = inputs.size() == 1 && !(operator() instanceof KeyedOperator);
+        boolean uniform = inputs.size() == 1 && !(operator() instanceof KeyedOperator || operator() instanceof Steps);
         return rejects(isSource() ? Type.STRING : uniform ? Type.record(inputSchemas.get(0)) : Type.ANY, isSource());
     }
 

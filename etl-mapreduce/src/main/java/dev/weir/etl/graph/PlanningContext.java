@@ -15,6 +15,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
@@ -34,6 +35,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -124,7 +126,10 @@ record PlanningContext(
                                             withAdded(schemas),
                                             plan,
                                             new PlannedStage.Usage(
-                                                    declared.named, declared.added.size(), declared.data))))
+                                                    declared.named,
+                                                    declared.added.size(),
+                                                    declared.data,
+                                                    declared.runValues))))
                             .toList())
                     .orElse(List.of());
         } catch (UserException e) {
@@ -311,7 +316,28 @@ record PlanningContext(
 
     @Override
     public Optional<Object> parameter(String name, Location location) {
+        if (name.startsWith("run:")) {
+            declared.runValues.add(name);
+        }
         return shared.file().parameters().get(name, location);
+    }
+
+    @Override
+    public List<String> inputPorts() {
+        List<Wiring.Link> links = neighbours.wiring().links(entry.name().text());
+        return links.size() == inputNames.size()
+                ? links.stream().map(link -> link.port().toString()).toList()
+                : inputNames;
+    }
+
+    @Override
+    public OptionalLong inputRecords(int input) {
+        return neighbours.records(inputNames.get(input));
+    }
+
+    @Override
+    public Optional<FunctionPlugin> function(String name) {
+        return shared.plugins().function(name);
     }
 
     @Override

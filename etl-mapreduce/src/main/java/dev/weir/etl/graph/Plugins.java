@@ -3,6 +3,7 @@ package dev.weir.etl.graph;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
 import dev.weir.etl.file.PropertySpec;
@@ -15,6 +16,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -23,10 +25,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The stage types that a pipeline can use. */
+/** The stage types that a pipeline can use, and the functions that plugins add. */
 public final class Plugins {
     private final Map<String, Plugin<?>> byType = new TreeMap<>();
     private final Map<String, PluginJar.Artifact> artifacts = new HashMap<>();
+    private final Map<String, FunctionPlugin> functions = new TreeMap<>();
     private final @Nullable Later later;
     private @Nullable Plugins whole;
 
@@ -54,6 +57,7 @@ public final class Plugins {
         this.later = later;
         byType.putAll(first.byType);
         artifacts.putAll(first.artifacts);
+        functions.putAll(first.functions);
     }
 
     private void add(Plugin<?> plugin, PluginJar.Artifact artifact) {
@@ -65,11 +69,22 @@ public final class Plugins {
         artifacts.put(type, artifact);
     }
 
+    private void add(FunctionPlugin function) {
+        if (!function.name().matches("[a-z_][a-z0-9_]*")) {
+            throw new UserException("The function \"" + function.name()
+                    + "\" needs a name of lower-case letters, digits and underscores.");
+        } else if (functions.putIfAbsent(function.name(), function) != null) {
+            throw new UserException("Two jars define the function " + function.name() + ". Remove one.");
+        }
+    }
+
     /** Those on a class path. */
     public static Plugins load(ClassLoader loader) {
         List<Plugin<?>> plugins = new ArrayList<>();
         ServiceLoader.load(Plugin.class, loader).forEach(plugins::add);
-        return new Plugins(plugins);
+        Plugins found = new Plugins(plugins);
+        ServiceLoader.load(FunctionPlugin.class, loader).forEach(found::add);
+        return found;
     }
 
     /** @throws UserException if its plugins cannot be loaded, or are not declared as they must be */
@@ -80,6 +95,7 @@ public final class Plugins {
                 PropertySpec.of(plugin.configuration());
                 plugins.add(plugin, artifact);
             }
+            ServiceLoader.load(FunctionPlugin.class, jar).forEach(plugins::add);
         } catch (ServiceConfigurationError | LinkageError | NullPointerException e) {
             throw new UserException("Cannot load the plugins of " + artifact + ": " + e.getMessage(), e);
         }
@@ -90,6 +106,7 @@ public final class Plugins {
     public Plugins and(Plugins others) {
         Plugins both = new Plugins(this, later);
         others.byType.forEach((type, plugin) -> both.add(plugin, others.artifactOf(type)));
+        others.functions.values().forEach(both::add);
         return both;
     }
 
@@ -110,6 +127,7 @@ public final class Plugins {
                 Plugins more = later == null ? all : later.get();
                 more.byType.forEach(all.byType::putIfAbsent);
                 more.artifacts.forEach(all.artifacts::putIfAbsent);
+                more.functions.forEach(all.functions::putIfAbsent);
             } catch (IOException e) {
                 throw UserException.lacking("Cannot look for uploaded plugins: " + e.getMessage(), e);
             }
@@ -120,6 +138,15 @@ public final class Plugins {
 
     public @Nullable Plugin<?> find(String type) {
         return (byType.containsKey(type) || type.isEmpty() ? this : whole()).byType.get(type);
+    }
+
+    public Optional<FunctionPlugin> function(String name) {
+        return Optional.ofNullable((functions.containsKey(name) ? this : whole()).functions.get(name));
+    }
+
+    /** In alphabetical order. */
+    public List<FunctionPlugin> functions() {
+        return List.copyOf(whole().functions.values());
     }
 
     /** By type, in alphabetical order. */

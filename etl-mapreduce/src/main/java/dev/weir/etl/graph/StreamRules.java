@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Refuses what has no meaning on a stream: whatever would give a result that depends on where the batches end. */
@@ -43,21 +44,21 @@ public final class StreamRules {
     }
 
     /**
-     * What the stages that carry state are, by name.
+     * What the steps that carry state are, by their names in the {@link Expansion}.
      *
      * @param stages each after those that feed it
      * @param refusals takes a stage's name and a message that continues "stage NAME"
      */
     public static Map<String, Stateful> check(Collection<PlannedStage> stages, BiConsumer<String, String> refusals) {
         StreamRules rules = new StreamRules();
-        for (PlannedStage stage : hasStream(stages) ? stages : List.<PlannedStage>of()) {
+        for (PlannedStage stage : hasStream(stages) ? Expansion.of(List.copyOf(stages)) : List.<PlannedStage>of()) {
             try {
                 if (stage.inputs().stream().allMatch(port -> rules.flows.containsKey(port.stage()))
                         || stage.isHandler()) {
                     rules.flows.put(stage.name(), rules.flowOf(stage));
                 }
             } catch (UserException e) {
-                refusals.accept(stage.name(), e.reason());
+                refusals.accept(Expansion.stageOf(stage.name()), e.reason());
             }
         }
         return rules.stateful;
@@ -111,11 +112,11 @@ public final class StreamRules {
     }
 
     private Flow carry(PlannedStage stage, KeyedOperator keyed, List<Flow> inputs) {
-        if (!inputs.equals(List.of(Flow.NEW))) {
+        if (inputs.equals(List.of(Flow.CHANGED))) {
             throw new UserException(
                     "would see a key again each time that it changes. No such stage may follow `emit: changed`.");
         }
-        Stateful carried = keyed.onStream()
+        Stateful carried = (inputs.equals(List.of(Flow.NEW)) ? keyed.onStream() : Optional.<Stateful>empty())
                 .orElseThrow(
                         () -> new UserException(
                                 "needs all its records at once, and a stream has no end. On a stream, only group-by, pivot and dedup remember earlier batches. After a group-by, any stage may follow."));

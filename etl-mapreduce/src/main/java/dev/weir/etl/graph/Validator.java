@@ -188,6 +188,8 @@ public record Validator(
             return List.of();
         }
         boolean wired = !schemas.isEmpty()
+                || (Plugins.describe(plugin).inputs() == Stage.Inputs.ANY
+                        && entry.from().isEmpty())
                 || List.of(Stage.Inputs.NONE, Stage.Inputs.ACTION)
                         .contains(Plugins.describe(plugin).inputs());
         PlanningContext context = wired

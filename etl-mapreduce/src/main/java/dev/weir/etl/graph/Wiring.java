@@ -62,7 +62,7 @@ final class Wiring {
     private List<Link> link(PipelineFile.StageEntry stage, Stage.@Nullable Inputs wanted, Optional<Name> above) {
         String subject = "stage \"" + stage.name().text() + "\" ";
         List<Name> from = stage.from();
-        if (from.isEmpty() && wanted == Stage.Inputs.ONE) {
+        if (from.isEmpty() && (wanted == Stage.Inputs.ONE || wanted == Stage.Inputs.ANY)) {
             from = above.map(name -> List.of(new Name(name.text(), stage.name().location())))
                     .orElse(List.of());
         }
@@ -77,6 +77,7 @@ final class Wiring {
                                 : from.isEmpty()
                                         ? "needs an input: put a source above it, or name one in `from`."
                                         : "takes one input. Bring several together with a union or a join.";
+                    case ANY -> "";
                     case TWO -> from.size() == 2 ? "" : "needs two inputs, as in `from: [left, right]`.";
                     case MANY -> from.isEmpty() ? "needs its inputs, as in `from: [first, second]`." : "";
                 };

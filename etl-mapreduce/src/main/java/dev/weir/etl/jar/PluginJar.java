@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
+import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.Plugin;
 import java.io.IOException;
 import java.net.URL;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The class loader of one jar of plugins. What the jar holds wins over Weir's and Hadoop's copies, but for what the API itself shares. */
 public final class PluginJar extends ApplicationClassLoader {
-    private static final String SERVICES = "META-INF/services/" + Plugin.class.getName();
+    private static final List<String> SERVICES = List.of(
+            "META-INF/services/" + Plugin.class.getName(), "META-INF/services/" + FunctionPlugin.class.getName());
     private static final String SHARED =
             "dev.weir.,org.slf4j.,com.fasterxml.jackson.annotation.,com.fasterxml.jackson.core.,"
                     + "com.fasterxml.jackson.databind.,-org.apache.hadoop.hive.," + SYSTEM_CLASSES_DEFAULT;
@@ -82,7 +84,7 @@ public final class PluginJar extends ApplicationClassLoader {
     /** @throws UserException if it is no jar */
     public static boolean holdsPlugins(Path jar) {
         try (JarFile open = new JarFile(jar.toFile())) {
-            return open.getEntry(SERVICES) != null;
+            return SERVICES.stream().anyMatch(list -> open.getEntry(list) != null);
         } catch (IOException e) {
             throw notAJar(jar, e);
         }
@@ -143,7 +145,7 @@ public final class PluginJar extends ApplicationClassLoader {
     @Override
     public Enumeration<URL> getResources(String name) throws IOException {
         List<URL> all = Collections.list(findResources(name));
-        if (!name.equals(SERVICES) && (all.isEmpty() || !name.startsWith("META-INF/services/"))) {
+        if (!SERVICES.contains(name) && (all.isEmpty() || !name.startsWith("META-INF/services/"))) {
             all.addAll(Collections.list(getParent().getResources(name)));
         }
         return Collections.enumeration(all);

@@ -1,28 +1,28 @@
 package dev.weir.etl.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.keyed.Broadcastable;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.schema.Schema;
-import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Port;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
  * Plans a valid pipeline.
  *
- * @param shuffledJoins the stages whose broadcast input turned out too large in an earlier attempt
+ * @param avoided the ids of the steps that went wrong in an earlier attempt: joins whose broadcast input was too large, and second reads
+ *     of a source that met a reject
  */
-public record Planner(Pipeline pipeline, Set<String> shuffledJoins) {
+public record Planner(Pipeline pipeline, Set<String> avoided) {
     /** A bucket of about this size makes a table that stays in the processor's cache. */
     private static final long BUCKET_BYTES = 1 << 20;
 
@@ -33,82 +33,70 @@ public record Planner(Pipeline pipeline, Set<String> shuffledJoins) {
 
     public Plan plan() {
         Resources resources = new Resources(pipeline.configuration());
-        List<Step> steps = link(pipeline.stages());
-        if (resources.optimises()) {
-            steps = Demand.narrow(TopN.fuse(steps), pipeline.stages(), resources);
+        Expansion expansion =
+                new Expansion(pipeline.stages(), name -> resources.optimises() && !avoided.contains(name));
+        List<Step> steps = broadcast(narrow(expansion, resources), expansion.steps(), resources);
+        if (steps.stream().anyMatch(Step::isReread)) {
+            steps = withFewestReads(steps, resources);
         }
         Sizes sizes = Sizes.estimate(steps);
-        steps = share(broadcast(steps, sizes, resources), sizes, resources);
+        steps = share(steps, sizes, resources);
         return new Plan(steps, Jobs.fuse(steps, sizes), false);
     }
 
     /** One job for each of these sources, which reads it for its findings alone. */
     public static Plan scan(List<PlannedStage> sources) {
-        List<Step> steps = link(sources);
+        List<Step> steps = Linker.link(sources, new Expansion(sources, name -> false));
         return new Plan(steps, Jobs.fuse(steps, Sizes.estimate(steps)), true);
     }
 
-    /** Steps that need every field and have no shuffle planned yet. */
-    private static List<Step> link(List<PlannedStage> stages) {
-        Map<Port, List<Step.Edge>> readers = new HashMap<>();
-        for (int step = 0; step < stages.size(); step++) {
-            List<Port> inputs = stages.get(step).inputs();
-            for (int input = 0; input < inputs.size(); input++) {
-                readers.computeIfAbsent(inputs.get(input), port -> new ArrayList<>())
-                        .add(new Step.Edge(step, input));
+    private List<Step> narrow(Expansion expansion, Resources resources) {
+        List<Step> steps = Linker.link(pipeline.stages(), expansion);
+        return resources.optimises() ? Demand.narrow(TopN.fuse(steps), expansion.steps(), resources) : steps;
+    }
+
+    /** Reads files again only where one read could not both build a broadcast input and be joined to it. */
+    private List<Step> withFewestReads(List<Step> planned, Resources resources) {
+        Map<String, Step.Sharing> sharing = planned.stream().collect(Collectors.toMap(Step::id, Step::sharing));
+        UnaryOperator<List<Step>> shared = steps -> steps.stream()
+                .map(step -> step.with(requireNonNull(sharing.get(step.id()))))
+                .toList();
+        List<String> candidates =
+                planned.stream().filter(Step::isReread).map(Step::id).toList();
+        Set<String> rereads = new HashSet<>(candidates);
+        for (String candidate : candidates) {
+            rereads.remove(candidate);
+            if (!Jobs.canBeOrdered(shared.apply(
+                    Linker.link(pipeline.stages(), new Expansion(pipeline.stages(), rereads::contains))))) {
+                rereads.add(candidate);
             }
         }
-        List<Step> steps = new ArrayList<>();
-        for (PlannedStage stage : stages) {
-            StagePlan plan = stage.plan();
-            List<Step.Edge> rejects = readers.getOrDefault(new Port(stage.name(), PipelineFile.ERRORS), List.of());
-            Schema rejected = rejects.isEmpty()
-                    ? Schema.EMPTY
-                    : stages.get(rejects.get(0).step())
-                            .inputSchemas()
-                            .get(rejects.get(0).input());
-            BitSet all = new BitSet();
-            all.set(0, plan.schema().size());
-            steps.add(new Step(
-                    stage.name(),
-                    stage.type(),
-                    plan.operator(),
-                    plan.schema(),
-                    plan.ports().stream()
-                            .map(port -> readers.getOrDefault(new Port(stage.name(), port), List.of()))
-                            .toList(),
-                    List.copyOf(plan.ports()),
-                    new Step.Rejects(rejects, rejected),
-                    all,
-                    all,
-                    Step.Sharing.NONE,
-                    stage.ownInputs()));
-        }
-        return steps;
+        return shared.apply(narrow(new Expansion(pipeline.stages(), rereads::contains), resources));
     }
 
     /**
      * Broadcasts a join's smaller input if it fits, and can be complete before the larger one is read. A filtered input is tried even if
      * it can fit only thanks to the filter. Its real size then decides, and a wrong guess costs one more read of the smaller input.
      */
-    private List<Step> broadcast(List<Step> linked, Sizes sizes, Resources resources) {
+    private List<Step> broadcast(List<Step> linked, List<PlannedStage> planned, Resources resources) {
         List<Step> steps = linked;
         long room = resources.broadcastBytes();
-        Sizes hopeful = Sizes.estimate(
+        Sizes sizes = Sizes.estimate(linked);
+        Sizes hopeful = Sizes.hopeful(
                 linked,
-                pipeline.stages().stream()
-                        .filter(stage -> stage.plan().flow().isSelective())
+                planned.stream()
+                        .filter(step -> step.plan().flow().isSelective())
                         .map(PlannedStage::name)
                         .collect(Collectors.toSet()));
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
-            if (step.operator() instanceof Broadcastable join && !shuffledJoins.contains(step.name())) {
-                int smaller = sizes.into(index, 0) < sizes.into(index, 1) ? 0 : 1;
+            if (step.operator() instanceof Broadcastable join && !avoided.contains(step.id())) {
+                Sizes best = step.owner().expectedBytes() < 0 ? sizes : hopeful;
+                int smaller = best.into(index, 0) < best.into(index, 1) ? 0 : 1;
                 int input = join.canBroadcast(smaller) ? smaller : 1 - smaller;
                 List<Step> changed = new ArrayList<>(steps);
                 changed.set(index, step.with(new Step.Sharing(input, 0, 1)));
-                long bytes =
-                        (sizes.into(index, input) >= room && input == smaller ? hopeful : sizes).into(index, input);
+                long bytes = (best.into(index, input) >= room && input == smaller ? hopeful : best).into(index, input);
                 if (join.canBroadcast(input) && bytes < room && Jobs.canBeOrdered(changed)) {
                     room -= bytes;
                     steps = changed;

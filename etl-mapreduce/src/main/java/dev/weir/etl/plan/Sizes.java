@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Estimates of the bytes that reach each input. The usual ones assume that no stage filters, so they err on the large side. */
 record Sizes(Map<Step.Edge, Long> arriving) {
@@ -21,21 +22,30 @@ record Sizes(Map<Step.Edge, Long> arriving) {
     private static final int FILTER_FACTOR = 16;
 
     static Sizes estimate(List<Step> steps) {
-        return estimate(steps, Set.of());
+        return estimate(steps, Set.of(), null);
     }
 
-    /** @param filters the names of the stages that are hoped to drop most records. Several in a row count as one */
-    static Sizes estimate(List<Step> steps, Set<String> filters) {
-        Sizes unfiltered = filters.isEmpty() ? null : estimate(steps);
+    /**
+     * Estimates that take the steps' own guesses where they have them.
+     *
+     * @param filters the ids of the steps that are hoped to drop most records. Several in a row count as one
+     */
+    static Sizes hopeful(List<Step> steps, Set<String> filters) {
+        return estimate(steps, filters, estimate(steps));
+    }
+
+    private static Sizes estimate(List<Step> steps, Set<String> filters, @Nullable Sizes unfiltered) {
         Sizes sizes = new Sizes(new HashMap<>());
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
             long bytes = Math.min(MAX_BYTES, sizes.into(index));
-            if (step.operator() instanceof Source source) {
+            if (unfiltered != null && step.owner().expectedBytes() >= 0) {
+                bytes = Math.min(MAX_BYTES, step.owner().expectedBytes());
+            } else if (step.operator() instanceof Source source) {
                 bytes = (long) (source.bytes() * usedShare(step));
             } else if (step.operator() instanceof KeyedOperator keyed && keyed.exchange() == Exchange.SINGLE) {
                 bytes = Math.min(bytes, SINGLE_BYTES);
-            } else if (unfiltered != null && filters.contains(step.name())) {
+            } else if (unfiltered != null && filters.contains(step.id())) {
                 bytes = Math.min(bytes, unfiltered.into(index) / FILTER_FACTOR);
             }
             for (Step.Edge edge : step.readers()) {

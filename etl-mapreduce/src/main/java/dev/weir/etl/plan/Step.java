@@ -5,23 +5,25 @@ import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.api.schema.Schema;
+import dev.weir.etl.graph.Ownership;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A stage as tasks see it. Steps refer to each other by their position in the plan.
+ * A stage, or one of the steps that it is made of, as tasks see it. Steps refer to each other by their position in the plan.
  *
- * @param ports the readers of each of the stage's ports
- *
+ * @param name its stage's
+ * @param id the same, unless the stage has several steps
+ * @param ports the readers of each of its ports
  * @param rejects the readers of its rejects, and the schema that they get them in
  * @param needed the slots of its output that later steps need
  * @param used those of them that are needed even if no record is rejected
- * @param ownInputs how many of its inputs, the first ones, count as its input; the others are datasets that it consults
  */
 public record Step(
         String name,
+        String id,
         String type,
         Operator operator,
         Schema schema,
@@ -31,9 +33,10 @@ public record Step(
         BitSet needed,
         BitSet used,
         Sharing sharing,
-        int ownInputs)
+        Ownership owner)
         implements Serializable {
-    /** The port by which a stream's stage gives what it keeps for the next batch. No plugin's can have this name. */
+
+    /** Starts the name of a port by which a stream's step gives what it keeps for the next batch. No plugin's can start so. */
     public static final String STATE = ".state";
 
     /** Leads to one input of a step. */
@@ -52,16 +55,16 @@ public record Step(
     }
 
     Step with(Sharing other) {
-        return new Step(name, type, operator, schema, ports, portNames, rejects, needed, used, other, ownInputs);
+        return new Step(name, id, type, operator, schema, ports, portNames, rejects, needed, used, other, owner);
     }
 
     Step with(Operator other) {
-        return new Step(name, type, other, schema, ports, portNames, rejects, needed, used, sharing, ownInputs);
+        return new Step(name, id, type, other, schema, ports, portNames, rejects, needed, used, sharing, owner);
     }
 
     Step with(BitSet neededSlots, BitSet usedSlots) {
         return new Step(
-                name, type, operator, schema, ports, portNames, rejects, neededSlots, usedSlots, sharing, ownInputs);
+                name, id, type, operator, schema, ports, portNames, rejects, neededSlots, usedSlots, sharing, owner);
     }
 
     /** Whether the step's second half starts in a reducer. */
@@ -93,5 +96,14 @@ public record Step(
     /** Whether it only checks its input as a whole, and has no output. */
     public boolean isGate() {
         return operator instanceof KeyedOperator && ports.isEmpty();
+    }
+
+    /** Whether its output is its stage's, and so is counted and previewed. */
+    public boolean isOutput() {
+        return owner.role() == Ownership.Role.OUTPUT;
+    }
+
+    public boolean isReread() {
+        return owner.role() == Ownership.Role.REREAD;
     }
 }

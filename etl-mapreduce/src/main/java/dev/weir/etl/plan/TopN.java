@@ -1,12 +1,9 @@
 package dev.weir.etl.plan;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.keyed.Truncatable;
 import dev.weir.api.keyed.Truncating;
-import dev.weir.api.plugin.Transform;
-import java.io.IOException;
+import dev.weir.etl.graph.PassOn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,12 +30,5 @@ final class TopN {
             }
         }
         return fused;
-    }
-
-    private record PassOn() implements Transform.OfBatches {
-        @Override
-        public void transform(Batch input, BatchEmitter emitter) throws IOException {
-            emitter.emit(input);
-        }
     }
 }

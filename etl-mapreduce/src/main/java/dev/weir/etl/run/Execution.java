@@ -54,17 +54,18 @@ final class Execution {
     private final Map<String, StageCounts> counts = new LinkedHashMap<>();
     private final List<String> untakenRejects = new ArrayList<>();
     private final List<String> brokenGates = new ArrayList<>();
-    private final Outcome outcome = new Outcome(new HashSet<>(), new LinkedHashMap<>(), new HashSet<>());
+    private final Outcome outcome = new Outcome(new HashSet<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
     private @Nullable FinishedJobs kept;
 
     /**
      * What the jobs showed, by stage. The plan ran to its end if nothing calls for another.
      *
      * @param held the stages whose guesses held over the whole input
+     * @param avoided by its id, why a step has to be planned in another way
      */
-    record Outcome(Set<String> held, Map<String, Guessing.Revision> revisions, Set<String> tooLargeToBroadcast) {
+    record Outcome(Set<String> held, Map<String, Guessing.Revision> revisions, Map<String, String> avoided) {
         boolean callsForAnotherPlan() {
-            return !revisions.isEmpty() || !tooLargeToBroadcast.isEmpty();
+            return !revisions.isEmpty() || !avoided.isEmpty();
         }
     }
 
@@ -140,7 +141,9 @@ final class Execution {
         } finally {
             stopRunningJobs();
             for (Step step : plan.steps()) {
-                if (step.operator() instanceof Source && step.operator() instanceof Destroyable source) {
+                if (step.operator() instanceof Source
+                        && !step.isReread()
+                        && step.operator() instanceof Destroyable source) {
                     source.destroy();
                 }
             }
@@ -163,7 +166,7 @@ final class Execution {
     private void start(JobPlan job) throws IOException {
         Optional<String> tooLarge = submitter.tooLargeToBroadcast(job);
         if (tooLarge.isPresent()) {
-            outcome.tooLargeToBroadcast().add(tooLarge.get());
+            outcome.avoided().put(tooLarge.get(), "the smaller input is too large to broadcast");
             return;
         }
         Job submitted = submitter.build(job, reports());
@@ -193,6 +196,7 @@ final class Execution {
                     job.number(),
                     job.steps().stream()
                             .map(step -> plan.steps().get(step).name())
+                            .distinct()
                             .toList(),
                     live != null || done > 0,
                     done));
@@ -234,6 +238,9 @@ final class Execution {
                                 .toList()))) {
             return;
         }
+        if (rejectsWereReadAgain(reports)) {
+            return;
+        }
         reports.forEach(report -> report.counts()
                 .forEach((step, each) -> requireNonNull(
                                 counts.get(plan.steps().get(step).name()))
@@ -258,6 +265,21 @@ final class Execution {
         if (kept != null && !kept.has(job)) {
             kept.record(job);
         }
+    }
+
+    /** A second read cannot tell whether the first reports the same reject, so the run is planned again with one read. */
+    private boolean rejectsWereReadAgain(List<TaskReport> reports) {
+        boolean found = reports.stream()
+                .map(TaskReport::fault)
+                .anyMatch(fault -> fault != null
+                        && fault.rejected()
+                        && plan.steps().get(fault.step()).isReread());
+        if (found) {
+            plan.steps().stream()
+                    .filter(Step::isReread)
+                    .forEach(step -> outcome.avoided().put(step.id(), "an input that it reads twice has rejects"));
+        }
+        return found;
     }
 
     /** Whether the guesses of these steps have held so far. */

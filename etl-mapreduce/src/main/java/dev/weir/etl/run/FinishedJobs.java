@@ -6,6 +6,7 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Incremental;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
+import dev.weir.api.plugin.Steps;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.etl.plan.JobPlan;
@@ -44,7 +45,7 @@ final class FinishedJobs {
     private final Set<Integer> recorded = new TreeSet<>();
 
     /** What a plan rests on beside its file. Only the same build of Weir and of the plugins reads it back. */
-    record Guesses(Map<String, Serializable> learned, Set<String> shuffledJoins) implements Serializable {}
+    record Guesses(Map<String, Serializable> learned, Set<String> avoided) implements Serializable {}
 
     /** To be made before any job starts, since it notes what the inputs are like. */
     FinishedJobs(Checkpoint own, Submitter submitter, Guesses guesses) throws IOException {
@@ -104,6 +105,9 @@ final class FinishedJobs {
                                 .sorted()
                                 .toList(),
                         submitter.pipeline().secrets().variables(),
+                        submitter.pipeline().stages().stream()
+                                .map(stage -> stage.operator() instanceof Steps made ? made.shipped() : "")
+                                .toList(),
                         own.destinations(),
                         Stream.concat(steps, jobs).toList())
                 .toString());

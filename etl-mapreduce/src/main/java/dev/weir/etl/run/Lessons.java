@@ -2,6 +2,7 @@ package dev.weir.etl.run;
 
 import dev.weir.api.plugin.Guessing;
 import dev.weir.etl.file.Problems;
+import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.plan.Plan;
@@ -20,7 +21,7 @@ final class Lessons {
     private final Map<String, Serializable> learned = new HashMap<>();
     private final Set<String> scannedWhole = new HashSet<>();
     private final Set<String> toScan = new HashSet<>();
-    private final Set<String> shuffledJoins = new HashSet<>();
+    private final Set<String> avoided = new HashSet<>();
     private final Consumer<String> notes;
 
     Lessons(Consumer<String> notes) {
@@ -32,16 +33,16 @@ final class Lessons {
     }
 
     FinishedJobs.Guesses guesses() {
-        return new FinishedJobs.Guesses(Map.copyOf(learned), Set.copyOf(shuffledJoins));
+        return new FinishedJobs.Guesses(Map.copyOf(learned), Set.copyOf(avoided));
     }
 
     void adopt(FinishedJobs.Guesses earlier) {
         learned.putAll(earlier.learned());
-        shuffledJoins.addAll(earlier.shuffledJoins());
+        avoided.addAll(earlier.avoided());
     }
 
     Plan plan(Pipeline pipeline) {
-        return new Planner(pipeline, shuffledJoins).plan();
+        return new Planner(pipeline, avoided).plan();
     }
 
     void learnFromScan(Execution.Outcome outcome) {
@@ -86,10 +87,12 @@ final class Lessons {
             }
             notes.accept("Stage \"" + stage + "\": " + revision.reason() + ". Planning again.");
         });
-        outcome.tooLargeToBroadcast()
-                .forEach(stage -> notes.accept(
-                        "Stage \"" + stage + "\": the smaller input is too large to broadcast. Planning again."));
-        return shuffledJoins.addAll(outcome.tooLargeToBroadcast())
+        outcome.avoided().entrySet().stream()
+                .map(each ->
+                        "Stage \"" + Expansion.stageOf(each.getKey()) + "\": " + each.getValue() + ". Planning again.")
+                .distinct()
+                .forEach(notes);
+        return avoided.addAll(outcome.avoided().keySet())
                 || !outcome.revisions().isEmpty();
     }
 }

@@ -51,8 +51,8 @@ record Submitter(
     }
 
     /** Where a sink that is not of files may stage its output. */
-    static Path sinkFolder(Path attempt, int step) {
-        return new Path(attempt, "sink-" + step);
+    static Path sinkFolder(Path attempt, int stage) {
+        return new Path(attempt, "sink-" + stage);
     }
 
     JobFolder folderOf(int job) {
@@ -74,13 +74,13 @@ record Submitter(
                 .toList();
     }
 
-    /** The first of the job's broadcast joins whose input, now that it is stored, would not fit in a task. */
+    /** The id of the first of the job's broadcast joins whose input, now that it is stored, would not fit in a task. */
     Optional<String> tooLargeToBroadcast(JobPlan job) throws IOException {
         long room = new Resources(pipeline.configuration()).broadcastBytes();
         for (int step : broadcasts(job)) {
             room -= stored(step, job).stream().mapToLong(FileStatus::getLen).sum();
             if (room < 0) {
-                return Optional.of(plan.steps().get(step).name());
+                return Optional.of(plan.steps().get(step).id());
             }
         }
         return Optional.empty();
@@ -98,7 +98,10 @@ record Submitter(
                                 .apply(plan.steps().get(step).name(), job.number())
                                 .toUri());
             } else if (plan.steps().get(step).operator() instanceof Sink) {
-                sinkFolders.put(step, sinkFolder(folder, step).toUri());
+                sinkFolders.put(
+                        step,
+                        sinkFolder(folder, plan.steps().get(step).owner().stage())
+                                .toUri());
             }
         }
         Map<Integer, List<URI>> broadcasts = new TreeMap<>();

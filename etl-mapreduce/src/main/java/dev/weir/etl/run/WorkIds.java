@@ -9,6 +9,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.Tree;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.publish.Target;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -80,7 +82,7 @@ final class WorkIds {
                         stage.type(),
                         // The error handler's inputs depend on which stages are thought able to reject.
                         stage.isHandler() ? "" : stage.inputs(),
-                        file.propertiesOf(stage.name()),
+                        file.propertiesOf(stage.name()) + unspelledRunValues(stage, file),
                         Checkpoint.addressOf(stage),
                         stage.operator() instanceof ShippedFile.Holder holder
                                 ? holder.shipped().stream()
@@ -91,6 +93,18 @@ final class WorkIds {
                                 ? describeInput(source, pipeline, file, timeIsGiven)
                                 : "")
                 .toString();
+    }
+
+    /** The run's values that a stage uses though its properties do not spell them, as with {@code current_date} or a query in a file. */
+    private static String unspelledRunValues(PlannedStage stage, PipelineFile file) {
+        String written = file.entries().stream()
+                .filter(entry -> entry.name().text().equals(stage.name()))
+                .map(entry -> entry.properties().toValues(Tree.Scalar::text).toString())
+                .collect(Collectors.joining());
+        return stage.usage().runValues().stream()
+                .filter(name -> !written.contains("${" + name + "}"))
+                .map(name -> runValue(name, file))
+                .collect(Collectors.joining());
     }
 
     private String describeInput(Source source, Pipeline pipeline, PipelineFile file, boolean timeIsGiven)

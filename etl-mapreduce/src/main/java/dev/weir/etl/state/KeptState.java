@@ -15,10 +15,12 @@ import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.keyed.Stateful;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.plugin.Steps;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
@@ -80,28 +82,8 @@ public final class KeptState {
                                     .flatMap(port -> requireNonNull(streams.get(port.stage())).stream())
                                     .distinct()
                                     .toList());
-            Stateful carried = stateful.get(stage.name());
-            if (carried == null) {
-                stages.add(stage);
-                continue;
-            }
-            List<Streaming> feeding = requireNonNull(streams.get(stage.name()));
-            // Of several streams, the first holds the state.
-            String path = feeding.get(0).stateFolder() + "/" + folderName(stage.name());
-            Path folder = FileSystems.qualify(path, pipeline.configuration());
-            inUse.add(folder);
-            StateSource source = StateSource.of(stage.name(), folder, carried.layout(), pipeline.configuration());
-            Optional<Streaming> unread = feeding.stream()
-                    .filter(stream -> stream.markBefore().isEmpty())
-                    .findFirst();
-            if (unread.isPresent() && !source.files().isEmpty()) {
-                throw new UserException(
-                        "Stage \"" + stage.name() + "\" has state in " + FileSystems.show(folder)
-                                + ", but there are no offsets in "
-                                + unread.get().stateFolder()
-                                + ", so it might get the same records again. To start afresh, remove the state of all its streams.");
-            }
-            stages.addAll(around(stage, carried, source, new StateSink(path, carried.layout())));
+            Folders folders = new Folders(requireNonNull(streams.get(stage.name())), inUse, pipeline.configuration());
+            stages.addAll(withState(stage, stateful, folders));
         }
         for (Streaming stream :
                 streams.values().stream().flatMap(List::stream).distinct().toList()) {
@@ -111,6 +93,105 @@ public final class KeptState {
                     pipeline.configuration());
         }
         return pipeline.with(stages);
+    }
+
+    /** The stage, with a source before it and a sink after it for each of its steps that carries state. */
+    private static List<PlannedStage> withState(PlannedStage stage, Map<String, Stateful> stateful, Folders folders)
+            throws IOException {
+        List<PlannedStage> sources = new ArrayList<>();
+        List<PlannedStage> sinks = new ArrayList<>();
+        StagePlan plan = stage.plan();
+        if (stage.operator() instanceof Steps made) {
+            List<Steps.Part> parts = new ArrayList<>();
+            for (Steps.Part part : made.parts()) {
+                Stateful carried = stateful.get(Expansion.nameOf(
+                        stage.name(), parts.size(), made.parts().size()));
+                if (carried == null) {
+                    parts.add(part);
+                    continue;
+                }
+                String name = stage.name() + "." + part.label();
+                Port kept = new Port(stage.name(), Step.STATE + parts.size());
+                List<Steps.Feed> inputs = List.of(
+                        part.inputs().get(0),
+                        new Steps.StageInput(stage.inputs().size() + sources.size()));
+                parts.add(new Steps.Part(
+                        part.label(), carrying(part.plan(), carried, kept), inputs, part.expectedBytes()));
+                sources.add(folders.source(name, carried));
+                sinks.add(folders.sink(name, carried, kept));
+            }
+            plan = new Steps(parts, made.shipped()).plan();
+        } else if (stateful.containsKey(stage.name())) {
+            Stateful carried = stateful.get(stage.name());
+            Port kept = new Port(stage.name(), Step.STATE);
+            plan = carrying(plan, carried, kept);
+            sources.add(folders.source(stage.name(), carried));
+            sinks.add(folders.sink(stage.name(), carried, kept));
+        }
+        PlannedStage fed = new PlannedStage(
+                stage.name(),
+                stage.type(),
+                Stream.concat(
+                                stage.inputs().stream(),
+                                sources.stream().map(source -> new Port(source.name(), StagePlan.MAIN)))
+                        .toList(),
+                Stream.concat(stage.inputSchemas().stream(), sources.stream().map(source -> ENTRIES))
+                        .toList(),
+                plan,
+                new PlannedStage.Usage(
+                        stage.usage().named(),
+                        stage.usage().datasetInputs() + sources.size(),
+                        stage.usage().data()));
+        return sources.isEmpty()
+                ? List.of(stage)
+                : Stream.of(sources, List.of(fed), sinks).flatMap(List::stream).toList();
+    }
+
+    /**
+     * Where one stage's steps keep their state.
+     *
+     * @param feeding the streams that feed the stage, of which the first holds the state
+     * @param inUse gets each folder that is read
+     */
+    private record Folders(List<Streaming> feeding, Set<Path> inUse, Configuration configuration) {
+
+        private String pathOf(String step) {
+            return feeding.get(0).stateFolder() + "/" + folderName(step);
+        }
+
+        PlannedStage source(String step, Stateful carried) throws IOException {
+            Path folder = FileSystems.qualify(pathOf(step), configuration);
+            inUse.add(folder);
+            StateSource source = StateSource.of(step, folder, carried.layout(), configuration);
+            Optional<Streaming> unread = feeding.stream()
+                    .filter(stream -> stream.markBefore().isEmpty())
+                    .findFirst();
+            if (unread.isPresent() && !source.files().isEmpty()) {
+                throw new UserException(
+                        "Stage \"" + step + "\" has state in " + FileSystems.show(folder)
+                                + ", but there are no offsets in "
+                                + unread.get().stateFolder()
+                                + ", so it might get the same records again. To start afresh, remove the state of all its streams.");
+            }
+            return new PlannedStage(
+                    step + RESTORED,
+                    "state",
+                    List.of(),
+                    List.of(),
+                    StagePlan.of(source, ENTRIES, new FieldFlow().neverRejects()),
+                    UNUSED);
+        }
+
+        PlannedStage sink(String step, Stateful carried, Port kept) {
+            StateSink sink = new StateSink(pathOf(step), carried.layout());
+            return new PlannedStage(
+                    step + KEPT,
+                    "state",
+                    List.of(kept),
+                    List.of(ENTRIES),
+                    new StagePlan(sink, Schema.EMPTY, new FieldFlow().neverRejects(), List.of(), Set.of()),
+                    UNUSED);
+        }
     }
 
     private static String folderName(String stage) {
@@ -130,38 +211,11 @@ public final class KeptState {
         }
     }
 
-    private static List<PlannedStage> around(PlannedStage stage, Stateful carried, StateSource source, StateSink sink) {
-        StagePlan plan = stage.plan();
+    private static StagePlan carrying(StagePlan plan, Stateful carried, Port kept) {
         List<String> ports =
-                Stream.concat(plan.ports().stream(), Stream.of(Step.STATE)).toList();
-        return List.of(
-                new PlannedStage(
-                        stage.name() + RESTORED,
-                        "state",
-                        List.of(),
-                        List.of(),
-                        StagePlan.of(source, ENTRIES, new FieldFlow().neverRejects()),
-                        UNUSED),
-                new PlannedStage(
-                        stage.name(),
-                        stage.type(),
-                        List.of(stage.inputs().get(0), new Port(stage.name() + RESTORED, StagePlan.MAIN)),
-                        List.of(stage.inputSchemas().get(0), ENTRIES),
-                        new StagePlan(
-                                new Carried(carried, plan.ports().size()),
-                                plan.schema(),
-                                plan.flow(),
-                                ports,
-                                plan.discarded()),
-                        new PlannedStage.Usage(
-                                stage.usage().named(), 1, stage.usage().data())),
-                new PlannedStage(
-                        stage.name() + KEPT,
-                        "state",
-                        List.of(new Port(/* stage= */ stage.name(), /* name= */ Step.STATE)),
-                        List.of(ENTRIES),
-                        new StagePlan(sink, Schema.EMPTY, new FieldFlow().neverRejects(), List.of(), Set.of()),
-                        UNUSED));
+                Stream.concat(plan.ports().stream(), Stream.of(kept.name())).toList();
+        return new StagePlan(
+                new Carried(carried, plan.ports().size()), plan.schema(), plan.flow(), ports, plan.discarded());
     }
 
     /** @param port the one that its entries leave by */

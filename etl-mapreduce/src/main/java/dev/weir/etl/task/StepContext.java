@@ -4,9 +4,11 @@ import dev.weir.api.PreviewContext;
 import dev.weir.api.StageMetrics;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.etl.plan.Step;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.BitSet;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,7 +71,10 @@ record StepContext(TaskScope task, int step, EventMetadata metadata, long memory
 
     @Override
     public void leftOut(long records) {
-        task.counts(step).out += records;
-        task.plan().steps().get(step).readers().forEach(reader -> task.counts(reader.step()).in += records);
+        List<Step> steps = task.plan().steps();
+        task.counts(step).out += steps.get(step).isOutput() ? records : 0;
+        for (Step.Edge reader : steps.get(step).readers()) {
+            task.counts(reader.step()).in += steps.get(reader.step()).owner().countedInputs() > 0 ? records : 0;
+        }
     }
 }

@@ -181,7 +181,9 @@ final class TaskScope {
     }
 
     StageCounts counts(int step) {
-        return counts.computeIfAbsent(step, unused -> new StageCounts());
+        return plan.steps().get(step).isReread()
+                ? new StageCounts()
+                : counts.computeIfAbsent(step, unused -> new StageCounts());
     }
 
     KeySample sample(int step) {

@@ -84,7 +84,7 @@ final class TrackedEmitter implements BatchEmitter {
     }
 
     private boolean isState(int port) {
-        return step.portNames().get(port).equals(Step.STATE);
+        return step.portNames().get(port).startsWith(Step.STATE);
     }
 
     @Override
@@ -116,11 +116,11 @@ final class TrackedEmitter implements BatchEmitter {
 
     private void send(int port, Batch batch) throws IOException {
         if (!isState(port)) {
-            counts.out += batch.count();
+            counts.out += step.isOutput() ? batch.count() : 0;
             // A stage may emit without end for one input, as a join does for a hot key, and the task must still be
             // heard from.
             task.tick(preview == null ? (long) TICK_BYTES_PER_ROW * batch.count() : Integer.MAX_VALUE);
-            for (int i = 0; preview != null && i < batch.count(); i++) {
+            for (int i = 0; preview != null && step.isOutput() && i < batch.count(); i++) {
                 preview.emit(
                         step.name(),
                         PreviewEmitter.OUTPUT,

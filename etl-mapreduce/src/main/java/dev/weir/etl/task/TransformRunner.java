@@ -101,7 +101,7 @@ final class TransformRunner implements Closeable {
             if (!inputs.containsKey(edge)) {
                 Step step = steps.get(edge.step());
                 TrackedEmitter emitter = emitter(edge.step(), !step.sends(edge.input()));
-                boolean own = edge.input() < step.ownInputs();
+                boolean own = edge.input() < step.owner().countedInputs();
                 inputs.put(
                         edge,
                         new TrackedTransform(

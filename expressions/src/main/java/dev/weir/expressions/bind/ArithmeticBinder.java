@@ -12,7 +12,9 @@ import dev.weir.expressions.function.FunctionCall;
 import dev.weir.expressions.function.TimeFunction;
 import dev.weir.expressions.syntax.Syntax;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Binds {@code + - * / %}, whose meaning depends on whether they meet numbers, dates or intervals. */
 record ArithmeticBinder(Binder binder, TypeRules rules, ZoneId zone) {
@@ -58,24 +60,41 @@ record ArithmeticBinder(Binder binder, TypeRules rules, ZoneId zone) {
                 Arithmetic.type('-', Type.INT, operand.type()));
     }
 
+    /** Whether it is an interval, or a multiple of one. */
     private static boolean isInterval(Syntax syntax) {
         return syntax instanceof Syntax.Call call
-                && call.name().equals("interval")
-                && call.arguments().size() == 1;
+                && (call.name().equals("interval")
+                        || (call.name().equals("*")
+                                && call.arguments().stream().anyMatch(ArithmeticBinder::isInterval)));
     }
 
-    private Typed shift(Syntax moment, Syntax.Call interval, int sign) {
+    private Typed shift(Syntax moment, Syntax.Call amount, int sign) {
         Typed operand = binder.bind(moment, Need.CLOCK);
-        String text = binder.bind(interval.arguments().get(0))
-                .known()
-                .map(Object::toString)
-                .orElse("");
-        return Shift.of(operand.type(), text, sign, zone)
-                .map(shift -> new Typed(new Call(shift, List.of(operand.node()))))
-                .orElseGet(() -> binder.problem(
+        List<Node> operands = new ArrayList<>(List.of(operand.node()));
+        Syntax.Call interval = amount;
+        while (interval.name().equals("*")) {
+            int side = isInterval(interval.arguments().get(0)) ? 0 : 1;
+            operands.add(binder.bind(interval.arguments().get(1 - side), Need.INTEGER)
+                    .node());
+            interval = (Syntax.Call) interval.arguments().get(side);
+        }
+        Typed first = binder.bind(interval.arguments().get(0));
+        String text = first.known().map(Object::toString).orElse("");
+        if (interval.arguments().size() == 2) {
+            if (first.known().isEmpty()) {
+                operands.add(rules.require(first, Need.INTEGER, binder.locate(interval))
+                        .node());
+                text = "1";
+            }
+            text += " " + ((Syntax.Literal) interval.arguments().get(1)).value();
+        }
+        Optional<Shift> shift = Shift.of(operand.type(), text, sign, zone);
+        return shift.isPresent()
+                ? new Typed(new Call(shift.get(), operands))
+                : binder.problem(
                         interval,
                         "cannot read the interval '" + text
-                                + "'. Write whole amounts with their units, as in '1 day 30 minutes'."));
+                                + "'. Write whole amounts with their units, as in '1 day 30 minutes'.");
     }
 
     private Typed onDates(Syntax.Call call, Typed left, Typed right) {

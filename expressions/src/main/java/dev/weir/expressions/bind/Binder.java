@@ -6,16 +6,22 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
+import dev.weir.expressions.eval.Call;
 import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Comparison;
+import dev.weir.expressions.eval.Folding;
 import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.function.DataFunction;
+import dev.weir.expressions.function.FunctionCall;
 import dev.weir.expressions.syntax.Parser;
 import dev.weir.expressions.syntax.Syntax;
 import dev.weir.expressions.syntax.SyntaxException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -48,9 +54,13 @@ public final class Binder {
         return rules.require(bind(syntax), need, locate(syntax));
     }
 
+    /** The value of an expression, if it is the same for every record and is not null. */
+    public Optional<Object> constant(Syntax syntax) {
+        return new Typed(Folding.fold(bind(syntax).node())).known();
+    }
+
     public Location locate(Syntax syntax) {
-        return expression.at(
-                syntax.span().start(), syntax.span().end() - syntax.span().start());
+        return syntax.span().locateIn(expression);
     }
 
     /** A part of the expression as the user wrote it. */
@@ -66,7 +76,14 @@ public final class Binder {
             return Typed.constant(
                     context.parameter(parameter.name(), locate(syntax)).orElse(null));
         } else if (syntax instanceof Syntax.Reference reference) {
-            return scope.reference(reference.path(), locate(syntax));
+            String word = reference.path().root().toLowerCase(Locale.ROOT);
+            return reference.path().isTopLevel()
+                            && (word.equals("current_date") || word.equals("current_timestamp"))
+                            && !scope.has(reference.path().root())
+                    ? call(new Syntax.Call(word, List.of(), syntax.span()))
+                    : scope.reference(reference.path(), locate(syntax));
+        } else if (syntax instanceof Syntax.Subquery subquery) {
+            return scope.subquery(subquery);
         } else if (syntax instanceof Syntax.Conversion conversion) {
             return rules.cast(bind(conversion.operand()), conversion.type(), conversion.lenient(), locate(syntax));
         }
@@ -88,8 +105,17 @@ public final class Binder {
     }
 
     private Typed call(Syntax.Call call) {
-        if (call.distinct() || call.filter() != null) {
-            return problem(call, "has distinct or filter on " + call.name() + ", which is not an aggregate.");
+        Optional<String> advice = Spellings.advice(call)
+                .filter(found -> context.function(call.name()).isEmpty());
+        if (advice.isPresent()) {
+            return problem(call, "calls \"" + call.name() + "\", which Weir lacks in this form. " + advice.get());
+        } else if (!call.clauses().equals(Syntax.Clauses.NONE)) {
+            return problem(
+                    call, "has distinct, filter, order by or over on " + call.name() + ", which is not an aggregate.");
+        }
+        Optional<Syntax> meant = Spellings.translate(call).or(() -> RowComparisons.spellOut(call));
+        if (meant.isPresent()) {
+            return bind(meant.get());
         }
         List<Syntax> operands = call.arguments();
         return switch (call.name()) {
@@ -101,7 +127,10 @@ public final class Binder {
             case "case" -> caseForm(call);
             case "coalesce", "greatest", "least", "nullif" -> choice(call);
             case "interval" -> problem(call, "has an interval that is not added to, or taken from, a date or a time.");
-            default -> new FunctionBinder(this, context.zone()).bind(call);
+            case "row" ->
+                problem(call, "has several values in brackets, which can only be compared with as many others.");
+            case "array" -> array(call);
+            default -> new FunctionBinder(this, context).bind(call);
         };
     }
 
@@ -137,10 +166,9 @@ public final class Binder {
                 && difference.arguments().size() == 2
                 && call.arguments().get(1) instanceof Syntax.Call interval
                 && interval.name().equals("interval")) {
-            Syntax later =
-                    new Syntax.Call("+", List.of(difference.arguments().get(1), interval), false, null, call.span());
-            return comparison(new Syntax.Call(
-                    call.name(), List.of(difference.arguments().get(0), later), false, null, call.span()));
+            Syntax later = new Syntax.Call("+", List.of(difference.arguments().get(1), interval), call.span());
+            return comparison(
+                    new Syntax.Call(call.name(), List.of(difference.arguments().get(0), later), call.span()));
         }
         boolean withNull = call.arguments().stream()
                 .anyMatch(operand -> operand instanceof Syntax.Literal literal && literal.value() == null);
@@ -148,17 +176,21 @@ public final class Binder {
             context.warning(
                     locate(call), "compares with null, which is never true. Write \"is null\" or \"is not null\".");
         }
-        List<Typed> operands = bindAll(call.arguments());
-        boolean equality = !List.of("<", "<=", ">", ">=", "between").contains(call.name());
+        return compare(call.name(), bindAll(call.arguments()), call);
+    }
+
+    /** Binds a comparison of operands that are bound already. Its problems are reported at the given part of the expression. */
+    public Typed compare(String operator, List<Typed> operands, Syntax call) {
+        boolean equality = !List.of("<", "<=", ">", ">=", "between").contains(operator);
         Collation collation = rules.collation(operands, equality, written(call), locate(call));
         List<Node> nodes = rules.comparable(operands, locate(call));
         return condition(
-                switch (call.name()) {
+                switch (operator) {
                     case "is distinct from" -> new Comparison.Distinct(nodes.get(0), nodes.get(1), collation);
                     case "between" -> new Comparison.Between(nodes.get(0), nodes.get(1), nodes.get(2), collation);
                     case "in" ->
                         new Comparison.In(nodes.get(0), List.copyOf(nodes.subList(1, nodes.size())), collation);
-                    default -> Comparison.of(call.name(), nodes.get(0), nodes.get(1), collation);
+                    default -> Comparison.of(operator, nodes.get(0), nodes.get(1), collation);
                 });
     }
 
@@ -184,6 +216,14 @@ public final class Binder {
                         nodes.get(nodes.size() - 1)),
                 results.get(0).type(),
                 given);
+    }
+
+    private Typed array(Syntax.Call call) {
+        List<Typed> elements = rules.unify(bindAll(call.arguments()), "mix", locate(call));
+        Type type = Type.array(elements.isEmpty() ? Type.NULL : elements.get(0).type());
+        return new Typed(new Call(
+                new FunctionCall(DataFunction.JSON_BUILD_ARRAY, type, context.zone()),
+                elements.stream().map(Typed::node).toList()));
     }
 
     private Typed choice(Syntax.Call call) {

@@ -1,5 +1,7 @@
 package dev.weir.expressions.bind;
 
+import dev.weir.api.plugin.FunctionPlugin;
+import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
@@ -10,10 +12,10 @@ import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.function.DataFunction;
 import dev.weir.expressions.function.FunctionCall;
 import dev.weir.expressions.function.NumberFunction;
+import dev.weir.expressions.function.PluginCall;
 import dev.weir.expressions.function.ScalarFunction;
 import dev.weir.expressions.function.TimeFunction;
 import dev.weir.expressions.syntax.Syntax;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -22,7 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Binds a call of a scalar function, or of an operator that stands for one. */
-record FunctionBinder(Binder binder, ZoneId zone) {
+record FunctionBinder(Binder binder, StageContext context) {
     private static final Map<String, ScalarFunction> FUNCTIONS = Collections.unmodifiableMap(ScalarFunction.all());
 
     Typed bind(Syntax.Call call) {
@@ -44,9 +46,12 @@ record FunctionBinder(Binder binder, ZoneId zone) {
             arguments.remove(1);
         }
         ScalarFunction function = FUNCTIONS.get(canonical(call.name()));
-        if (function == null) {
+        Optional<FunctionPlugin> plugin = function == null ? context.function(call.name()) : Optional.empty();
+        if (plugin.isPresent()) {
+            return bind(plugin.get(), call);
+        } else if (function == null) {
             List<String> names = new ArrayList<>(FUNCTIONS.keySet());
-            names.addAll(RecordScope.AGGREGATES);
+            names.addAll(AggregateNames.all());
             names.addAll(List.of("coalesce", "nullif", "greatest", "least", "cast", "try_cast", "extract"));
             return binder.problem(
                     call,
@@ -94,13 +99,37 @@ record FunctionBinder(Binder binder, ZoneId zone) {
                     .flatMap(constant -> time.type(position, constant))
                     .orElse(type);
         }
-        return new Typed(new Call(new FunctionCall(function, type, zone), nodes));
+        return new Typed(new Call(new FunctionCall(function, type, context.zone()), nodes));
+    }
+
+    private Typed bind(FunctionPlugin function, Syntax.Call call) {
+        List<Type> parameters = function.parameters();
+        if (parameters.size() != call.arguments().size()) {
+            return binder.problem(
+                    call,
+                    "calls " + call.name() + " with " + call.arguments().size() + " arguments. It takes ("
+                            + PluginCall.parametersOf(function) + ").");
+        }
+        List<Node> operands = new ArrayList<>();
+        for (Syntax argument : call.arguments()) {
+            Typed operand = binder.bind(argument);
+            Type wanted = parameters.get(operands.size());
+            if (operand.type().common(wanted).isEmpty()) {
+                return binder.typeProblem(
+                        argument,
+                        "gives " + call.name() + " " + operand.describe() + " where it takes " + wanted
+                                + ". Convert it with cast(... as TYPE).");
+            }
+            operands.add(operand.node());
+        }
+        return new Typed(new Call(new PluginCall(function, context.zone()), operands));
     }
 
     private static String canonical(String name) {
         return switch (name) {
             case "||" -> "textcat";
             case "^", "pow" -> "power";
+            case "//" -> "div";
             case "~", "~*", "!~", "!~*" -> "regexp_like";
             case "->" -> "json_extract_path";
             case "->>" -> "json_extract_path_text";

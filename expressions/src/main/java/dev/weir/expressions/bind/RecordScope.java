@@ -17,13 +17,6 @@ import java.util.Set;
 
 /** The scope of an expression over one record. It remembers which fields were used. */
 public final class RecordScope implements Scope {
-    /** The names of the aggregates. */
-    public static final List<String> AGGREGATES =
-            List.of("count", "sum", "min", "max", "avg", "median", "mode", "stddev", "array_agg");
-
-    /** The names of the functions that only a window has. */
-    public static final List<String> WINDOW_FUNCTIONS = List.of("row_number", "rank", "dense_rank", "lag", "lead");
-
     private final StageContext context;
     private final Schema schema;
     private final Set<String> used = new LinkedHashSet<>();
@@ -56,6 +49,11 @@ public final class RecordScope implements Scope {
         return Typed.of(use(context.field(schema, path, location)));
     }
 
+    @Override
+    public boolean has(String name) {
+        return schema.find(name) >= 0;
+    }
+
     private FieldRef use(FieldRef field) {
         if (field.slot() >= 0) {
             used.add(field.path().root());
@@ -65,16 +63,18 @@ public final class RecordScope implements Scope {
 
     @Override
     public Optional<Typed> aggregate(Syntax.Call call, Expression expression) {
-        if (WINDOW_FUNCTIONS.contains(call.name())) {
+        if (AggregateNames.isWindowFunction(call.name()) || call.clauses().over() != null) {
             context.error(
                     expression.at(call.span().start(), call.name().length()),
                     "cannot use " + call.name()
                             + " here: it belongs in a window stage, and not inside an aggregate or another of its kind. Two stages in a row do that.");
             return Optional.of(Typed.NULL);
-        } else if (!AGGREGATES.contains(call.name())) {
+        } else if (!AggregateNames.isAggregate(call.name())) {
             return Optional.empty();
         }
-        String advice = call.arguments().size() > 1 ? " To compare values of one record, use least or greatest." : "";
+        String advice = call.arguments().size() > 1 && List.of("min", "max").contains(call.name())
+                ? " To compare values of one record, use least or greatest."
+                : "";
         context.error(
                 expression.at(call.span().start(), call.name().length()),
                 "cannot use the aggregate " + call.name()

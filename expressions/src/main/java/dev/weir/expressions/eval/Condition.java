@@ -12,7 +12,8 @@ public sealed interface Condition extends Node
                 Comparison.In,
                 Logic.Junction,
                 Logic.Not,
-                Logic.IsNull {
+                Logic.IsNull,
+                Logic.MayHold {
     byte FALSE = 0;
     byte TRUE = 1;
     byte UNKNOWN = 2;

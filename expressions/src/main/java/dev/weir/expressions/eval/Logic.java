@@ -5,6 +5,7 @@ import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.DoubleVector;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
+import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
@@ -100,6 +101,38 @@ public final class Logic {
                 Truths.fill(truths, rows, TRUE);
                 Truths.fill(truths, present, FALSE);
             }
+            return truths;
+        }
+    }
+
+    /**
+     * Whether a condition is true or fails. It lets a filter that can reject drop records early, at a place where a reject would be wrong
+     * because the record may never reach the filter itself.
+     */
+    public record MayHold(Node operand) implements Condition {
+
+        @Override
+        public List<Node> children() {
+            return List.of(operand);
+        }
+
+        @Override
+        public boolean canFailItself() {
+            return false;
+        }
+
+        @Override
+        public boolean canFail() {
+            return false;
+        }
+
+        @Override
+        public byte[] test(Evaluation run, Selection rows) {
+            RowErrors errors = new RowErrors(run.batch());
+            Selection holding = operand.select(run.batch().select(rows), errors);
+            byte[] truths = new byte[run.size()];
+            Truths.fill(truths, holding, TRUE);
+            Truths.fill(truths, rows.without(errors.survivors(rows)), TRUE);
             return truths;
         }
     }

@@ -21,7 +21,8 @@ public enum Need {
     TEXT("text"),
     MOMENT("a date or a timestamp"),
     CLOCK("a date, a time or a timestamp"),
-    ARRAY("an array");
+    ARRAY("an array"),
+    MAP("a map or a record");
 
     private final String words;
 
@@ -45,6 +46,7 @@ public enum Need {
                     case MOMENT -> type.isMoment();
                     case CLOCK -> type.isMoment() || type.is(Type.Kind.TIME);
                     case ARRAY -> type.is(Type.Kind.ARRAY);
+                    case MAP -> type.is(Type.Kind.MAP) || type.is(Type.Kind.RECORD);
                 };
     }
 

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A date, a time or a timestamp plus an interval. Months and days follow the zone's calendar; the rest is elapsed time. */
+/** A date, a time or a timestamp plus an interval. Months and days follow the zone's calendar; the rest is elapsed time. Any further operands are whole numbers that the interval is multiplied by. */
 public record Shift(Type type, long months, long days, Duration time, ZoneId zone) implements Operation {
     private static final Pattern PART = Pattern.compile("\\G\\s*([+-]?[0-9]{1,12})\\s*([a-z]+?)s?\\b\\s*");
 
@@ -30,6 +30,7 @@ public record Shift(Type type, long months, long days, Duration time, ZoneId zon
             long amount = sign * Long.parseLong(part.group(1));
             switch (part.group(2)) {
                 case "year" -> months += 12 * amount;
+                case "quarter" -> months += 3 * amount;
                 case "month", "mon" -> months += amount;
                 case "week" -> days += 7 * amount;
                 case "day" -> days += amount;
@@ -51,24 +52,37 @@ public record Shift(Type type, long months, long days, Duration time, ZoneId zon
     public @Nullable Object apply(@Nullable Object[] arguments) {
         Object value = arguments[0];
         try {
-            if (value instanceof Instant instant) {
-                return instant.atZone(zone)
-                        .plusMonths(months)
-                        .plusDays(days)
-                        .plus(time)
-                        .toInstant();
-            } else if (value instanceof LocalTime clock) {
-                return clock.plus(time);
+            Shift whole = this;
+            for (int i = 1; i < arguments.length; i++) {
+                if (!(arguments[i] instanceof Long times)) {
+                    return null;
+                }
+                whole = new Shift(
+                        type,
+                        Math.multiplyExact(whole.months, times),
+                        Math.multiplyExact(whole.days, times),
+                        whole.time.multipliedBy(times),
+                        zone);
             }
-            return value == null
-                    ? null
-                    : Moments.local(value, zone)
-                            .plusMonths(months)
-                            .plusDays(days)
-                            .plus(time);
+            return whole.addTo(value);
         } catch (DateTimeException | ArithmeticException e) {
             throw new BadRecordException(
                     "overflow", "the interval takes " + Values.describe(value) + " past the calendar's end");
         }
+    }
+
+    private @Nullable Object addTo(@Nullable Object value) {
+        if (value instanceof Instant instant) {
+            return instant.atZone(zone)
+                    .plusMonths(months)
+                    .plusDays(days)
+                    .plus(time)
+                    .toInstant();
+        } else if (value instanceof LocalTime clock) {
+            return clock.plus(time);
+        }
+        return value == null
+                ? null
+                : Moments.local(value, zone).plusMonths(months).plusDays(days).plus(time);
     }
 }

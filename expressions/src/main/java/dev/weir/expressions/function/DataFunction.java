@@ -1,5 +1,8 @@
 package dev.weir.expressions.function;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.api.BadRecordException;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Casts;
@@ -9,15 +12,21 @@ import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
 import dev.weir.api.value.Values;
+import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of hashes, arrays, JSON and an event's metadata. Positions in arrays count from 0, as in paths. */
@@ -25,6 +34,7 @@ public enum DataFunction implements ScalarFunction {
     MD5("any", Type.STRING, "The MD5 digest of bytes, or of anything else as UTF-8 text, in hexadecimal."),
     SHA1("any", Type.STRING, "Likewise, SHA-1."),
     SHA256("any", Type.STRING, "Likewise, SHA-256."),
+    HMAC_SHA256("any, any", Type.STRING, "The HMAC of the first under the second, which is the key, in hexadecimal."),
     CARDINALITY("array", Type.INT, "The number of elements. Also `array_length` and `json_array_length`."),
     ARRAY_CONTAINS("array, any", Type.BOOLEAN, "Whether an element equals the value."),
     ARRAY_TO_STRING("array, text", Type.STRING, "The elements that are not null, with a separator."),
@@ -35,12 +45,18 @@ public enum DataFunction implements ScalarFunction {
             Type.ANY,
             "What the keys and positions lead to, in a nested value or in JSON text. Also `->`."),
     JSON_EXTRACT_PATH_TEXT("any, any...", Type.STRING, "The same, as text. Also `->>`."),
+    GET_JSON_OBJECT(
+            "any, text",
+            Type.STRING,
+            "As in Hive: what a path such as `$.a.b[0]` leads to, as text. It is null for text that is not JSON."),
     JSON_TYPEOF("any", Type.STRING, "`object`, `array`, `string`, `number` or `boolean`."),
     JSON_BUILD_OBJECT("text, any...", Type.map(Type.ANY), "An object, from keys and values in turn."),
     JSON_BUILD_ARRAY("any...", Type.array(Type.ANY), "An array of the values."),
     EVENT_TYPE("", Type.STRING, "The event's type, from its metadata."),
     EVENT_TIME("", Type.TIMESTAMPTZ, "When the event was received; for a file, when the run started."),
     EVENT_ATTRIBUTE("text", Type.ANY, "An attribute from the event's metadata.");
+
+    private static final Pattern PATH_STEP = Pattern.compile("\\.([^.\\[*]+)|\\[([0-9]{1,9})]|\\['([^']*)']");
 
     private final Signature signature;
 
@@ -74,6 +90,8 @@ public enum DataFunction implements ScalarFunction {
     public @Nullable Object apply(Arguments given) {
         return switch (this) {
             case MD5, SHA1, SHA256 -> digest(given);
+            case HMAC_SHA256 -> hmac(given);
+            case GET_JSON_OBJECT -> atPath(given);
             case CARDINALITY -> (long) elements(given).size();
             case ARRAY_CONTAINS ->
                 elements(given).stream()
@@ -98,6 +116,59 @@ public enum DataFunction implements ScalarFunction {
             case EVENT_ATTRIBUTE ->
                 JavaValues.fromJava(metadata(given).attributes().get(given.string(0)));
         };
+    }
+
+    @Override
+    public void check(int position, Object constant) {
+        if (this == GET_JSON_OBJECT && position == 1) {
+            steps(constant.toString());
+        }
+    }
+
+    private static List<String> steps(String path) {
+        List<String> steps = new ArrayList<>();
+        Matcher step = PATH_STEP.matcher(path);
+        for (int position = 1; position < path.length() || !path.startsWith("$"); position = step.end()) {
+            if (!path.startsWith("$") || !step.region(position, path.length()).lookingAt()) {
+                throw new IllegalArgumentException(
+                        "a path is $ and then steps such as .name, ['name'] and [0], with no *");
+            }
+            steps.add(step.group(step.group(1) != null ? 1 : step.group(2) != null ? 2 : 3));
+        }
+        return steps;
+    }
+
+    private static @Nullable Object atPath(Arguments given) {
+        List<?> steps = given.cached(given.text(1), List.class, path -> steps(path.toString()));
+        Object value;
+        try {
+            value = given.value(0) instanceof Text json ? JsonValues.parse(json) : given.value(0);
+        } catch (BadRecordException e) {
+            return null;
+        }
+        for (Object step : steps) {
+            value = child(value, Text.of(step.toString()));
+        }
+        return Casts.ROUNDING.cast(value, Type.STRING, given.zone());
+    }
+
+    private static Text hmac(Arguments given) {
+        Mac mac = given.cached(given.value(1), Mac.class, key -> {
+            try {
+                Mac made = Mac.getInstance("HmacSHA256");
+                made.init(new SecretKeySpec(bytesOf(key), made.getAlgorithm()));
+                return made;
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+        return Text.of(HexFormat.of().formatHex(mac.doFinal(bytesOf(given.value(0)))));
+    }
+
+    private static byte[] bytesOf(Object value) {
+        return value instanceof byte[] bytes
+                ? bytes
+                : TextWriter.toText(value).toString().getBytes(UTF_8);
     }
 
     private static List<?> elements(Arguments given) {

@@ -68,7 +68,9 @@ public interface ScalarFunction extends Serializable {
                 PatternFunction.values(),
                 NumberFunction.values(),
                 TimeFunction.values(),
-                DataFunction.values())) {
+                DataFunction.values(),
+                ArrayFunction.values(),
+                UrlFunction.values())) {
             for (ScalarFunction function : family) {
                 all.put(function.name().toLowerCase(Locale.ROOT), function);
             }

@@ -8,6 +8,7 @@ import dev.weir.api.value.Moments;
 import dev.weir.api.value.Numbers;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
+import dev.weir.expressions.eval.Node;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -97,6 +98,14 @@ public enum TimeFunction implements ScalarFunction {
         return this == TO_TIMESTAMP && position == 1
                 ? Optional.of(TimePatterns.hasOffset(constant.toString()) ? Type.TIMESTAMPTZ : Type.TIMESTAMP)
                 : Optional.empty();
+    }
+
+    /** A constant unit has been checked, and every date and timestamp has every part. */
+    @Override
+    public boolean canFail(List<Node> operands) {
+        return !(this == DATE_PART
+                && operands.get(0) instanceof Node.Constant
+                && operands.get(1).type().isMoment());
     }
 
     @Override

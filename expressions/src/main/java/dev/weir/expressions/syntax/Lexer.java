@@ -7,13 +7,13 @@ import java.util.regex.Pattern;
 
 /** Cuts an expression into tokens. */
 final class Lexer {
-    private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+|--[^\\n]*");
+    private static final Pattern SPACE = Pattern.compile("[\\s\\p{Z}]+|--[^\\n]*|(?s)/\\*.*?\\*/");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_@][\\p{L}\\p{M}\\p{N}_]*");
     private static final Pattern NUMBER = Pattern.compile("([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([eE][+-]?[0-9]{1,4})?");
     private static final Pattern NEEDS_QUOTES = Pattern.compile("([0-9]{4}-[0-9]{2}-[0-9]{2})|0[0-9]{2,}");
     private static final Pattern PARAMETER = Pattern.compile("\\$\\{([^{}]*)}");
     private static final Pattern SYMBOL =
-            Pattern.compile("->>|->|<=|>=|<>|!=|==|\\|\\||::|!~\\*?|~\\*?|[-+*/%^=<>()\\[\\],.:]");
+            Pattern.compile("->>|->|<=>|<=|>=|<>|!=|==|//|\\|\\||::|!~\\*?|~\\*?|[-+*/%^=<>()\\[\\],.:;]");
 
     private Lexer() {}
 
@@ -37,8 +37,10 @@ final class Lexer {
 
     private static Token next(String text, int start, Matcher matcher) {
         char first = text.charAt(start);
-        if (first == '\'' || first == '"') {
+        if (first == '\'' || first == '"' || first == '`') {
             return quoted(text, start, first);
+        } else if (text.startsWith("/*", start)) {
+            throw new SyntaxException("this comment is never closed.", start, start + 2);
         } else if (matcher.usePattern(WORD).lookingAt()) {
             return new Token(Token.Kind.WORD, matcher.group(), start, matcher.end());
         } else if (matcher.usePattern(NEEDS_QUOTES).lookingAt()) {
@@ -78,6 +80,6 @@ final class Lexer {
                     "this quote is never closed. A quote inside quotes is written twice.", start, start + 1);
         }
         String content = text.substring(start + 1, close).replace("" + quote + quote, "" + quote);
-        return new Token(quote == '"' ? Token.Kind.QUOTED_NAME : Token.Kind.TEXT, content, start, close + 1);
+        return new Token(quote == '\'' ? Token.Kind.TEXT : Token.Kind.QUOTED_NAME, content, start, close + 1);
     }
 }

@@ -1,5 +1,8 @@
 package dev.weir.expressions.syntax;
 
+import java.util.Locale;
+import java.util.Set;
+
 /**
  * A word, a literal or a symbol of an expression.
  *
@@ -19,5 +22,14 @@ record Token(Kind kind, String text, int start, int end) {
     /** Whether this is the symbol, or the word in any letter case. */
     boolean is(String expected) {
         return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(expected);
+    }
+
+    boolean isName() {
+        return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
+    }
+
+    /** Whether this is a word that the set has in lower case. */
+    boolean isAmong(Set<String> words) {
+        return kind == Kind.WORD && words.contains(text.toLowerCase(Locale.ROOT));
     }
 }

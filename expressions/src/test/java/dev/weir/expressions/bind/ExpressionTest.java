@@ -73,6 +73,22 @@ class ExpressionTest {
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
             1 + 2 * 3 - -4                                     => 11
             n / 2                                              => 3.5
+            hmac_sha256('what do ya want for nothing?', 'Jefe') => "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843"
+            get_json_object('{"a":[{"b":2}]}', '$.a[0].b')     => "2"
+            get_json_object('{', '$.a')                        => null
+            from_unixtime(86400) || unix_timestamp('1970-01-01 00:01:00') => "1970-01-02 01:00:00-3540"
+            nvl2(null, 1, 2) + instr('abc', 'c') + size([1])   => 6
+            (1, null) is distinct from (1, 2)                  => true
+            url_host('https://u:p@[::1]:80/a b?x=1#top')       => "[::1]"
+            url_port('//h:8080') || url_path('http://h/a|b?x') => "8080/a|b"
+            url_parameter('/p?a=1&q=caf%C3%A9+x&q=2', 'q')     => "café x"
+            url_decode('%E9')                                  => reject: function
+            array_sort(array_union([3, null, 1], [1.0, 2]))    => [1,2,3,null]
+            array_slice(array_concat([1, 2], [3]), 1, -1)      => [2]
+            array_except(flatten([[1, 2], [2, 3]]), [3])       => [1,2]
+            array_intersect(array_append([1], 2), [2])         => [2]
+            array_max(array_remove([1, 5], 5))                 => 1
+            map_keys(map_concat(json_build_object('a', 1), json_build_object('b', 2))) => ["a","b"]
             0.3 / price                                        => 3
             1 / 3                                              => 0.33333333333333333333333333333333333333
             -n % 3                                             => -1

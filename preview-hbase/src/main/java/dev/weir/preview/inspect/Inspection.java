@@ -11,7 +11,6 @@ import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.PreviewRequest;
 import dev.weir.preview.sample.Sample;
 import java.io.IOException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,22 +41,7 @@ public record Inspection(
      */
     public static Inspection of(Map<String, String> properties, Plugins plugins, Configuration configuration)
             throws IOException {
-        Deployment deployment;
-        try {
-            deployment = new Deployment(
-                    PreviewRequest.of(new PipelineText("inspect", "stages:\n" + source(properties)), Map.of()),
-                    plugins,
-                    Datasets.NONE,
-                    configuration);
-        } catch (Deployment.Failed e) {
-            // The pipeline is this class's own, so its lines would mean nothing to the user.
-            throw new UserException(
-                    String.valueOf(e.getMessage())
-                                    .replaceAll("\n +[0-9]* \\| .*", "")
-                                    .replaceAll("(?m)^inspect:[0-9:]+ (stage \"input\" )?", "weir inspect ")
-                            + "\n--with PROPERTY=VALUE sets a property of read-file.",
-                    e);
-        }
+        Deployment deployment = deploy("weir inspect", "read-file", properties, plugins, Datasets.NONE, configuration);
         Sample sample = deployment
                 .sample(new AtomicBoolean(), RECORDS)
                 .samples()
@@ -85,30 +69,39 @@ public record Inspection(
                 columns);
     }
 
-    private static String source(Map<String, String> properties) {
-        StringBuilder yaml = new StringBuilder("  - name: input\n    type: read-file\n");
-        properties.forEach((key, value) -> yaml.append("    " + scalar(key) + ": " + scalar(value) + "\n"));
-        return yaml.toString();
+    /**
+     * A pipeline of one source, ready to be sampled.
+     *
+     * @param command the name that its problems start with
+     * @throws UserException if it cannot be read
+     */
+    public static Deployment deploy(
+            String command,
+            String type,
+            Map<String, String> properties,
+            Plugins plugins,
+            Datasets datasets,
+            Configuration configuration)
+            throws IOException {
+        try {
+            return new Deployment(
+                    PreviewRequest.of(new PipelineText(command, "stages:\n" + source(type, properties)), Map.of()),
+                    plugins,
+                    datasets,
+                    configuration);
+        } catch (Deployment.Failed e) {
+            throw new UserException(
+                    GeneratedPipeline.withoutPlaces(String.valueOf(e.getMessage()), command)
+                            + "\n--with PROPERTY=VALUE sets a property of " + type + ".",
+                    e);
+        }
     }
 
-    /** Any text as a YAML value that is that text, with no parameter in it. */
-    private static String scalar(String text) {
-        if (text.matches("[A-Za-z_/][A-Za-z0-9_./-]*") && !text.equals("null")) {
-            return text;
-        }
-        StringBuilder quoted = new StringBuilder("\"");
-        text.replace("${", "$${")
-                .codePoints()
-                .forEach(character -> quoted.append(
-                        character == '"' || character == '\\'
-                                ? "\\" + (char) character
-                                : Character.isISOControl(character)
-                                                || (character >= 0xFFFE && character <= 0xFFFF)
-                                                || character == 0x2028
-                                                || character == 0x2029
-                                        ? "\\u" + HexFormat.of().toHexDigits((char) character)
-                                        : Character.toString(character)));
-        return quoted.append('"').toString();
+    private static String source(String type, Map<String, String> properties) {
+        StringBuilder yaml = new StringBuilder("  - name: input\n    type: " + type + "\n");
+        properties.forEach((key, value) ->
+                yaml.append("    " + GeneratedPipeline.scalar(key) + ": " + GeneratedPipeline.scalar(value) + "\n"));
+        return yaml.toString();
     }
 
     /** A pipeline that copies the file's fields, runs as it is, and is there to be changed. */
@@ -120,13 +113,13 @@ public record Inspection(
                 .replaceAll("[^\\p{L}\\p{N}_-]+", "-")
                 .replaceAll("^[-_]+|-+$", "");
         String name = stem.isEmpty() ? "data" : stem;
-        StringBuilder yaml = new StringBuilder("name: " + scalar(name) + "\n\n");
+        StringBuilder yaml = new StringBuilder("name: " + GeneratedPipeline.scalar(name) + "\n\n");
         if (!rejects.isEmpty()) {
             yaml.append(
                     "# Some records cannot be read. Without this, they would fail the run.\nerrors:\n  type: write-file\n  path: "
-                            + scalar("out/" + name + "-rejects.jsonl") + "\n\n");
+                            + GeneratedPipeline.scalar("out/" + name + "-rejects.jsonl") + "\n\n");
         }
-        yaml.append("stages:\n").append(source(properties));
+        yaml.append("stages:\n").append(source("read-file", properties));
         if (!columns.isEmpty()) {
             yaml.append("\n  - name: chosen\n    type: select\n    fields:\n");
             for (ColumnProfile column : columns) {
@@ -134,12 +127,12 @@ public record Inspection(
                 String note = field.type().members().size() > 0
                         ? field.type().kind().name().toLowerCase(Locale.ROOT)
                         : field.type().toString();
-                yaml.append("      - " + scalar(field.name()) + "  # " + note
+                yaml.append("      - " + GeneratedPipeline.scalar(field.name()) + "  # " + note
                         + (field.doubt().isEmpty() ? "" : ": " + field.doubt().replaceAll("\\p{C}", " ")) + "\n");
             }
         }
         String extension = dialect.getOrDefault("format", "").equals("jsonl") ? ".jsonl" : ".csv";
         return yaml + "\n  - name: output\n    type: write-file\n    path: "
-                + scalar("out/" + name + "-copy" + extension) + "\n    mode: fail  # or replace";
+                + GeneratedPipeline.scalar("out/" + name + "-copy" + extension) + "\n    mode: fail  # or replace";
     }
 }

@@ -3,6 +3,9 @@ package dev.weir.preview.run;
 import dev.weir.api.UserException;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
+import dev.weir.api.keyed.Truncating;
+import dev.weir.api.plugin.Operator;
+import dev.weir.api.plugin.Steps;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
@@ -197,16 +200,42 @@ final class PreviewRun implements Runnable, RunListener {
         configuration.setBoolean(MRJobConfig.REDUCE_SPECULATIVE, false);
     }
 
+    private static PreviewState.Role roleOf(PlannedStage stage) {
+        if (stage.isSource()) {
+            return PreviewState.Role.SOURCE;
+        } else if (stage.plan().ports().isEmpty()) {
+            return stage.isSink() ? PreviewState.Role.SINK : PreviewState.Role.GATE;
+        }
+        if (!(stage.operator() instanceof Steps made)) {
+            return roleOf(stage.operator());
+        }
+        // The records keep the order that the last shuffle before a limit gave them.
+        PreviewState.Role role = PreviewState.Role.TRANSFORM;
+        for (Steps.Feed feed = new Steps.EarlierStep(made.parts().size() - 1);
+                feed instanceof Steps.EarlierStep earlier; ) {
+            Steps.Part part = made.parts().get(earlier.step());
+            Operator operator = part.plan().operator();
+            if (part.inputs().size() > 1
+                    || part.inputs().get(0) instanceof Steps.OneRecord
+                    || operator instanceof Truncating) {
+                role = PreviewState.Role.KEYED;
+            }
+            if (operator instanceof KeyedOperator && !(operator instanceof Truncating)) {
+                return roleOf(operator);
+            }
+            feed = part.inputs().get(0);
+        }
+        return role;
+    }
+
+    private static PreviewState.Role roleOf(Operator operator) {
+        if (operator instanceof KeyedOperator keyed) {
+            return keyed.exchange() == Exchange.TOTAL_ORDER ? PreviewState.Role.SORTING : PreviewState.Role.KEYED;
+        }
+        return PreviewState.Role.TRANSFORM;
+    }
+
     private PreviewState.StageView view(PlannedStage stage) {
-        PreviewState.Role role = stage.isSource()
-                ? PreviewState.Role.SOURCE
-                : stage.plan().ports().isEmpty()
-                        ? stage.isSink() ? PreviewState.Role.SINK : PreviewState.Role.GATE
-                        : stage.operator() instanceof KeyedOperator keyed
-                                ? keyed.exchange() == Exchange.TOTAL_ORDER
-                                        ? PreviewState.Role.SORTING
-                                        : PreviewState.Role.KEYED
-                                : PreviewState.Role.TRANSFORM;
         Map<String, String> fields = new LinkedHashMap<>();
         stage.shownSchema()
                 .fields()
@@ -214,7 +243,7 @@ final class PreviewRun implements Runnable, RunListener {
         return new PreviewState.StageView(
                 stage.name(),
                 stage.type(),
-                role,
+                roleOf(stage),
                 stage.inputs().stream()
                         .limit(stage.ownInputs())
                         .map(Port::toString)

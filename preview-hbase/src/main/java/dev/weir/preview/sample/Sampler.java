@@ -10,6 +10,8 @@ import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Transform;
 import dev.weir.etl.graph.DriverContext;
+import dev.weir.etl.graph.Expansion;
+import dev.weir.etl.graph.OneRecordSource;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import java.io.IOException;
@@ -40,7 +42,10 @@ public final class Sampler {
 
     private static final long DEFAULT_BUDGET = 2_000_000;
 
+    /** With the steps of each stage that has several, so that the joins inside a query get matching samples too. */
     private final Pipeline pipeline;
+
+    private final List<PlannedStage> sources;
     private final Choice choice;
     private final EventMetadata metadata;
     private final AtomicBoolean stopped;
@@ -70,19 +75,25 @@ public final class Sampler {
     }
 
     /** Keeps the records of a source that would match at some join. */
-    private record Match(String join, Tracer tracer, Set<ByteBuffer> keys) {}
+    private record Match(String join, Tracer tracer, Set<ByteBuffer> keys) {
+
+        String stage() {
+            return Expansion.stageOf(join);
+        }
+    }
 
     public Sampler(Pipeline pipeline, Choice choice, Instant started, AtomicBoolean stopped) {
-        this.pipeline = pipeline;
+        this.pipeline = pipeline.with(Expansion.of(pipeline.stages()));
+        this.sources = pipeline.sources();
         this.choice = choice;
         this.metadata = EventMetadata.at(started);
         this.stopped = stopped;
-        pipeline.stages().forEach(stage -> stages.put(stage.name(), stage));
+        this.pipeline.stages().forEach(stage -> stages.put(stage.name(), stage));
     }
 
     /** Each source's sample. */
     public Map<String, Sample> sample() throws IOException, SourceScan.GuessFailed {
-        if (pipeline.sources().stream().allMatch(source -> choice.sampled().containsKey(source.name()))) {
+        if (sources.stream().allMatch(source -> choice.sampled().containsKey(source.name()))) {
             return choice.sampled();
         }
         List<PlannedStage> joins = pipeline.stages().stream()
@@ -92,12 +103,13 @@ public final class Sampler {
         for (int i = joins.size() - 1; i >= 0; i--) {
             visit(joins.get(i), Optional.empty());
         }
-        for (PlannedStage source : pipeline.sources()) {
+        for (PlannedStage source : sources) {
             visit(source, Optional.empty());
         }
         for (PlannedStage join : joins) {
             if (maySeemUnmatched(join, 0) || maySeemUnmatched(join, 1)) {
-                notes.add("A record that is unmatched in \"" + join.name() + "\" may have a match outside the sample.");
+                notes.add("A record that is unmatched in \"" + Expansion.stageOf(join.name())
+                        + "\" may have a match outside the sample.");
             }
         }
         return samples;
@@ -120,7 +132,7 @@ public final class Sampler {
                 pipeline.stages().get(i).inputs().forEach(port -> reaching.add(port.stage()));
             }
         }
-        reaching.removeIf(name -> !requireNonNull(stages.get(name)).isSource());
+        reaching.retainAll(sources.stream().map(PlannedStage::name).toList());
         return reaching;
     }
 
@@ -133,14 +145,14 @@ public final class Sampler {
             return;
         }
         match.ifPresent(wanted -> visited.add(List.of(stage.name(), wanted.join())));
-        if (stage.isSource()) {
+        if (stage.isSource() && !(stage.operator() instanceof OneRecordSource)) {
             read(stage, match);
         } else if (stage.operator() instanceof Broadcastable join) {
             join(stage, join, match);
         } else {
             if (match.isPresent() && choosesAmongRecords(stage)) {
-                notes.add("\"" + stage.name() + "\" chooses among only the records that match in \""
-                        + match.get().join() + "\", so a run may keep others.");
+                notes.add("\"" + Expansion.stageOf(stage.name()) + "\" chooses among only the records that match in \""
+                        + match.get().stage() + "\", so a run may keep others.");
             }
             for (int input = 0; input < stage.inputs().size(); input++) {
                 visit(input(stage, input), match);
@@ -207,7 +219,7 @@ public final class Sampler {
             Sample matches = search(source, match.get());
             if (had == null && matches.entries().isEmpty()) {
                 notes.add("No record of \"" + source.name() + "\" was found to match in \""
-                        + match.get().join() + "\". Its first records are shown instead.");
+                        + match.get().stage() + "\". Its first records are shown instead.");
             } else {
                 sample = had == null ? matches : had.union(matches);
             }
@@ -255,7 +267,7 @@ public final class Sampler {
                         ? Optional.of("stopped at " + MAX_LIMIT + " matches")
                         : Optional.empty())
                 .ifPresentOrElse(
-                        reason -> notes.add("The search for the matches of \"" + match.join() + "\" in \""
+                        reason -> notes.add("The search for the matches of \"" + match.stage() + "\" in \""
                                 + source.name() + "\" " + reason + ", so some may be missing."),
                         () -> found.put(List.of(match.join(), source.name()), match.keys()));
         return sample;

@@ -60,7 +60,8 @@ public final class AppDescriptions {
                             streams,
                             EntityId.MAPREDUCE,
                             job.steps().stream()
-                                    .map(step -> plan.steps().get(step).name())));
+                                    .map(step -> plan.steps().get(step).name())
+                                    .distinct()));
         }
         return describe(
                 app,

@@ -70,6 +70,14 @@ public record Review(List<Problems.Finding> problems, List<PlannedStage> stages)
                 .with("column", problem.place().column())
                 .with("start", problem.place().index())
                 .with("length", problem.location().length());
+        if (!problem.location().skipped().isEmpty()) {
+            json.with(
+                    "within",
+                    new Document()
+                            .with("value", problem.location().index())
+                            .with("offset", problem.location().skipped().length() - 1)
+                            .members());
+        }
         problem.missingField()
                 .ifPresent(path -> json.with(
                         "missing",

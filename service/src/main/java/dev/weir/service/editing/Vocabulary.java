@@ -6,10 +6,13 @@ import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
 import dev.weir.etl.file.PropertySpec;
 import dev.weir.etl.graph.Plugins;
+import dev.weir.expressions.bind.AggregateNames;
+import dev.weir.expressions.function.PluginCall;
 import dev.weir.expressions.function.ScalarFunction;
 import dev.weir.metadata.entity.Document;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The stage types and the functions, from their own declarations, for forms and completion. */
 public final class Vocabulary {
@@ -24,15 +27,29 @@ public final class Vocabulary {
                                 .toList())
                 .with(
                         "functions",
-                        ScalarFunction.all().entrySet().stream()
-                                .map(each -> new Document()
-                                        .with("name", each.getKey())
-                                        .with(
-                                                "parameters",
-                                                each.getValue().signature().parameters())
-                                        .with("doc", each.getValue().signature().doc())
-                                        .members())
-                                .toList());
+                        Stream.concat(
+                                        ScalarFunction.all().entrySet().stream()
+                                                .map(each -> describe(
+                                                        each.getKey(),
+                                                        each.getValue()
+                                                                .signature()
+                                                                .parameters(),
+                                                        each.getValue()
+                                                                .signature()
+                                                                .doc())),
+                                        plugins.functions().stream()
+                                                .map(each -> describe(
+                                                        each.name(), PluginCall.parametersOf(each), each.doc())))
+                                .toList())
+                .with("aggregates", AggregateNames.all());
+    }
+
+    private static Map<String, Object> describe(String function, String parameters, String doc) {
+        return new Document()
+                .with("name", function)
+                .with("parameters", parameters)
+                .with("doc", doc)
+                .members();
     }
 
     private static Map<String, Object> describe(Plugin<?> plugin) {

@@ -175,11 +175,15 @@ public final class RunDetails {
     }
 
     private Map<String, Object> describe(Task task) {
+        Map<String, StageCounts> byStage = new LinkedHashMap<>();
+        task.counts()
+                .forEach((step, each) -> byStage.computeIfAbsent(name(step), unused -> new StageCounts())
+                        .add(each));
         Map<String, Map<String, Long>> stages = new LinkedHashMap<>();
-        task.counts().forEach((step, each) -> {
+        byStage.forEach((stage, each) -> {
             Map<String, Long> shown = each.toMap();
             shown.put("rate", rate(Math.max(each.in(), each.out()), task.millis()));
-            stages.put(name(step), shown);
+            stages.put(stage, shown);
         });
         return new Document()
                 .with("job", task.job())

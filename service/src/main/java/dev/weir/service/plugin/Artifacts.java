@@ -97,7 +97,7 @@ public record Artifacts(Service service, String namespace) {
         String hash = PluginJar.hashOf(jar);
         Plugins own = jars().load(hash, () -> jar, artifact);
         List<String> types = List.copyOf(own.all().keySet());
-        if (types.isEmpty()) {
+        if (types.isEmpty() && own.functions().isEmpty()) {
             throw new UserException(
                     "That is not a jar with plugins listed in META-INF/services/" + Plugin.class.getName() + ".");
         }

@@ -2,98 +2,105 @@ package dev.weir.transforms.group;
 
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.StageContext;
-import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
+import dev.weir.expressions.bind.AggregateNames;
 import dev.weir.expressions.bind.Binder;
-import dev.weir.expressions.bind.RecordScope;
-import dev.weir.expressions.bind.TypeRules;
+import dev.weir.expressions.bind.Scope;
 import dev.weir.expressions.bind.Typed;
-import dev.weir.expressions.eval.Arithmetic;
-import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import dev.weir.expressions.syntax.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds calls of aggregates.
+ * Binds calls of aggregates. Each becomes an expression over the results of one or more {@link Measure}s.
  *
  * @param records the scope of their arguments
  * @param condition the records that they see, if not all
- * @param slots gives the slot in which a measure's result will be
+ * @param inFrame whether they are over a window's frame, whose rows have an order
  */
-record Aggregates(RecordScope records, @Nullable Node condition, ToIntFunction<Measure> slots, StageContext context) {
-    /** Nothing if the call is not one of an aggregate. */
-    Optional<Typed> bind(Syntax.Call call, Expression expression) {
-        if (!RecordScope.AGGREGATES.contains(call.name())) {
+public record Aggregates(Scope records, @Nullable Node condition, boolean inFrame, Slots slots, StageContext context) {
+
+    private static final Set<String> OF_PAIRS = Set.of("corr", "covar_samp", "covar_pop", "min_by", "max_by");
+    private static final Set<String> COLLECTING = Set.of("array_agg", "collect_list", "collect_set", "string_agg");
+    private static final Set<String> TAKING_DISTINCT = Set.of(
+            "count",
+            "sum",
+            "avg",
+            "min",
+            "max",
+            "bool_and",
+            "bool_or",
+            "any_value",
+            "approx_count_distinct",
+            "array_agg",
+            "collect_list",
+            "collect_set",
+            "string_agg");
+
+    /** Gives the slot in which a measure's result will be. */
+    public interface Slots {
+        int of(Measure measure, Type type);
+    }
+
+    /** Nothing if the call is not one of an aggregate. Its {@code over} is the caller's concern. */
+    public Optional<Typed> bind(Syntax.Call call, Expression expression) {
+        if (!AggregateNames.isAggregate(call.name())) {
             return Optional.empty();
         }
         Binder binder = new Binder(expression, records, context);
-        boolean countsRows = call.name().equals("count") && call.arguments().isEmpty() && !call.distinct();
-        if (call.arguments().size() != 1 && !countsRows) {
-            context.error(
-                    binder.locate(call),
-                    "calls " + call.name() + " with " + call.arguments().size() + " arguments. It takes one.");
+        String name = AggregateNames.canonical(call.name());
+        Optional<String> misuse = misuse(name, call);
+        if (misuse.isPresent()) {
+            context.error(binder.locate(call), misuse.get());
             return Optional.of(Typed.NULL);
-        } else if (call.distinct() && List.of("median", "mode", "stddev").contains(call.name())) {
-            context.error(
-                    binder.locate(call),
-                    "cannot use distinct in " + call.name() + ". Put a distinct stage before this one.");
         }
-        Need need = List.of("sum", "avg", "median", "stddev").contains(call.name()) ? Need.NUMBER : Need.ANY;
-        Typed argument =
-                countsRows ? Typed.constant(true) : binder.bind(call.arguments().get(0), need);
-        Node filter = condition;
-        if (call.filter() != null) {
-            Node own = binder.bind(call.filter(), Need.BOOLEAN).node();
-            filter = filter == null ? own : new Logic.Junction(false, List.of(filter, own));
+        List<Node> conditions = new ArrayList<>(condition == null ? List.of() : List.of(condition));
+        if (call.clauses().filter() != null) {
+            conditions.add(binder.bind(call.clauses().filter(), Need.BOOLEAN).node());
         }
-        if (call.name().equals("min") || call.name().equals("max")) {
-            Field field = argument.field();
-            argument = new TypeRules(context)
-                    .ordered(argument, filter, binder.written(call.arguments().get(0)), binder.locate(call))
-                    .map(checked -> new Typed(checked, field))
-                    .orElse(argument);
-        }
-        return Optional.of(aggregate(call, argument, filter));
+        AggregateCall bound =
+                new AggregateCall(this, name, call, binder, conditions.isEmpty() ? null : Nodes.and(conditions));
+        return Optional.of(COLLECTING.contains(name) ? bound.collection() : bound.value());
     }
 
-    private Typed aggregate(Syntax.Call call, Typed argument, @Nullable Node filter) {
-        Node value = argument.node();
-        Type type = argument.type();
-        Type quotient = Arithmetic.type('/', type, Type.LONG);
-        Measure.Kind count = call.distinct() ? Measure.Kind.COUNT_DISTINCT : Measure.Kind.COUNT;
-        Measure.Kind sum = call.distinct() ? Measure.Kind.SUM_DISTINCT : Measure.Kind.SUM;
-        return switch (call.name()) {
-            case "count" -> new Typed(measure(count, value, filter), Type.LONG);
-            case "sum" ->
-                new Typed(
-                        Statistics.total(measure(sum, value, filter)),
-                        type.isExact() ? Type.decimal(Type.MAX_PRECISION, type.scale()) : quotient);
-            case "avg" ->
-                new Typed(new Arithmetic('/', measure(sum, value, filter), measure(count, value, filter)), quotient);
-            case "min" -> Typed.oneOf(measure(Measure.Kind.MIN, value, filter), type, List.of(argument));
-            case "max" -> Typed.oneOf(measure(Measure.Kind.MAX, value, filter), type, List.of(argument));
-            case "median" -> new Typed(measure(Measure.Kind.MEDIAN, value, filter), quotient);
-            case "mode" -> Typed.oneOf(measure(Measure.Kind.MODE, value, filter), type, List.of(argument));
-            case "array_agg" ->
-                new Typed(
-                        measure(call.distinct() ? Measure.Kind.ARRAY_DISTINCT : Measure.Kind.ARRAY, value, filter),
-                        Type.array(type));
-            default ->
-                new Typed(
-                        Statistics.deviation(
-                                measure(count, value, filter),
-                                measure(sum, Statistics.exactPower(value, 1), filter),
-                                measure(sum, Statistics.exactPower(value, 2), filter)),
-                        Type.DOUBLE);
-        };
-    }
-
-    private Node measure(Measure.Kind kind, Node argument, @Nullable Node filter) {
-        return new Node.Slot(slots.applyAsInt(new Measure(kind, argument, filter)));
+    private static Optional<String> misuse(String name, Syntax.Call call) {
+        Syntax.Clauses clauses = call.clauses();
+        int count = call.arguments().size();
+        int ordered = clauses.orderBy().size();
+        boolean isPercentile = name.startsWith("percentile");
+        if (isPercentile && (count + ordered != 2 || count == 0)) {
+            return Optional.of(
+                    "calls " + call.name() + " wrongly. Write " + name + "(0.25) within group (order by x).");
+        }
+        boolean fits = isPercentile
+                || count == (OF_PAIRS.contains(name) ? 2 : 1)
+                || (name.equals("string_agg") && count == 2)
+                || (count == 0
+                        && ((name.equals("count") && !clauses.distinct()) || (name.equals("mode") && ordered == 1)));
+        if (!fits) {
+            return Optional.of("calls " + call.name() + " with " + count + " arguments. It takes "
+                    + (OF_PAIRS.contains(name)
+                            ? "two."
+                            : name.equals("string_agg") ? "a value and a separator." : "one."));
+        } else if (clauses.distinct() && !TAKING_DISTINCT.contains(name)) {
+            return Optional.of("cannot use distinct in " + call.name() + ". Put a distinct stage before this one.");
+        } else if (ordered > 0
+                && !isPercentile
+                && !COLLECTING.contains(name)
+                && !(name.equals("mode")
+                        && count == 0
+                        && !clauses.orderBy().get(0).descending())) {
+            return Optional.of("cannot use this order by in " + call.name()
+                    + ". For the value that comes first in an order, use min_by or max_by.");
+        }
+        return clauses.ignoresNulls()
+                ? Optional.of("cannot use ignore nulls in " + call.name() + ". Add filter (where x is not null).")
+                : Optional.empty();
     }
 }

@@ -38,7 +38,11 @@ record Aggregation(
 
     @Override
     public BatchSender sender(TaskContext task, int input, Shuffle shuffle) {
-        return measures.sender(measures.isOrdered() ? new KeyFormat(measures.keys()) : KeyFormat.PLAIN, task, shuffle);
+        return measures.sender(keyFormat(), task, shuffle);
+    }
+
+    KeyFormat keyFormat() {
+        return measures.isOrdered() ? new KeyFormat(measures.keys()) : KeyFormat.PLAIN;
     }
 
     @Override
@@ -70,7 +74,7 @@ record Aggregation(
     Stateful runningTotals(KeyedOperator sending) {
         if (measures.isOrdered()) {
             throw new UserException(
-                    "would have to keep every value of a stream for its median, mode, array_agg or distinct aggregate. To count distinct values, put a dedup before it.");
+                    "would have to keep every value of a stream for its median, percentile, mode, array_agg, string_agg or distinct aggregate. To count distinct values, put a dedup before it.");
         }
         return new RunningTotals(this, sending, carry, output, layout);
     }

@@ -2,18 +2,25 @@ package dev.weir.transforms.group;
 
 import dev.weir.api.keyed.Stateful;
 import dev.weir.api.plugin.Expression;
+import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.schema.Field;
+import dev.weir.api.schema.Schema;
+import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import dev.weir.transforms.table.Carry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The {@code group-by} stage. */
 public final class GroupBy implements Plugin<GroupBy.Config> {
@@ -56,5 +63,44 @@ public final class GroupBy implements Plugin<GroupBy.Config> {
         config.aggregates().forEach((name, expression) -> grouping.add(name, expression, null, Set.of()));
         grouping.carry(config.expire(), config.emit() == Emit.ALL ? Stateful.Output.ALL : Stateful.Output.CHANGED);
         return grouping.plan();
+    }
+
+    /**
+     * The step that groups. Its output has the keys and then the measures' results.
+     *
+     * @param alwaysPresent the keys of groups that come out even with no records. If there are any, the step has a second input, of one record
+     * @param layout what it computes, in words that differ for any other work
+     */
+    public static StagePlan step(
+            Schema input,
+            Schema output,
+            List<Node> keys,
+            List<Measure> measures,
+            List<List<Node.Constant>> alwaysPresent,
+            String layout) {
+        Measures all = new Measures(
+                keys.size(),
+                Stream.concat(keys.stream().map(Measure::ofKey), measures.stream())
+                        .toList());
+        FieldFlow flow = new FieldFlow().neverRejects();
+        List<Node> outputs = new ArrayList<>();
+        for (Measure measure : all.list()) {
+            Field field = output.field(outputs.size());
+            for (Node node : measure.nodes()) {
+                flow.feeds(field.name(), 0, Nodes.fields(node, input))
+                        .reads(0, Nodes.fields(node, input))
+                        .rejects(flow.rejects() || node.canFail());
+            }
+            outputs.add(new Node.Slot(outputs.size(), field.type()));
+        }
+        Aggregation aggregation = new Aggregation(
+                all,
+                outputs,
+                output,
+                new Carry(all.folds(), Duration.ZERO),
+                Stateful.Output.ALL,
+                layout + " " + all.folds());
+        return StagePlan.of(
+                alwaysPresent.isEmpty() ? aggregation : new WithEmptyGroups(aggregation, alwaysPresent), output, flow);
     }
 }

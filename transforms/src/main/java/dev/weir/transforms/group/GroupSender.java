@@ -93,6 +93,16 @@ final class GroupSender implements BatchSender {
         }
     }
 
+    /** Makes the group of one key exist, without a record in it. */
+    void addEmpty(Vector[] key) throws IOException {
+        Selection one = Selection.first(1);
+        FoldInput[] inputs = new FoldInput[measures.length];
+        Arrays.setAll(
+                inputs,
+                i -> i < keys ? new FoldInput(key[i], one) : new FoldInput(ConstantVector.NULL, Selection.NONE));
+        groups.add(key, one, inputs);
+    }
+
     private FoldInput[] evaluate(Batch batch, RowErrors errors) {
         Evaluation run = evaluator.start(batch, errors);
         FoldInput[] inputs = new FoldInput[measures.length];

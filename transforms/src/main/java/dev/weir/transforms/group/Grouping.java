@@ -58,14 +58,9 @@ final class Grouping implements Scope {
         this.schema = new Schema(keys.fields(), Schema.Extent.CLOSED);
         this.records = new RecordScope(context, context.input());
         for (FieldRef key : keys.references()) {
-            // Equal keys of these types are spelled alike. Of the others, the same spelling must win on every run.
-            boolean uniform = switch (key.type().kind()) {
-                case STRING, INT, LONG, BOOLEAN, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> true;
-                default -> false;
-            };
             outputs.add(new Node.Slot(measures.size()));
             layout.add(key.path() + ": " + key.type());
-            measures.add(new Measure(uniform ? Measure.Kind.ANY : Measure.Kind.MIN, Node.of(key), null));
+            measures.add(Measure.ofKey(Node.of(key)));
         }
     }
 
@@ -172,8 +167,17 @@ final class Grouping implements Scope {
     }
 
     @Override
+    public boolean has(String name) {
+        return records.has(name);
+    }
+
+    @Override
     public Optional<Typed> aggregate(Syntax.Call call, Expression expression) {
-        Optional<Typed> bound = new Aggregates(records, condition, this::slotOf, context).bind(call, expression);
+        if (call.clauses().over() != null) {
+            return records.aggregate(call, expression);
+        }
+        Optional<Typed> bound = new Aggregates(records, condition, false, (measure, type) -> slotOf(measure), context)
+                .bind(call, expression);
         bound.ifPresent(value -> written.put(
                 expression.text().substring(call.span().start(), call.span().end()), value.node()));
         return bound;

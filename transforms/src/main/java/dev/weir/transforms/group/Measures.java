@@ -27,14 +27,7 @@ record Measures(int keys, List<Measure> list) implements Serializable {
     /** The results for a group with no records. */
     @Nullable
     Object[] ofNothing() {
-        @Nullable Object[] results = new Object[list.size()];
-        for (int i = 0; i < results.length; i++) {
-            Measure measure = list.get(i);
-            results[i] = measure.isOrdered()
-                    ? new OrderedValues(measure.kind(), 0).result()
-                    : measure.fold().resultOf(null);
-        }
-        return results;
+        return list.stream().<@Nullable Object>map(Measure::ofNothing).toArray();
     }
 
     /** Starts the work before the shuffle. */

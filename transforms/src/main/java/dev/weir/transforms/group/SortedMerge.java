@@ -50,7 +50,7 @@ final class SortedMerge {
     private void finish(@Nullable Object[] results, Records records) throws IOException {
         for (int i = 0; i < measures.length; i++) {
             if (measures[i].isOrdered()) {
-                OrderedValues values = new OrderedValues(measures[i].kind(), (Long) requireNonNull(results[i]));
+                OrderedValues values = new OrderedValues(measures[i], (Long) requireNonNull(results[i]));
                 int length = groupKey.size();
                 KeyCodec.write((long) i, false, groupKey);
                 while (more && startsWith(records.key(), groupKey)) {

@@ -1,8 +1,13 @@
 package dev.weir.transforms.group;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.batch.FlatVector;
+import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
+import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.KeyCodec;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Numbers;
 import dev.weir.expressions.eval.ArithmeticLoops;
@@ -10,8 +15,13 @@ import dev.weir.expressions.eval.Call;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Operation;
 import dev.weir.expressions.eval.Vectors;
+import dev.weir.transforms.table.Sketches;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.datasketches.hash.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
 /** The nodes that finish an aggregate from its measures, and those that prepare its argument. */
@@ -23,14 +33,33 @@ final class Statistics {
         return new Call(new Total(sum.type()), List.of(sum));
     }
 
-    /** A number or its square, exactly, so that a deviation does not vanish in rounding. */
-    static Node exactPower(Node operand, int exponent) {
-        return new Call(new ExactPower(exponent), List.of(operand));
+    /** A number or the product of two, exactly, so that a deviation does not vanish in rounding. */
+    static Node exactProduct(List<Node> factors) {
+        return new Call(new ExactProduct(), factors);
     }
 
-    /** The standard deviation of a sample. */
-    static Node deviation(Node count, Node sum, Node sumOfSquares) {
-        return new Call(new Deviation(), List.of(count, sum, sumOfSquares));
+    /**
+     * A covariance or a variance, or its square root.
+     *
+     * @param sums the count, the sums of the two values, and the sum of their products
+     */
+    static Node spread(boolean ofSample, boolean takesRoot, List<Node> sums) {
+        return new Call(new Spread(ofSample, takesRoot), sums);
+    }
+
+    /** @param sums those of {@link #spread}, and then the sums of the squares of the two values */
+    static Node correlation(List<Node> sums) {
+        return new Call(new Correlation(), sums);
+    }
+
+    /** A long that stands for a value in a sketch. Equal values give the same one. */
+    static Node fingerprint(Node value) {
+        return new Call(new Fingerprint(), List.of(value));
+    }
+
+    /** How many different values a sketch has seen. */
+    static Node estimate(Node sketch) {
+        return new Call(new Estimate(), List.of(sketch));
     }
 
     private record Total(Type type) implements Operation {
@@ -46,7 +75,8 @@ final class Statistics {
         }
     }
 
-    private record ExactPower(int exponent) implements Operation {
+    private record ExactProduct() implements Operation {
+
         @Override
         public Type type() {
             return Type.ANY;
@@ -54,39 +84,125 @@ final class Statistics {
 
         @Override
         public @Nullable Object apply(@Nullable Object[] arguments) {
-            Number number = (Number) arguments[0];
-            return number == null || !Numbers.isFinite(number)
-                    ? number
-                    : Numbers.toDecimal(number).pow(exponent);
+            if (!(arguments[0] instanceof Number first && arguments[arguments.length - 1] instanceof Number second)) {
+                return null;
+            } else if (!Numbers.isFinite(first) || !Numbers.isFinite(second)) {
+                return Double.NaN;
+            }
+            return arguments.length == 1
+                    ? Numbers.toDecimal(first)
+                    : Numbers.toDecimal(first).multiply(Numbers.toDecimal(second));
         }
 
         @Override
         public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
-            Vector numbers = Vectors.flat(arguments[0], rows, size);
-            if (!Vectors.isNumbers(numbers)) {
-                return null;
+            Vector first = Vectors.flat(arguments[0], rows, size);
+            if (!Vectors.isNumbers(first) || arguments.length == 1) {
+                return Vectors.isNumbers(first) ? first : null;
             }
-            return exponent == 1 ? numbers : ArithmeticLoops.apply('*', numbers, numbers, rows, size);
+            Vector second = Vectors.flat(arguments[1], rows, size);
+            return Vectors.isNumbers(second) ? ArithmeticLoops.apply('*', first, second, rows, size) : null;
         }
     }
 
-    private record Deviation() implements Operation {
+    /** Whether a sum is not exact, which means that a value was NaN or infinite. */
+    private static boolean hasNoExactSum(@Nullable Object[] sums) {
+        return Stream.of(sums).anyMatch(sum -> sum != null && Numbers.isFloating(sum));
+    }
+
+    /** The count times the sum of products, less the product of the two sums. The last three arguments are positions among the sums. */
+    private static BigDecimal moment(@Nullable Object[] sums, int first, int second, int products) {
+        IntFunction<BigDecimal> sum = position -> Numbers.toDecimal((Number) requireNonNull(sums[position]));
+        return sum.apply(0)
+                .multiply(sum.apply(products))
+                .subtract(sum.apply(first).multiply(sum.apply(second)));
+    }
+
+    private record Spread(boolean ofSample, boolean takesRoot) implements Operation {
+
         @Override
         public Type type() {
             return Type.DOUBLE;
         }
 
         @Override
-        public @Nullable Object apply(@Nullable Object[] arguments) {
-            if (!(arguments[0] instanceof Long size
-                    && size > 1
-                    && arguments[1] instanceof Number total
-                    && arguments[2] instanceof Number squares)) {
+        public @Nullable Object apply(@Nullable Object[] sums) {
+            if (!(sums[0] instanceof Long count && count > (ofSample ? 1 : 0))) {
                 return null;
-            } else if (Numbers.isFloating(total)) {
+            } else if (hasNoExactSum(sums)) {
                 return Double.NaN;
             }
-            return Numbers.deviation(size, Numbers.toDecimal(total), Numbers.toDecimal(squares));
+            BigDecimal divisor = BigDecimal.valueOf(count).multiply(BigDecimal.valueOf(ofSample ? count - 1 : count));
+            BigDecimal spread = moment(sums, 1, 2, 3).divide(divisor, MathContext.DECIMAL128);
+            return (takesRoot ? spread.sqrt(MathContext.DECIMAL128) : spread).doubleValue();
+        }
+    }
+
+    /** It is null where either value never varies. */
+    private record Correlation() implements Operation {
+
+        @Override
+        public Type type() {
+            return Type.DOUBLE;
+        }
+
+        @Override
+        public @Nullable Object apply(@Nullable Object[] sums) {
+            if (!(sums[0] instanceof Long count && count > 1)) {
+                return null;
+            } else if (hasNoExactSum(sums)) {
+                return Double.NaN;
+            }
+            BigDecimal spreads = moment(sums, 1, 1, 4).multiply(moment(sums, 2, 2, 5));
+            return spreads.signum() == 0
+                    ? null
+                    : moment(sums, 1, 2, 3)
+                            .divide(spreads.sqrt(MathContext.DECIMAL128), MathContext.DECIMAL128)
+                            .doubleValue();
+        }
+    }
+
+    /** A whole number that fits a long stands for itself, and any other value has the hash of its key. */
+    private record Fingerprint() implements Operation {
+
+        @Override
+        public Type type() {
+            return Type.LONG;
+        }
+
+        @Override
+        public boolean canFail(List<Node> operands) {
+            return false;
+        }
+
+        @Override
+        public @Nullable Object apply(@Nullable Object[] arguments) {
+            Object value = arguments[0];
+            if (value == null || (value instanceof Number number && Numbers.compare(number, number.longValue()) == 0)) {
+                return value == null ? null : ((Number) value).longValue();
+            }
+            ByteWriter key = new ByteWriter();
+            KeyCodec.write(value, false, key);
+            return MurmurHash3.hash(key.array(), 0, key.size(), 0)[0];
+        }
+
+        @Override
+        public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
+            return Vectors.isNumbers(arguments[0]) && ((LongVector) arguments[0]).scale() == 0 ? arguments[0] : null;
+        }
+    }
+
+    private record Estimate() implements Operation {
+
+        @Override
+        public Type type() {
+            return Type.LONG;
+        }
+
+        @Override
+        public Object apply(@Nullable Object[] arguments) {
+            Object sketch = arguments[0];
+            return sketch == null ? 0L : Sketches.estimate(sketch);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.transforms.group;
 
+import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
@@ -12,6 +13,7 @@ import dev.weir.api.schema.Schema;
 import dev.weir.expressions.bind.FieldList;
 import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import dev.weir.transforms.order.Ordering;
 import dev.weir.transforms.order.RowOrder;
 import dev.weir.transforms.order.TieGuess;
@@ -26,24 +28,29 @@ public final class Window implements Plugin<Window.Config> {
     @Stage(
             type = "window",
             doc =
-                    "Adds fields that depend on a record's place among those with its keys. Aggregates run from the key's first record to this one. Ties in the order break on the whole record.",
+                    "Adds fields that depend on a record's place among those with its keys. Aggregates run from the key's first record to this one, unless `over` gives them a frame. Ties in the order break on the whole record.",
             example = """
                     keys: [customer]
                     order-by: [placed]
                     fields:
                       nth: row_number()
                       change: total - lag(total)
-                      so_far: sum(total)""")
+                      so_far: sum(total)
+                      share: total / sum(total) over ()
+                      weekly: avg(total) over (range between interval '6 days' preceding and current row)""")
     public record Config(
             @Property(
                     value = "The fields that say which records belong together. With none, all do.",
                     mayBeEmpty = true)
             List<Name> keys,
 
-            @Property("The order, as for `sort`.") List<Name> orderBy,
+            @Property(
+                    value = "The order, as for `sort`. It may be left out if every aggregate has `over ()`.",
+                    mayBeEmpty = true)
+            List<Name> orderBy,
 
             @Property(
-                    "Each new field's name and its expression over the input's fields, aggregates, `row_number()`, `rank()`, `dense_rank()`, `lag(x, steps?, default?)` and `lead(x, steps?, default?)`.")
+                    "Each new field's name and its expression over the input's fields, aggregates and window functions, such as `row_number()` and `lag(x)`.")
             Map<Name, Expression> fields) {}
 
     @Override
@@ -51,7 +58,8 @@ public final class Window implements Plugin<Window.Config> {
         Schema input = context.input();
         FieldList keys = FieldList.bind(config.keys(), context);
         Ordering ordering = Ordering.bind(config.orderBy(), context);
-        WindowScope scope = new WindowScope(context);
+        WindowScope scope = new WindowScope(
+                context, ordering.terms().subList(0, config.orderBy().size()));
         Map<String, Set<String>> origins = new LinkedHashMap<>();
         input.names().forEach(name -> origins.put(name, Set.of(name)));
         RowOrder order = RowOrder.of(ordering, config.orderBy().size());
@@ -81,5 +89,20 @@ public final class Window implements Plugin<Window.Config> {
                         schema),
                 schema,
                 flow);
+    }
+
+    /** The step that adds a field for each column, after those of its input. */
+    public static StagePlan step(List<FieldRef> keys, RowOrder order, List<WindowColumn> columns, Schema output) {
+        Schema input = order.ordering().schema();
+        FieldFlow flow = order.ordering().flow();
+        Map<Integer, Node> outputs = new LinkedHashMap<>();
+        for (WindowColumn column : columns) {
+            int slot = input.size() + outputs.size();
+            outputs.put(slot, new Node.Slot(slot, output.field(slot).type()));
+            column.nodes()
+                    .forEach(node -> flow.feeds(output.field(slot).name(), 0, Nodes.fields(node, input))
+                            .rejects(flow.rejects() || node.canFail()));
+        }
+        return StagePlan.of(new WindowOperator(keys, order, order.carried(), columns, outputs, output), output, flow);
     }
 }

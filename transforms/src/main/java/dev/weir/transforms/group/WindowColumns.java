@@ -19,8 +19,8 @@ final class WindowColumns {
     static final byte STARTS_RANK = 1;
     static final byte STARTS_GROUP = 2;
 
-    private final List<WindowScope.Column> columns;
-    private final RunningValue[] running;
+    private final List<WindowColumn> columns;
+    private final WindowValue[] running;
     private long number;
     private long rank;
     private long denseRank;
@@ -42,12 +42,12 @@ final class WindowColumns {
         }
     }
 
-    WindowColumns(List<WindowScope.Column> columns, long memory) {
+    WindowColumns(List<WindowColumn> columns, long memory) {
         this.columns = columns;
-        this.running = new RunningValue[columns.size()];
+        this.running = new WindowValue[columns.size()];
         for (int i = 0; i < running.length; i++) {
-            if (columns.get(i) instanceof WindowScope.Running each) {
-                running[i] = new RunningValue(each.measure(), memory / columns.size());
+            if (columns.get(i) instanceof WindowColumn.Running each) {
+                running[i] = WindowValue.of(each.measure(), false, memory / columns.size());
             }
         }
     }
@@ -55,12 +55,16 @@ final class WindowColumns {
     Argument[] arguments(Batch batch, RowErrors errors) {
         Argument[] arguments = new Argument[columns.size()];
         for (int i = 0; i < arguments.length; i++) {
-            if (columns.get(i) instanceof WindowScope.Neighbour neighbour) {
+            if (columns.get(i) instanceof WindowColumn.Neighbour neighbour) {
                 arguments[i] = new Argument(neighbour.value().evaluate(batch, errors), batch.selection());
-            } else if (columns.get(i) instanceof WindowScope.Running each) {
+            } else if (columns.get(i) instanceof WindowColumn.Running each) {
                 Node filter = each.measure().filter();
                 Selection counted = filter == null ? batch.selection() : filter.select(batch, errors);
                 arguments[i] = new Argument(each.measure().argument().evaluate(batch.select(counted), errors), counted);
+            } else if (columns.get(i) instanceof WindowColumn.Framed framed) {
+                arguments[i] = new Argument(framed.measure().argument().evaluate(batch, errors), batch.selection());
+            } else if (columns.get(i) instanceof WindowColumn.Nth nth) {
+                arguments[i] = new Argument(nth.value().evaluate(batch, errors), batch.selection());
             } else {
                 arguments[i] = Argument.NONE;
             }
@@ -69,19 +73,20 @@ final class WindowColumns {
     }
 
     /**
-     * Takes in the next rows, and gives a vector for each column. That of {@code lag} or {@code lead} holds its argument.
+     * Takes in the next rows, and gives a vector for each column. That of a column which needs other rows holds its argument.
      *
      * @param numbers gets each row's number in its group
+     * @param denseRanks gets each row's dense rank
      */
-    Vector[] add(byte[] starts, Argument[] arguments, long[] numbers) {
+    Vector[] add(byte[] starts, Argument[] arguments, long[] numbers, long[] denseRanks) {
         long[] ranks = new long[numbers.length];
-        long[] denseRanks = new long[numbers.length];
+
         number(starts, numbers, ranks, denseRanks);
         Vector[] results = new Vector[columns.size()];
         for (int i = 0; i < results.length; i++) {
-            if (columns.get(i) instanceof WindowScope.Place place) {
+            if (columns.get(i) instanceof WindowColumn.Place place) {
                 long[] values = switch (place) {
-                    case ROW_NUMBER -> numbers;
+                    case ROW_NUMBER, GROUP_SIZE, LAST_PEER -> numbers;
                     case RANK -> ranks;
                     case DENSE_RANK -> denseRanks;
                 };
@@ -110,7 +115,7 @@ final class WindowColumns {
         }
     }
 
-    private static Vector run(RunningValue measure, Argument argument, long[] numbers) {
+    private static Vector run(WindowValue measure, Argument argument, long[] numbers) {
         VectorBuilder results = new VectorBuilder(numbers.length);
         Selection counted = argument.counted();
         for (int row = 0, next = 0; row < numbers.length; row++) {

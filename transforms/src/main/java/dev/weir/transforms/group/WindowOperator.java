@@ -35,10 +35,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The shuffle brings each key's records in order, and they stream past in batches. Only as many are held as {@code lag} and {@code
- * lead} reach. A shuffled value starts with its {@link KeyLengths}.
+ * lead} reach, or the whole group if a column needs that. A shuffled value starts with its {@link KeyLengths}.
  *
  * @param outputs the expression of each slot that it sets
  */
@@ -46,7 +47,7 @@ record WindowOperator(
         List<FieldRef> keys,
         RowOrder order,
         BitSet alwaysRead,
-        List<WindowScope.Column> columns,
+        List<WindowColumn> columns,
         Map<Integer, Node> outputs,
         Schema schema)
         implements Narrowable, TextOrderCheck {
@@ -95,8 +96,9 @@ record WindowOperator(
 
     private List<Measure> measures() {
         return columns.stream()
-                .filter(WindowScope.Running.class::isInstance)
-                .map(column -> ((WindowScope.Running) column).measure())
+                .flatMap(column -> column instanceof WindowColumn.Running running
+                        ? Stream.of(running.measure())
+                        : column instanceof WindowColumn.Framed framed ? Stream.of(framed.measure()) : Stream.empty())
                 .toList();
     }
 
@@ -110,22 +112,26 @@ record WindowOperator(
         return Optional.of((a, b) -> rows.compare(KeyLengths.skip(a), KeyLengths.skip(b)));
     }
 
-    private static boolean isRank(WindowScope.Column column) {
-        return column == WindowScope.Place.RANK || column == WindowScope.Place.DENSE_RANK;
+    private static boolean isRank(WindowColumn column) {
+        return column == WindowColumn.Place.RANK || column == WindowColumn.Place.DENSE_RANK;
     }
 
     @Override
     public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
-        int mostRows = measures().stream().anyMatch(Measure::keepsNulls) ? ROWS_WITH_LISTS : task.batchRows();
+        int mostRows = measures().stream().anyMatch(Measure::isCollection) ? ROWS_WITH_LISTS : task.batchRows();
         RowCodec rows = order.rows(task);
-        WindowFrame frame = new WindowFrame(this, task, BatchEmitter.of(emitter));
         ByteWriter previous = new ByteWriter();
-        records.forEachChunk(RecordChunk.forBatch(mostRows, task.memory()), chunk -> {
-            int[] positions = new int[chunk.size()];
-            byte[] starts = KeyLengths.read(chunk, previous, positions);
-            frame.add(rows.read(order.ordering().schema().shape(), chunk, positions, chunk.size()), starts);
-        });
-        frame.finish();
+        try (WindowOutput output = new WindowOutput(this, task, BatchEmitter.of(emitter))) {
+            records.forEachChunk(RecordChunk.forBatch(mostRows, task.memory()), chunk -> {
+                int[] positions = new int[chunk.size()];
+                byte[] starts = KeyLengths.read(chunk, previous, positions);
+                output.add(
+                        rows.read(order.ordering().schema().shape(), chunk, positions, chunk.size()),
+                        starts,
+                        chunk.byteCount());
+            });
+            output.finish();
+        }
     }
 
     @Override

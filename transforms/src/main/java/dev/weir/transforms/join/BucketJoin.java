@@ -88,7 +88,9 @@ final class BucketJoin {
 
     /** A record that cannot come out is not decoded. */
     private void addLeft(int record, int match) {
-        if (match >= 0 ? join.kind() != Join.Kind.ANTI : join.kind().keepsUnmatched(LEFT)) {
+        if (match >= 0
+                ? join.kind() != Join.Kind.ANTI || join.condition() != null
+                : join.kind().keepsUnmatched(LEFT)) {
             positions[waiting] = chunk.valueStarts()[record];
             matches[waiting++] = match;
         }
@@ -122,11 +124,15 @@ final class BucketJoin {
             do {
                 (rest.input() == LEFT ? leftFile : rightFile).add(rest.input(), rest.key(), rest.value());
             } while (rest.next());
-            BitSet matched = new BitSet();
+            Matches matched = new Matches();
             Records right = rightFile.read();
             for (boolean more = right.next(); more; ) {
                 more = load(right, true, 1);
-                round(leftFile.read(), matched, !more);
+                if (join.condition() == null) {
+                    round(leftFile.read(), matched.passed(), !more);
+                } else {
+                    roundWithCondition(leftFile.read(), matched, !more);
+                }
             }
         }
     }
@@ -151,6 +157,20 @@ final class BucketJoin {
                 }
             }
             flushLefts();
+        }
+        output.emitUnmatched(emitter);
+    }
+
+    private void roundWithCondition(Records left, Matches matched, boolean last) throws IOException {
+        int position = 0;
+        for (boolean more = left.next(); more; position = Math.addExact(position, chunk.size())) {
+            more = left.fill(chunk);
+            int[] found = table.findAll(chunk);
+            Batch batch = lefts.read(join.layout().left().shape(), chunk, chunk.valuePositions(), chunk.size());
+            matched.add(output.emitPairs(batch, found, emitter), position);
+            if (last) {
+                output.emitSingles(batch, matched.between(position, position + chunk.size()), emitter);
+            }
         }
         output.emitUnmatched(emitter);
     }

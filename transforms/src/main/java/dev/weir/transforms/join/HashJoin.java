@@ -13,14 +13,19 @@ import dev.weir.api.keyed.Broadcastable;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
+import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Values;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins by hash. Only the fields that later stages need travel, and nothing is sorted.
@@ -28,7 +33,43 @@ import java.util.stream.Stream;
  * @param keys each input's keys
  * @param lookup whether a left record takes one right record, and is rejected if there are several that differ
  */
-record HashJoin(Join.Kind kind, List<List<Node>> keys, JoinLayout layout, boolean lookup) implements Broadcastable {
+record HashJoin(
+        Join.Kind kind,
+        List<List<Node>> keys,
+        JoinLayout layout,
+        @Nullable PairCondition condition,
+        boolean lookup) implements Broadcastable {
+
+    /** With no keys, all the records share one. */
+    HashJoin {
+        keys = keys.get(0).isEmpty() ? List.of(List.of(Nodes.TRUE), List.of(Nodes.TRUE)) : keys;
+    }
+
+    /** Adds what the condition reads to a flow that has the rest. */
+    StagePlan plan(FieldFlow flow) {
+        if (condition != null) {
+            for (int input = 0; input < 2; input++) {
+                Schema side = layout.input(input);
+                flow.reads(
+                        input,
+                        condition.pairs().carried(input, condition.node().slots(), kind).stream()
+                                .mapToObj(slot -> side.field(slot).name())
+                                .toList());
+            }
+            flow.rejects(flow.rejects() || condition.node().canFail());
+        }
+        return StagePlan.of(this, layout.schema(), flow);
+    }
+
+    /** Whether records of the two sides are put together, if only for the condition. */
+    boolean formsPairs() {
+        return kind.pairs() || condition != null;
+    }
+
+    JoinLayout pairLayout() {
+        return condition == null ? layout : condition.pairs();
+    }
+
     @Override
     public Exchange exchange() {
         return Exchange.HASHED;
@@ -48,7 +89,10 @@ record HashJoin(Join.Kind kind, List<List<Node>> keys, JoinLayout layout, boolea
             needed = new BitSet();
             needed.set(0, layout.schema().size());
         }
-        return new RowCodec(layout.carried(input, needed, kind), task.metadata());
+        if (condition != null) {
+            needed = condition.slots(needed);
+        }
+        return new RowCodec(pairLayout().carried(input, needed, kind), task.metadata());
     }
 
     @Override

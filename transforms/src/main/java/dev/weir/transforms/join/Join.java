@@ -1,5 +1,6 @@
 package dev.weir.transforms.join;
 
+import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
@@ -8,8 +9,13 @@ import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
+import dev.weir.expressions.bind.RecordScope;
+import dev.weir.expressions.eval.Comparison;
+import dev.weir.expressions.eval.Node;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code join} stage. */
 public final class Join implements Plugin<Join.Config> {
@@ -24,8 +30,10 @@ public final class Join implements Plugin<Join.Config> {
             kind: left""")
     public record Config(
             @Property(
-                    value = "The fields that both sides have, or each left field and its right one.",
-                    mayBeList = true)
+                    value =
+                            "The fields that both sides have, or each left field and its right one. It may be left out beside `where` or `as-of`.",
+                    mayBeList = true,
+                    mayBeEmpty = true)
             Map<Name, Name> keys,
 
             @Property(
@@ -35,7 +43,17 @@ public final class Join implements Plugin<Join.Config> {
             Kind kind,
 
             @Property("What goes before the name of a right field that clashes, in the place of `RIGHTSTAGE_`.")
-            Optional<String> prefix) {}
+            Optional<String> prefix,
+
+            @Property("A further condition that a pair must meet to match, over the fields of the joined record.")
+            Optional<Expression> where,
+
+            @Property(
+                    value =
+                            "A field that both sides have, or a left field and its right one. Of the right records with equal keys, only the one whose value is the latest at or before the left's matches. The kind must be `inner` or `left`.",
+                    mayBeList = true,
+                    mayBeEmpty = true)
+            Map<Name, Name> asOf) {}
 
     /** Which records come out. */
     public enum Kind {
@@ -46,12 +64,12 @@ public final class Join implements Plugin<Join.Config> {
         SEMI,
         ANTI;
 
-        boolean pairs() {
+        public boolean pairs() {
             return this != SEMI && this != ANTI;
         }
 
         /** Whether a record of that input comes out though nothing matches it. */
-        boolean keepsUnmatched(int input) {
+        public boolean keepsUnmatched(int input) {
             return this == FULL || (input == 0 ? this == LEFT || this == ANTI : this == RIGHT);
         }
     }
@@ -62,12 +80,58 @@ public final class Join implements Plugin<Join.Config> {
         Schema right = context.inputs().get(1);
         FieldFlow flow = FieldFlow.passing(left).neverRejects();
         JoinKeys keys = JoinKeys.bind(config.keys(), left, right, context, flow);
-        JoinLayout layout = JoinLayout.of(
-                config.kind(),
-                keys.shared(),
-                config.prefix().orElse(context.inputNames().get(1) + "_"),
-                context,
-                flow);
-        return StagePlan.of(new HashJoin(config.kind(), keys.nodes(), layout, false), layout.schema(), flow);
+        String prefix = config.prefix().orElse(context.inputNames().get(1) + "_");
+        JoinLayout layout = JoinLayout.of(config.kind(), keys.shared(), prefix, context, flow);
+        if (!config.asOf().isEmpty()) {
+            return AsOfJoin.bind(config, keys.nodes(), layout, context).plan(flow);
+        } else if (config.where().isEmpty()) {
+            if (config.keys().isEmpty()) {
+                context.error(
+                        context.locate("keys"),
+                        "needs the property \"keys\": the fields that both sides have, or each left field and its right one.");
+            }
+            return new HashJoin(config.kind(), keys.nodes(), layout, null, false).plan(flow);
+        }
+        FieldFlow ofPairs = config.kind().pairs() ? flow : FieldFlow.passing(left);
+        JoinLayout pairs =
+                config.kind().pairs() ? layout : JoinLayout.of(Kind.INNER, keys.shared(), prefix, context, ofPairs);
+        Node condition = new RecordScope(context, pairs.schema())
+                .condition(config.where().get());
+        return new HashJoin(config.kind(), keys.nodes(), layout, new PairCondition(condition, pairs), false).plan(flow);
+    }
+
+    /**
+     * The step that joins two inputs. With no keys, every pair is tried.
+     *
+     * @param pairs the fields of the left and then those of the right
+     * @param keys each input's
+     * @param condition over the fields of a pair
+     */
+    public static StagePlan step(
+            Kind kind, Schema left, Schema right, Schema pairs, List<List<Node>> keys, @Nullable Node condition) {
+        FieldFlow flow = FieldFlow.passing(left).neverRejects();
+        JoinLayout both = JoinLayout.sideBySide(left, right, pairs, kind.pairs() ? flow : new FieldFlow());
+        return new HashJoin(
+                        kind,
+                        JoinKeys.checked(keys, both, flow),
+                        kind.pairs() ? both : JoinLayout.leftAlone(left, right),
+                        condition == null ? null : new PairCondition(condition, both),
+                        false)
+                .plan(flow);
+    }
+
+    /**
+     * The step that joins each left record to the nearest right one with equal keys.
+     *
+     * @param keys each input's, and after them the value that the comparison is of
+     * @param comparison says how the left's value must compare with the right's
+     */
+    public static StagePlan asOfStep(
+            Kind kind, Schema left, Schema right, Schema pairs, List<List<Node>> keys, Comparison comparison) {
+        FieldFlow flow = FieldFlow.passing(left).neverRejects();
+        JoinLayout layout = JoinLayout.sideBySide(left, right, pairs, flow);
+        return new AsOfJoin(
+                        kind, JoinKeys.checked(keys, layout, flow), comparison.ifLess(), comparison.ifEqual(), layout)
+                .plan(flow);
     }
 }

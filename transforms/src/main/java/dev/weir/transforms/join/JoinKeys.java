@@ -8,8 +8,11 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.bind.TypeRules;
 import dev.weir.expressions.bind.Typed;
+import dev.weir.expressions.eval.Call;
+import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,9 +55,33 @@ record JoinKeys(List<List<Node>> nodes, Map<Integer, Integer> shared) {
 
     /** A key of mixed kinds must have the other side's kind, or "1" would fail to match 1 without a word. */
     private static Typed like(FieldRef key, FieldRef other, TypeRules rules, Name name) {
-        Need need = other.type().isNumber()
+        return rules.require(Typed.of(key), needOf(key.type(), other.type()), name.location());
+    }
+
+    private static Need needOf(Type key, Type other) {
+        if (!key.is(Type.Kind.ANY)) {
+            return Need.ANY;
+        }
+        return other.isNumber()
                 ? Need.NUMBER
-                : other.type().is(Type.Kind.STRING) ? Need.TEXT : other.type().isMoment() ? Need.MOMENT : Need.ANY;
-        return rules.require(Typed.of(key), key.type().is(Type.Kind.ANY) ? need : Need.ANY, name.location());
+                : other.is(Type.Kind.STRING) ? Need.TEXT : other.isMoment() ? Need.MOMENT : Need.ANY;
+    }
+
+    /** Keys that are bound already, with the same check on those of mixed kinds. It adds to the flow that they are read. */
+    static List<List<Node>> checked(List<List<Node>> keys, JoinLayout layout, FieldFlow flow) {
+        List<List<Node>> checked = List.of(new ArrayList<>(), new ArrayList<>());
+        for (int input = 0; input < 2; input++) {
+            for (int i = 0; i < keys.get(input).size(); i++) {
+                Node key = keys.get(input).get(i);
+                // A key that stands in for nulls is of two kinds, whatever its values are.
+                Need need = key instanceof Logic.Coalesce
+                        ? Need.ANY
+                        : needOf(key.type(), keys.get(1 - input).get(i).type());
+                Node own = need == Need.ANY ? key : new Call(new Need.Check(need, ""), List.of(key));
+                checked.get(input).add(own);
+                flow.reads(input, Nodes.fields(own, layout.input(input))).rejects(flow.rejects() || own.canFail());
+            }
+        }
+        return checked;
     }
 }

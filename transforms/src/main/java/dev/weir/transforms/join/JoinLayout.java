@@ -16,6 +16,7 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.value.Casts;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -23,6 +24,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +48,7 @@ record JoinLayout(
         Schema left = context.inputs().get(0);
         Schema right = context.inputs().get(1);
         if (!kind.pairs()) {
-            return new JoinLayout(left, right, left, new int[0], Map.of(), context.zone());
+            return leftAlone(left, right);
         }
         List<Field> fields = new ArrayList<>(left.fields());
         int[] targets = new int[right.size()];
@@ -68,6 +70,23 @@ record JoinLayout(
         }
         Schema.Extent extent = Collections.max(List.of(left.extent(), right.extent()));
         return new JoinLayout(left, right, new Schema(fields, extent), targets, sharedTypes, context.zone());
+    }
+
+    /** The layout of a semi or an anti join. */
+    static JoinLayout leftAlone(Schema left, Schema right) {
+        return new JoinLayout(left, right, left, new int[0], Map.of(), ZoneOffset.UTC);
+    }
+
+    /** A layout in which no field is shared. It adds the right's fields to the flow. */
+    static JoinLayout sideBySide(Schema left, Schema right, Schema schema, FieldFlow flow) {
+        int[] targets = IntStream.range(left.size(), schema.size()).toArray();
+        for (int slot = 0; slot < targets.length; slot++) {
+            flow.feeds(
+                    schema.field(targets[slot]).name(),
+                    1,
+                    List.of(right.field(slot).name()));
+        }
+        return new JoinLayout(left, right, schema, targets, Map.of(), ZoneOffset.UTC);
     }
 
     private static String freeName(String name, Schema left, Schema right, String prefix) {

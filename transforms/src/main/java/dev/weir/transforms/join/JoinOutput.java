@@ -1,8 +1,11 @@
 package dev.weir.transforms.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.batch.EventBuffer;
+import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.plugin.TaskContext;
@@ -24,6 +27,8 @@ final class JoinOutput {
     /** A table up to this size is decoded whole. Its columns take a few times as much. */
     private static final long SMALL_TABLE_BYTES = 2 << 20;
 
+    private static final BitSet NO_ROWS = new BitSet();
+
     private final HashJoin join;
     private final JoinTable table;
     private final int probeInput;
@@ -32,6 +37,11 @@ final class JoinOutput {
     private final Shape shape;
     private final BitSet matchedKeys = new BitSet();
     private @Nullable Batch wholeTable;
+
+    /** For a join with a condition: the table's rows that are not unmatched, and those of the batch whose pairs are being tested. */
+    private final BitSet settledRows = new BitSet();
+
+    private @Nullable Matches tested;
 
     /** The pairs of the next batch: a row of the probing batch, and a row of the table or {@link JoinTable#NONE}. */
     private final int[] probeRows;
@@ -53,7 +63,7 @@ final class JoinOutput {
 
     /** For a complete table whose rows are likely to match many times each. */
     void decodeIfSmall() {
-        if (join.kind().pairs() && table.bytes() <= Math.min(SMALL_TABLE_BYTES, task.memory() / 16)) {
+        if (join.formsPairs() && table.bytes() <= Math.min(SMALL_TABLE_BYTES, task.memory() / 16)) {
             wholeTable =
                     table.decode(codec, shape, Selection.first(table.size()).rows(), table.size());
         }
@@ -61,7 +71,10 @@ final class JoinOutput {
 
     /** @param matches for each row of the batch, the number of its key in the table, or -1 */
     void emit(Batch probe, int[] matches, BatchEmitter emitter) throws IOException {
-        if (!join.kind().pairs()) {
+        if (join.condition() != null) {
+            emitSingles(probe, emitPairs(probe, matches, emitter), emitter);
+            return;
+        } else if (!join.kind().pairs()) {
             boolean wantsMatches = join.kind() == Join.Kind.SEMI;
             emitter.emit(probe.select(probe.selection().filter(row -> (matches[row] >= 0) == wantsMatches)));
             return;
@@ -80,7 +93,7 @@ final class JoinOutput {
                 if (table.next(first) == JoinTable.NONE) {
                     add(probe, row, first, table.length(first), emitter);
                 } else {
-                    addChain(probe, row, first, emitter);
+                    addChain(probe, row, first, NO_ROWS, emitter);
                 }
             } else if (keepsUnmatched) {
                 add(probe, row, JoinTable.NONE, 0, emitter);
@@ -89,14 +102,50 @@ final class JoinOutput {
         flush(probe, emitter);
     }
 
-    private void addChain(Batch probe, int row, int first, BatchEmitter emitter) throws IOException {
+    /** For a join with a condition: tests each pair with equal keys, and emits those that pass if the join gives pairs. */
+    Matches emitPairs(Batch probe, int[] matches, BatchEmitter emitter) throws IOException {
+        Matches found = new Matches();
+        tested = found;
+        boolean stopsAtFirst =
+                !join.kind().pairs() && !requireNonNull(join.condition()).node().canFail();
+        for (int i = 0; i < probe.count(); i++) {
+            int row = probe.selection().rows()[i];
+            if (matches[row] >= 0) {
+                addChain(probe, row, table.first(matches[row]), stopsAtFirst ? found.passed() : NO_ROWS, emitter);
+            }
+        }
+        flush(probe, emitter);
+        tested = null;
+        return found;
+    }
+
+    /** For a join with a condition: emits the rows that come out with no partner beside them. */
+    void emitSingles(Batch probe, Matches matches, BatchEmitter emitter) throws IOException {
+        if (join.kind() == Join.Kind.SEMI) {
+            emitter.emit(probe.select(probe.selection().filter(matches.passed()::get)));
+        } else if (join.kind().keepsUnmatched(probeInput)) {
+            Selection unmatched =
+                    probe.selection().filter(row -> !matches.settled().get(row));
+            if (join.kind() == Join.Kind.ANTI) {
+                emitter.emit(probe.select(unmatched));
+                return;
+            }
+            for (int i = 0; i < unmatched.count(); i++) {
+                add(probe, unmatched.rows()[i], JoinTable.NONE, 0, emitter);
+            }
+            flush(probe, emitter);
+        }
+    }
+
+    /** @param done the rows that need no more pairs, which may grow meanwhile */
+    private void addChain(Batch probe, int row, int first, BitSet done, BatchEmitter emitter) throws IOException {
         if (join.lookup()) {
             flush(probe, emitter);
             emitter.reject(probe, row, join.ambiguous(probe, row));
             return;
         }
         long probeBytes = 0;
-        for (int match = first, copies = 0; match != JoinTable.NONE; match = table.next(match)) {
+        for (int match = first, copies = 0; match != JoinTable.NONE && !done.get(row); match = table.next(match)) {
             probeBytes = ++copies == UNMEASURED_COPIES ? measure(probe, row) : probeBytes;
             add(probe, row, match, table.length(match) + probeBytes, emitter);
         }
@@ -126,13 +175,44 @@ final class JoinOutput {
         Batch probed = isWhole ? probe : probe.take(Arrays.copyOf(probeRows, count), count);
         int[] positions = Arrays.copyOf(tableRows, count);
         Batch decoded = wholeTable != null ? wholeTable : decode(positions);
+        long flushed = bytes;
         count = 0;
         bytes = 0;
-        JoinLayout layout = join.layout();
-        emitter.emit(
-                probeInput == 0
-                        ? layout.addRight(probed, decoded, positions)
-                        : layout.addLeft(probed, decoded, positions));
+        JoinLayout layout = join.pairLayout();
+        Batch pairs = probeInput == 0
+                ? layout.addRight(probed, decoded, positions)
+                : layout.addLeft(probed, decoded, positions);
+        if (tested == null) {
+            emitter.emit(pairs);
+        } else {
+            // A loop in which no pair passes emits nothing, and the task must still be heard from.
+            task.progress(flushed);
+            test(pairs, tested, emitter);
+        }
+    }
+
+    private void test(Batch pairs, Matches matches, BatchEmitter emitter) throws IOException {
+        RowErrors errors = new RowErrors(pairs);
+        Selection passed = requireNonNull(join.condition()).node().select(pairs, errors);
+        for (int i = 0; i < passed.count(); i++) {
+            matches.passed().set(probeRows[passed.rows()[i]]);
+            settle(passed.rows()[i], matches);
+        }
+        for (int pair = 0; !errors.isEmpty() && pair < pairs.size(); pair++) {
+            if (errors.has(pair)) {
+                settle(pair, matches);
+            }
+        }
+        if (join.kind().pairs()) {
+            errors.emit(pairs, pairs.select(passed), emitter);
+        } else {
+            errors.report(pairs, emitter, (from, to) -> {});
+        }
+    }
+
+    private void settle(int pair, Matches matches) {
+        matches.settled().set(probeRows[pair]);
+        settledRows.set(tableRows[pair]);
     }
 
     /** Decodes the listed rows of the table, and replaces each with its position in the result. Neighbours often share a row. */
@@ -162,7 +242,7 @@ final class JoinOutput {
                 key < table.keys().size();
                 key = matchedKeys.nextClearBit(key + 1)) {
             for (int row = table.first(key); row != JoinTable.NONE; row = table.next(row)) {
-                if (decoder.add(table.row(row))) {
+                if (!settledRows.get(row) && decoder.add(table.row(row))) {
                     emitter.emit(join.layout().rightAlone(decoder.take()));
                 }
             }

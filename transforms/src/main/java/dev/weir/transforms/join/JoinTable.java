@@ -79,9 +79,7 @@ final class JoinTable {
 
     /** A semi or an anti join asks only whether a key is there, and a lookup whether its rows differ. */
     private boolean takesAnother(int key, ByteReader value) {
-        return join.lookup()
-                ? next(heads[key]) == NONE && row(heads[key]).compareRest(value) != 0
-                : join.kind().pairs();
+        return join.lookup() ? next(heads[key]) == NONE && row(heads[key]).compareRest(value) != 0 : join.formsPairs();
     }
 
     /** The number of each record's key, or -1. The empty key stands for null, and matches nothing. */

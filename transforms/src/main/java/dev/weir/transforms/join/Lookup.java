@@ -76,7 +76,7 @@ public final class Lookup implements Plugin<Lookup.Config> {
             schema = new Schema(schema.fields(), Schema.Extent.UNKNOWN);
         }
         JoinLayout layout = new JoinLayout(input, dataset, schema, targets, Map.of(), context.zone());
-        return StagePlan.of(new HashJoin(Join.Kind.LEFT, keys.nodes(), layout, true), schema, flow.rejects(true));
+        return StagePlan.of(new HashJoin(Join.Kind.LEFT, keys.nodes(), layout, null, true), schema, flow.rejects(true));
     }
 
     private static Map<Name, Name> wanted(Config config, Schema dataset, StageContext context) {

@@ -47,8 +47,14 @@ public final class Dedup implements Plugin<Dedup.Config> {
     @Override
     public StagePlan plan(Config config, StageContext context) {
         List<FieldRef> keys = FieldList.bind(config.keys(), context).references();
-        Ordering ordering = Ordering.bind(config.orderBy(), context);
-        RowOrder order = RowOrder.of(ordering, config.orderBy().size());
+        RowOrder order = RowOrder.of(
+                Ordering.bind(config.orderBy(), context), config.orderBy().size());
+        return step(keys, order, config.emit(), config.expire(), context);
+    }
+
+    /** The step that keeps the first record of each key. */
+    public static StagePlan step(
+            List<FieldRef> keys, RowOrder order, Emit emit, Optional<Duration> expiry, StageContext context) {
         // With no order of the user's, all the records of a key tie, and leaving fields unread would nearly always be a
         // wrong guess.
         BitSet alwaysRead = order.named() == 0 || TieGuess.hasFailed(context) ? order.carried() : order.namedSlots();
@@ -57,9 +63,9 @@ public final class Dedup implements Plugin<Dedup.Config> {
                 new UnseenKeys(
                         new FirstOfEach(keys, order, false),
                         alwaysRead,
-                        Carry.of(FirstOfEach.LEAST, config.expire(), context),
-                        config.emit() == Emit.ONCE ? Stateful.Output.NEW : Stateful.Output.CHANGED),
-                context.input(),
-                ordering.flow());
+                        Carry.of(FirstOfEach.LEAST, expiry, context),
+                        emit == Emit.ONCE ? Stateful.Output.NEW : Stateful.Output.CHANGED),
+                order.ordering().schema(),
+                order.ordering().flow());
     }
 }

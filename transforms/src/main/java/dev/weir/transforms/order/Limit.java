@@ -8,6 +8,7 @@ import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
+import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.keyed.Truncating;
@@ -33,10 +34,41 @@ public final class Limit implements Plugin<Limit.Config> {
 
     @Override
     public StagePlan plan(Config config, StageContext context) {
+        return step(context.input(), config.rows());
+    }
+
+    /** The step that keeps the first records. */
+    public static StagePlan step(Schema input, long rows) {
         return StagePlan.of(
-                new Head(config.rows(), context.input()),
-                context.input(),
-                FieldFlow.passing(context.input()).neverRejects());
+                new Head(rows, input), input, FieldFlow.passing(input).neverRejects());
+    }
+
+    /** The step that drops the first records. */
+    public static StagePlan skipping(Schema input, long rows) {
+        return StagePlan.of(
+                new Tail(rows, new Head(Long.MAX_VALUE, input)),
+                input,
+                FieldFlow.passing(input).neverRejects());
+    }
+
+    private record Tail(long skipped, Head all) implements KeyedOperator {
+
+        @Override
+        public Exchange exchange() {
+            return all.exchange();
+        }
+
+        @Override
+        public Sender sender(TaskContext task, int input, Shuffle shuffle) {
+            return all.sender(task, input, shuffle);
+        }
+
+        @Override
+        public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
+            RowCodec codec = new RowCodec(task.neededSlots(), task.metadata());
+            SortedRows.emit(
+                    records, skipped, Long.MAX_VALUE, codec, all.schema().shape(), task, emitter);
+        }
     }
 
     /** Each task sends its first records under its own number and theirs, which is the order that they stand in. */
@@ -77,7 +109,7 @@ public final class Limit implements Plugin<Limit.Config> {
         @Override
         public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
             RowCodec codec = new RowCodec(task.neededSlots(), task.metadata());
-            SortedRows.emit(records, rows, codec, schema.shape(), task, emitter);
+            SortedRows.emit(records, 0, rows, codec, schema.shape(), task, emitter);
         }
     }
 }

@@ -39,11 +39,15 @@ public record Ordering(List<Term> terms, Schema schema, List<OrderedText> texts)
                     .ifPresent(texts::add);
             terms.add(new Term(field, directed && direction.group(2).equalsIgnoreCase("desc")));
         }
+        return of(terms, schema, texts);
+    }
+
+    /** The order of these terms, and then of the schema's other fields. */
+    public static Ordering of(List<Term> named, Schema schema, List<OrderedText> texts) {
+        List<Term> terms = new ArrayList<>(named);
         for (int slot = 0; slot < schema.size(); slot++) {
             FieldRef field = FieldRef.at(schema, slot);
-            if (terms.stream()
-                    .limit(names.size())
-                    .noneMatch(term -> term.field().path().equals(field.path()))) {
+            if (named.stream().noneMatch(term -> term.field().path().equals(field.path()))) {
                 terms.add(new Term(field, false));
             }
         }

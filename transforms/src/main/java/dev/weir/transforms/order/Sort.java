@@ -42,12 +42,15 @@ public final class Sort implements Plugin<Sort.Config> {
 
     @Override
     public StagePlan plan(Config config, StageContext context) {
-        Ordering ordering = Ordering.bind(config.by(), context);
-        RowOrder order = RowOrder.of(ordering, config.by().size());
+        return step(RowOrder.of(Ordering.bind(config.by(), context), config.by().size()), context);
+    }
+
+    /** The step that puts records in an order. */
+    public static StagePlan step(RowOrder order, StageContext context) {
         return StagePlan.of(
                 new InOrder(order, TieGuess.hasFailed(context) ? order.carried() : order.namedSlots()),
-                context.input(),
-                ordering.flow());
+                order.ordering().schema(),
+                order.ordering().flow());
     }
 
     private record InOrder(RowOrder order, BitSet alwaysRead) implements Narrowable, Truncatable, TextOrderCheck {
@@ -94,6 +97,7 @@ public final class Sort implements Plugin<Sort.Config> {
         public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
             SortedRows.emit(
                     records,
+                    0,
                     Long.MAX_VALUE,
                     order.rows(task),
                     order.ordering().schema().shape(),

@@ -1,6 +1,7 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.Emitter;
+import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.RowCodec;
@@ -15,15 +16,25 @@ import java.util.concurrent.atomic.AtomicLong;
 final class SortedRows {
     private SortedRows() {}
 
-    /** Emits the first records, and says how many others there were. */
-    static long emit(Records records, long most, RowCodec rows, Shape shape, TaskContext task, Emitter<Event> emitter)
+    /** Emits the records from one position up to another, and says how many came after those. */
+    static long emit(
+            Records records,
+            long skipped,
+            long most,
+            RowCodec rows,
+            Shape shape,
+            TaskContext task,
+            Emitter<Event> emitter)
             throws IOException {
         BatchEmitter batches = BatchEmitter.of(emitter);
         AtomicLong seen = new AtomicLong();
         records.forEachChunk(RecordChunk.forBatch(task.batchRows(), task.memory()), chunk -> {
-            long wanted = Math.min(chunk.size(), most - seen.getAndAdd(chunk.size()));
-            if (wanted > 0) {
-                batches.emit(rows.read(shape, chunk, chunk.valuePositions(), (int) wanted));
+            long before = seen.getAndAdd(chunk.size());
+            long wanted = Math.min(chunk.size(), most - before);
+            if (wanted > Math.max(0, skipped - before)) {
+                Batch batch = rows.read(shape, chunk, chunk.valuePositions(), (int) wanted);
+                batches.emit(batch.select(
+                        batch.selection().between((int) Math.max(0, skipped - before), batch.size())));
             }
         });
         return Math.max(0, seen.get() - Math.max(0, most));

@@ -42,6 +42,6 @@ record Top(RowOrder order, int rows) implements KeyedOperator, TextOrderCheck {
     @Override
     public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
         task.leftOut(SortedRows.emit(
-                records, rows, order.rows(task), order.ordering().schema().shape(), task, emitter));
+                records, 0, rows, order.rows(task), order.ordering().schema().shape(), task, emitter));
     }
 }

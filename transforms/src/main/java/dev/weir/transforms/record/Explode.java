@@ -26,9 +26,11 @@ import dev.weir.expressions.bind.TypeRules;
 import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,16 +39,24 @@ public final class Explode implements Plugin<Explode.Config> {
     @Stage(
             type = "explode",
             doc =
-                    "Gives one record for each element of an array, with the element in the array's place. An empty or null array gives none.",
+                    "Gives one record for each element of an array, with the element in the array's place. For a map or a record it gives each entry, as a record with a `key` and a `value`.",
             example = "field: items")
-    public record Config(@Property("The array's path.") Name field) {}
+    public record Config(
+            @Property("The path of the array or the map.") Name field,
+
+            @Property(
+                    value = "Whether a record whose array is empty or null is kept, with a null in its place.",
+                    fallback = "false")
+            boolean outer) {}
 
     @Override
     public StagePlan plan(Config config, StageContext context) {
         RecordScope scope = new RecordScope(context, context.input());
         FieldRef field = scope.field(config.field());
-        Typed array = new TypeRules(context)
-                .require(Typed.of(field), Need.ARRAY, config.field().location());
+        Typed array = Entries.hasKeys(field.type())
+                ? Entries.of(Typed.of(field))
+                : new TypeRules(context)
+                        .require(Typed.of(field), Need.ARRAY, config.field().location());
         Field element = new Field(
                         "", array.type().is(Type.Kind.ARRAY) ? array.type().element() : array.type())
                 .withDeclared(field.field().declared());
@@ -59,12 +69,24 @@ public final class Explode implements Plugin<Explode.Config> {
                         context,
                         config.field().location());
         return StagePlan.of(
-                new Spread(schema, array.node(), field),
+                new Spread(schema, array.node(), field, config.outer()),
                 schema,
                 FieldFlow.passing(schema).reads(0, scope.used()));
     }
 
-    private record Spread(Schema schema, Node array, FieldRef field) implements Transform {
+    /** The step that gives a record for each element of an array, with the element in the output's one more field. */
+    public static StagePlan step(Schema input, Schema output, Node array, boolean outer) {
+        List<String> read = Nodes.fields(array, input);
+        return StagePlan.of(
+                new Spread(output, array, FieldRef.at(output, input.size()), outer),
+                output,
+                FieldFlow.passing(input)
+                        .feeds(output.field(input.size()).name(), 0, read)
+                        .reads(0, read)
+                        .rejects(array.canFail()));
+    }
+
+    private record Spread(Schema schema, Node array, FieldRef field, boolean outer) implements Transform {
         @Override
         public BatchTransformation open(TaskContext task, int input) {
             int mostRows = task.batchRows();
@@ -80,13 +102,16 @@ public final class Explode implements Plugin<Explode.Config> {
         }
 
         private void spread(Batch batch, Vector arrays, int mostRows, BatchEmitter emitter) throws IOException {
-            Vector roots = field.slot() < 0 ? ConstantVector.NULL : batch.column(field.slot());
+            Vector roots =
+                    field.path().isTopLevel() || field.slot() < 0 ? ConstantVector.NULL : batch.column(field.slot());
             int[] rows = new int[mostRows];
             List<@Nullable Object> contents = new ArrayList<>();
             long bytes = 0;
             for (int i = 0; i < batch.count(); i++) {
                 int row = batch.selection().rows()[i];
-                List<?> elements = arrays.content(row) instanceof List<?> list ? list : List.of();
+                List<?> elements = arrays.content(row) instanceof List<?> list && !list.isEmpty()
+                        ? list
+                        : Collections.nCopies(outer ? 1 : 0, null);
                 for (Object element : elements) {
                     rows[contents.size()] = row;
                     // Each element of a nested array gets its own copy of the records around it.

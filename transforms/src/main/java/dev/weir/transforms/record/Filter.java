@@ -4,6 +4,7 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.event.Event;
+import dev.weir.api.event.FieldPath;
 import dev.weir.api.io.FieldRange;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.FieldFlow;
@@ -16,16 +17,15 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.bind.Binder;
 import dev.weir.expressions.bind.RecordScope;
+import dev.weir.expressions.bind.Scope;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import dev.weir.expressions.syntax.Parser;
 import dev.weir.expressions.syntax.Syntax;
 import dev.weir.expressions.syntax.SyntaxException;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -40,13 +40,16 @@ public final class Filter implements Selective<Filter.Config> {
 
     @Override
     public StagePlan plan(Config config, StageContext context) {
-        RecordScope scope = new RecordScope(context, context.input());
-        Node condition = scope.condition(config.where());
+        return step(context.input(), new RecordScope(context, context.input()).condition(config.where()));
+    }
+
+    /** The step that keeps the records for which a condition is true. */
+    public static StagePlan step(Schema input, Node condition) {
         return StagePlan.of(
                 new Keep(condition),
-                context.input(),
-                FieldFlow.passing(context.input())
-                        .reads(0, scope.used())
+                input,
+                FieldFlow.passing(input)
+                        .reads(0, Nodes.fields(condition, input))
                         .selective()
                         .rejects(condition.canFail()));
     }
@@ -54,23 +57,33 @@ public final class Filter implements Selective<Filter.Config> {
     /** By those of the condition's parts, between its {@code and}s, that use only the known fields. */
     @Override
     public Predicate<Event> mayKeep(Config config, Schema known, StageContext context) {
-        List<Node> parts = new ArrayList<>();
-        Deque<Syntax> pending = new ArrayDeque<>();
         try {
-            pending.add(Parser.parse(config.where().text()));
+            return mayHold(
+                    Parser.parse(config.where().text()),
+                    config.where(),
+                    path -> known.find(path.root()) >= 0,
+                    new RecordScope(context, known),
+                    context);
         } catch (SyntaxException e) {
             return event -> true;
         }
-        while (!pending.isEmpty()) {
-            Syntax part = pending.remove();
-            if (part instanceof Syntax.Call call && call.name().equals("and")) {
-                pending.addAll(call.arguments());
-            } else if (usesOnly(part, known)) {
-                parts.add(new Binder(config.where(), new RecordScope(context, known), context)
+    }
+
+    /**
+     * A test that is false only where a condition is not true, whatever the fields that are not known hold.
+     *
+     * @param scope binds the known fields
+     */
+    public static Predicate<Event> mayHold(
+            Syntax condition, Expression text, Predicate<FieldPath> isKnown, Scope scope, StageContext context) {
+        List<Node> parts = condition.conjuncts().stream()
+                .filter(part -> !part.anyMatch(inner -> inner instanceof Syntax.Subquery
+                        || (inner instanceof Syntax.Reference reference && !isKnown.test(reference.path()))
+                        || (inner instanceof Syntax.Call call && call.name().startsWith("event_"))))
+                .map(part -> new Binder(text, scope, context)
                         .bind(part, Need.BOOLEAN)
-                        .node());
-            }
-        }
+                        .node())
+                .toList();
         return event -> {
             try {
                 return parts.stream().allMatch(part -> part.holds(event));
@@ -78,17 +91,6 @@ public final class Filter implements Selective<Filter.Config> {
                 return true;
             }
         };
-    }
-
-    private static boolean usesOnly(Syntax syntax, Schema known) {
-        if (syntax instanceof Syntax.Reference reference) {
-            return known.find(reference.path().root()) >= 0;
-        } else if (syntax instanceof Syntax.Conversion conversion) {
-            return usesOnly(conversion.operand(), known);
-        }
-        return !(syntax instanceof Syntax.Call call)
-                || (!call.name().startsWith("event_")
-                        && call.arguments().stream().allMatch(argument -> usesOnly(argument, known)));
     }
 
     private record Keep(Node condition) implements Evaluating, RangeFilter {

@@ -14,6 +14,7 @@ import dev.weir.api.schema.Schema;
 import dev.weir.expressions.bind.FieldList;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,19 @@ public final class Select implements Plugin<Select.Config> {
                 new Pick(schema, Columns.readers(list.references())),
                 schema,
                 list.feed(new FieldFlow().neverRejects()));
+    }
+
+    /** The step that gives each field of a schema the value of its expression. */
+    public static StagePlan step(Schema input, Schema output, List<Node> expressions) {
+        FieldFlow flow = new FieldFlow().neverRejects();
+        for (int slot = 0; slot < output.size(); slot++) {
+            Node value = expressions.get(slot);
+            flow.feeds(output.field(slot).name(), 0, Nodes.fields(value, input));
+            if (!(value instanceof Node.Slot)) {
+                flow.reads(0, Nodes.fields(value, input)).rejects(flow.rejects() || value.canFail());
+            }
+        }
+        return StagePlan.of(new Pick(output, List.copyOf(expressions)), output, flow);
     }
 
     private record Pick(Schema schema, List<Node> expressions) implements Evaluating {

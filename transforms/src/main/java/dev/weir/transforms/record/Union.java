@@ -25,11 +25,13 @@ import dev.weir.expressions.eval.Node;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code union} stage. */
@@ -73,6 +75,15 @@ public final class Union implements Plugin<Union.Config> {
         return StagePlan.of(new Merge(alignments), schema, flow);
     }
 
+    /** The step that unites inputs which all have this schema. */
+    public static StagePlan step(Schema schema, int inputs) {
+        FieldFlow flow = new FieldFlow().neverRejects();
+        IntStream.range(0, inputs)
+                .forEach(input -> schema.names().forEach(name -> flow.feeds(name, input, List.of(name))));
+        Align same = new Align(schema, IntStream.range(0, schema.size()).toArray(), Map.of());
+        return StagePlan.of(new Merge(Collections.nCopies(inputs, same)), schema, flow);
+    }
+
     /** @param placements gets, for each input, the slot of each of its fields */
     private static Schema merge(StageContext context, List<int[]> placements) {
         Schema merged = new Schema(
@@ -89,7 +100,7 @@ public final class Union implements Plugin<Union.Config> {
                     targets[slot] = fields.size();
                     fields.add(input.field(slot));
                 } else {
-                    fields.set(targets[slot], unite(fields.get(targets[slot]), input.field(slot), context));
+                    fields.set(targets[slot], unite(fields.get(targets[slot]), input.field(slot), context, "from"));
                 }
             }
             placements.add(targets);
@@ -98,7 +109,8 @@ public final class Union implements Plugin<Union.Config> {
         return merged;
     }
 
-    private static Field unite(Field known, Field field, StageContext context) {
+    /** The field that holds the values of both. If there is none, that is reported at the property. */
+    static Field unite(Field known, Field field, StageContext context, String property) {
         Optional<Type> common = known.type().common(field.type());
         if (common.equals(Optional.of(Type.DOUBLE))
                 && (known.type().isExact() || field.type().isExact())) {
@@ -110,7 +122,7 @@ public final class Union implements Plugin<Union.Config> {
                             new Typed(Typed.NULL.node(), known),
                             new Typed(Typed.NULL.node(), field),
                             "unite",
-                            context.locate("from"));
+                            context.locate(property));
         }
         return known.unitedWith(field, common.orElse(Type.ANY));
     }

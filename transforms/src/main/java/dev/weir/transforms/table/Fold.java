@@ -12,7 +12,9 @@ public enum Fold {
     /** Any one of values that are all the same. */
     ANY,
     /** See {@link Ranked}. */
-    RANKED;
+    RANKED,
+    /** See {@link Sketches}. */
+    SKETCH;
 
     /** Adds to a sum so far, with no limit on the digits. */
     public static Number sum(@Nullable Number sum, Number value) {
@@ -40,6 +42,7 @@ public enum Fold {
             case SUM -> sum((Number) first, (Number) second);
             case MIN, MAX -> Extremes.beats(second, first, this == MIN ? -1 : 1) ? second : first;
             case ANY -> first;
+            case SKETCH -> Sketches.merge(first, second);
             case RANKED -> Ranked.first((byte[]) first, (byte[]) second);
         };
     }
@@ -51,6 +54,7 @@ public enum Fold {
             case MIN, MAX -> new Extremes(this == MIN ? -1 : 1);
             case ANY -> new Firsts();
             case RANKED -> new Ranked();
+            case SKETCH -> new Sketches();
         };
     }
 }

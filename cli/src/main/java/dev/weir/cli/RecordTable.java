@@ -1,0 +1,38 @@
+package dev.weir.cli;
+
+import dev.weir.api.schema.Schema;
+import dev.weir.api.value.TextWriter;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Records as a table for a terminal. */
+final class RecordTable {
+
+    private final Schema schema;
+    private final Table table;
+
+    RecordTable(Schema schema) {
+        this.schema = schema;
+        this.table = new Table(
+                schema.size(),
+                IntStream.range(0, schema.size())
+                        .filter(slot -> schema.field(slot).type().isNumber())
+                        .toArray());
+        table.row(schema.names().stream().map(Table::cut).toArray(String[]::new));
+    }
+
+    /** A field that the record lacks is shown as a null is. */
+    void add(Map<?, ?> record) {
+        table.row(schema.names().stream()
+                .map(record::get)
+                .map(value -> value == null
+                        ? "null"
+                        : Table.cut(TextWriter.toText(value).toString()))
+                .toArray(String[]::new));
+    }
+
+    @Override
+    public String toString() {
+        return table.toString();
+    }
+}

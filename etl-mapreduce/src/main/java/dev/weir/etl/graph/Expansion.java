@@ -1,0 +1,174 @@
+package dev.weir.etl.graph;
+
+import dev.weir.api.io.Incremental;
+import dev.weir.api.io.Source;
+import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.plugin.Steps;
+import dev.weir.api.schema.Schema;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A pipeline in which each stage that is made of {@link Steps} is replaced by those steps. The step that gives a stage's output has
+ * the stage's name, and each of the others has a name that no stage can have.
+ */
+public final class Expansion {
+
+    private static final String INNER = ".#";
+    private static final PlannedStage.Usage UNUSED = new PlannedStage.Usage(Set.of(), 0, Optional.empty());
+
+    private final List<PlannedStage> stages;
+    private final Predicate<String> rereads;
+    private final Map<String, Integer> positions = new HashMap<>();
+    private final Map<Port, Port> sidePorts = new HashMap<>();
+    private final List<PlannedStage> steps = new ArrayList<>();
+    private final List<Ownership> owners = new ArrayList<>();
+
+    /**
+     * @param rereads is asked about each use of a source's files by a stage's steps after the first, under the name of the step that would
+     *     read them again. If it says no, the uses share one read
+     */
+    public Expansion(List<PlannedStage> stages, Predicate<String> rereads) {
+        this.stages = stages;
+        this.rereads = rereads;
+        for (PlannedStage stage : stages) {
+            int position = positions.size();
+            positions.put(stage.name(), position);
+            if (stage.operator() instanceof Steps made) {
+                expand(stage, position, made.parts());
+            } else {
+                add(
+                        new PlannedStage(
+                                stage.name(),
+                                stage.type(),
+                                inputsOf(stage),
+                                stage.inputSchemas(),
+                                stage.plan(),
+                                stage.usage()),
+                        new Ownership(position, Ownership.Role.OUTPUT, stage.ownInputs(), "", -1));
+            }
+        }
+    }
+
+    /** The steps of some stages, with each source read once. */
+    public static List<PlannedStage> of(List<PlannedStage> stages) {
+        return new Expansion(stages, name -> false).steps();
+    }
+
+    /** The name of the stage that has the step of this name. */
+    public static String stageOf(String step) {
+        return step.contains(INNER) ? step.substring(0, step.lastIndexOf(INNER)) : step;
+    }
+
+    /** The name that one of a stage's parts has as a step. */
+    public static String nameOf(String stage, int part, int parts) {
+        return part == parts - 1 ? stage : stage + INNER + part;
+    }
+
+    /** Each after those that feed it. */
+    public List<PlannedStage> steps() {
+        return steps;
+    }
+
+    /** One for each step. */
+    public List<Ownership> owners() {
+        return owners;
+    }
+
+    private List<Port> inputsOf(PlannedStage stage) {
+        return stage.inputs().stream()
+                .map(port -> sidePorts.getOrDefault(port, port))
+                .toList();
+    }
+
+    private Port add(PlannedStage step, Ownership owner) {
+        steps.add(step);
+        owners.add(owner);
+        return new Port(step.name(), StagePlan.MAIN);
+    }
+
+    private void expand(PlannedStage stage, int position, List<Steps.Part> parts) {
+        List<Port> entries = entries(stage, position);
+        BitSet isRead = new BitSet();
+        for (int index = 0; index < parts.size(); index++) {
+            Steps.Part part = parts.get(index);
+            List<Port> inputs = new ArrayList<>();
+            List<Schema> schemas = new ArrayList<>();
+            for (Steps.Feed feed : part.inputs()) {
+                String name = stage.name() + INNER + index + "-" + inputs.size();
+                if (feed instanceof Steps.StageInput from) {
+                    Optional<Port> again = isRead.get(from.input())
+                            ? reread(name, stage.inputs().get(from.input()))
+                            : Optional.empty();
+                    isRead.set(from.input());
+                    inputs.add(again.orElse(entries.get(from.input())));
+                    schemas.add(stage.inputSchemas().get(from.input()));
+                } else if (feed instanceof Steps.EarlierStep from) {
+                    inputs.add(new Port(nameOf(stage.name(), from.step(), parts.size()), StagePlan.MAIN));
+                    schemas.add(parts.get(from.step()).plan().schema());
+                } else {
+                    StagePlan one = StagePlan.of(new OneRecordSource(), Schema.EMPTY, new FieldFlow().neverRejects());
+                    inputs.add(add(
+                            new PlannedStage(name, stage.type(), List.of(), List.of(), one, UNUSED),
+                            new Ownership(position, Ownership.Role.INNER, 0, "one record", 1)));
+                    schemas.add(Schema.EMPTY);
+                }
+            }
+            String name = nameOf(stage.name(), index, parts.size());
+            Ownership.Role role = index == parts.size() - 1 ? Ownership.Role.OUTPUT : Ownership.Role.INNER;
+            add(
+                    new PlannedStage(name, stage.type(), inputs, schemas, part.plan(), UNUSED),
+                    new Ownership(position, role, 0, part.label(), part.expectedBytes()));
+            for (String port : part.plan().ports()) {
+                if (!port.equals(StagePlan.MAIN)) {
+                    sidePorts.put(new Port(stage.name(), port), new Port(name, port));
+                }
+            }
+        }
+    }
+
+    /** A step for each input, at which its records are counted once however many steps read them. */
+    private List<Port> entries(PlannedStage stage, int position) {
+        List<Port> entries = new ArrayList<>();
+        for (Port input : inputsOf(stage)) {
+            Schema schema = stage.inputSchemas().get(entries.size());
+            StagePlan plan =
+                    StagePlan.of(new PassOn(), schema, FieldFlow.passing(schema).neverRejects());
+            entries.add(add(
+                    new PlannedStage(
+                            stage.name() + INNER + "in" + entries.size(),
+                            stage.type(),
+                            List.of(input),
+                            List.of(schema),
+                            plan,
+                            UNUSED),
+                    new Ownership(
+                            position, Ownership.Role.INNER, entries.size() < stage.ownInputs() ? 1 : 0, "input", -1)));
+        }
+        return entries;
+    }
+
+    /** Only files give the same records twice, since a task checks that they have not changed. */
+    private Optional<Port> reread(String name, Port input) {
+        Integer position = positions.get(input.stage());
+        if (position == null || input.isErrors()) {
+            return Optional.empty();
+        }
+        PlannedStage source = stages.get(position);
+        boolean isFiles = source.operator() instanceof Source read
+                && !(read instanceof Incremental)
+                && !read.files().isEmpty();
+        return isFiles && rereads.test(name)
+                ? Optional.of(add(
+                        new PlannedStage(name, source.type(), List.of(), List.of(), source.plan(), UNUSED),
+                        new Ownership(position, Ownership.Role.REREAD, 0, "read again", -1)))
+                : Optional.empty();
+    }
+}

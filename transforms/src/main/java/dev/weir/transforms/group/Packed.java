@@ -1,0 +1,78 @@
+package dev.weir.transforms.group;
+
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.KeyCodec;
+import dev.weir.api.codec.ValueCodec;
+import dev.weir.api.schema.Type;
+import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Operation;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packs a value behind the keys that order it, as bytes that compare as those keys do. The operands are the keys and then the value.
+ * The bytes end in the length of the keys.
+ *
+ * @param descending for each key
+ * @param skipsNulls whether a null value gives null, which no measure counts
+ */
+record Packed(List<Boolean> descending, boolean skipsNulls) implements Operation {
+
+    private static final int LENGTH_BYTES = 4;
+
+    @Override
+    public Type type() {
+        return Type.BYTES;
+    }
+
+    @Override
+    public boolean canFail(List<Node> operands) {
+        return false;
+    }
+
+    @Override
+    public @Nullable Object apply(@Nullable Object[] arguments) {
+        Object value = arguments[descending.size()];
+        if (value == null && skipsNulls) {
+            return null;
+        }
+        ByteWriter out = new ByteWriter();
+        for (int i = 0; i < descending.size(); i++) {
+            KeyCodec.write(arguments[i], descending.get(i), out);
+        }
+        int length = out.size();
+        ValueCodec.write(value, out);
+        out.writeFixed(length, LENGTH_BYTES);
+        return out.toByteArray();
+    }
+
+    private static int keyLength(byte[] packed) {
+        return (int) new ByteReader()
+                .reset(packed, packed.length - LENGTH_BYTES, packed.length)
+                .readFixed(LENGTH_BYTES);
+    }
+
+    static @Nullable Object valueOf(byte[] packed) {
+        return ValueCodec.read(new ByteReader().reset(packed, keyLength(packed), packed.length));
+    }
+
+    static boolean haveEqualKeys(byte[] first, byte[] second) {
+        return Arrays.equals(first, 0, keyLength(first), second, 0, keyLength(second));
+    }
+
+    /** Gives the value back. */
+    record Unpacked(Type type) implements Operation {
+
+        @Override
+        public boolean canFail(List<Node> operands) {
+            return false;
+        }
+
+        @Override
+        public @Nullable Object apply(@Nullable Object[] arguments) {
+            return arguments[0] instanceof byte[] packed ? valueOf(packed) : null;
+        }
+    }
+}

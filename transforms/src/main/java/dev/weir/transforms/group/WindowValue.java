@@ -1,0 +1,42 @@
+package dev.weir.transforms.group;
+
+import dev.weir.api.batch.EventBuffer;
+import dev.weir.api.batch.Vector;
+import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.value.Text;
+import org.jspecify.annotations.Nullable;
+
+/** One measure of the records in a window's frame, which enter it at its end and leave it at its start. */
+interface WindowValue {
+
+    /** About the memory that a value takes beside its text. */
+    int ENTRY_BYTES = 96;
+
+    /** @param slides whether records ever leave */
+    static WindowValue of(Measure measure, boolean slides, long memory) {
+        if (measure.isOrdered()) {
+            return new HeldValues(measure, memory);
+        }
+        return slides ? new SlidingFold(measure, memory) : new RunningValue(measure);
+    }
+
+    /** Empties the frame. */
+    void clear();
+
+    void add(Vector values, int row);
+
+    /** Takes out the record that has been in the frame longest, which is this one. */
+    void remove(Vector values, int row);
+
+    /** Sets a row to the measure of the frame. */
+    void result(VectorBuilder into, int row);
+
+    static long bytesOf(@Nullable Object value) {
+        return ENTRY_BYTES + EventBuffer.bytesOf(value);
+    }
+
+    /** A text that is kept must not keep its whole batch in memory. */
+    static @Nullable Object keepable(@Nullable Object value) {
+        return value instanceof Text text ? text.compact() : value;
+    }
+}

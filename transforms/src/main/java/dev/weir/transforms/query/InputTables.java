@@ -1,0 +1,58 @@
+package dev.weir.transforms.query;
+
+import dev.weir.api.plugin.Name;
+import dev.weir.api.plugin.StageContext;
+import dev.weir.api.plugin.Suggestions;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** The names under which a query sees its stage's inputs. */
+final class InputTables {
+
+    private InputTables() {}
+
+    /**
+     * The position of the input that each name stands for. An input has the name that {@code from} gives it, and a side output also has its
+     * port's name if no other input does.
+     *
+     * @param more further names, each with the input's
+     */
+    static Map<String, Integer> of(Map<Name, Name> more, StageContext context) {
+        List<String> ports = context.inputPorts();
+        Map<String, Integer> names = new LinkedHashMap<>();
+        more.forEach((name, input) -> {
+            if (ports.contains(input.text())) {
+                names.put(name.text(), ports.indexOf(input.text()));
+            } else {
+                context.error(
+                        input.location(),
+                        "has no input \"" + input.text() + "\"." + Suggestions.hint(input.text(), ports));
+            }
+        });
+        ports.forEach(port -> names.putIfAbsent(port, ports.indexOf(port)));
+        List<String> last = ports.stream()
+                .map(port -> port.substring(port.indexOf('.') + 1))
+                .toList();
+        for (List<String> shorter : List.of(last, context.inputNames())) {
+            shorter.stream()
+                    .filter(name -> Collections.frequency(shorter, name) == 1)
+                    .forEach(name -> names.putIfAbsent(name, shorter.indexOf(name)));
+        }
+        return names;
+    }
+
+    /** The input with exactly this name or, failing that, the only one whose name differs in letter case. */
+    static OptionalInt find(String name, Map<String, Integer> tables) {
+        int[] found = tables.entrySet().stream()
+                .filter(table -> tables.containsKey(name)
+                        ? table.getKey().equals(name)
+                        : table.getKey().equalsIgnoreCase(name))
+                .mapToInt(Map.Entry::getValue)
+                .distinct()
+                .toArray();
+        return found.length == 1 ? OptionalInt.of(found[0]) : OptionalInt.empty();
+    }
+}

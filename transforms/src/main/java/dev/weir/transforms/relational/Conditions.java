@@ -1,0 +1,155 @@
+package dev.weir.transforms.relational;
+
+import dev.weir.expressions.eval.Arithmetic;
+import dev.weir.expressions.eval.Call;
+import dev.weir.expressions.eval.Cast;
+import dev.weir.expressions.eval.Collation;
+import dev.weir.expressions.eval.Comparison;
+import dev.weir.expressions.eval.Logic;
+import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
+import dev.weir.expressions.function.FunctionCall;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What the planner needs to know of conditions. */
+final class Conditions {
+
+    private Conditions() {}
+
+    /**
+     * A condition that a join can meet by hashing.
+     *
+     * @param matchesNulls whether it is {@code is not distinct from}
+     */
+    record Equality(Node left, Node right, boolean matchesNulls) {
+
+        static Optional<Equality> of(Node condition) {
+            if (condition instanceof Comparison test
+                    && test.ifEqual()
+                    && !test.ifLess()
+                    && !test.ifGreater()
+                    && test.collation().equals(Collation.PLAIN)) {
+                return Optional.of(new Equality(test.left(), test.right(), false));
+            }
+            return condition instanceof Logic.Not not
+                            && not.operand() instanceof Comparison.Distinct test
+                            && test.collation().equals(Collation.PLAIN)
+                    ? Optional.of(new Equality(test.left(), test.right(), true))
+                    : Optional.empty();
+        }
+
+        /** The equality, if one operand uses only the left's columns and the other only the right's. The left's comes first. */
+        static Optional<Equality> between(Node condition, BitSet left, BitSet right) {
+            return of(condition)
+                    .flatMap(test -> Stream.of(test, new Equality(test.right, test.left, test.matchesNulls))
+                            .filter(each -> usesOnly(each.left, left) && usesOnly(each.right, right))
+                            .findFirst());
+        }
+
+        static List<Equality> of(Relation.Joined join) {
+            BitSet left = Column.ids(join.left().columns());
+            BitSet right = Column.ids(join.right().columns());
+            return join.conditions().stream()
+                    .flatMap(condition -> between(condition, left, right).stream())
+                    .toList();
+        }
+    }
+
+    static Node equal(Column left, Column right, boolean matchesNulls) {
+        return matchesNulls
+                ? new Logic.Not(new Comparison.Distinct(left.node(), right.node(), Collation.PLAIN))
+                : Comparison.of("=", left.node(), right.node());
+    }
+
+    static BitSet slots(Collection<Node> nodes) {
+        BitSet slots = new BitSet();
+        nodes.forEach(node -> slots.or(node.slots()));
+        return slots;
+    }
+
+    /** Whether it needs no column but these. */
+    static boolean isWithin(Node node, BitSet columns) {
+        BitSet others = node.slots();
+        others.andNot(columns);
+        return others.isEmpty();
+    }
+
+    /** Whether it needs some of these columns, and no other. */
+    static boolean usesOnly(Node node, BitSet columns) {
+        return isWithin(node, columns) && !node.slots().isEmpty();
+    }
+
+    /** The parts of some conditions between their {@code and}s. What all the branches of an {@code or} share becomes a part too. */
+    static List<Node> split(List<Node> conditions) {
+        Set<Node> parts = new LinkedHashSet<>();
+        for (Node condition : conditions) {
+            for (Node part : Nodes.conjuncts(condition)) {
+                List<List<Node>> branches = branches(part);
+                List<Node> shared = branches.size() < 2
+                        ? List.of()
+                        : branches.get(0).stream()
+                                .filter(each ->
+                                        !each.canFail() && branches.stream().allMatch(branch -> branch.contains(each)))
+                                .toList();
+                parts.addAll(shared);
+                parts.add(
+                        shared.isEmpty()
+                                ? part
+                                : Nodes.or(branches.stream()
+                                        .map(branch -> Nodes.and(branch.stream()
+                                                .filter(each -> !shared.contains(each))
+                                                .toList()))
+                                        .toList()));
+            }
+        }
+        return List.copyOf(parts);
+    }
+
+    private static List<List<Node>> branches(Node condition) {
+        return condition instanceof Logic.Junction any && any.decisive()
+                ? any.operands().stream().map(Nodes::conjuncts).toList()
+                : List.of();
+    }
+
+    /** A condition on some columns alone that never fails, and that holds wherever the given one holds or fails. */
+    static Optional<Node> implied(Node condition, BitSet columns) {
+        if (usesOnly(condition, columns)) {
+            return Optional.of(condition.canFail() ? new Logic.MayHold(condition) : condition);
+        }
+        List<List<Node>> branches = branches(condition).stream()
+                .map(branch ->
+                        branch.stream().filter(part -> usesOnly(part, columns)).toList())
+                .toList();
+        return branches.isEmpty() || condition.canFail() || branches.stream().anyMatch(List::isEmpty)
+                ? Optional.empty()
+                : Optional.of(Nodes.or(branches.stream().map(Nodes::and).toList()));
+    }
+
+    /** Whether a condition cannot be true where all of these columns are null. */
+    static boolean rejectsNulls(Node condition, BitSet columns) {
+        if (condition instanceof Logic.Not not && not.operand() instanceof Logic.IsNull test) {
+            return isNullWith(test.operand(), columns);
+        }
+        boolean testsOperand = condition instanceof Comparison.Between || condition instanceof Comparison.In;
+        return isNullWith(testsOperand ? condition.children().get(0) : condition, columns);
+    }
+
+    private static boolean isNullWith(Node node, BitSet columns) {
+        boolean passesNullsOn = node instanceof Comparison
+                || node instanceof Arithmetic
+                || node instanceof Logic.Not
+                || (node instanceof Call call
+                        && (call.operation() instanceof Cast
+                                || (call.operation() instanceof FunctionCall own
+                                        && !own.function().takesNulls())));
+        return node instanceof Node.Slot slot
+                ? columns.get(slot.slot())
+                : passesNullsOn && node.children().stream().anyMatch(child -> isNullWith(child, columns));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.weir.transforms.relational;
+
+import dev.weir.expressions.eval.Node;
+import dev.weir.transforms.join.Join;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where a join needs only a small part of a large side, and cannot simply broadcast the other side, filters the large one by the other's
+ * keys before it is grouped or shuffled. That is a semi-join reduction. The keys come from a relation that the plan computes anyway.
+ */
+record KeyFilters(Estimates estimates, Map<Relation, Relation> done) {
+
+    /** Below so many rows, a filter saves less than its job costs. */
+    private static final double LEAST_ROWS = 200_000;
+
+    private static final double MOST_KEYS = 1_000_000;
+    private static final double MOST_SHARE = 0.3;
+
+    /** A relation whose column has every value of some other column, and perhaps more. */
+    private record Keys(Relation relation, Column column) {}
+
+    static Relation apply(Relation root, Estimates estimates) {
+        return estimates.hasStream() ? root : new KeyFilters(estimates, new IdentityHashMap<>()).rewrite(root);
+    }
+
+    private Relation rewrite(Relation relation) {
+        Relation known = done.get(relation);
+        if (known != null) {
+            return known;
+        }
+        Relation result;
+        if (relation instanceof Relation.Reference use) {
+            result = new Relation.Reference(rewrite(use.definition()), use.from(), use.columns());
+        } else if (relation instanceof Relation.Joined join && join.kind() != Join.Kind.FULL && !join.canFail()) {
+            Relation left = rewrite(join.left());
+            result = join.withInputs(List.of(left, rewrite(filtered(join, left))));
+        } else {
+            result = relation.mapInputs(this::rewrite);
+        }
+        done.put(relation, result);
+        done.put(result, result);
+        return result;
+    }
+
+    /** The join's right side, with a filter in it if one would pay. */
+    private Relation filtered(Relation.Joined join, Relation left) {
+        for (Conditions.Equality key : Conditions.Equality.of(join)) {
+            if (!key.matchesNulls() && key.left() instanceof Node.Slot from && key.right() instanceof Node.Slot to) {
+                Optional<Relation> filtered =
+                        filter(join.right(), to.slot(), smallest(left, from.slot()), !join.isInner(), join);
+                if (filtered.isPresent()) {
+                    return filtered.get();
+                }
+            }
+        }
+        return join.right();
+    }
+
+    private static Optional<Column> columnOf(Relation relation, int id) {
+        return relation.columns().stream().filter(column -> column.id() == id).findFirst();
+    }
+
+    /** Of the relations that a column passes through, the one with the fewest rows. */
+    private Keys smallest(Relation relation, int id) {
+        Keys best = new Keys(relation, columnOf(relation, id).orElseThrow());
+        BitSet equal = new BitSet();
+        equal.set(id);
+        if (relation instanceof Relation.Joined join && join.isInner()) {
+            for (Conditions.Equality key : Conditions.Equality.of(join)) {
+                if (key.left() instanceof Node.Slot first
+                        && key.right() instanceof Node.Slot second
+                        && (first.slot() == id || second.slot() == id)) {
+                    equal.set(first.slot());
+                    equal.set(second.slot());
+                }
+            }
+        }
+        for (Relation input : relation.inputs()) {
+            Optional<Keys> inner = input.columns().stream()
+                    .filter(column -> equal.get(column.id()))
+                    .findFirst()
+                    .map(column -> smallest(input, column.id()));
+            if (inner.isPresent() && estimates.rows(inner.get().relation()) <= estimates.rows(best.relation())) {
+                best = inner.get();
+            }
+        }
+        return best;
+    }
+
+    /**
+     * Puts the filter as early in a relation as it can go.
+     *
+     * @param savesWork whether the rows would otherwise be grouped or shuffled
+     */
+    private Optional<Relation> filter(Relation relation, int id, Keys keys, boolean savesWork, Relation.Joined join) {
+        int inner = relation instanceof Relation.Extend extend ? copiedBy(extend, id) : id;
+        for (int i = 0; passes(relation, inner) && i < relation.inputs().size(); i++) {
+            Relation input = relation.inputs().get(i);
+            boolean isOptional = i == 1 && relation instanceof Relation.Joined own && !own.isInner();
+            if (!isOptional && columnOf(input, inner).isPresent()) {
+                Optional<Relation> filtered = filter(
+                        input,
+                        inner,
+                        keys,
+                        savesWork || relation instanceof Relation.Aggregate || relation instanceof Relation.Windowed,
+                        join);
+                if (filtered.isPresent()) {
+                    List<Relation> inputs = new ArrayList<>(relation.inputs());
+                    inputs.set(i, filtered.get());
+                    return Optional.of(relation.withInputs(inputs));
+                }
+            }
+        }
+        Column column = columnOf(relation, id).orElseThrow();
+        Relation.Joined filter = new Relation.Joined(
+                Join.Kind.SEMI,
+                relation,
+                new Relation.Project(keys.relation(), List.of(keys.column())),
+                List.of(Conditions.equal(column, keys.column(), false)),
+                false,
+                join.location());
+        boolean pays = savesWork
+                && estimates.rows(relation) >= LEAST_ROWS
+                && estimates.rows(keys.relation()) <= MOST_KEYS
+                && estimates.rows(filter) <= MOST_SHARE * estimates.rows(relation);
+        return pays ? Optional.of(filter) : Optional.empty();
+    }
+
+    /** The column that an added one only copies, or else the given one. */
+    private static int copiedBy(Relation.Extend extend, int id) {
+        for (int i = 0; i < extend.added().size(); i++) {
+            if (extend.added().get(i).id() == id && extend.values().get(i) instanceof Node.Slot slot) {
+                return slot.slot();
+            }
+        }
+        return id;
+    }
+
+    /** Whether a filter on a column may go before a relation. It stays behind what can fail, so that no reject depends on an estimate. */
+    private static boolean passes(Relation relation, int id) {
+        if (relation.canFail() || relation instanceof Relation.Limited || relation instanceof Relation.United) {
+            return false;
+        } else if (relation instanceof Relation.Filter filter) {
+            // A source can skip blocks only for the filters straight after it.
+            return !(filter.input() instanceof Relation.Scan);
+        } else if (relation instanceof Relation.Aggregate aggregate) {
+            return aggregate.alwaysPresent().isEmpty();
+        } else if (relation instanceof Relation.Windowed window) {
+            return Column.ids(window.keys()).get(id);
+        }
+        return !(relation instanceof Relation.Joined join && join.kind() == Join.Kind.FULL);
+    }
+}
