@@ -30,7 +30,7 @@ final class WarmUp {
             Configuration small = new Configuration(false);
             Serial.set(small, "value", new ArrayList<>(List.of(Schema.EMPTY)));
             Serial.get(small, "value", List.class);
-            small.writeXml(OutputStream.nullOutputStream());
+            
         } catch (IOException | RuntimeException e) {
             // The command meets the same fault, and reports it.
         }

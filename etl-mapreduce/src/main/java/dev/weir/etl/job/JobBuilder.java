@@ -34,10 +34,6 @@ import org.apache.hadoop.util.ApplicationClassLoader;
 public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources resources) {
     private static final long MEGABYTE = 1 << 20;
 
-    /** The properties that the submission of a local job does not read. They are most of Hadoop's. */
-    private static final Pattern UNUSED_DEFAULTS = Pattern.compile(
-            "yarn\\.|ipc\\.|ha\\.|fs\\.(s3a|azure|gs)\\.|mapreduce\\.(jobhistory|shuffle|reduce\\.shuffle)\\.|hadoop\\.(registry|http|zk|security\\.(kms|group))");
-
     /** @param stored the frames that earlier jobs left for this one's shuffle */
     public Job build(List<FileStatus> stored) throws IOException {
         // Hadoop would put a property's or a variable's value into the name.
@@ -63,7 +59,8 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         }
         configuration.setBoolean("mapreduce.client.genericoptionsparser.used", true);
         if (resources.isLocal()) {
-            tuneLocal(configuration);
+            configuration.setInt("io.file.buffer.size", 64 << 10);
+if (!LocalJob.canRun(configuration)) { tuneLocalJobRunner(configuration); }
         } else {
             built.setJarByClass(ETLMapper.class);
             new Shipment(job, tasks).addTo(built);
@@ -131,8 +128,8 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         }
     }
 
-    /** The local runner's defaults suit one task in a heap of its own. Here all share this process. */
-    private void tuneLocal(Configuration configuration) {
+    /** The defaults of Hadoop's local runner suit one task in a heap of its own. Here all share this process. */
+    private void tuneLocalJobRunner(Configuration configuration) {
         String scratch = FileSystems.toLocal(tasks.folder().path()).toString();
         if (scratch.contains(",") || scratch.contains("${")) {
             throw new UserException("Hadoop cannot work in " + scratch + ", which has a comma or a ${ in it. Set "
@@ -142,23 +139,8 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         configuration.set(MRConfig.LOCAL_DIR, scratch + "/local");
         configuration.setInt("mapreduce.local.map.tasks.maximum", resources.slots());
         configuration.setInt("mapreduce.local.reduce.tasks.maximum", resources.slots());
-        // Only Hadoop's own shuffle can encrypt what it writes.
-        if (!configuration.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false)) {
-            configuration.setClass(MRConfig.SHUFFLE_CONSUMER_PLUGIN, LocalShuffle.class, ShuffleConsumerPlugin.class);
-            configuration.setClass(
-                    MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, LocalMapOutput.class, MapOutputCollector.class);
-        }
         configuration.setInt(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
-        configuration.setInt("io.file.buffer.size", 64 << 10);
-        // They are on this process's class path already, and the runner would link them into the working directory.
-        configuration.unset("tmpjars");
-        // The runner writes and parses the configuration twice, and each time adds the defaults to it again.
-        for (Map.Entry<String, String> property : configuration) {
-            String key = property.getKey();
-            String[] sources = UNUSED_DEFAULTS.matcher(key).lookingAt() ? configuration.getPropertySources(key) : null;
-            if (sources != null && sources[sources.length - 1].endsWith("-default.xml")) {
-                configuration.unset(key);
-            }
-        }
-    }
+// They are on this process's class path already, and the runner would link them into the working directory.
+configuration.unset("tmpjars");
+}
 }

@@ -1,6 +1,10 @@
 package dev.weir.etl.job;
 
-import static java.util.Objects.requireNonNull;
+import org.apache.hadoop.conf.Configuration;
+import dev.weir.etl.shuffle.FramePartitioner;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import java.io.Closeable;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
@@ -12,10 +16,9 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.zip.CRC32C;
 import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * value. After the sections comes a table of where each reducer's part of each starts and ends, and last the number of sections and
  * the table's checksum.
  */
-public final class LocalMapOutput implements MapOutputCollector<BytesWritable, BytesWritable> {
+final class LocalMapOutput extends RecordWriter<BytesWritable, BytesWritable> implements Closeable {
     /** A bucket and an input. */
     static final int KEY_BYTES = Frames.BUCKET_BYTES + 1;
 
@@ -38,34 +41,27 @@ public final class LocalMapOutput implements MapOutputCollector<BytesWritable, B
     private final ByteWriter buffer = new ByteWriter();
     private final List<Frame> frames = new ArrayList<>();
     private final ByteWriter table = new ByteWriter();
-    private @Nullable DataOutputStream file;
-    private long written;
-    private long bufferBytes;
-    private int reducers;
+    private final DataOutputStream file; private final ToIntFunction<BytesWritable> partitioner; private final int reducers; private final long bufferBytes; private long written;
     private int sections;
 
     /** Where a frame lies in the buffer, with its header. */
     private record Frame(int reducer, long key, int start, int length) {}
 
-    @Override
-    public void init(Context context) throws IOException {
-        JobConf job = context.getJobConf();
-        open(
-                LocalShuffle.fileOf(context.getMapTask().getMapOutputFile().getOutputFileForWrite(0)),
-                job.getNumReduceTasks(),
-                job.getLong(MRJobConfig.IO_SORT_MB, 1) << 20);
-    }
+    LocalMapOutput(java.nio.file.Path path, ToIntFunction<BytesWritable> partitioner, int reducers, long bufferBytes) throws IOException {
+this.partitioner = partitioner; this.reducers = reducers; this.bufferBytes = bufferBytes;
+file = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(path), WRITE_BYTES));
+}
 
-    void open(java.nio.file.Path path, int reducerCount, long sectionBytes) throws IOException {
-        reducers = reducerCount;
-        bufferBytes = sectionBytes;
-        Files.createDirectories(path.getParent());
-        file = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(path), WRITE_BYTES));
-    }
+static LocalMapOutput of(java.nio.file.Path path, Configuration job) throws IOException {
+FramePartitioner frames = new FramePartitioner();
+frames.setConf(job);
+int reducers = job.getInt(MRJobConfig.NUM_REDUCES, 1);
+return new LocalMapOutput(path, key -> frames.getPartition(key, key, reducers), reducers, job.getLong(MRJobConfig.IO_SORT_MB, 1) << 20);
+}
 
-    @Override
-    public void collect(BytesWritable key, BytesWritable value, int reducer) throws IOException {
-        if (buffer.size() + (long) HEADER_BYTES + value.getLength() > bufferBytes) {
+@Override
+public void write(BytesWritable key, BytesWritable value) throws IOException {
+if (buffer.size() + (long) HEADER_BYTES + value.getLength() > bufferBytes) {
             writeSection();
         }
         int start = buffer.size();
@@ -74,7 +70,7 @@ public final class LocalMapOutput implements MapOutputCollector<BytesWritable, B
         buffer.writeFixed(value.getLength(), Integer.BYTES);
         buffer.writeFixed(checksum(number, value.getBytes(), 0, value.getLength()), Integer.BYTES);
         buffer.write(value.getBytes(), 0, value.getLength());
-        frames.add(new Frame(reducer, number, start, buffer.size() - start));
+        frames.add(new Frame(partitioner.applyAsInt(key), number, start, buffer.size() - start));
     }
 
     static long checksum(long key, byte[] value, int start, int length) {
@@ -91,7 +87,7 @@ public final class LocalMapOutput implements MapOutputCollector<BytesWritable, B
             table.writeFixed(written, Long.BYTES);
             for (; next < frames.size() && frames.get(next).reducer() == reducer; next++) {
                 Frame frame = frames.get(next);
-                requireNonNull(file).write(buffer.array(), frame.start(), frame.length());
+                file.write(buffer.array(), frame.start(), frame.length());
                 written += frame.length();
             }
             table.writeFixed(written, Long.BYTES);
@@ -104,21 +100,18 @@ public final class LocalMapOutput implements MapOutputCollector<BytesWritable, B
         buffer.clear();
     }
 
-    @Override
-    public void flush() throws IOException {
-        writeSection();
-        DataOutputStream out = requireNonNull(file);
-        out.write(table.array(), 0, table.size());
-        out.writeInt(sections);
-        out.writeInt((int) checksum(sections, table.array(), 0, table.size()));
-        // Hadoop only logs a failure in close.
-        out.close();
+    /** Completes the file. */
+@Override
+    public void close(@Nullable TaskAttemptContext context) throws IOException { writeSection();
+        file.write(table.array(), 0, table.size());
+        file.writeInt(sections);
+        file.writeInt((int) checksum(sections, table.array(), 0, table.size()));
+        
+        file.close();
     }
 
     @Override
     public void close() throws IOException {
-        if (file != null) {
-            file.close();
-        }
+        file.close();
     }
 }

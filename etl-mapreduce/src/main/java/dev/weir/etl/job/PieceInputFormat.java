@@ -59,7 +59,7 @@ public final class PieceInputFormat extends InputFormat<NullWritable, Piece> {
     }
 
     @Override
-    public RecordReader<NullWritable, Piece> createRecordReader(InputSplit split, TaskAttemptContext context)
+    public Reader createRecordReader(InputSplit split, TaskAttemptContext context)
             throws IOException {
         return new Reader(
                 Serial.fromBytes(((Pieces) split).serialised.copyBytes(), Piece[].class, context.getConfiguration()));
@@ -108,7 +108,8 @@ public final class PieceInputFormat extends InputFormat<NullWritable, Piece> {
         }
     }
 
-    private static final class Reader extends RecordReader<NullWritable, Piece> {
+    /** Gives each piece again until it has been read. */
+public static final class Reader extends RecordReader<NullWritable, Piece> {
         private final Piece[] pieces;
         private final long total;
         private int current = -1;

@@ -1,5 +1,9 @@
 package dev.weir.etl.job;
 
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import dev.weir.api.io.FileSystems;
 import dev.weir.etl.task.Serial;
 import java.io.IOException;
@@ -27,8 +31,14 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
         configuration.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
     }
 
-    @Override
-    public OutputCommitter getOutputCommitter(TaskAttemptContext context) {
+    /** The committer for the steps that concern the whole job. */
+static OutputCommitter committerOf(JobContext job) {
+ TaskAttemptID any = new TaskAttemptID(new TaskID(job.getJobID(), TaskType.MAP, 0), 0);
+ return new StagingOutputFormat<>().getOutputCommitter(new TaskAttemptContextImpl(job.getConfiguration(), any));
+}
+
+@Override
+public OutputCommitter getOutputCommitter(TaskAttemptContext context) {
         try {
             List<FileOutputCommitter> committers = new ArrayList<>();
             for (URI folder : Serial.get(context.getConfiguration(), FOLDERS, URI[].class)) {

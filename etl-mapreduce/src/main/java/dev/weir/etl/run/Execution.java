@@ -1,5 +1,8 @@
 package dev.weir.etl.run;
 
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import dev.weir.etl.job.StartedJob;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Destroyable;
@@ -39,7 +42,7 @@ final class Execution {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
     /** Hadoop's own wait polls every five seconds, which is many times what a small job takes. */
-    private static final Duration LOCAL_POLL = Duration.ofMillis(3);
+    private static final Duration LOCAL_POLL = Duration.ofMillis(20);
 
     private static final Duration CLUSTER_POLL = Duration.ofMillis(250);
     private static final int CLUSTER_JOBS = 16;
@@ -49,13 +52,14 @@ final class Execution {
     private final RunListener listener;
     private final Resources resources;
     private final Configuration configuration;
-    private final Map<JobPlan, Job> running = new LinkedHashMap<>();
+    private final Map<JobPlan, StartedJob> running = new LinkedHashMap<>();
     private final Map<Integer, List<TaskReport>> finished = new TreeMap<>();
     private final Map<String, StageCounts> counts = new LinkedHashMap<>();
     private final List<String> untakenRejects = new ArrayList<>();
     private final List<String> brokenGates = new ArrayList<>();
     private final Outcome outcome = new Outcome(new HashSet<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
-    private @Nullable FinishedJobs kept;
+    private final Semaphore completions = new Semaphore(0);
+private @Nullable FinishedJobs kept;
 
     /**
      * What the jobs showed, by stage. The plan ran to its end if nothing calls for another.
@@ -169,15 +173,13 @@ final class Execution {
             outcome.avoided().put(tooLarge.get(), "the smaller input is too large to broadcast");
             return;
         }
-        Job submitted = submitter.build(job, reports());
-        if (!Submitter.submit(submitted)) {
-            finish(job);
-            return;
-        }
-        running.put(job, submitted);
-        LOG.info("Started {} as {}", submitted.getJobName(), submitted.getJobID());
-        if (!resources.isLocal()) {
-            listener.submitted(job.number(), submitted.getJobID().toString(), submitted.getTrackingURL());
+        Optional<StartedJob> started = submitter.start(job, reports(), completions::release);
+if (started.isEmpty()) { finish(job); return; }
+running.put(job, started.get());
+if (!resources.isLocal()) {
+Job submitted = started.get().submitted().orElseThrow();
+LOG.info("Started {} as {}", submitted.getJobName(), submitted.getJobID());
+listener.submitted(job.number(), submitted.getJobID().toString(), submitted.getTrackingURL());
             listener.note("Job " + job.number() + " of " + plan.jobs().size() + " is " + submitted.getJobID() + ": "
                     + submitted.getTrackingURL());
         }
@@ -186,7 +188,7 @@ final class Execution {
     private List<RunListener.JobProgress> progress() throws IOException {
         List<RunListener.JobProgress> all = new ArrayList<>();
         for (JobPlan job : plan.jobs()) {
-            Job live = running.get(job);
+            StartedJob live = running.get(job);
             float done = live == null
                     ? (finished.containsKey(job.number()) ? 1 : 0)
                     : job.shuffle().isEmpty()
@@ -205,10 +207,10 @@ final class Execution {
     }
 
     private boolean collectEndedJobs() throws IOException {
-        for (Map.Entry<JobPlan, Job> entry : running.entrySet()) {
+        for (Map.Entry<JobPlan, StartedJob> entry : running.entrySet()) {
             if (entry.getValue().isComplete()) {
                 JobPlan job = entry.getKey();
-                Job ended = entry.getValue();
+                StartedJob ended = entry.getValue();
                 if (!ended.isSuccessful()) {
                     throw new UserException(submitter
                             .folderOf(job.number())
@@ -216,7 +218,7 @@ final class Execution {
                             .orElse("Job " + job.number() + " failed. "
                                     + (resources.isLocal()
                                             ? "The run's log has the reason."
-                                            : Faults.fromYarn(ended))));
+                                            : Faults.fromYarn(ended.submitted().orElseThrow()))));
                 }
                 running.remove(job);
                 ended.close();
@@ -311,7 +313,7 @@ final class Execution {
 
     private void pause() throws IOException {
         try {
-            Thread.sleep((resources.isLocal() ? LOCAL_POLL : CLUSTER_POLL).toMillis());
+            var unused = completions.tryAcquire((resources.isLocal() ? LOCAL_POLL : CLUSTER_POLL).toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             throw new java.io.InterruptedIOException("The run was interrupted");
         }
@@ -319,14 +321,14 @@ final class Execution {
 
     /** Waits for them too, so that no task writes into a folder that is being removed. */
     private void stopRunningJobs() throws IOException {
-        for (Map.Entry<JobPlan, Job> entry : running.entrySet()) {
+        for (Map.Entry<JobPlan, StartedJob> entry : running.entrySet()) {
             if (resources.isLocal()) {
                 submitter.folderOf(entry.getKey().number()).raise(JobFolder.Flag.STOP, configuration);
             } else if (!entry.getValue().isComplete()) {
-                entry.getValue().killJob();
+                entry.getValue().submitted().orElseThrow().killJob();
             }
         }
-        for (Job job : running.values()) {
+        for (StartedJob job : running.values()) {
             while (!job.isComplete()) {
                 pause();
             }

@@ -1,5 +1,8 @@
 package dev.weir.etl.run;
 
+import dev.weir.etl.job.LocalJob;
+import dev.weir.api.io.FileSystems;
+import dev.weir.etl.job.StartedJob;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Sink;
 import dev.weir.etl.graph.Pipeline;
@@ -87,7 +90,7 @@ record Submitter(
     }
 
     /** @param earlier the reports of the jobs that have finished */
-    Job build(JobPlan job, Stream<TaskReport> earlier) throws IOException {
+    private Job build(JobPlan job, Stream<TaskReport> earlier) throws IOException {
         Resources resources = new Resources(pipeline.configuration());
         Map<Integer, URI> sinkFolders = new TreeMap<>();
         for (int step : job.steps()) {
@@ -141,19 +144,19 @@ record Submitter(
                 .build(shuffle < 0 ? List.of() : stored(shuffle, job));
     }
 
-    /** Says whether the job is running. If not, it has been run. */
-    static boolean submit(Job job) throws IOException {
-        Configuration configuration = job.getConfiguration();
-        Class<? extends InlineJobs> inline = configuration.getClass(InlineJobs.KEY, null, InlineJobs.class);
-        if (inline != null) {
-            ReflectionUtils.newInstance(inline, configuration).run(job);
-            return false;
-        }
-        try {
-            job.submit();
-            return true;
-        } catch (InterruptedException | ClassNotFoundException e) {
-            throw new IOException("Cannot submit the job", e);
-        }
-    }
+    /**
+ * Gives nothing if the job has already run to its end.
+ *
+ * @param whenComplete is called when a job in this process ends. Others have to be asked
+ */
+Optional<StartedJob> start(JobPlan job, Stream<TaskReport> earlier, Runnable whenComplete) throws IOException {
+Job built = build(job, earlier);
+Configuration configuration = built.getConfiguration();
+Class<? extends InlineJobs> inline = configuration.getClass(InlineJobs.KEY, null, InlineJobs.class);
+if (inline != null) {
+ReflectionUtils.newInstance(inline, configuration).run(built);
+return Optional.empty();
+}
+return Optional.of(LocalJob.canRun(configuration) ? LocalJob.start(built, FileSystems.toLocal(folderOf(job.number()).path()), whenComplete) : StartedJob.submit(built));
+}
 }

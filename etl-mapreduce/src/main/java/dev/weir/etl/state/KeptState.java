@@ -123,7 +123,7 @@ public final class KeptState {
             plan = new Steps(parts, made.shipped()).plan();
         } else if (stateful.containsKey(stage.name())) {
             Stateful carried = stateful.get(stage.name());
-            Port kept = new Port(stage.name(), Step.STATE);
+            Port kept = new Port(/* stage= */ stage.name(), /* name= */ Step.STATE);
             plan = carrying(plan, carried, kept);
             sources.add(folders.source(stage.name(), carried));
             sinks.add(folders.sink(stage.name(), carried, kept));

@@ -38,7 +38,7 @@ public final class Spellings {
             "date_sub/2: add_days(cast(a as date), -b)",
             "add_months/2: cast(cast(a as date) + interval (b) month as date)",
             "last_day/1: cast(date_trunc('month', cast(a as date)) + interval '1 month' as date) - 1",
-            "to_date/1: cast(a as date)",
+            "to_date/1 date/1: cast(a as date)",
             "from_unixtime/1: to_char(to_timestamp(a), 'YYYY-MM-DD HH24:MI:SS')",
             "unix_timestamp/1: cast(floor(date_part('epoch', cast(a as timestamptz))) as long)",
             "year/1: date_part('year', a)",

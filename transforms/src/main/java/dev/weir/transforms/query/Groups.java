@@ -77,7 +77,7 @@ final class Groups {
         Node plain = node instanceof Arithmetic own ? new Arithmetic(own.operator(), own.left(), own.right()) : node;
         for (int i = 0; i < keys.size(); i++) {
             Node key = keys.get(i).node();
-            if (key instanceof Node.Slot column && plain instanceof Node.Slot other
+            if ((key instanceof Node.Slot column && plain instanceof Node.Slot other)
                     ? column.slot() == other.slot()
                     : key.equals(plain)) {
                 return i;

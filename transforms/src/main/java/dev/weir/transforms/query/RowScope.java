@@ -38,7 +38,7 @@ class RowScope implements Scope {
 
     private final String clause;
     private final List<Query.Value> aliases;
-    private final Map<Syntax, Typed> bound = new IdentityHashMap<>();
+    private final IdentityHashMap<Syntax, Typed> bound = new IdentityHashMap<>();
     private final Set<Syntax> inProgress = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Subquery> subqueries = new ArrayList<>();
 

@@ -102,7 +102,7 @@ final class SelectBinder {
     private Groups groups(Relation rows, RowScope scope) {
         List<List<Typed>> sets = new ArrayList<>();
         List<String> texts = new ArrayList<>();
-        Map<Syntax, Typed> bound = new IdentityHashMap<>();
+        IdentityHashMap<Syntax, Typed> bound = new IdentityHashMap<>();
         for (List<Syntax> set : select.groupBy().sets()) {
             sets.add(set.stream()
                     .map(key -> bound.computeIfAbsent(key, unused -> {

@@ -31,7 +31,7 @@ final class Estimates {
     private static final double GROUPS_SHARE = 0.25;
 
     private final StageContext context;
-    private final Map<Relation, Double> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, Double> known = new IdentityHashMap<>();
 
     /** By a column's id, the rows of the table that it comes from, and the most different values that it can have. */
     private final Map<Integer, Double> tableRows = new HashMap<>();

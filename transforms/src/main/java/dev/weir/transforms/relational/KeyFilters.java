@@ -13,7 +13,7 @@ import java.util.Optional;
  * Where a join needs only a small part of a large side, and cannot simply broadcast the other side, filters the large one by the other's
  * keys before it is grouped or shuffled. That is a semi-join reduction. The keys come from a relation that the plan computes anyway.
  */
-record KeyFilters(Estimates estimates, Map<Relation, Relation> done) {
+record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done) {
 
     /** Below so many rows, a filter saves less than its job costs. */
     private static final double LEAST_ROWS = 200_000;
@@ -128,7 +128,11 @@ record KeyFilters(Estimates estimates, Map<Relation, Relation> done) {
                 && estimates.rows(relation) >= LEAST_ROWS
                 && estimates.rows(keys.relation()) <= MOST_KEYS
                 && estimates.rows(filter) <= MOST_SHARE * estimates.rows(relation);
-        return pays ? Optional.of(filter) : Optional.empty();
+        if (!pays) { return Optional.empty(); }
+// The filter is not rewritten in its turn, or its two sides could go on filtering each other for ever.
+Relation finished = filter.withInputs(List.of(rewrite(relation), filter.right()));
+done.put(finished, finished);
+return Optional.of(finished);
     }
 
     /** The column that an added one only copies, or else the given one. */

@@ -43,7 +43,7 @@ public final class Lowering {
     private final StageContext context;
     private final Estimates estimates;
     private final List<Steps.Part> parts = new ArrayList<>();
-    private final Map<Relation, Lowered> done = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, Lowered> done = new IdentityHashMap<>();
 
     private Lowering(StageContext context, Estimates estimates) {
         this.context = context;

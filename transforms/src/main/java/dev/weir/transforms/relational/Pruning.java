@@ -12,9 +12,9 @@ import java.util.stream.IntStream;
 final class Pruning {
 
     /** The columns that the uses of each shared relation need between them. */
-    private final Map<Relation, BitSet> wanted = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, BitSet> wanted = new IdentityHashMap<>();
 
-    private final Map<Relation, Relation> definitions = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, Relation> definitions = new IdentityHashMap<>();
     private boolean hasGrown;
 
     private Pruning() {}

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 final class Pushdown {
 
     private final Estimates estimates;
-    private final Map<Relation, Integer> uses = new IdentityHashMap<>();
-    private final Map<Relation, Relation> definitions = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, Integer> uses = new IdentityHashMap<>();
+    private final IdentityHashMap<Relation, Relation> definitions = new IdentityHashMap<>();
 
     private Pushdown(Estimates estimates) {
         this.estimates = estimates;

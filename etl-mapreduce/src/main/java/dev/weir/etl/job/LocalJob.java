@@ -1,0 +1,141 @@
+package dev.weir.etl.job;
+
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.InputSplit;
+import java.nio.file.Files;
+import java.io.InterruptedIOException;
+import dev.weir.api.Threads;
+import java.io.IOException;
+import java.util.List;
+import dev.weir.etl.security.Identity;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import java.util.ArrayList;
+import dev.weir.etl.plan.Resources;
+import org.apache.hadoop.mapreduce.Job;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+
+/**
+ * Runs a job's tasks on threads of this process, with the mapper, reducer, splits, partitioner and committer that it would have on a
+ * cluster. Hadoop's {@code LocalJobRunner} does the same, but first writes the configuration as XML twice and parses it again, which takes
+ * longer than a small job's work.
+ */
+public final class LocalJob implements StartedJob {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalJob.class);
+    
+
+    private final JobContext job;
+    private final List<LocalTask> mappers = new ArrayList<>();
+    private final List<LocalTask> reducers = new ArrayList<>();
+    private final List<Path> mapOutputs = new ArrayList<>();
+    private volatile boolean hasFailed;
+    private volatile boolean isComplete;
+
+    private LocalJob(Job built, Path folder) throws IOException {
+        job = new JobContextImpl(built.getConfiguration(), new JobID("local" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE), 1));
+        List<InputSplit> splits = new PieceInputFormat().getSplits(job);
+        job.getConfiguration().setInt(MRJobConfig.NUM_MAPS, splits.size());
+        for (int index = 0; index < splits.size(); index++) {
+            mapOutputs.add(folder.resolve("map-" + index));
+            mappers.add(LocalTask.mapper(job, index, splits.get(index), mapOutputs.get(index)));
+        }
+        for (int index = 0; index < job.getNumReduceTasks(); index++) {
+            reducers.add(LocalTask.reducer(job, index, mapOutputs));
+        }
+    }
+
+    /** Only Hadoop's own shuffle can encrypt what it writes. */
+    public static boolean canRun(Configuration configuration) {
+        return new Resources(configuration).isLocal() && !configuration.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false);
+    }
+
+    /**
+     * @param folder where the mappers keep their output for the reducers
+     * @param whenComplete is called from another thread
+     */
+    public static StartedJob start(Job built, Path folder, Runnable whenComplete) throws IOException {
+        LocalJob job = new LocalJob(built, folder);
+        LOG.info("Starting {} with {} mappers and {} reducers", built.getJobName(), job.mappers.size(), job.reducers.size());
+        Threads.named("weir-job").newThread(() -> {
+            try {
+                job.attempt(job::run);
+            } finally {
+                job.isComplete = true;
+                whenComplete.run();
+            }
+        }).start();
+        return job;
+    }
+
+    /** Does some work as the run's user, unless the job has failed. If the work fails, so does the job. */
+    private void attempt(Identity.Work<?> work) {
+        boolean succeeded = false;
+        try {
+            if (!hasFailed) {
+                Identity.of(job.getConfiguration()).run(work);
+            }
+            succeeded = true;
+        } catch (IOException | RuntimeException | Error e) {
+            LOG.error("{} failed", job.getJobName(), e);
+        } finally {
+            if (!succeeded) {
+                hasFailed = true;
+            }
+        }
+    }
+
+    private boolean run() throws IOException {
+        OutputCommitter committer = StagingOutputFormat.committerOf(job);
+        ExecutorService threads = Executors.newFixedThreadPool(new Resources(job.getConfiguration()).slots(), Threads.named("weir-task"));
+        try {
+            committer.setupJob(job);
+            runAll(mappers, threads);
+            runAll(reducers, threads);
+            if (hasFailed) {
+                committer.abortJob(job, JobStatus.State.FAILED);
+            } else {
+                committer.commitJob(job);
+            }
+            return true;
+        } finally {
+            threads.shutdown();
+            for (Path file : mapOutputs) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+
+    private void runAll(List<LocalTask> tasks, ExecutorService threads) throws IOException {
+        try {
+            threads.invokeAll(tasks.stream().map(task -> Executors.callable(() -> attempt(task))).toList());
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException("The job was interrupted");
+        }
+    }
+
+    private static float progressOf(List<LocalTask> tasks) {
+        return (float) tasks.stream().mapToDouble(LocalTask::progress).average().orElse(0);
+    }
+
+    @Override public float mapProgress() { return progressOf(mappers); }
+
+    @Override public float reduceProgress() { return progressOf(reducers); }
+
+    @Override public boolean isComplete() { return isComplete; }
+
+    @Override public boolean isSuccessful() { return isComplete && !hasFailed; }
+
+    @Override public Optional<Job> submitted() { return Optional.empty(); }
+
+    @Override public void close() {}
+}
