@@ -4,7 +4,6 @@ import dev.weir.api.Threads;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.task.Serial;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -30,7 +29,7 @@ final class WarmUp {
             Configuration small = new Configuration(false);
             Serial.set(small, "value", new ArrayList<>(List.of(Schema.EMPTY)));
             Serial.get(small, "value", List.class);
-            
+
         } catch (IOException | RuntimeException e) {
             // The command meets the same fault, and reports it.
         }

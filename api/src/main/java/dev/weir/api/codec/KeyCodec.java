@@ -21,6 +21,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -194,6 +195,21 @@ public final class KeyCodec {
         int end = putInteger(value, out, at);
         out[end] = 0;
         return end + 1;
+    }
+
+    /** The number that a key stands for, if the key is that of one whole number which fits in a long. */
+    public static OptionalLong readWhole(byte[] key, int length) {
+        int tag = length < 2 ? 0 : key[0] - ZERO;
+        int sign = tag >> 31;
+        int width = tag ^ sign;
+        if (width > Long.BYTES || length != width + 2 || key[length - 1] != 0) {
+            return OptionalLong.empty();
+        }
+        long value = sign;
+        for (int i = 1; i <= width; i++) {
+            value = (value << Byte.SIZE) | (key[i] & 0xFF);
+        }
+        return OptionalLong.of(value);
     }
 
     /** The floor, then the digits of what is left over, each plus one, then a zero. */

@@ -3,7 +3,7 @@ package dev.weir.etl.job;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.Job;
 
-/** Runs the tasks of a job in the place of Hadoop's local runner, as a test harness does. */
+/** Runs the tasks of a job in the place of {@link LocalJob}, as a test harness does. */
 public interface InlineJobs {
     /** The property that names a class of this kind. */
     String KEY = "weir.jobs.inline";

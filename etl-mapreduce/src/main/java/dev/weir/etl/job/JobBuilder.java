@@ -17,14 +17,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.mapred.MapOutputCollector;
-import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -33,6 +30,8 @@ import org.apache.hadoop.util.ApplicationClassLoader;
 /** Builds one Hadoop job. */
 public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources resources) {
     private static final long MEGABYTE = 1 << 20;
+    /** Stored records are compact, so they are taken for as much work as so many times their size in a source. */
+    private static final int STORED_SAVING = 16;
 
     /** @param stored the frames that earlier jobs left for this one's shuffle */
     public Job build(List<FileStatus> stored) throws IOException {
@@ -55,12 +54,14 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
                 configuration);
         built.setNumReduceTasks(0);
         if (tasks.shuffle() >= 0) {
-            setShuffle(built, tasks.steps().get(tasks.shuffle()));
+            setShuffle(built, tasks.steps().get(tasks.shuffle()), stored);
         }
         configuration.setBoolean("mapreduce.client.genericoptionsparser.used", true);
         if (resources.isLocal()) {
             configuration.setInt("io.file.buffer.size", 64 << 10);
-if (!LocalJob.canRun(configuration)) { tuneLocalJobRunner(configuration); }
+            if (!LocalJob.canRun(configuration)) {
+                tuneLocalJobRunner(configuration);
+            }
         } else {
             built.setJarByClass(ETLMapper.class);
             new Shipment(job, tasks).addTo(built);
@@ -110,9 +111,18 @@ if (!LocalJob.canRun(configuration)) { tuneLocalJobRunner(configuration); }
         return (Source) tasks.steps().get(segment.root()).operator();
     }
 
-    private void setShuffle(Job built, Step step) {
+    /** The planner's estimate errs on the large side. Where all the records have been stored already, their real size is known. */
+    private int reducers(Step step, List<FileStatus> stored) {
+        long bytes =
+                STORED_SAVING * stored.stream().mapToLong(FileStatus::getLen).sum();
+        return job.sources().isEmpty()
+                ? Math.min(step.sharing().reducers(), resources.reducers(bytes))
+                : step.sharing().reducers();
+    }
+
+    private void setShuffle(Job built, Step step, List<FileStatus> stored) {
         built.setReducerClass(ETLReducer.class);
-        built.setNumReduceTasks(step.sharing().reducers());
+        built.setNumReduceTasks(reducers(step, stored));
         built.setMapOutputKeyClass(BytesWritable.class);
         built.setMapOutputValueClass(BytesWritable.class);
         built.setPartitionerClass(FramePartitioner.class);
@@ -140,7 +150,7 @@ if (!LocalJob.canRun(configuration)) { tuneLocalJobRunner(configuration); }
         configuration.setInt("mapreduce.local.map.tasks.maximum", resources.slots());
         configuration.setInt("mapreduce.local.reduce.tasks.maximum", resources.slots());
         configuration.setInt(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
-// They are on this process's class path already, and the runner would link them into the working directory.
-configuration.unset("tmpjars");
-}
+        // They are on this process's class path already, and the runner would link them into the working directory.
+        configuration.unset("tmpjars");
+    }
 }

@@ -1,29 +1,29 @@
 package dev.weir.etl.job;
 
-import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.InputSplit;
-import java.nio.file.Files;
-import java.io.InterruptedIOException;
 import dev.weir.api.Threads;
-import java.io.IOException;
-import java.util.List;
-import dev.weir.etl.security.Identity;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.OutputCommitter;
-import java.util.ArrayList;
 import dev.weir.etl.plan.Resources;
-import org.apache.hadoop.mapreduce.Job;
+import dev.weir.etl.security.Identity;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs a job's tasks on threads of this process, with the mapper, reducer, splits, partitioner and committer that it would have on a
@@ -32,7 +32,6 @@ import org.apache.hadoop.mapreduce.task.JobContextImpl;
  */
 public final class LocalJob implements StartedJob {
     private static final Logger LOG = LoggerFactory.getLogger(LocalJob.class);
-    
 
     private final JobContext job;
     private final List<LocalTask> mappers = new ArrayList<>();
@@ -42,7 +41,9 @@ public final class LocalJob implements StartedJob {
     private volatile boolean isComplete;
 
     private LocalJob(Job built, Path folder) throws IOException {
-        job = new JobContextImpl(built.getConfiguration(), new JobID("local" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE), 1));
+        job = new JobContextImpl(
+                built.getConfiguration(),
+                new JobID("local" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE), 1));
         List<InputSplit> splits = new PieceInputFormat().getSplits(job);
         job.getConfiguration().setInt(MRJobConfig.NUM_MAPS, splits.size());
         for (int index = 0; index < splits.size(); index++) {
@@ -56,7 +57,8 @@ public final class LocalJob implements StartedJob {
 
     /** Only Hadoop's own shuffle can encrypt what it writes. */
     public static boolean canRun(Configuration configuration) {
-        return new Resources(configuration).isLocal() && !configuration.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false);
+        return new Resources(configuration).isLocal()
+                && !configuration.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false);
     }
 
     /**
@@ -65,15 +67,21 @@ public final class LocalJob implements StartedJob {
      */
     public static StartedJob start(Job built, Path folder, Runnable whenComplete) throws IOException {
         LocalJob job = new LocalJob(built, folder);
-        LOG.info("Starting {} with {} mappers and {} reducers", built.getJobName(), job.mappers.size(), job.reducers.size());
-        Threads.named("weir-job").newThread(() -> {
-            try {
-                job.attempt(job::run);
-            } finally {
-                job.isComplete = true;
-                whenComplete.run();
-            }
-        }).start();
+        LOG.info(
+                "Starting {} with {} mappers and {} reducers",
+                built.getJobName(),
+                job.mappers.size(),
+                job.reducers.size());
+        Threads.named("weir-job")
+                .newThread(() -> {
+                    try {
+                        job.attempt(job::run);
+                    } finally {
+                        job.isComplete = true;
+                        whenComplete.run();
+                    }
+                })
+                .start();
         return job;
     }
 
@@ -96,7 +104,8 @@ public final class LocalJob implements StartedJob {
 
     private boolean run() throws IOException {
         OutputCommitter committer = StagingOutputFormat.committerOf(job);
-        ExecutorService threads = Executors.newFixedThreadPool(new Resources(job.getConfiguration()).slots(), Threads.named("weir-task"));
+        ExecutorService threads =
+                Executors.newFixedThreadPool(new Resources(job.getConfiguration()).slots(), Threads.named("weir-task"));
         try {
             committer.setupJob(job);
             runAll(mappers, threads);
@@ -117,7 +126,9 @@ public final class LocalJob implements StartedJob {
 
     private void runAll(List<LocalTask> tasks, ExecutorService threads) throws IOException {
         try {
-            threads.invokeAll(tasks.stream().map(task -> Executors.callable(() -> attempt(task))).toList());
+            threads.invokeAll(tasks.stream()
+                    .map(task -> Executors.callable(() -> attempt(task)))
+                    .toList());
         } catch (InterruptedException e) {
             throw new InterruptedIOException("The job was interrupted");
         }
@@ -127,15 +138,31 @@ public final class LocalJob implements StartedJob {
         return (float) tasks.stream().mapToDouble(LocalTask::progress).average().orElse(0);
     }
 
-    @Override public float mapProgress() { return progressOf(mappers); }
+    @Override
+    public float mapProgress() {
+        return progressOf(mappers);
+    }
 
-    @Override public float reduceProgress() { return progressOf(reducers); }
+    @Override
+    public float reduceProgress() {
+        return progressOf(reducers);
+    }
 
-    @Override public boolean isComplete() { return isComplete; }
+    @Override
+    public boolean isComplete() {
+        return isComplete;
+    }
 
-    @Override public boolean isSuccessful() { return isComplete && !hasFailed; }
+    @Override
+    public boolean isSuccessful() {
+        return isComplete && !hasFailed;
+    }
 
-    @Override public Optional<Job> submitted() { return Optional.empty(); }
+    @Override
+    public Optional<Job> submitted() {
+        return Optional.empty();
+    }
 
-    @Override public void close() {}
+    @Override
+    public void close() {}
 }

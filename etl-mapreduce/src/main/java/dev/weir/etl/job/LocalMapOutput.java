@@ -1,15 +1,11 @@
 package dev.weir.etl.job;
 
-import org.apache.hadoop.conf.Configuration;
-import dev.weir.etl.shuffle.FramePartitioner;
-import org.apache.hadoop.mapreduce.RecordWriter;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import java.io.Closeable;
-
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.etl.shuffle.FramePartitioner;
 import dev.weir.etl.shuffle.Frames;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +14,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.zip.CRC32C;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,27 +40,38 @@ final class LocalMapOutput extends RecordWriter<BytesWritable, BytesWritable> im
     private final ByteWriter buffer = new ByteWriter();
     private final List<Frame> frames = new ArrayList<>();
     private final ByteWriter table = new ByteWriter();
-    private final DataOutputStream file; private final ToIntFunction<BytesWritable> partitioner; private final int reducers; private final long bufferBytes; private long written;
+    private final DataOutputStream file;
+    private final ToIntFunction<BytesWritable> partitioner;
+    private final int reducers;
+    private final long bufferBytes;
+    private long written;
     private int sections;
 
     /** Where a frame lies in the buffer, with its header. */
     private record Frame(int reducer, long key, int start, int length) {}
 
-    LocalMapOutput(java.nio.file.Path path, ToIntFunction<BytesWritable> partitioner, int reducers, long bufferBytes) throws IOException {
-this.partitioner = partitioner; this.reducers = reducers; this.bufferBytes = bufferBytes;
-file = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(path), WRITE_BYTES));
-}
+    LocalMapOutput(java.nio.file.Path path, ToIntFunction<BytesWritable> partitioner, int reducers, long bufferBytes)
+            throws IOException {
+        this.partitioner = partitioner;
+        this.reducers = reducers;
+        this.bufferBytes = bufferBytes;
+        file = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(path), WRITE_BYTES));
+    }
 
-static LocalMapOutput of(java.nio.file.Path path, Configuration job) throws IOException {
-FramePartitioner frames = new FramePartitioner();
-frames.setConf(job);
-int reducers = job.getInt(MRJobConfig.NUM_REDUCES, 1);
-return new LocalMapOutput(path, key -> frames.getPartition(key, key, reducers), reducers, job.getLong(MRJobConfig.IO_SORT_MB, 1) << 20);
-}
+    static LocalMapOutput of(java.nio.file.Path path, Configuration job) throws IOException {
+        FramePartitioner frames = new FramePartitioner();
+        frames.setConf(job);
+        int reducers = job.getInt(MRJobConfig.NUM_REDUCES, 1);
+        return new LocalMapOutput(
+                path,
+                key -> frames.getPartition(key, key, reducers),
+                reducers,
+                job.getLong(MRJobConfig.IO_SORT_MB, 1) << 20);
+    }
 
-@Override
-public void write(BytesWritable key, BytesWritable value) throws IOException {
-if (buffer.size() + (long) HEADER_BYTES + value.getLength() > bufferBytes) {
+    @Override
+    public void write(BytesWritable key, BytesWritable value) throws IOException {
+        if (buffer.size() + (long) HEADER_BYTES + value.getLength() > bufferBytes) {
             writeSection();
         }
         int start = buffer.size();
@@ -101,12 +111,13 @@ if (buffer.size() + (long) HEADER_BYTES + value.getLength() > bufferBytes) {
     }
 
     /** Completes the file. */
-@Override
-    public void close(@Nullable TaskAttemptContext context) throws IOException { writeSection();
+    @Override
+    public void close(@Nullable TaskAttemptContext context) throws IOException {
+        writeSection();
         file.write(table.array(), 0, table.size());
         file.writeInt(sections);
         file.writeInt((int) checksum(sections, table.array(), 0, table.size()));
-        
+
         file.close();
     }
 

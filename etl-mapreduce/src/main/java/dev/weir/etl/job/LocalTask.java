@@ -1,35 +1,34 @@
 package dev.weir.etl.job;
 
+import dev.weir.etl.security.Identity;
 import dev.weir.etl.task.ETLMapper;
-import org.apache.hadoop.mapred.JobConf;
 import dev.weir.etl.task.ETLReducer;
 import dev.weir.etl.task.Piece;
-import org.apache.hadoop.mapreduce.InputSplit;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.JobContext;
-import java.io.InterruptedIOException;
+import java.io.Closeable;
 import java.io.IOException;
-import org.apache.hadoop.io.NullWritable;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
 import java.util.List;
-import dev.weir.etl.security.Identity;
+import java.util.function.Supplier;
 import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
-import java.util.function.Supplier;
-import org.apache.hadoop.mapreduce.TaskID;
-import java.io.Closeable;
-import java.nio.file.Path;
-import org.apache.hadoop.io.WritableComparator;
-import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.StatusReporter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.counters.GenericCounter;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
 import org.apache.hadoop.mapreduce.task.MapContextImpl;
 import org.apache.hadoop.mapreduce.task.ReduceContextImpl;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
 /** The one attempt of a task of a {@link LocalJob}. Its output is committed if it ends without a failure. */
 final class LocalTask implements Identity.Work<Boolean> {
@@ -39,7 +38,8 @@ final class LocalTask implements Identity.Work<Boolean> {
     private volatile float progress;
 
     private interface Body {
-        void run(LocalTask task, TaskAttemptContext context, OutputCommitter committer) throws IOException, InterruptedException;
+        void run(LocalTask task, TaskAttemptContext context, OutputCommitter committer)
+                throws IOException, InterruptedException;
     }
 
     private LocalTask(JobContext job, TaskType type, int index, Body body) {
@@ -49,11 +49,13 @@ final class LocalTask implements Identity.Work<Boolean> {
     }
 
     static LocalTask mapper(JobContext job, int index, InputSplit split, Path output) {
-        return new LocalTask(job, TaskType.MAP, index, (task, context, committer) -> task.map(split, output, context, committer));
+        return new LocalTask(
+                job, TaskType.MAP, index, (task, context, committer) -> task.map(split, output, context, committer));
     }
 
     static LocalTask reducer(JobContext job, int index, List<Path> mapOutputs) {
-        return new LocalTask(job, TaskType.REDUCE, index, (task, context, committer) -> task.reduce(mapOutputs, context, committer));
+        return new LocalTask(
+                job, TaskType.REDUCE, index, (task, context, committer) -> task.reduce(mapOutputs, context, committer));
     }
 
     float progress() {
@@ -77,24 +79,45 @@ final class LocalTask implements Identity.Work<Boolean> {
         return true;
     }
 
-    private void map(InputSplit split, Path file, TaskAttemptContext context, OutputCommitter committer) throws IOException, InterruptedException {
+    private void map(InputSplit split, Path file, TaskAttemptContext context, OutputCommitter committer)
+            throws IOException, InterruptedException {
         try (PieceInputFormat.Reader input = new PieceInputFormat().createRecordReader(split, context);
-                LocalMapOutput output = job.getNumReduceTasks() == 0 ? null : LocalMapOutput.of(file, context.getConfiguration())) {
-            new ETLMapper().run(new WrappedMapper<NullWritable, Piece, BytesWritable, BytesWritable>().getMapContext(new MapContextImpl<>(
-                context.getConfiguration(), attempt, input, output, committer, reporter(input::getProgress), split)));
+                LocalMapOutput output =
+                        job.getNumReduceTasks() == 0 ? null : LocalMapOutput.of(file, context.getConfiguration())) {
+            new ETLMapper()
+                    .run(new WrappedMapper<NullWritable, Piece, BytesWritable, BytesWritable>()
+                            .getMapContext(new MapContextImpl<>(
+                                    context.getConfiguration(),
+                                    attempt,
+                                    input,
+                                    output,
+                                    committer,
+                                    reporter(input::getProgress),
+                                    split)));
             if (output != null) {
                 output.close(context);
             }
         }
     }
 
-    private void reduce(List<Path> mapOutputs, TaskAttemptContext context, OutputCommitter committer) throws IOException, InterruptedException {
+    private void reduce(List<Path> mapOutputs, TaskAttemptContext context, OutputCommitter committer)
+            throws IOException, InterruptedException {
         MergedSections input = new MergedSections();
         try (Closeable unused = input::close) {
-            new ETLReducer().run(new WrappedReducer<BytesWritable, BytesWritable, NullWritable, NullWritable>().getReducerContext(new ReduceContextImpl<>(
-                context.getConfiguration(), attempt, input.start(mapOutputs, attempt.getTaskID().getId(), job.getNumReduceTasks()),
-                new GenericCounter(), new GenericCounter(), null, committer, reporter(() -> input.getProgress().get()),
-                WritableComparator.get(BytesWritable.class), BytesWritable.class, BytesWritable.class)));
+            new ETLReducer()
+                    .run(new WrappedReducer<BytesWritable, BytesWritable, NullWritable, NullWritable>()
+                            .getReducerContext(new ReduceContextImpl<>(
+                                    context.getConfiguration(),
+                                    attempt,
+                                    input.start(mapOutputs, attempt.getTaskID().getId(), job.getNumReduceTasks()),
+                                    new GenericCounter(),
+                                    new GenericCounter(),
+                                    null,
+                                    committer,
+                                    reporter(() -> input.getProgress().get()),
+                                    WritableComparator.get(BytesWritable.class),
+                                    BytesWritable.class,
+                                    BytesWritable.class)));
         }
     }
 

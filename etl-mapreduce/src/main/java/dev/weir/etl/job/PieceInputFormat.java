@@ -59,8 +59,7 @@ public final class PieceInputFormat extends InputFormat<NullWritable, Piece> {
     }
 
     @Override
-    public Reader createRecordReader(InputSplit split, TaskAttemptContext context)
-            throws IOException {
+    public Reader createRecordReader(InputSplit split, TaskAttemptContext context) throws IOException {
         return new Reader(
                 Serial.fromBytes(((Pieces) split).serialised.copyBytes(), Piece[].class, context.getConfiguration()));
     }
@@ -109,7 +108,7 @@ public final class PieceInputFormat extends InputFormat<NullWritable, Piece> {
     }
 
     /** Gives each piece again until it has been read. */
-public static final class Reader extends RecordReader<NullWritable, Piece> {
+    public static final class Reader extends RecordReader<NullWritable, Piece> {
         private final Piece[] pieces;
         private final long total;
         private int current = -1;

@@ -1,9 +1,5 @@
 package dev.weir.etl.job;
 
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskID;
-import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import dev.weir.api.io.FileSystems;
 import dev.weir.etl.task.Serial;
 import java.io.IOException;
@@ -17,8 +13,12 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
 /** Stages write their own files, into several folders. This commits those as one, so each task's output appears once. */
 public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
@@ -32,13 +32,13 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
     }
 
     /** The committer for the steps that concern the whole job. */
-static OutputCommitter committerOf(JobContext job) {
- TaskAttemptID any = new TaskAttemptID(new TaskID(job.getJobID(), TaskType.MAP, 0), 0);
- return new StagingOutputFormat<>().getOutputCommitter(new TaskAttemptContextImpl(job.getConfiguration(), any));
-}
+    static OutputCommitter committerOf(JobContext job) {
+        TaskAttemptID any = new TaskAttemptID(new TaskID(job.getJobID(), TaskType.MAP, 0), 0);
+        return new StagingOutputFormat<>().getOutputCommitter(new TaskAttemptContextImpl(job.getConfiguration(), any));
+    }
 
-@Override
-public OutputCommitter getOutputCommitter(TaskAttemptContext context) {
+    @Override
+    public OutputCommitter getOutputCommitter(TaskAttemptContext context) {
         try {
             List<FileOutputCommitter> committers = new ArrayList<>();
             for (URI folder : Serial.get(context.getConfiguration(), FOLDERS, URI[].class)) {

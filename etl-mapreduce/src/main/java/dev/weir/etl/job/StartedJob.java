@@ -1,9 +1,10 @@
 package dev.weir.etl.job;
 
-import java.util.Optional;
-import org.apache.hadoop.mapreduce.Job;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.mapreduce.Job;
+
 /** A job that is running or has ended, on a cluster or in this process. */
 public interface StartedJob extends Closeable {
     /** The share of the mappers' work that is done. */

@@ -1,4 +1,4 @@
-/** Builds the Hadoop job for one job of the plan, for the local runner or for YARN. */
+/** Builds the Hadoop job for one job of the plan, and runs it in this process or submits it to YARN. */
 @NullMarked
 package dev.weir.etl.job;
 

@@ -109,7 +109,7 @@ public record Resources(Configuration configuration) {
     }
 
     /** The reducers for a shuffle of this size, unless {@code mapreduce.job.reduces} was set. */
-    int reducers(long bytes) {
+    public int reducers(long bytes) {
         String[] sources = configuration.getPropertySources(MRJobConfig.NUM_REDUCES);
         if (sources != null && !sources[0].equals("mapred-default.xml") && size(MRJobConfig.NUM_REDUCES, 0) > 0) {
             return (int) Math.min(size(MRJobConfig.NUM_REDUCES, 1), Short.MAX_VALUE);

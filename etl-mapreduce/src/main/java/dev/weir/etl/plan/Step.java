@@ -6,6 +6,7 @@ import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.graph.Ownership;
+import dev.weir.etl.graph.PassOn;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
@@ -65,6 +66,23 @@ public record Step(
     Step with(BitSet neededSlots, BitSet usedSlots) {
         return new Step(
                 name, id, type, operator, schema, ports, portNames, rejects, neededSlots, usedSlots, sharing, owner);
+    }
+
+    /** A step that only holds a position in the plan. */
+    Step emptied() {
+        return new Step(
+                "",
+                "",
+                "",
+                new PassOn(),
+                Schema.EMPTY,
+                List.of(),
+                List.of(),
+                new Rejects(List.of(), Schema.EMPTY),
+                new BitSet(),
+                new BitSet(),
+                Sharing.NONE,
+                owner);
     }
 
     /** Whether the step's second half starts in a reducer. */

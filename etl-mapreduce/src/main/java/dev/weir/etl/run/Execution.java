@@ -1,8 +1,5 @@
 package dev.weir.etl.run;
 
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import dev.weir.etl.job.StartedJob;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Destroyable;
@@ -10,6 +7,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.Source;
 import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.plugin.Guessing;
+import dev.weir.etl.job.StartedJob;
 import dev.weir.etl.plan.JobPlan;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.plan.Resources;
@@ -29,6 +27,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -59,7 +59,7 @@ final class Execution {
     private final List<String> brokenGates = new ArrayList<>();
     private final Outcome outcome = new Outcome(new HashSet<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
     private final Semaphore completions = new Semaphore(0);
-private @Nullable FinishedJobs kept;
+    private @Nullable FinishedJobs kept;
 
     /**
      * What the jobs showed, by stage. The plan ran to its end if nothing calls for another.
@@ -174,12 +174,15 @@ private @Nullable FinishedJobs kept;
             return;
         }
         Optional<StartedJob> started = submitter.start(job, reports(), completions::release);
-if (started.isEmpty()) { finish(job); return; }
-running.put(job, started.get());
-if (!resources.isLocal()) {
-Job submitted = started.get().submitted().orElseThrow();
-LOG.info("Started {} as {}", submitted.getJobName(), submitted.getJobID());
-listener.submitted(job.number(), submitted.getJobID().toString(), submitted.getTrackingURL());
+        if (started.isEmpty()) {
+            finish(job);
+            return;
+        }
+        running.put(job, started.get());
+        if (!resources.isLocal()) {
+            Job submitted = started.get().submitted().orElseThrow();
+            LOG.info("Started {} as {}", submitted.getJobName(), submitted.getJobID());
+            listener.submitted(job.number(), submitted.getJobID().toString(), submitted.getTrackingURL());
             listener.note("Job " + job.number() + " of " + plan.jobs().size() + " is " + submitted.getJobID() + ": "
                     + submitted.getTrackingURL());
         }
@@ -313,7 +316,8 @@ listener.submitted(job.number(), submitted.getJobID().toString(), submitted.getT
 
     private void pause() throws IOException {
         try {
-            var unused = completions.tryAcquire((resources.isLocal() ? LOCAL_POLL : CLUSTER_POLL).toMillis(), TimeUnit.MILLISECONDS);
+            var unused = completions.tryAcquire(
+                    (resources.isLocal() ? LOCAL_POLL : CLUSTER_POLL).toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             throw new java.io.InterruptedIOException("The run was interrupted");
         }

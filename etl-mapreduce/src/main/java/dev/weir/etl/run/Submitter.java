@@ -1,13 +1,13 @@
 package dev.weir.etl.run;
 
-import dev.weir.etl.job.LocalJob;
-import dev.weir.api.io.FileSystems;
-import dev.weir.etl.job.StartedJob;
 import dev.weir.api.io.FileSink;
+import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.job.InlineJobs;
 import dev.weir.etl.job.JobBuilder;
+import dev.weir.etl.job.LocalJob;
+import dev.weir.etl.job.StartedJob;
 import dev.weir.etl.plan.JobPlan;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.plan.Resources;
@@ -119,7 +119,7 @@ record Submitter(
         TaskPlan tasks = new TaskPlan(
                 runId,
                 started,
-                plan.steps(),
+                plan.stepsFor(job),
                 shuffle,
                 shuffle < 0
                         ? Ranges.WHOLE
@@ -145,18 +145,24 @@ record Submitter(
     }
 
     /**
- * Gives nothing if the job has already run to its end.
- *
- * @param whenComplete is called when a job in this process ends. Others have to be asked
- */
-Optional<StartedJob> start(JobPlan job, Stream<TaskReport> earlier, Runnable whenComplete) throws IOException {
-Job built = build(job, earlier);
-Configuration configuration = built.getConfiguration();
-Class<? extends InlineJobs> inline = configuration.getClass(InlineJobs.KEY, null, InlineJobs.class);
-if (inline != null) {
-ReflectionUtils.newInstance(inline, configuration).run(built);
-return Optional.empty();
-}
-return Optional.of(LocalJob.canRun(configuration) ? LocalJob.start(built, FileSystems.toLocal(folderOf(job.number()).path()), whenComplete) : StartedJob.submit(built));
-}
+     * Gives nothing if the job has already run to its end.
+     *
+     * @param whenComplete is called when a job in this process ends. Others have to be asked
+     */
+    Optional<StartedJob> start(JobPlan job, Stream<TaskReport> earlier, Runnable whenComplete) throws IOException {
+        Job built = build(job, earlier);
+        Configuration configuration = built.getConfiguration();
+        Class<? extends InlineJobs> inline = configuration.getClass(InlineJobs.KEY, null, InlineJobs.class);
+        if (inline != null) {
+            ReflectionUtils.newInstance(inline, configuration).run(built);
+            return Optional.empty();
+        }
+        return Optional.of(
+                LocalJob.canRun(configuration)
+                        ? LocalJob.start(
+                                built,
+                                FileSystems.toLocal(folderOf(job.number()).path()),
+                                whenComplete)
+                        : StartedJob.submit(built));
+    }
 }

@@ -31,7 +31,8 @@ class LocalShuffleTest {
     private void map(int frames, int reducers, int sectionBytes) throws IOException {
         Random random = new Random(files.size());
         files.add(folder.resolve("map " + files.size()));
-        LocalMapOutput output = new LocalMapOutput(files.get(files.size() - 1), key -> key.getBytes()[1] * reducers / BUCKETS, reducers, sectionBytes);
+        LocalMapOutput output = new LocalMapOutput(
+                files.get(files.size() - 1), key -> key.getBytes()[1] * reducers / BUCKETS, reducers, sectionBytes);
         for (int i = 0; i < frames; i++) {
             byte[] key = {0, (byte) random.nextInt(BUCKETS), (byte) ~random.nextInt(2)};
             byte[] value = new byte[1 + random.nextInt(300)];

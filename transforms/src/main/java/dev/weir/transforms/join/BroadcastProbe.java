@@ -13,6 +13,7 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.KeyLookup;
+import dev.weir.transforms.table.WholeKeyIndex;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +24,7 @@ final class BroadcastProbe implements BatchTransformation {
     private final List<Node> keys;
     private final JoinTable table;
     private final KeyLookup lookup;
+    private final @Nullable WholeKeyIndex index;
     private final JoinOutput output;
     private final boolean keysCanFail;
     private @Nullable KeyBounds bounds;
@@ -33,6 +35,9 @@ final class BroadcastProbe implements BatchTransformation {
         table = new JoinTable(join, smallInput);
         small.forEachChunk(RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory()), table::addAll);
         lookup = new KeyLookup(KeyFormat.PLAIN, false, task.memory() / 8);
+        index = keys.size() == 1
+                ? WholeKeyIndex.of(table.keys(), task.memory() / 8).orElse(null)
+                : null;
         output = new JoinOutput(join, table, task);
         output.decodeIfSmall();
     }
@@ -45,7 +50,8 @@ final class BroadcastProbe implements BatchTransformation {
         }
         RowErrors errors = new RowErrors(input);
         KeyedBatch keyed = KeyedBatch.evaluate(keys, input, errors);
-        int[] found = lookup.find(table.keys(), keyed.columns(), keyed.rows());
+        int[] indexed = index == null ? null : index.find(keyed.columns()[0], keyed.rows());
+        int[] found = indexed != null ? indexed : lookup.find(table.keys(), keyed.columns(), keyed.rows());
         int[] matches = byRow(found, keyed.rows(), input.size());
         errors.report(
                 input,

@@ -47,7 +47,9 @@ final class Conditions {
         /** The equality, if one operand uses only the left's columns and the other only the right's. The left's comes first. */
         static Optional<Equality> between(Node condition, BitSet left, BitSet right) {
             return of(condition)
-                    .flatMap(test -> Stream.of(test, new Equality(/* left= */ test.right, /* right= */ test.left, test.matchesNulls))
+                    .flatMap(test -> Stream.of(
+                                    test,
+                                    new Equality(/* left= */ test.right, /* right= */ test.left, test.matchesNulls))
                             .filter(each -> usesOnly(each.left, left) && usesOnly(each.right, right))
                             .findFirst());
         }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -128,11 +127,13 @@ record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done)
                 && estimates.rows(relation) >= LEAST_ROWS
                 && estimates.rows(keys.relation()) <= MOST_KEYS
                 && estimates.rows(filter) <= MOST_SHARE * estimates.rows(relation);
-        if (!pays) { return Optional.empty(); }
-// The filter is not rewritten in its turn, or its two sides could go on filtering each other for ever.
-Relation finished = filter.withInputs(List.of(rewrite(relation), filter.right()));
-done.put(finished, finished);
-return Optional.of(finished);
+        if (!pays) {
+            return Optional.empty();
+        }
+        // The filter is not rewritten in its turn, or its two sides could go on filtering each other for ever.
+        Relation finished = filter.withInputs(List.of(rewrite(relation), filter.right()));
+        done.put(finished, finished);
+        return Optional.of(finished);
     }
 
     /** The column that an added one only copies, or else the given one. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Removes the columns and the computations that the result does not need. */
