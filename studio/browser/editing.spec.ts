@@ -279,6 +279,8 @@ test("a query completes its tables and their fields, and marks a mistake where i
   await choose(/^town/);
   await sql.pressSequentially(" = 'Rye'");
   await expect(sql.locator(".cm-lintRange-error")).toHaveText("agee");
+  await sql.press("ControlOrMeta+a");
+  await sql.press("Backspace");
   await sql.fill("select name\nfrom people p where age > 40 and p.town = 'Rye'");
   await studio.expectRows(["Cy"]);
   await expect(sql.locator(".cm-lintRange-error")).toHaveCount(0);

@@ -75,3 +75,17 @@ select a from l except all select a from r intersect select b % 5 from l
 select s, null as n from r union all select t, a from l union all select 'x', 2.5
 -- Other dialects' functions
 select nvl(a, 0), if(b > 0, 'p', 'n'), s rlike '^a', datediff(d, date '2024-01-01'), year(d), last_day(d), add_months(d, a), date_add(d, 3) from r => select coalesce(a, 0), if(b > 0, 'p', 'n'), regexp_matches(s, '^a'), d - date '2024-01-01', year(d), last_day(d), (d + interval (a) month)::date, d + 3 from r
+-- A subquery rejects no row that does not need it
+select id, case when a <> 0 then 6 / a in (select a from l) end from r => select id, case when a <> 0 then 6 / nullif(a, 0) in (select a from l) end from r
+select id, case when (select count(*) from l where a > 999) > 0 then (select 100 / count(*) from l where a > 999) else 0 end from r => select id, case when (select count(*) from l where a > 999) > 0 then (select 100 / nullif(count(*), 0) from l where a > 999) else 0 end from r
+select id from r where a = 0 or exists (select 1 from l where l.a > 6 / r.a) => select id from r where a = 0 or exists (select 1 from l where l.a > 6 / nullif(r.a, 0))
+select id from r where a = 0 or 6 / a in (select a from l) => select id from r where a = 0 or 6 / nullif(a, 0) in (select a from l)
+select id, case a when 0 then -1 else (select max(l.a * 60 // r.a) from l) end from r => select id, case a when 0 then -1 else (select max(l.a * 60 // nullif(r.a, 0)) from l) end from r
+select id, coalesce(id, (select 1 // count(*) from l where a > 999)) from r => select id, coalesce(id, (select 1 // nullif(count(*), 0) from l where a > 999)) from r
+select a, case when a = 0 then 0 when (select count(*) from l where l.a < 6 / r.a) > 1 then sum((select max(id) from l)) end from r group by a => select a, case when a = 0 then 0 when (select count(*) from l where l.a < 6 / nullif(r.a, 0)) > 1 then sum((select max(id) from l)) end from r group by a
+select id, a <> 0 and (select min(l.id) from l where l.a = 6 // r.a) > 3 from r => select id, a <> 0 and (select min(l.id) from l where l.a = 6 // nullif(r.a, 0)) > 3 from r
+-- Constant keys, and joins that nest without brackets
+select 'store' ch, grouping(ch), count(*) from r group by rollup(ch)
+select 'store' ch, a, count(*), 1 from r group by cube(1, a) having count(*) > 0
+select r.id, l.id, x.id from r left join l join r x on x.id = l.id on l.a = r.a
+select id, a div 2, strlen(s), date('2024-1-02') from r => select id, a // 2, strlen(s), date '2024-1-02' from r

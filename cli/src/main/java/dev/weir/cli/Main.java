@@ -52,8 +52,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        Logs.silence();
-        UnkeptMetrics.install();
+
         // UTF-8 whatever the locale, since cron's is often plain ASCII.
         Console console = new Console(
                 new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8),
@@ -63,7 +62,8 @@ public final class Main {
         System.exit(run(
                 List.of(arguments),
                 console,
-                home.isEmpty() ? Path.of(System.getProperty("user.home"), ".weir") : Path.of(home)));
+                home.isEmpty() ? Path.of(System.getProperty("user.home"), ".weir") : Path.of(home),
+                UnkeptMetrics::install));
     }
 
     /** The launcher can ask about standard error alone. Java knows only whether input and output both are one. */
@@ -79,23 +79,29 @@ public final class Main {
      * @param home where Weir keeps its own files
      */
     public static int run(List<String> arguments, Console console, Path home) {
+        return run(arguments, console, home, () -> {});
+    }
+
+    /** @param setUp what has to be done for the whole process before Hadoop is used. Each thread that is about to use it calls this */
+    private static int run(List<String> arguments, Console console, Path home, Runnable setUp) {
         Logs.silence();
         GenericOptions options = GenericOptions.takeFrom(arguments);
         try (Environment environment = new Environment(console, home.toAbsolutePath(), options)) {
-            return run(options, environment);
+            return run(options, environment, setUp);
         }
     }
 
-    private static int run(GenericOptions options, Environment environment) {
+    private static int run(GenericOptions options, Environment environment, Runnable setUp) {
         Console console = environment.console();
         String asked = options.rest().isEmpty() ? "" : options.rest().get(0);
         if (asked.equals("run") || asked.equals("query") || asked.equals("preview")) {
-            WarmUp.start(environment);
+            WarmUp.start(environment, setUp);
         }
         CommandLine weir = new CommandLine(new Weir());
         // Reading a command's annotations takes time, so only the one that was asked for is read.
         (COMMANDS.contains(asked) && !asked.equals("completion") ? List.of(asked) : COMMANDS)
                 .forEach(name -> weir.addSubcommand(command(name, environment)));
+        setUp.run();
         return weir.setExpandAtFiles(false)
                 .setOut(new PrintWriter(console.out(), true, UTF_8))
                 .setErr(new PrintWriter(console.err(), true, UTF_8))

@@ -109,6 +109,7 @@ final class QueryCommand implements Callable<Integer> {
         return GeneratedPipeline.withoutPlaces(failure, QueryPipeline.NAME)
                 .replace(": stage \"query\" ", ": the query ")
                 .replace("the query cannot read its query", "cannot read the query")
+                .replaceAll("(?m)give the sink (a )?`mode.*$", "add --mode replace, or for a folder --mode append.")
                 .replaceAll(
                         "(?m)^To keep going, send rejects .*",
                         "To keep going past bad records, run the query in a pipeline with an `errors:` block.");

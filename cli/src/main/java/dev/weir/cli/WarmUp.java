@@ -17,8 +17,13 @@ import org.apache.hadoop.security.UserGroupInformation;
 final class WarmUp {
     private WarmUp() {}
 
-    static void start(Environment environment) {
-        Threads.named("weir-warm-up").newThread(() -> run(environment)).start();
+    static void start(Environment environment, Runnable setUp) {
+        Threads.named("weir-warm-up")
+                .newThread(() -> {
+                    setUp.run();
+                    run(environment);
+                })
+                .start();
     }
 
     private static void run(Environment environment) {

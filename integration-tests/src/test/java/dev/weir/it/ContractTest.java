@@ -71,9 +71,10 @@ class ContractTest {
                         .withInput(FLAT)));
         tests.put(
                 "query",
-                PluginContract.ofTransform(
-                        stage("query", "sql: 'select k, 6 / n as share, (select max(n) from in0) as top from in0'")
-                                .withInput(ROWS)));
+                PluginContract.ofTransform(stage(
+                                "query",
+                                "sql: 'select k, 6 / n as share, (select max(n) from input1) as top from input1'")
+                        .withInput(ROWS)));
         tests.put(
                 "union",
                 PluginContract.ofTransform(stage("union", "").withInput(ROWS).withInput(FLAT)));

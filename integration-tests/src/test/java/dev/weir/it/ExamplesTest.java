@@ -117,7 +117,7 @@ class ExamplesTest {
         for (int round = 0; round < 2; round++) {
             run(0, "feed", "-p", kafka);
             run(0, "live", "-p", kafka, "--batches", "1");
-            assertThat(workspace.lines("out/live/stations.jsonl").stream().skip(1))
+            assertThat(workspace.lines("out/live/stations.csv").stream().skip(1))
                     .containsExactlyElementsOf(Queries.run(
                             Queries.DUCKDB,
                             "select concat_ws(',', coalesce(station, ''), count(*), sum(fare::decimal(6,2))) from (select distinct * from "

@@ -65,6 +65,7 @@ class QueriesAgainstDuckDbTest {
         List<String> queries = List.of(
                 "select r.id, (select sum(b) from l where l.a = r.a) from r where s = 'a'",
                 "select id from r where t = 'zz' and not exists (select 1 from l where l.a = r.a and l.b > r.b + 100)",
+                "select id from l x where a in (select a from r where s = 'a') and b > (select sum(1 / (y.b + 0.5)) from l y where y.a = x.a and y.id = x.id and y.s = 'a')",
                 "select r.id, l.id from r left join l on l.b = r.b + 0 and l.a = r.a where r.s = 'ab'",
                 "select x.id from l x join r on r.a = x.a where r.s = 'a' and x.b > (select max(y.b) - 50 from l y where y.a = r.a)");
         for (String query : queries) {

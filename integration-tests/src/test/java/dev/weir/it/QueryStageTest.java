@@ -73,6 +73,14 @@ class QueryStageTest {
     }
 
     @Test
+    void aPreviewOfTheStageKeepsWhatReadsItsRejects() throws IOException {
+        String yaml = pipeline("select 10 / v from a") + "  - {type: write-file, from: q.errors, path: ~/bad.jsonl}\n";
+        Workspace.Result result =
+                workspace.weir("preview", workspace.pipeline(yaml).toString(), "--stage", "q");
+        assertThat(result.status()).as(result.err()).isZero();
+    }
+
+    @Test
     void columnsGetReadableNamesThatDiffer() throws IOException {
         workspace.run(
                 pipeline(
@@ -89,6 +97,11 @@ class QueryStageTest {
             select id, sum(w) from a, b                                => 8:14: stage "q" uses "id" outside an aggregate
             select (select w from b where w = v) from a group by k     => uses "v" outside an aggregate
             select 1 from a, b where sum(v) > 1                        => cannot use the aggregate sum in where
+            select v * 1_000 from a, b => a number has "_000" straight after it
+            select 10L from a, b => a number has "L" straight after it
+            select 1 from a, b limit 1, 2 => Write limit n offset m
+            select 1 from a, b where a.k like any ('x') => Weir has no "any"
+            select count(distinct v, w) from a, b => Write count(*) over a subquery
             select rank() from a, b                                    => needs over (...) after rank
             select id, k from a union select w from b                  => has 2 columns on one side of union, and 1 on the other
             select k from a union select w from b                      => cannot unite "k" (string) with "w" (long)

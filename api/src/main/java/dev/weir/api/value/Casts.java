@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values from one type to another. */
@@ -24,6 +25,7 @@ public enum Casts {
     EXACT;
 
     private static final int LONGEST_NUMBER = 1000;
+    private static final Pattern ONE_DIGIT = Pattern.compile("-(?=[0-9](-|$))");
 
     /** Whether any value of the one type could convert to the other. */
     public static boolean exists(Type from, Type to) {
@@ -140,10 +142,17 @@ public enum Casts {
         return value instanceof LocalTime ? value : null;
     }
 
+    /** SQL's cast takes a month or a day of one digit. */
+    private String padded(String text) {
+        return this == ROUNDING && text.length() < "yyyy-mm-dd".length()
+                ? ONE_DIGIT.matcher(text).replaceAll("-0")
+                : text;
+    }
+
     private @Nullable Object toMoment(Object value, Type type, ZoneId zone) {
         Object moment = value;
         if (value instanceof Text text) {
-            Text trimmed = Text.of(text.toString().strip());
+            Text trimmed = Text.of(padded(text.toString().strip()));
             moment = Moments.moment(trimmed.bytes(), 0, trimmed.length());
         }
         if (moment == null || !Moments.isMoment(moment)) {

@@ -4,21 +4,21 @@ import dev.weir.api.Threads;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.security.Identity;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobID;
-import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
@@ -37,7 +37,7 @@ public final class LocalJob implements StartedJob {
     private final List<LocalTask> mappers = new ArrayList<>();
     private final List<LocalTask> reducers = new ArrayList<>();
     private final List<Path> mapOutputs = new ArrayList<>();
-    private volatile boolean hasFailed;
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private volatile boolean isComplete;
 
     private LocalJob(Job built, Path folder) throws IOException {
@@ -87,21 +87,17 @@ public final class LocalJob implements StartedJob {
 
     /** Does some work as the run's user, unless the job has failed. If the work fails, so does the job. */
     private void attempt(Identity.Work<?> work) {
-        boolean succeeded = false;
         try {
-            if (!hasFailed) {
+            if (failure.get() == null) {
                 Identity.of(job.getConfiguration()).run(work);
             }
-            succeeded = true;
         } catch (IOException | RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
             LOG.error("{} failed", job.getJobName(), e);
-        } finally {
-            if (!succeeded) {
-                hasFailed = true;
-            }
         }
     }
 
+    /** What a failed job leaves behind goes with the run's scratch and staging folders. */
     private boolean run() throws IOException {
         OutputCommitter committer = StagingOutputFormat.committerOf(job);
         ExecutorService threads =
@@ -110,28 +106,22 @@ public final class LocalJob implements StartedJob {
             committer.setupJob(job);
             runAll(mappers, threads);
             runAll(reducers, threads);
-            if (hasFailed) {
-                committer.abortJob(job, JobStatus.State.FAILED);
-            } else {
+            if (failure.get() == null) {
                 committer.commitJob(job);
             }
             return true;
         } finally {
             threads.shutdown();
-            for (Path file : mapOutputs) {
-                Files.deleteIfExists(file);
-            }
+            mapOutputs.forEach(file -> FileUtils.deleteQuietly(file.toFile()));
         }
     }
 
-    private void runAll(List<LocalTask> tasks, ExecutorService threads) throws IOException {
-        try {
-            threads.invokeAll(tasks.stream()
-                    .map(task -> Executors.callable(() -> attempt(task)))
-                    .toList());
-        } catch (InterruptedException e) {
-            throw new InterruptedIOException("The job was interrupted");
-        }
+    /** It waits even if it is interrupted, so that no task is running once the job is complete. */
+    private void runAll(List<LocalTask> tasks, ExecutorService threads) {
+        CompletableFuture.allOf(tasks.stream()
+                        .map(task -> CompletableFuture.runAsync(() -> attempt(task), threads))
+                        .toArray(CompletableFuture<?>[]::new))
+                .join();
     }
 
     private static float progressOf(List<LocalTask> tasks) {
@@ -155,7 +145,12 @@ public final class LocalJob implements StartedJob {
 
     @Override
     public boolean isSuccessful() {
-        return isComplete && !hasFailed;
+        return isComplete && failure.get() == null;
+    }
+
+    @Override
+    public Optional<Throwable> failure() {
+        return Optional.ofNullable(failure.get());
     }
 
     @Override

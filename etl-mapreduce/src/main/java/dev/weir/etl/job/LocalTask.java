@@ -6,7 +6,6 @@ import dev.weir.etl.task.ETLReducer;
 import dev.weir.etl.task.Piece;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -72,7 +71,8 @@ final class LocalTask implements Identity.Work<Boolean> {
         try {
             body.run(this, context, committer);
         } catch (InterruptedException e) {
-            throw new InterruptedIOException("The task was interrupted");
+            Thread.currentThread().interrupt();
+            throw new IOException("The task was interrupted", e);
         }
         committer.commitTask(context);
         progress = 1;

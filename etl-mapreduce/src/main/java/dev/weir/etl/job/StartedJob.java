@@ -16,6 +16,9 @@ public interface StartedJob extends Closeable {
 
     boolean isSuccessful() throws IOException;
 
+    /** What failed a job in this process, which may have been outside any task's own work. */
+    Optional<Throwable> failure();
+
     /** Hadoop's own object, if the job was submitted to Hadoop. */
     Optional<Job> submitted();
 

@@ -27,6 +27,11 @@ record SubmittedJob(Job job) implements StartedJob {
     }
 
     @Override
+    public Optional<Throwable> failure() {
+        return Optional.empty();
+    }
+
+    @Override
     public Optional<Job> submitted() {
         return Optional.of(job);
     }

@@ -8,14 +8,14 @@ import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A metrics system that keeps nothing. The local runner registers new sources for each job and never removes them, so with
+ * A metrics system that keeps nothing. Hadoop's local runner registers new sources for each job and never removes them, so with
  * Hadoop's own, a server would grow with every preview. Starting that one also takes a run's time.
  */
 public final class UnkeptMetrics extends MetricsSystem {
     private UnkeptMetrics() {}
 
-    /** For the whole process. */
-    public static void install() {
+    /** For the whole process. This also starts SLF4J, which must not be used meanwhile, so a second caller waits for the first. */
+    public static synchronized void install() {
         DefaultMetricsSystem.setInstance(new UnkeptMetrics());
     }
 

@@ -218,10 +218,7 @@ final class Execution {
                     throw new UserException(submitter
                             .folderOf(job.number())
                             .failure(configuration)
-                            .orElse("Job " + job.number() + " failed. "
-                                    + (resources.isLocal()
-                                            ? "The run's log has the reason."
-                                            : Faults.fromYarn(ended.submitted().orElseThrow()))));
+                            .orElse("Job " + job.number() + " failed. " + reasonOf(ended)));
                 }
                 running.remove(job);
                 ended.close();
@@ -230,6 +227,15 @@ final class Execution {
             }
         }
         return false;
+    }
+
+    /** For a job whose tasks left no reason. */
+    private String reasonOf(StartedJob job) throws IOException {
+        return resources.isLocal()
+                ? job.failure()
+                        .map(cause -> submitter.pipeline().secrets().hide(cause.toString()))
+                        .orElse("The run's log has the reason.")
+                : Faults.fromYarn(job.submitted().orElseThrow());
     }
 
     private void finish(JobPlan job) throws IOException {

@@ -13,17 +13,24 @@ import dev.weir.expressions.eval.Folding;
 import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
+import dev.weir.expressions.eval.Nodes;
 import dev.weir.expressions.function.DataFunction;
 import dev.weir.expressions.function.FunctionCall;
 import dev.weir.expressions.syntax.Parser;
 import dev.weir.expressions.syntax.Syntax;
 import dev.weir.expressions.syntax.SyntaxException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Binds one expression. It reports each problem and goes on, so the result is of use only if there was none. */
 public final class Binder {
@@ -33,6 +40,9 @@ public final class Binder {
     private final Scope scope;
     private final StageContext context;
     private final TypeRules rules;
+
+    /** What must hold for the part that is being bound to be evaluated at all, from the outermost condition inwards. */
+    private final Deque<Supplier<Node>> guards = new ArrayDeque<>();
 
     public Binder(Expression expression, Scope scope, StageContext context) {
         this.expression = expression;
@@ -83,7 +93,8 @@ public final class Binder {
                     ? call(new Syntax.Call(word, List.of(), syntax.span()))
                     : scope.reference(reference.path(), locate(syntax));
         } else if (syntax instanceof Syntax.Subquery subquery) {
-            return scope.subquery(subquery);
+            return scope.subquery(
+                    subquery, () -> guards.stream().map(Supplier::get).toList());
         } else if (syntax instanceof Syntax.Conversion conversion) {
             return rules.cast(bind(conversion.operand()), conversion.type(), conversion.lenient(), locate(syntax));
         }
@@ -119,8 +130,9 @@ public final class Binder {
         }
         List<Syntax> operands = call.arguments();
         return switch (call.name()) {
-            case "and", "or" -> condition(new Logic.Junction(call.name().equals("or"), conditions(operands)));
-            case "not" -> condition(new Logic.Not(conditions(operands).get(0)));
+            case "and", "or" -> junction(call.name().equals("or"), operands);
+            case "not" ->
+                condition(new Logic.Not(bind(operands.get(0), Need.BOOLEAN).node()));
             case "is null" -> condition(new Logic.IsNull(bind(operands.get(0)).node()));
             case "=", "==", "<>", "!=", "<", "<=", ">", ">=", "is distinct from", "between", "in" -> comparison(call);
             case "+", "-", "*", "/", "%" -> new ArithmeticBinder(this, rules, context.zone()).bind(call);
@@ -148,10 +160,43 @@ public final class Binder {
         return new Typed(node, Type.BOOLEAN);
     }
 
-    private List<Node> conditions(List<Syntax> operands) {
-        return operands.stream()
-                .map(operand -> bind(operand, Need.BOOLEAN).node())
-                .toList();
+    private Typed guarded(Supplier<Node> guard, Supplier<Typed> part) {
+        guards.addLast(guard);
+        Typed bound = part.get();
+        guards.removeLast();
+        return bound;
+    }
+
+    /**
+     * Binds operands that are evaluated in turn until one settles the result.
+     *
+     * @param unsettled gives, for an operand, the condition that it does not
+     */
+    private List<Typed> inTurn(List<Syntax> operands, Need need, UnaryOperator<Node> unsettled) {
+        List<Typed> bound = new ArrayList<>();
+        for (Syntax operand : operands) {
+            bound.add(
+                    bound.isEmpty()
+                            ? bind(operand, need)
+                            : guarded(
+                                    () -> Nodes.and(nodesOf(bound).stream()
+                                            .map(unsettled)
+                                            .toList()),
+                                    () -> bind(operand, need)));
+        }
+        return bound;
+    }
+
+    private static List<Node> nodesOf(List<Typed> values) {
+        return values.stream().map(Typed::node).toList();
+    }
+
+    private static UnaryOperator<Node> isNot(boolean value) {
+        return node -> new Comparison.Distinct(node, new Node.Constant(value), Collation.PLAIN);
+    }
+
+    private Typed junction(boolean decisive, List<Syntax> operands) {
+        return condition(new Logic.Junction(decisive, nodesOf(inTurn(operands, Need.BOOLEAN, isNot(decisive)))));
     }
 
     private List<Typed> bindAll(List<Syntax> operands) {
@@ -204,18 +249,23 @@ public final class Binder {
             outcomes.add(parts.get(i + 1));
         }
         outcomes.add(parts.get(parts.size() - 1));
-        List<Node> tested = first == 0 ? conditions(tests) : rules.comparable(bindAll(tests), locate(call));
-        List<Typed> given = bindAll(outcomes);
+        List<Node> tested = first == 0
+                ? nodesOf(inTurn(tests, Need.BOOLEAN, isNot(true)))
+                : rules.comparable(bindAll(tests), locate(call));
+        Function<List<Node>, Node> choosing = values -> new Logic.Case(
+                first == 0 ? null : tested.get(0),
+                List.copyOf(tested.subList(first, tested.size())),
+                List.copyOf(values.subList(0, values.size() - 1)),
+                values.get(values.size() - 1));
+        List<Typed> given = new ArrayList<>();
+        for (Syntax outcome : outcomes) {
+            Supplier<Node> isChosen = () -> choosing.apply(IntStream.range(0, outcomes.size())
+                    .<Node>mapToObj(i -> new Node.Constant(i == given.size()))
+                    .toList());
+            given.add(guarded(isChosen, () -> bind(outcome)));
+        }
         List<Typed> results = rules.unify(given, "mix", locate(call));
-        List<Node> nodes = results.stream().map(Typed::node).toList();
-        return Typed.oneOf(
-                new Logic.Case(
-                        first == 0 ? null : tested.get(0),
-                        List.copyOf(tested.subList(first, tested.size())),
-                        List.copyOf(nodes.subList(0, nodes.size() - 1)),
-                        nodes.get(nodes.size() - 1)),
-                results.get(0).type(),
-                given);
+        return Typed.oneOf(choosing.apply(nodesOf(results)), results.get(0).type(), given);
     }
 
     private Typed array(Syntax.Call call) {
@@ -231,7 +281,9 @@ public final class Binder {
                 || (call.name().equals("nullif") && call.arguments().size() != 2)) {
             return problem(call, "calls " + call.name() + " with the wrong number of arguments.");
         }
-        List<Typed> given = bindAll(call.arguments());
+        List<Typed> given = call.name().equals("coalesce")
+                ? inTurn(call.arguments(), Need.ANY, Logic.IsNull::new)
+                : bindAll(call.arguments());
         Collation collation = call.name().equals("greatest") || call.name().equals("least")
                 ? rules.collation(given, false, written(call), locate(call))
                 : Collation.PLAIN;

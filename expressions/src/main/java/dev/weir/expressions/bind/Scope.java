@@ -3,8 +3,11 @@ package dev.weir.expressions.bind;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
+import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.syntax.Syntax;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** What the names in an expression mean. */
 public interface Scope {
@@ -17,8 +20,12 @@ public interface Scope {
     /** Binds the call if it is an aggregate or a window function, which a scope may refuse. */
     Optional<Typed> aggregate(Syntax.Call call, Expression expression);
 
-    /** Binds a subquery. The parser gives one only inside a query. */
-    default Typed subquery(Syntax.Subquery subquery) {
+    /**
+     * Binds a subquery. The parser gives one only inside a query.
+     *
+     * @param needed gives the conditions under which the expression around it comes to use its value
+     */
+    default Typed subquery(Syntax.Subquery subquery, Supplier<List<Node>> needed) {
         throw new IllegalStateException("Only a query has subqueries");
     }
 }

@@ -23,6 +23,7 @@ public final class Spellings {
             "isnull/1: a is null",
             "isnotnull/1: a is not null",
             "rlike/2 regexp/2 regexp_matches/2: regexp_like(a, b)",
+            "strlen/1: octet_length(a)",
             "lcase/1: lower(a)",
             "ucase/1: upper(a)",
             "instr/2: strpos(a, b)",

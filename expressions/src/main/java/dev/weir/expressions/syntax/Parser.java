@@ -31,7 +31,7 @@ public final class Parser {
     private static final List<List<String>> OPERATORS = List.of(
             List.of("||", "->", "->>", "~", "~*", "!~", "!~*"),
             List.of("+", "-"),
-            List.of("*", "/", "//", "%"),
+            List.of("*", "/", "//", "%", "div"),
             List.of("^"));
 
     private final Tokens tokens;
@@ -162,6 +162,11 @@ public final class Parser {
             tokens.expect("and");
             operands.add(binary(0));
         } else {
+            if (tokens.peek(1).is("(")) {
+                List.of("any", "all")
+                        .forEach(quantifier ->
+                                tokens.refuse(quantifier, "Write each " + word + " as a condition of its own."));
+            }
             operands.add(binary(0));
             if (tokens.take("escape")) {
                 operands.add(primary());

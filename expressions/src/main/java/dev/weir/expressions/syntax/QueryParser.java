@@ -161,6 +161,9 @@ public final class QueryParser {
             }
             List<Syntax.SortKey> orderBy = values.calls().orderBy();
             Syntax limit = limit();
+            if (limit != null && tokens.peek().is(",")) {
+                throw tokens.problem("Weir has no \"limit m, n\". Write limit n offset m.");
+            }
             Syntax offset = tokens.take("offset") ? values.operand() : null;
             if (offset != null) {
                 tokens.takeAny(List.of("rows", "row"));
@@ -310,9 +313,16 @@ public final class QueryParser {
     /** The name that follows, if one does. */
     Query.@Nullable Identifier alias() {
         Token next = tokens.peek();
-        return tokens.take("as") || (next.isName() && !next.isAmong(CLAUSES) && !next.isAmong(KEYWORDS))
-                ? identifier()
-                : null;
+        boolean isBare = next.isName() && !next.isAmong(CLAUSES) && !next.isAmong(KEYWORDS);
+        if (isBare
+                && next.kind() == Token.Kind.WORD
+                && tokens.last().kind() == Token.Kind.NUMBER
+                && tokens.last().end() == next.start()) {
+            throw tokens.problem(
+                    "a number has \"" + next.text()
+                            + "\" straight after it. Write it in decimal digits alone, and give it a type with cast. Before an alias, write \"as\".");
+        }
+        return tokens.take("as") || isBare ? identifier() : null;
     }
 
     Query.Identifier identifier() {

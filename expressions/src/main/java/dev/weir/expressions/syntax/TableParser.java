@@ -15,6 +15,7 @@ record TableParser(Tokens tokens, Parser values, QueryParser queries) {
         return left;
     }
 
+    /** In {@code a join b join c on x on y}, the second join is the right side of the first. */
     private Query.Table joins() {
         Query.Table left = aliased();
         while (true) {
@@ -33,7 +34,7 @@ record TableParser(Tokens tokens, Parser values, QueryParser queries) {
             }
             tokens.expect("join");
             Syntax.Span span = tokens.span(start, List.of());
-            Query.Table right = aliased();
+            Query.Table right = cross || natural ? aliased() : tokens.nested(this::joins);
             Syntax on = !cross && !natural && tokens.take("on") ? values.expression() : null;
             List<Query.Identifier> using =
                     !cross && !natural && on == null && tokens.take("using") ? queries.columns() : List.of();

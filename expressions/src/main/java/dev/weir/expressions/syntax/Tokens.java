@@ -162,8 +162,11 @@ final class Tokens {
                 ? "it ends here"
                 : "found \"" + text.substring(token.start(), token.end()) + "\"";
         boolean twoWords = token.kind() == Token.Kind.WORD && next > 0 && last().kind() == Token.Kind.WORD;
-        String advice =
-                twoWords ? " A field's name that has spaces, or is one of SQL's words, takes double quotes." : "";
+        String advice = twoWords
+                ? " A field's name that has spaces, or is one of SQL's words, takes double quotes."
+                : token.is("days") && last().kind() == Token.Kind.NUMBER
+                        ? " Write interval " + last().text() + " day."
+                        : "";
         return problem("expected " + expected + ", but " + found + "." + advice);
     }
 }

@@ -55,6 +55,11 @@ final class Trimmer {
                 .forEach(this::require);
         if (request.stage().isPresent()) {
             keep(request.stage().get());
+            // Without the stages that take their rejects, these would seem to fail the run.
+            kept.addAll(entries.values().stream()
+                    .filter(this::takesKeptRejects)
+                    .map(entry -> entry.name().text())
+                    .toList());
         } else {
             // All but what only feeds the stages whose input is supplied.
             Set<String> read = feeders.values().stream().flatMap(List::stream).collect(Collectors.toSet());
@@ -77,6 +82,11 @@ final class Trimmer {
     private boolean isSource(PipelineFile.StageEntry entry) {
         Plugin<?> plugin = plugins.find(entry.type().text());
         return plugin != null && Plugins.describe(plugin).inputs() == Stage.Inputs.NONE;
+    }
+
+    private boolean takesKeptRejects(PipelineFile.StageEntry entry) {
+        return kept.containsAll(feeders.getOrDefault(entry.name().text(), List.of()))
+                && entry.from().stream().anyMatch(from -> from.text().endsWith("." + PipelineFile.ERRORS));
     }
 
     private void keep(String name) {

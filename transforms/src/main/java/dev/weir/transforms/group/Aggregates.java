@@ -83,7 +83,10 @@ public record Aggregates(Scope records, @Nullable Node condition, boolean inFram
                 || (name.equals("string_agg") && count == 2)
                 || (count == 0
                         && ((name.equals("count") && !clauses.distinct()) || (name.equals("mode") && ordered == 1)));
-        if (!fits) {
+        if (name.equals("count") && clauses.distinct() && count > 1) {
+            return Optional.of(
+                    "counts the different values of several expressions. Write count(*) over a subquery that selects them with distinct.");
+        } else if (!fits) {
             return Optional.of("calls " + call.name() + " with " + count + " arguments. It takes "
                     + (OF_PAIRS.contains(name)
                             ? "two."

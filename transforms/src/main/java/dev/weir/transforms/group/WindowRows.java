@@ -22,10 +22,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class WindowRows implements Closeable {
 
+    private static final Stored GONE = new Stored(0, 0, null, 0, 0);
+
     private final Schema schema;
     private final TaskContext task;
     private final List<Stored> stored = new ArrayList<>();
     private @Nullable RandomAccessFile file;
+    /** How many pages at the start of the list have been let go of. They are removed only now and then, since that moves all the others. */
+    private int dropped;
+
+    private int spilledPages;
     private long held;
     private long end;
 
@@ -65,11 +71,12 @@ final class WindowRows implements Closeable {
     /** @param bytes about the memory that it takes */
     void add(Batch batch, long bytes) throws IOException {
         // Two pages stay in memory whatever their size, since small groups never need more.
-        if (stored.size() < 2 || held + bytes <= task.memory() / 4) {
+        if (stored.size() - dropped < 2 || held + bytes <= task.memory() / 4) {
             stored.add(new Stored(end, batch.size(), new Page(end, batch), 0, bytes));
             held += bytes;
         } else {
             stored.add(spill(batch));
+            spilledPages++;
         }
         end += batch.size();
     }
@@ -112,23 +119,25 @@ final class WindowRows implements Closeable {
 
     /** Lets go of the records before a position. */
     void dropBefore(long position) throws IOException {
-        int count = 0;
-        boolean freesDisk = false;
         for (;
-                count < stored.size()
-                        && stored.get(count).first() + stored.get(count).count() <= position;
-                count++) {
-            freesDisk |= stored.get(count).page() == null;
-            held -= stored.get(count).page() == null ? 0 : stored.get(count).bytes();
+                dropped < stored.size()
+                        && stored.get(dropped).first() + stored.get(dropped).count() <= position;
+                dropped++) {
+            Stored old = stored.set(dropped, GONE);
+            if (old.page() != null) {
+                held -= old.bytes();
+            } else if (--spilledPages == 0) {
+                requireNonNull(file).setLength(0);
+            }
         }
-        stored.subList(0, count).clear();
-        if (freesDisk && stored.stream().allMatch(each -> each.page() != null)) {
-            requireNonNull(file).setLength(0);
+        if (dropped > stored.size() / 2) {
+            stored.subList(0, dropped).clear();
+            dropped = 0;
         }
     }
 
     private Page pageAt(long position) throws IOException {
-        int low = 0;
+        int low = dropped;
         for (int high = stored.size() - 1; low < high; ) {
             int middle = (low + high + 1) >>> 1;
             if (stored.get(middle).first() <= position) {

@@ -106,6 +106,12 @@ final class Groups {
         return Nodes.withChildren(node, child -> regroup(child, loose));
     }
 
+    /** An entry of the select list that is a constant key is null, as any key is, in the grouping sets that lack it. */
+    Node asKey(Node entry) {
+        int key = sets.size() > 1 && entry.slots().isEmpty() ? indexOf(entry) : -1;
+        return key < 0 ? entry : resultKeys.get(key).node();
+    }
+
     /** Binds a call of an aggregate or of {@code grouping}, and no other. */
     Optional<Typed> bind(Syntax.Call call) {
         if (call.name().equals("grouping") || call.name().equals("grouping_id")) {

@@ -44,6 +44,8 @@ record JoinBinder(QueryContext context, Query.Joined syntax, Enclosing around) {
             return new FromBinder.Tables(
                     scope.where(join(type, left.relation(), right.relation(), List.of()), on), after);
         }
+        // Here a subquery is joined to one side before there are pairs, so it cannot depend on what holds for a pair.
+        scope.ignoreGuards();
         List<Node> conditions = Nodes.conjuncts(scope.bind(on, Need.BOOLEAN).node());
         Relation first = left.relation();
         Relation second = right.relation();

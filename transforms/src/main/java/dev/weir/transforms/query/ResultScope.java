@@ -65,7 +65,7 @@ final class ResultScope extends RowScope {
         prefersAliases = false;
         Typed typed = rows.known(value).map(key -> regroup(key, value.span())).orElseGet(() -> super.item(value));
         prefersAliases = before;
-        return typed;
+        return groups == null ? typed : new Typed(groups.asKey(typed.node()), typed.field());
     }
 
     @Override

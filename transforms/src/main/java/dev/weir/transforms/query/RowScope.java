@@ -22,6 +22,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -40,6 +41,7 @@ class RowScope implements Scope {
     private final IdentityHashMap<Syntax, Typed> bound = new IdentityHashMap<>();
     private final Set<Syntax> inProgress = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Subquery> subqueries = new ArrayList<>();
+    private boolean ignoresGuards;
 
     /** A relation with exactly one row for each row of the scope, whose columns it may use. */
     record Subquery(Relation relation, Location location) {
@@ -146,8 +148,17 @@ class RowScope implements Scope {
     }
 
     @Override
-    public Typed subquery(Syntax.Subquery subquery) {
-        return new SubqueryBinder(this, subquery).value();
+    public Typed subquery(Syntax.Subquery subquery, Supplier<List<Node>> needed) {
+        return new SubqueryBinder(
+                        this,
+                        subquery,
+                        new SubqueryGuard(this, ignoresGuards ? List::of : needed, context.locate(subquery.span())))
+                .value();
+    }
+
+    /** Has each later subquery computed for every row. See {@link SubqueryGuard}. */
+    void ignoreGuards() {
+        ignoresGuards = true;
     }
 
     void add(Subquery subquery) {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Binds one subquery in an expression. Its value is made of aggregates over its rows, so it has exactly one row to join to each outer
  * row. Where {@code exists} or {@code in} only filters, it is a semi or an anti join instead.
  */
-record SubqueryBinder(RowScope scope, Syntax.Subquery syntax) {
+record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guard) {
 
     /** The join that has the effect of a condition, if there is one. */
     static Optional<UnaryOperator<Relation>> asJoin(Syntax condition, RowScope scope) {
@@ -39,7 +39,8 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax) {
                         || (!negated && subquery.operator().equals("=")))) {
             return Optional.empty();
         }
-        SubqueryBinder binder = new SubqueryBinder(scope, subquery);
+        SubqueryBinder binder = new SubqueryBinder(
+                scope, subquery, new SubqueryGuard(scope, List::of, scope.context.locate(subquery.span())));
         List<Typed> operands = binder.operands();
         Bound rows = binder.rows();
         List<Node> conditions = subquery.use() == Syntax.Subquery.Use.ANY && binder.fits(rows, operands.size())
@@ -109,7 +110,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax) {
         }
         Column column = rows.columns().get(0);
         if (isOneRow(rows.relation())) {
-            scope.add(new RowScope.Subquery(rows.relation(), location()));
+            guard.join(rows.relation());
             return column.typed();
         }
         List<Node> found =
@@ -155,8 +156,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax) {
                 .toList();
         Relation.Origin origin =
                 context().origin(syntax.span(), List.of(context().written(syntax.span())));
-        scope.add(new RowScope.Subquery(
-                new Relation.Aggregate(rows, List.of(), results, List.of(measures), List.of(), origin), location()));
+        guard.join(new Relation.Aggregate(rows, List.of(), results, List.of(measures), List.of(), origin));
         return results.stream().map(Column::node).toList();
     }
 
@@ -231,8 +231,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax) {
             return operand;
         }
         Column column = context().pool().add(operand.field().named("operand"));
-        scope.add(new RowScope.Subquery(
-                new Relation.Extend(new Relation.OneRow(), List.of(column), List.of(operand.node())), location()));
+        guard.join(new Relation.Extend(new Relation.OneRow(), List.of(column), List.of(operand.node())));
         return new Typed(column.node(), operand.field());
     }
 }

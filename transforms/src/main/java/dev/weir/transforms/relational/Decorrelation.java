@@ -3,6 +3,7 @@ package dev.weir.transforms.relational;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.plugin.StageContext;
+import dev.weir.expressions.eval.Folding;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.join.Join;
 import java.util.ArrayList;
@@ -25,20 +26,22 @@ record Decorrelation(ColumnPool pool, StageContext context, Map<Relation, Relati
                 definitions.put(use.definition(), rewrite(use.definition()));
             }
             return new Relation.Reference(requireNonNull(definitions.get(use.definition())), use.from(), use.columns());
-        } else if (!(relation instanceof Relation.Joined join)
-                || join.right().free().isEmpty()) {
-            return relation.mapInputs(this::rewrite);
-        } else if (join.isInner()) {
-            return inner(join, rewrite(join.left()), join.right()).where(join.conditions());
-        } else {
-            Relation left = rewrite(join.left());
-            List<Node> conditions = new ArrayList<>();
-            Relation right = pullUp(join.right(), conditions);
-            conditions.addAll(join.conditions());
-            return right.free().isEmpty()
-                    ? join.with(join.kind(), left, rewrite(right), conditions)
-                    : throughDomain(join, join.kind(), left, join.right(), join.conditions());
         }
+        if (!(relation instanceof Relation.Joined join) || join.right().free().isEmpty()) {
+            return relation.mapInputs(this::rewrite);
+        }
+        Relation left = rewrite(join.left());
+        // A constant such as a date plus an interval counts as something that can fail until it has been worked out.
+        Relation correlated = join.right().mapAllNodes(Folding::fold);
+        if (join.isInner()) {
+            return inner(join, left, correlated).where(join.conditions());
+        }
+        List<Node> conditions = new ArrayList<>();
+        Relation right = pullUp(correlated, conditions);
+        conditions.addAll(join.conditions());
+        return right.free().isEmpty()
+                ? join.with(join.kind(), left, rewrite(right), conditions)
+                : throughDomain(join, join.kind(), left, correlated, join.conditions());
     }
 
     /** Whatever works row by row on the right can as well work on the joined rows. */
@@ -86,11 +89,11 @@ record Decorrelation(ColumnPool pool, StageContext context, Map<Relation, Relati
         BitSet ids = Column.ids(own);
         List<Node> kept = new ArrayList<>();
         for (Node condition : Conditions.split(conditions)) {
-            boolean follows = !pulled.isEmpty()
-                    && condition.canFail()
-                    && Conditions.Equality.of(condition)
-                            .filter(test -> !test.right().slots().isEmpty())
-                            .isEmpty();
+            // An equality between columns may be a join's key, and has to stay with that join.
+            boolean mayBeKey = Conditions.Equality.of(condition)
+                    .filter(test -> !test.right().slots().isEmpty())
+                    .isPresent();
+            boolean follows = !pulled.isEmpty() && condition.canFail() && !mayBeKey;
             (Conditions.isWithin(condition, ids) && !follows ? kept : pulled).add(condition);
         }
         return kept;
