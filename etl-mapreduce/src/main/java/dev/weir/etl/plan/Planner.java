@@ -31,6 +31,9 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
 
     private static final int MAX_BUCKETS = 1024;
 
+/** A broadcast below this size costs less than the job that it saves. */
+private static final long LEAST_WASTEFUL_BYTES = 8 << 20;
+
     public Plan plan() {
         Resources resources = new Resources(pipeline.configuration());
         Expansion expansion =
@@ -97,7 +100,9 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
                 List<Step> changed = new ArrayList<>(steps);
                 changed.set(index, step.with(new Step.Sharing(input, 0, 1)));
                 long bytes = (best.into(index, input) >= room && input == smaller ? hopeful : best).into(index, input);
-                if (join.canBroadcast(input) && bytes < room && Jobs.canBeOrdered(changed)) {
+                // Every task would build a table of more records than all of them look up.
+boolean isWasteful = bytes > LEAST_WASTEFUL_BYTES && bytes / 2 > sizes.into(index, 1 - input);
+if (join.canBroadcast(input) && bytes < room && !isWasteful && Jobs.canBeOrdered(changed)) {
                     room -= bytes;
                     steps = changed;
                 }
