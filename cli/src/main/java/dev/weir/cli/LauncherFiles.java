@@ -1,11 +1,10 @@
 package dev.weir.cli;
 
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.tables.Store;
 import java.io.IOException;
-import org.xerial.snappy.OSInfo;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.IOUtils;
+import org.xerial.snappy.OSInfo;
 
 /** Prepares, once for each build, the files with which {@code bin/weir} starts faster. */
 public final class LauncherFiles {
@@ -39,16 +39,19 @@ public final class LauncherFiles {
             Files.write(folder.resolve(name), IOUtils.resourceToByteArray("/dev/weir/cli/training/" + name));
         }
         Store.unpackSqlite(folder);
-unpackSnappy(folder);
-}
+        unpackSnappy(folder);
+    }
 
-/** The library would otherwise unpack its native code for each run. */
-private static void unpackSnappy(Path folder) throws IOException {
-String name = System.mapLibraryName("snappyjava");
-try (InputStream library = OSInfo.class.getResourceAsStream("native/" + OSInfo.getNativeLibFolderPathForCurrentOS() + "/" + name)) {
-if (library != null) { Files.write(folder.resolve(name), library.readAllBytes()); }
-}
-}
+    /** The library would otherwise unpack its native code for each run. */
+    private static void unpackSnappy(Path folder) throws IOException {
+        String name = System.mapLibraryName("snappyjava");
+        try (InputStream library = OSInfo.class.getResourceAsStream(
+                "native/" + OSInfo.getNativeLibFolderPathForCurrentOS() + "/" + name)) {
+            if (library != null) {
+                Files.write(folder.resolve(name), library.readAllBytes());
+            }
+        }
+    }
 
     /** One of Hadoop's files of defaults, with the same properties. */
     public static byte[] withoutProse(String name) throws IOException {

@@ -197,19 +197,19 @@ public final class KeyCodec {
         return end + 1;
     }
 
-    /** The number that a key stands for, if the key is that of one whole number which fits in a long. */
-    public static OptionalLong readWhole(byte[] key, int length) {
-        int tag = length < 2 ? 0 : key[0] - ZERO;
+    /** Reads the next part of a key if it is a whole number that fits in a long. After any other, the reader's position means nothing. */
+    public static OptionalLong readWhole(ByteReader key) {
+        int tag = key.remaining() < 2 ? Byte.MAX_VALUE : (int) key.readFixed(1) - ZERO;
         int sign = tag >> 31;
         int width = tag ^ sign;
-        if (width > Long.BYTES || length != width + 2 || key[length - 1] != 0) {
+        if (width > Long.BYTES || key.remaining() <= width) {
             return OptionalLong.empty();
         }
         long value = sign;
-        for (int i = 1; i <= width; i++) {
-            value = (value << Byte.SIZE) | (key[i] & 0xFF);
+        for (int i = 0; i < width; i++) {
+            value = (value << Byte.SIZE) | key.readFixed(1);
         }
-        return OptionalLong.of(value);
+        return key.readFixed(1) == 0 ? OptionalLong.of(value) : OptionalLong.empty();
     }
 
     /** The floor, then the digits of what is left over, each plus one, then a zero. */

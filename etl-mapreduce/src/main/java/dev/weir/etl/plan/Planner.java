@@ -31,8 +31,8 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
 
     private static final int MAX_BUCKETS = 1024;
 
-/** A broadcast below this size costs less than the job that it saves. */
-private static final long LEAST_WASTEFUL_BYTES = 8 << 20;
+    /** A broadcast below this size costs less than the job that it saves. */
+    private static final long LEAST_WASTEFUL_BYTES = 8 << 20;
 
     public Plan plan() {
         Resources resources = new Resources(pipeline.configuration());
@@ -101,8 +101,8 @@ private static final long LEAST_WASTEFUL_BYTES = 8 << 20;
                 changed.set(index, step.with(new Step.Sharing(input, 0, 1)));
                 long bytes = (best.into(index, input) >= room && input == smaller ? hopeful : best).into(index, input);
                 // Every task would build a table of more records than all of them look up.
-boolean isWasteful = bytes > LEAST_WASTEFUL_BYTES && bytes / 2 > sizes.into(index, 1 - input);
-if (join.canBroadcast(input) && bytes < room && !isWasteful && Jobs.canBeOrdered(changed)) {
+                boolean isWasteful = bytes > LEAST_WASTEFUL_BYTES && bytes / 2 > sizes.into(index, 1 - input);
+                if (join.canBroadcast(input) && bytes < room && !isWasteful && Jobs.canBeOrdered(changed)) {
                     room -= bytes;
                     steps = changed;
                 }

@@ -35,9 +35,7 @@ final class BroadcastProbe implements BatchTransformation {
         table = new JoinTable(join, smallInput);
         small.forEachChunk(RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory()), table::addAll);
         lookup = new KeyLookup(KeyFormat.PLAIN, false, task.memory() / 8);
-        index = keys.size() == 1
-                ? WholeKeyIndex.of(table.keys(), task.memory() / 8).orElse(null)
-                : null;
+        index = WholeKeyIndex.of(table.keys(), keys.size(), task.memory() / 8).orElse(null);
         output = new JoinOutput(join, table, task);
         output.decodeIfSmall();
     }
@@ -50,13 +48,21 @@ final class BroadcastProbe implements BatchTransformation {
         }
         RowErrors errors = new RowErrors(input);
         KeyedBatch keyed = KeyedBatch.evaluate(keys, input, errors);
-        int[] indexed = index == null ? null : index.find(keyed.columns()[0], keyed.rows());
-        int[] found = indexed != null ? indexed : lookup.find(table.keys(), keyed.columns(), keyed.rows());
-        int[] matches = byRow(found, keyed.rows(), input.size());
+        int[] matches = match(keyed, input.size());
         errors.report(
                 input,
                 emitter,
                 (from, to) -> output.emit(input.select(input.selection().between(from, to)), matches, emitter));
+    }
+
+    /** For each row of a batch, the number of its key in the table, or -1. */
+    private int[] match(KeyedBatch keyed, int size) {
+        WholeKeyIndex.Candidates candidates = index == null
+                ? new WholeKeyIndex.Candidates(keyed.rows(), null)
+                : index.find(keyed.columns(), keyed.rows());
+        Selection rows = candidates.rows();
+        int[] known = candidates.numbers();
+        return byRow(known != null ? known : lookup.find(table.keys(), keyed.columns(), rows), rows, size);
     }
 
     /** Whether the statistics of its key show that no record of a batch has a match. None of its columns need then be read. */

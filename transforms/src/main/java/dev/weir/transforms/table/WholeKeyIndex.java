@@ -3,106 +3,129 @@ package dev.weir.transforms.table;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
+import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Gathered;
 import dev.weir.api.codec.KeyCodec;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the numbers of a finished {@link KeyTable} whose keys are whole numbers that lie close together, as ids do. It has one bit for
- * each number from the least key to the greatest, so it stays in the processor's cache where the table would not, and hashes nothing.
+ * Finds the keys of a finished {@link KeyTable} without hashing, where a part of them is a whole number and those numbers lie close
+ * together. If that part is the whole key, it finds each key's number. If not, it only rules out rows.
  */
 public final class WholeKeyIndex {
-    private final long least;
-    private final long span;
-    private final long[] bits;
-    /** For each word of the bits, how many keys come before it. */
-    private final int[] ranks;
-    /** The table's numbers, in the order of their keys. */
-    private final int[] numbers;
+    /** A part that lets more rows than this through is not worth testing before the table is asked. */
+    private static final double GREATEST_DENSITY = 0.5;
 
-    private int[] found = {};
+    private final int part;
+    private final WholeNumberSet members;
+    /** The table's numbers in the order of their keys, or null if the keys have several parts. */
+    private final int @Nullable [] numbers;
 
-    private WholeKeyIndex(long[] keys, long least, long span) {
-        this.least = least;
-        this.span = span;
-        bits = new long[(int) (span / Long.SIZE) + 1];
-        ranks = new int[bits.length];
-        numbers = new int[keys.length];
-        for (long key : keys) {
-            bits[(int) ((key - least) >>> 6)] |= 1L << (key - least);
-        }
-        for (int word = 1; word < bits.length; word++) {
-            ranks[word] = ranks[word - 1] + Long.bitCount(bits[word - 1]);
-        }
-        for (int number = 0; number < keys.length; number++) {
-            numbers[rank(keys[number] - least)] = number;
-        }
+    private int[] positions = {};
+
+    /**
+     * The rows whose keys the table may have.
+     *
+     * @param numbers the table's number for each of the rows, or null if the table has yet to be asked. The next call reuses the array
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Candidates(Selection rows, int @Nullable [] numbers) {}
+
+    private WholeKeyIndex(int part, WholeNumberSet members, int @Nullable [] numbers) {
+        this.part = part;
+        this.members = members;
+        this.numbers = numbers;
     }
 
-    /** Gives nothing if the table has a key of another kind, or if the index would take more than so many bytes. */
-    public static Optional<WholeKeyIndex> of(KeyTable table, long memory) {
-        if (table.size() == 0 || (long) (Long.BYTES + Integer.BYTES) * table.size() > memory) {
+    /** Gives nothing if no part of the keys is of use, or if the index would take more than so many bytes. */
+    public static Optional<WholeKeyIndex> of(KeyTable table, int parts, long memory) {
+        if (table.size() == 0 || ((long) Long.BYTES * parts + Integer.BYTES) * table.size() > memory) {
             return Optional.empty();
         }
-        long[] keys = new long[table.size()];
-        long least = Long.MAX_VALUE;
-        long most = Long.MIN_VALUE;
-        ByteWriter key = new ByteWriter();
-        for (int number = 0; number < keys.length; number++) {
-            key.clear();
-            table.copyKey(number, key);
-            OptionalLong whole = KeyCodec.readWhole(key.array(), key.size());
-            if (whole.isEmpty()) {
-                return Optional.empty();
-            }
-            keys[number] = whole.getAsLong();
-            least = Math.min(least, keys[number]);
-            most = Math.max(most, keys[number]);
+        long[][] values = leadingWholeParts(table, parts);
+        if (parts == 1 && values.length == 1) {
+            return WholeNumberSet.of(values[0], memory)
+                    .map(set -> new WholeKeyIndex(0, set, numbersByRank(set, values[0])));
         }
-        long span = most - least;
-        // Past this, making the bits would take longer than making the table did.
-        long worthwhile = (1L << 23) + 256L * keys.length;
-        return span < 0 || span > Math.min(worthwhile, 2 * memory)
-                ? Optional.empty()
-                : Optional.of(new WholeKeyIndex(keys, least, span));
+        return IntStream.range(0, values.length)
+                .mapToObj(
+                        part -> WholeNumberSet.of(values[part], memory).map(set -> new WholeKeyIndex(part, set, null)))
+                .flatMap(Optional::stream)
+                .filter(index -> index.members.density() <= GREATEST_DENSITY)
+                .min(Comparator.comparingDouble(index -> index.members.density()));
     }
 
-    private int rank(long offset) {
-        int word = (int) (offset >>> 6);
-        return ranks[word] + Long.bitCount(bits[word] & ((1L << offset) - 1));
+    /** The values of each part, up to the first part that is not a whole number in every key. */
+    private static long[][] leadingWholeParts(KeyTable table, int parts) {
+        long[][] values = new long[parts][table.size()];
+        int wholeParts = parts;
+        ByteWriter key = new ByteWriter();
+        ByteReader reader = new ByteReader();
+        for (int number = 0; number < table.size() && wholeParts > 0; number++) {
+            key.clear();
+            table.copyKey(number, key);
+            reader.reset(key.array(), 0, key.size());
+            for (int part = 0; part < wholeParts; part++) {
+                OptionalLong whole = KeyCodec.readWhole(reader);
+                if (whole.isPresent()) {
+                    values[part][number] = whole.getAsLong();
+                } else {
+                    wholeParts = part;
+                }
+            }
+        }
+        return Arrays.copyOf(values, wholeParts);
+    }
+
+    private static int[] numbersByRank(WholeNumberSet set, long[] keys) {
+        int[] numbers = new int[keys.length];
+        for (int number = 0; number < keys.length; number++) {
+            numbers[set.rank(keys[number])] = number;
+        }
+        return numbers;
     }
 
     /**
-     * The number of each selected row's key, or -1, by its position in the selection. The next call reuses the array.
+     * Every row is a candidate if the column is not held as whole numbers.
      *
-     * @param selection rows that are not null
-     * @return null if the column is not held as whole numbers
+     * @param selection rows in which no part of the key is null
      */
-    public int @Nullable [] find(Vector column, Selection selection) {
-        Gathered gathered = Gathered.of(column, selection);
+    public Candidates find(Vector[] key, Selection selection) {
+        Gathered gathered = Gathered.of(key[part], selection);
         if (!(gathered.values() instanceof LongVector longs)
                 || longs.kind() != LongVector.Kind.NUMBER
                 || longs.scale() != 0) {
-            return null;
+            return new Candidates(selection, null);
         }
-        if (found.length < selection.count()) {
-            found = new int[selection.count()];
+        if (positions.length < selection.count()) {
+            positions = new int[selection.count()];
         }
-        find(longs.values(), gathered.rows(), selection.count(), found);
-        return found;
+        int count = members.findMembers(longs.values(), gathered.rows(), selection.count(), positions);
+        Selection rows = count == selection.count() ? selection : rowsAtPositions(selection.rows(), count);
+        return new Candidates(
+                rows, numbers == null ? null : numbersAtPositions(numbers, longs.values(), gathered.rows(), count));
     }
 
-    private void find(long[] values, int[] rows, int count, int[] out) {
-        long[] words = bits;
-        long from = least;
-        long greatest = span;
+    private Selection rowsAtPositions(int[] rows, int count) {
+        int[] kept = new int[count];
         for (int i = 0; i < count; i++) {
-            long offset = values[rows[i]] - from;
-            boolean isKey = offset >= 0 && offset <= greatest && ((words[(int) (offset >>> 6)] >>> offset) & 1) != 0;
-            out[i] = isKey ? numbers[rank(offset)] : -1;
+            kept[i] = rows[positions[i]];
         }
+        return new Selection(kept, count);
+    }
+
+    /** Overwrites each position with the number of the key that is there. */
+    private int[] numbersAtPositions(int[] byRank, long[] values, int[] rows, int count) {
+        int[] found = positions;
+        for (int i = 0; i < count; i++) {
+            found[i] = byRank[members.rank(values[rows[found[i]]])];
+        }
+        return found;
     }
 }
