@@ -78,4 +78,28 @@ class QueriesAgainstDuckDbTest {
         }
         oracle.compare(queries);
     }
+
+    @Test
+    void totalsOfALargeTableNeedNoSort() throws Exception {
+        Workspace workspace = new Workspace(folder);
+        QueryOracle oracle = new QueryOracle(workspace, new RandomSql(new Random(3)), 250_000);
+        List<String> queries = List.of(
+                "select id, b, sum(b) over (partition by s), count(a) over (partition by s), max(b) over (partition by s) from l",
+                "select id, count(*) over (partition by a, s), min(b) over () from l where id > 5",
+                "select id, sum(b) over () from l where id + 0 is null",
+                "select count(distinct s), count(*), sum(b), min(a), count(b) filter (where a > 1) from l",
+                "select count(distinct a) filter (where b > 0) from l",
+                "select count(distinct a), count(*), max(b) from l where id is not null and s <> s");
+        for (String query : List.of(queries.get(0), queries.get(3))) {
+            assertThat(workspace
+                            .weir(
+                                    "explain",
+                                    workspace.pipeline(oracle.pipeline(query)).toString())
+                            .out())
+                    .contains("q: totals")
+                    .doesNotContain("window");
+        }
+        oracle.compare(queries);
+        oracle.compare(queries, options(1));
+    }
 }

@@ -62,7 +62,7 @@ public final class Numbers {
         } else if (!isFinite(number)) {
             throw new BadRecordException("cast", number + " is not an exact number");
         }
-        BigDecimal few = number instanceof Double floating ? withFewPlaces(floating) : null;
+        BigDecimal few = withFewPlaces(number instanceof Float single ? widened(single) : number.doubleValue());
         return few != null ? few : withoutExponent(new BigDecimal(shortest(number)));
     }
 
@@ -81,7 +81,22 @@ public final class Numbers {
 
     /** The nearest double. The float 0.1 gives the double 0.1. */
     public static double toDouble(Number number) {
-        return number instanceof Float ? Double.parseDouble(shortest(number)) : number.doubleValue();
+        return number instanceof Float single ? widened(single) : number.doubleValue();
+    }
+
+    /** A float that is written with no exponent is rounded to more and more places, until the result reads as the same float. */
+    private static double widened(float single) {
+        if (Math.abs(single) >= 1e-3f && Math.abs(single) < 1e7f) {
+            // Up to 11 places, which is nine digits of the least such float, the product is exact.
+            for (int places = 0; places <= 11; places++) {
+                double factor = (double) POWERS_OF_TEN[places];
+                double rounded = Math.rint(single * factor) / factor;
+                if ((float) rounded == single) {
+                    return rounded;
+                }
+            }
+        }
+        return Double.parseDouble(shortest(single));
     }
 
     /** A number as it was spelled: a decimal, unless only a double can hold it in 38 digits and does so exactly. */
@@ -145,6 +160,8 @@ public final class Numbers {
             return Long.compare(a, b);
         } else if (left instanceof Double a && right instanceof Double b) {
             return Double.compare(a + 0.0, b + 0.0);
+        } else if (left instanceof Float && (isFloating(right) || (right instanceof Long b && b == b.intValue()))) {
+            return compare(toDouble(left), toDouble(right));
         } else if (left instanceof BigDecimal a
                 && right instanceof Long b
                 && isCompact(a)

@@ -41,7 +41,7 @@ public record Cast(Type type, boolean lenient, String field, ZoneId zone) implem
     @Override
     public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
         return Vectors.flat(arguments[0], rows, size) instanceof FlatVector flat
-                ? CastLoops.cast(flat, type, rows, size)
+                ? CastLoops.cast(flat, type, zone, rows, size)
                 : null;
     }
 

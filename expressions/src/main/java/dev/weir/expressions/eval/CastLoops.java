@@ -10,16 +10,16 @@ import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Numbers;
 import java.math.RoundingMode;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** The usual casts of whole vectors, with no boxing. */
 final class CastLoops {
-    private static final long MICROS_PER_DAY = 86_400_000_000L;
 
     private CastLoops() {}
 
     /** Gives what {@link Casts#ROUNDING} would, or null if there is no loop for the cast or a row might fail. */
-    static @Nullable Vector cast(FlatVector vector, Type type, Selection rows, int size) {
+    static @Nullable Vector cast(FlatVector vector, Type type, ZoneId zone, Selection rows, int size) {
         Type from = Vectors.typeOf(vector);
         if (from.equals(type) && !type.is(Type.Kind.DECIMAL)) {
             return vector;
@@ -27,19 +27,16 @@ final class CastLoops {
         Selection present = Vectors.present(vector.nulls(), rows);
         if (type.isNumber() && !type.is(Type.Kind.FLOAT)) {
             Vector numbers = vector instanceof TextVector texts ? plainNumbers(texts, rows, size) : vector;
+            if (vector instanceof DoubleVector doubles && type.scale() != Type.FREE_SCALE) {
+                numbers = Vectors.withFewPlaces(doubles, present);
+            }
             return Vectors.isNumbers(numbers) ? toNumbers((LongVector) numbers, type, present, size) : null;
         } else if (from.is(Type.Kind.DATE) && type.is(Type.Kind.TIMESTAMP)) {
-            long[] micros = ScaledLongs.times(((LongVector) vector).values(), MICROS_PER_DAY, present);
+            long[] micros = ScaledLongs.times(((LongVector) vector).values(), LocalMicros.PER_DAY, present);
             return micros == null ? null : new LongVector(LongVector.Kind.TIMESTAMP, micros, vector.nulls());
-        } else if (from.is(Type.Kind.TIMESTAMP) && type.is(Type.Kind.DATE)) {
-            long[] micros = ((LongVector) vector).values();
-            long[] days = new long[size];
-            for (int i = 0; i < present.count(); i++) {
-                days[present.rows()[i]] = Math.floorDiv(micros[present.rows()[i]], MICROS_PER_DAY);
-            }
-            return new LongVector(LongVector.Kind.DATE, days, vector.nulls());
         }
-        return null;
+        LocalMicros moments = type.is(Type.Kind.DATE) ? LocalMicros.of(vector, zone, rows, size) : null;
+        return moments == null ? null : moments.count(LocalMicros.PER_DAY, LongVector.Kind.DATE);
     }
 
     private static @Nullable Vector toNumbers(LongVector numbers, Type type, Selection present, int size) {

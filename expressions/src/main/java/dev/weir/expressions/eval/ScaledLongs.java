@@ -127,6 +127,10 @@ public final class ScaledLongs {
         long dividend = left.ownDigits(row & Vectors.mask(left.values().length));
         long divisor = right.ownDigits(row & Vectors.mask(right.values().length));
         int scale = left.ownScale(row) - right.ownScale(row);
+        if (roundedTo == Arithmetic.UNROUNDED && divisor != 0 && dividend % withoutTwosAndFives(divisor) != 0) {
+            // The quotient never ends.
+            return false;
+        }
         while (divisor != 0 && scale <= LongVector.MAX_SCALE && -DIGITS_BOUND < dividend && dividend < DIGITS_BOUND) {
             if (scale >= 0 && dividend % divisor == 0) {
                 results.setNumber(row, dividend / divisor, scale);
@@ -142,6 +146,14 @@ public final class ScaledLongs {
             scale++;
         }
         return false;
+    }
+
+    private static long withoutTwosAndFives(long number) {
+        long rest = number >> Long.numberOfTrailingZeros(number);
+        while (rest % 5 == 0) {
+            rest /= 5;
+        }
+        return rest;
     }
 
     /**

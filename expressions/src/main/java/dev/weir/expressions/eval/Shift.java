@@ -1,6 +1,9 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.batch.LongVector;
+import dev.weir.api.batch.Selection;
+import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Moments;
 import dev.weir.api.value.Values;
@@ -69,6 +72,22 @@ public record Shift(Type type, long months, long days, Duration time, ZoneId zon
             throw new BadRecordException(
                     "overflow", "the interval takes " + Values.describe(value) + " past the calendar's end");
         }
+    }
+
+    @Override
+    public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
+        Duration farthest = Duration.of(LocalMicros.FARTHEST / 2, ChronoUnit.MICROS);
+        if (arguments.length > 1
+                || months != 0
+                || Math.abs(days) > farthest.toDays()
+                || time.abs().compareTo(farthest) > 0) {
+            return null;
+        }
+        LocalMicros moments = LocalMicros.of(arguments[0], zone, rows, size);
+        Duration whole = time.plusDays(days);
+        return moments == null
+                ? null
+                : moments.plus(whole.toSeconds() * LongVector.MICROS + whole.toNanosPart() / 1000);
     }
 
     private @Nullable Object addTo(@Nullable Object value) {

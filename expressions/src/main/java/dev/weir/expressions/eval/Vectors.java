@@ -166,6 +166,33 @@ public final class Vectors {
         return isWithin(values, rows, -DOUBLE_DIGITS_BOUND, DOUBLE_DIGITS_BOUND) ? doubles : null;
     }
 
+    /**
+     * Doubles that have at most six places, as prices do, as the exact numbers that they stand for. They all get the same scale. If any has
+     * more places, the result is the doubles.
+     *
+     * @param present rows that are not null
+     */
+    public static Vector withFewPlaces(DoubleVector doubles, Selection present) {
+        double[] values = doubles.values();
+        long[] digits = new long[values.length];
+        int[] rows = present.rows();
+        for (int scale = 0; scale <= 6; scale += 2) {
+            double factor = (double) Numbers.powerOfTen(scale);
+            int i = 0;
+            for (; i < present.count(); i++) {
+                double whole = Math.rint(values[rows[i]] * factor);
+                if (whole / factor != values[rows[i]] || Math.abs(whole) >= (double) DOUBLE_DIGITS_BOUND) {
+                    break;
+                }
+                digits[rows[i]] = (long) whole;
+            }
+            if (i == present.count()) {
+                return new LongVector(digits, scale, null, doubles.nulls());
+            }
+        }
+        return doubles;
+    }
+
     /** Whether every row is at least the first number and at most the second. */
     public static boolean isWithin(long[] values, Selection rows, long least, long greatest) {
         int[] all = rows.rows();

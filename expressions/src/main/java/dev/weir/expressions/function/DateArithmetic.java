@@ -4,15 +4,21 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.expressions.eval.ArithmeticLoops;
+import dev.weir.expressions.eval.LocalMicros;
 import dev.weir.expressions.eval.Vectors;
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The sums and differences of dates and times that are plain arithmetic on their longs. Each gives null for any other. */
+/** The functions of dates and times that are plain arithmetic on their longs. Each gives null for any other. */
 final class DateArithmetic {
     private static final Map<String, Long> MICROS =
-            Map.of("second", 1_000_000L, "minute", 60_000_000L, "hour", 3_600_000_000L, "day", 86_400_000_000L);
+            Map.of("second", 1_000_000L, "minute", 60_000_000L, "hour", 3_600_000_000L, "day", LocalMicros.PER_DAY);
+    private static final Set<String> CALENDAR_UNITS = Set.of("year", "quarter", "month", "week");
+    private static final Set<String> OTHER_PARTS_OF_A_DATE = Set.of("isoyear", "day", "dow", "isodow", "doy");
 
     private DateArithmetic() {}
 
@@ -42,6 +48,33 @@ final class DateArithmetic {
             units[rows.rows()[i]] = elapsed.values()[rows.rows()[i]] / divisor;
         }
         return new LongVector(LongVector.Kind.NUMBER, units, elapsed.nulls());
+    }
+
+    /**
+     * {@code date_part}.
+     *
+     * @param ofDate gives the part of a date
+     */
+    static @Nullable Vector part(String part, LocalMicros moments, ToLongFunction<LocalDate> ofDate) {
+        if (part.equals("hour") || part.equals("minute")) {
+            return moments.countWithin(Objects.requireNonNull(MICROS.get(part)), part.equals("hour") ? 24 : 60);
+        }
+        return CALENDAR_UNITS.contains(part) || OTHER_PARTS_OF_A_DATE.contains(part) ? moments.mapDates(ofDate) : null;
+    }
+
+    /**
+     * {@code date_trunc}.
+     *
+     * @param firstDay gives the day, counted from 1970, on which the unit that holds a date starts
+     */
+    static @Nullable Vector truncate(String unit, LocalMicros moments, ToLongFunction<LocalDate> firstDay) {
+        Long micros = MICROS.get(unit);
+        if (micros != null) {
+            return moments.fromCounts(moments.count(micros, LongVector.Kind.NUMBER), micros);
+        }
+        return CALENDAR_UNITS.contains(unit)
+                ? moments.fromCounts(moments.mapDates(firstDay), LocalMicros.PER_DAY)
+                : null;
     }
 
     /** {@code add_days}. */

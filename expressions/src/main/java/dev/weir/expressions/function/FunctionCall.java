@@ -46,7 +46,7 @@ public final class FunctionCall implements Operation {
 
     @Override
     public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
-        return function.applyToAll(arguments, rows, size);
+        return function.applyToAll(arguments, zone, rows, size);
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.ScaledLongs;
 import dev.weir.expressions.eval.Vectors;
 import java.math.RoundingMode;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -120,7 +121,7 @@ public enum NumberFunction implements ScalarFunction {
     }
 
     @Override
-    public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
+    public @Nullable Vector applyToAll(Vector[] arguments, ZoneId zone, Selection rows, int size) {
         if (this == MOD) {
             return ArithmeticLoops.apply('%', arguments[0], arguments[1], rows, size);
         }

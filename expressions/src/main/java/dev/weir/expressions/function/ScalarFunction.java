@@ -5,6 +5,7 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Node;
 import java.io.Serializable;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +28,7 @@ public interface ScalarFunction extends Serializable {
     Object apply(Arguments arguments);
 
     /** See {@link dev.weir.expressions.eval.Operation#applyToAll}. Only functions that are arithmetic have such loops. */
-    default @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
+    default @Nullable Vector applyToAll(Vector[] arguments, ZoneId zone, Selection rows, int size) {
         return null;
     }
 

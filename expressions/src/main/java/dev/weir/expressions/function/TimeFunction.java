@@ -8,6 +8,7 @@ import dev.weir.api.value.Moments;
 import dev.weir.api.value.Numbers;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
+import dev.weir.expressions.eval.LocalMicros;
 import dev.weir.expressions.eval.Node;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -149,13 +150,31 @@ public enum TimeFunction implements ScalarFunction {
     }
 
     @Override
-    public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
-        if (this == DATE_DIFF
-                && arguments[0] instanceof ConstantVector
-                && arguments[0].content(0) instanceof Text unit) {
-            return DateArithmetic.difference(unit(unit.toString()), arguments[1], arguments[2], rows, size);
+    public @Nullable Vector applyToAll(Vector[] arguments, ZoneId zone, Selection rows, int size) {
+        if (this == ADD_DAYS) {
+            return DateArithmetic.addDays(arguments[0], arguments[1], rows, size);
         }
-        return this == ADD_DAYS ? DateArithmetic.addDays(arguments[0], arguments[1], rows, size) : null;
+        if (!(arguments[0] instanceof ConstantVector && arguments[0].content(0) instanceof Text given)) {
+            return null;
+        }
+        String unit = unit(given.toString());
+        if (this == DATE_DIFF) {
+            return DateArithmetic.difference(unit, arguments[1], arguments[2], rows, size);
+        }
+        LocalMicros moments =
+                this == DATE_PART || this == DATE_TRUNC ? LocalMicros.of(arguments[1], zone, rows, size) : null;
+        if (moments == null) {
+            return null;
+        }
+        return this == DATE_PART
+                ? DateArithmetic.part(
+                        unit, moments, date -> part(unit, date, zone).longValue())
+                : DateArithmetic.truncate(
+                        unit,
+                        moments,
+                        date -> truncate(unit, date.atStartOfDay())
+                                .toLocalDate()
+                                .toEpochDay());
     }
 
     private static ZoneId namedZone(Arguments given) {

@@ -28,6 +28,7 @@ record RandomExpressions(Random random) {
                     trunc(N, 1); trunc(N); sqrt(N); power(N, 2); cast(N as int); cast(N as long); cast(N as double); cast(N as decimal)
                     cast(N as decimal(6,1)); try_cast(N as decimal(18,4)); cast(T as long); try_cast(T as decimal); try_cast(T as double)
                     length(T); strpos(T, T); ascii(T); regexp_count(T, 'a|b*'); date_diff('day', D, D); date_diff('hour', at, D); date_part('year', D)
+                    date_part('hour', D); date_part('minute', at); date_part('week', at); date_part('dow', at); cast(x as decimal(9,2)); cast(x as long)
                     coalesce(N, N); nullif(N, N); greatest(N, N, N); least(N, N); case when C then N when C then N else N end
                     case N when N then N else N end"""),
             'T',
@@ -38,7 +39,7 @@ record RandomExpressions(Random random) {
                     regexp_replace(T, 'a*', '<\\&>', 'g'); case when C then 'yes' when C then 'no' end; case T when T then T else T end; greatest(T, T)"""),
             'D',
             forms(
-                    "(d + i); (e - n); cast(at as date); coalesce(D, D); date_trunc('month', D); (D + interval '1 day'); try_cast(T as date)"),
+                    "(d + i); (e - n); cast(at as date); coalesce(D, D); date_trunc('month', D); date_trunc('week', at); date_trunc('hour', D); (at - interval '36 hours 1 microsecond');  (D + interval '1 day'); try_cast(T as date)"),
             'C',
             forms("""
                     (N < N); (N = N); (N >= N); (N <> N); (T = T); (T < T); (D <= D); (D = D); (C and C); (C or C); (C and C and C); (not C); (N is null)

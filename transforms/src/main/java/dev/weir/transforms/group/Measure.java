@@ -47,6 +47,11 @@ public record Measure(
         Kind(@Nullable Fold fold) {
             this.fold = fold;
         }
+
+        /** Whether the result for some records follows from the results for any parts of them, in any order. */
+        public boolean addsUp() {
+            return this == COUNT || this == SUM || this == MIN || this == MAX;
+        }
     }
 
     public Measure(Kind kind, Node argument, @Nullable Node filter) {

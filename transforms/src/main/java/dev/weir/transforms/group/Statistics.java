@@ -2,6 +2,7 @@ package dev.weir.transforms.group;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.batch.DoubleVector;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
@@ -35,7 +36,11 @@ final class Statistics {
 
     /** A number or the product of two, exactly, so that a deviation does not vanish in rounding. */
     static Node exactProduct(List<Node> factors) {
-        return new Call(new ExactProduct(), factors);
+        // As a node of its own, each factor is made exact once for all the products that it is in.
+        List<Node> exact = factors.stream()
+                .<Node>map(factor -> new Call(new Exact(), List.of(factor)))
+                .toList();
+        return exact.size() == 1 ? exact.get(0) : new Call(new ExactProduct(), exact);
     }
 
     /**
@@ -75,8 +80,8 @@ final class Statistics {
         }
     }
 
-    private record ExactProduct() implements Operation {
-
+    /** The decimal that a number stands for, or NaN if there is none. */
+    private record Exact() implements Operation {
         @Override
         public Type type() {
             return Type.ANY;
@@ -84,24 +89,46 @@ final class Statistics {
 
         @Override
         public @Nullable Object apply(@Nullable Object[] arguments) {
-            if (!(arguments[0] instanceof Number first && arguments[arguments.length - 1] instanceof Number second)) {
+            if (!(arguments[0] instanceof Number number)) {
                 return null;
-            } else if (!Numbers.isFinite(first) || !Numbers.isFinite(second)) {
+            }
+            return Numbers.isFinite(number) ? Numbers.toDecimal(number) : (Object) Double.NaN;
+        }
+
+        @Override
+        public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
+            Vector flat = Vectors.flat(arguments[0], rows, size);
+            Vector exact = flat instanceof DoubleVector doubles
+                    ? Vectors.withFewPlaces(doubles, Vectors.present(doubles.nulls(), rows))
+                    : flat;
+            return Vectors.isNumbers(exact) ? exact : null;
+        }
+    }
+
+    /** The product of two results of {@link Exact}, with no limit on its digits. */
+    private record ExactProduct() implements Operation {
+        @Override
+        public Type type() {
+            return Type.ANY;
+        }
+
+        @Override
+        public @Nullable Object apply(@Nullable Object[] arguments) {
+            if (!(arguments[0] instanceof Number first && arguments[1] instanceof Number second)) {
+                return null;
+            } else if (Numbers.isFloating(first) || Numbers.isFloating(second)) {
                 return Double.NaN;
             }
-            return arguments.length == 1
-                    ? Numbers.toDecimal(first)
-                    : Numbers.toDecimal(first).multiply(Numbers.toDecimal(second));
+            return Numbers.toDecimal(first).multiply(Numbers.toDecimal(second));
         }
 
         @Override
         public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
             Vector first = Vectors.flat(arguments[0], rows, size);
-            if (!Vectors.isNumbers(first) || arguments.length == 1) {
-                return Vectors.isNumbers(first) ? first : null;
-            }
             Vector second = Vectors.flat(arguments[1], rows, size);
-            return Vectors.isNumbers(second) ? ArithmeticLoops.apply('*', first, second, rows, size) : null;
+            return Vectors.isNumbers(first) && Vectors.isNumbers(second)
+                    ? ArithmeticLoops.apply('*', first, second, rows, size)
+                    : null;
         }
     }
 

@@ -72,6 +72,9 @@ public sealed interface WindowColumn extends Serializable {
 
     /** A measure of the records in a frame. It has no filter, and skips nulls. */
     record Framed(Measure measure, Frame frame) implements WindowColumn {
+        public boolean coversWholeGroup() {
+            return frame.equals(Frame.WHOLE_GROUP);
+        }
 
         @Override
         public WindowColumn withNodes(UnaryOperator<Node> change) {

@@ -131,8 +131,8 @@ final class Windows {
             Map<WindowColumn, Column> own = requireNonNull(functions.get(shape));
             if (shape.order().isEmpty()
                     && own.keySet().stream()
-                            .allMatch(function -> function instanceof WindowColumn.Framed framed
-                                    && framed.frame().equals(Frame.WHOLE_GROUP))) {
+                            .allMatch(function ->
+                                    function instanceof WindowColumn.Framed framed && framed.coversWholeGroup())) {
                 functions.entrySet().stream()
                         .filter(other -> !other.getKey().order().isEmpty()
                                 && other.getKey().partition().equals(shape.partition())

@@ -73,7 +73,7 @@ final class DomainPushdown {
             values = Relation.Aggregate.distinct(
                     new Relation.Reference(left, outer, keys),
                     keys,
-                    new Relation.Origin(-pool.size(), "the values that a subquery uses", location));
+                    Relation.Origin.ofPlanner(pool, "the values that a subquery uses", location));
         }
         List<Column> columns = pool.copy(outer);
         return new Pushed(new Relation.Reference(values, values.columns(), columns), columns);

@@ -40,12 +40,17 @@ public final class Lowering {
 
     public static final int MAX_STEPS = 1000;
 
+    /** Below so many rows, spreading an aggregate's work saves less than one more job costs. */
+    private static final double LEAST_ROWS_TO_SPLIT = 200_000;
+
     private final StageContext context;
+    private final ColumnPool pool;
     private final Estimates estimates;
     private final List<Steps.Part> parts = new ArrayList<>();
     private final IdentityHashMap<Relation, Lowered> done = new IdentityHashMap<>();
 
-    private Lowering(StageContext context, Estimates estimates) {
+    private Lowering(StageContext context, ColumnPool pool, Estimates estimates) {
+        this.pool = pool;
         this.context = context;
         this.estimates = estimates;
     }
@@ -59,7 +64,7 @@ public final class Lowering {
         Estimates estimates = new Estimates(context);
         Relation planned = KeyFilters.apply(
                 Pruning.apply(Pushdown.apply(Decorrelation.apply(root, pool, context), estimates), columns), estimates);
-        Lowering lowering = new Lowering(context, estimates);
+        Lowering lowering = new Lowering(context, pool, estimates);
         Lowered input = lowering.lower(planned);
         lowering.add("result", Select.step(input.schema(), schema, input.place(nodesOf(columns))), planned, input);
         return List.copyOf(lowering.parts);
@@ -83,14 +88,29 @@ public final class Lowering {
     private Lowered lower(Relation relation) {
         if (!done.containsKey(relation)) {
             List<Lowered> inputs = new ArrayList<>();
-            Optional<Lowered> firstRows =
-                    relation instanceof Relation.Filter filter ? firstOfEach(filter) : Optional.empty();
-            for (Relation input : firstRows.isPresent() ? List.<Relation>of() : relation.inputs()) {
+            Optional<Lowered> quicker = quickerSteps(relation);
+            for (Relation input : quicker.isPresent() ? List.<Relation>of() : relation.inputs()) {
                 inputs.add(lower(input));
             }
-            done.put(relation, firstRows.orElseGet(() -> inputs.isEmpty() ? leaf(relation) : step(relation, inputs)));
+            done.put(relation, quicker.orElseGet(() -> inputs.isEmpty() ? leaf(relation) : step(relation, inputs)));
         }
         return requireNonNull(done.get(relation));
+    }
+
+    /** Adds other steps than the usual ones for a relation, if they give the same rows with less work. */
+    private Optional<Lowered> quickerSteps(Relation relation) {
+        if (relation instanceof Relation.Filter filter) {
+            return firstOfEach(filter);
+        } else if (relation instanceof Relation.Windowed window && isLarge(window.input())) {
+            return WindowTotals.rewrite(window, pool, context.locate("sql")).map(this::lower);
+        } else if (relation instanceof Relation.Aggregate aggregate && isLarge(aggregate.input())) {
+            return DistinctCounts.rewrite(aggregate, pool).map(this::lower);
+        }
+        return Optional.empty();
+    }
+
+    private boolean isLarge(Relation relation) {
+        return !estimates.hasStream() && estimates.rows(relation) >= LEAST_ROWS_TO_SPLIT;
     }
 
     private Lowered leaf(Relation relation) {
@@ -220,9 +240,9 @@ public final class Lowering {
                 measures,
                 aggregate.alwaysPresent(),
                 output.schema() + " of " + aggregate.origin().text());
-        String label = aggregate.origin().number() < 0
-                ? "distinct"
-                : "group " + aggregate.origin().number();
+        String label = aggregate.origin().number() >= 0
+                ? "group " + aggregate.origin().number()
+                : measures.isEmpty() ? "distinct" : "totals";
         return aggregate.alwaysPresent().isEmpty()
                 ? add(label, plan, aggregate, output)
                 : add(label, plan, aggregate, output, leaf(new Relation.OneRow()));

@@ -79,7 +79,12 @@ public sealed interface Relation {
      * @param number its own within the query, which does not depend on how that is planned
      * @param text what it computes, as the user wrote it
      */
-    record Origin(int number, String text, Location location) {}
+    record Origin(int number, String text, Location location) {
+        /** For an aggregate that the planner adds. Its number is below 0. */
+        static Origin ofPlanner(ColumnPool pool, String text, Location location) {
+            return new Origin(-pool.size(), text, location);
+        }
+    }
 
     /** One of the stage's inputs, with a column for each of its fields. */
     record Scan(int input, List<Column> columns) implements Relation {}

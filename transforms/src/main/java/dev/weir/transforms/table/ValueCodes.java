@@ -5,6 +5,7 @@ import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.DoubleVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
+import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.ValueCodec;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the different values of one column from 0 up. Values that are equal but spelled differently, such as 2 and 2.0, get
- * different codes. The codes of dictionary entries, longs and doubles are cached, so those are encoded only once.
+ * different codes. The codes of dictionary entries, longs, doubles and short texts are cached, so those are encoded only once.
  */
 final class ValueCodes {
     /** There must be fewer values than this when a batch starts, so that the codes of the largest batch still fit {@link #CODE_BITS}. */
@@ -40,12 +41,17 @@ final class ValueCodes {
     /** Pairs of a double's bits and its code plus one, indexed by a hash of the bits. */
     private long[] doubleCodes = {};
 
+    /** The same for the texts of which a long holds both the bytes and the length. */
+    private long[] textCodes = {};
+
     int size() {
         return values.size();
     }
 
     long bytes() {
-        return values.bytes() + 4L * entryCodes.length + 8L * (longCodes.length + doubleCodes.length);
+        return values.bytes()
+                + 4L * entryCodes.length
+                + 8L * (longCodes.length + doubleCodes.length + textCodes.length);
     }
 
     /** Gives the code of each selected row, by its position in the selection. */
@@ -67,6 +73,8 @@ final class ValueCodes {
             }
         } else if (column instanceof DoubleVector doubles) {
             encodeDoubles(doubles, rows, count, codes);
+        } else if (column instanceof TextVector texts) {
+            encodeTexts(texts, rows, count, codes);
         } else if (column instanceof ConstantVector) {
             Arrays.fill(codes, 0, count, code(column, 0));
         } else {
@@ -111,18 +119,40 @@ final class ValueCodes {
     private void encodeDoubles(DoubleVector column, int[] rows, int count, int[] codes) {
         doubleCodes = doubleCodes.length < 2 * cacheSize() ? new long[2 * cacheSize()] : doubleCodes;
         for (int i = 0; i < count; i++) {
-            if (column.isNull(rows[i])) {
-                codes[i] = code(column, rows[i]);
+            int row = rows[i];
+            codes[i] = column.isNull(row)
+                    ? code(column, row)
+                    : cachedCode(doubleCodes, Double.doubleToRawLongBits(column.values()[row]), column, row);
+        }
+    }
+
+    private void encodeTexts(TextVector column, int[] rows, int count, int[] codes) {
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            int length = column.lengths()[row];
+            if (column.isNull(row) || length >= Long.BYTES) {
+                codes[i] = code(column, row);
                 continue;
             }
-            long bits = Double.doubleToRawLongBits(column.values()[rows[i]]);
-            int at = (int) (KeyTable.mix(KeyTable.mix(bits)) >>> 32) & (doubleCodes.length - 2);
-            if (doubleCodes[at] != bits || doubleCodes[at + 1] == 0) {
-                doubleCodes[at] = bits;
-                doubleCodes[at + 1] = code(column, rows[i]) + 1L;
+            textCodes = textCodes.length < 2 * cacheSize() ? new long[2 * cacheSize()] : textCodes;
+            byte[] bytes = column.arrays()[row];
+            // The leading 1 marks the length.
+            long bits = 1;
+            for (int at = column.starts()[row], end = at + length; at < end; at++) {
+                bits = bits << Byte.SIZE | (bytes[at] & 0xFF);
             }
-            codes[i] = (int) doubleCodes[at + 1] - 1;
+            codes[i] = cachedCode(textCodes, bits, column, row);
         }
+    }
+
+    /** @param bits differ from those of every other value in the cache */
+    private int cachedCode(long[] cache, long bits, Vector column, int row) {
+        int at = (int) (KeyTable.mix(KeyTable.mix(bits)) >>> 32) & (cache.length - 2);
+        if (cache[at] != bits || cache[at + 1] == 0) {
+            cache[at] = bits;
+            cache[at + 1] = code(column, row) + 1L;
+        }
+        return (int) cache[at + 1] - 1;
     }
 
     private void useLongs(LongVector longs) {

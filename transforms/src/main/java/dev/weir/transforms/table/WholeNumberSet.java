@@ -36,7 +36,7 @@ final class WholeNumberSet {
         }
         long span = most - least;
         // Past this, making the bits would take longer than making a hash table.
-        long worthwhile = (1L << 23) + 256L * members.length;
+        long worthwhile = (1L << 25) + 256L * members.length;
         return span < 0 || span > Math.min(worthwhile, 2 * memory)
                 ? Optional.empty()
                 : Optional.of(new WholeNumberSet(members, least, span));

@@ -1,0 +1,64 @@
+package dev.weir.transforms.relational;
+
+import dev.weir.api.plugin.Location;
+import dev.weir.expressions.eval.Node;
+import dev.weir.transforms.group.Measure;
+import dev.weir.transforms.group.WindowColumn;
+import dev.weir.transforms.join.Join;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Turns a window that only totals whole partitions, as the share of a total does, into an aggregate that is joined back to the rows. The
+ * totals are usually few enough to broadcast, so the rows are read a second time and are neither shuffled nor sorted.
+ */
+final class WindowTotals {
+    private WindowTotals() {}
+
+    /** Gives nothing for any other window, and for one whose rows could not simply be read again. */
+    static Optional<Relation> rewrite(Relation.Windowed window, ColumnPool pool, Location location) {
+        List<Measure> measures = new ArrayList<>();
+        for (WindowColumn function : window.functions()) {
+            if (!(function instanceof WindowColumn.Framed framed
+                    && framed.coversWholeGroup()
+                    && framed.measure().kind().addsUp())) {
+                return Optional.empty();
+            }
+            measures.add(framed.measure());
+        }
+        if (!window.order().isEmpty() || window.canFail() || !isCheapToRepeat(window.input())) {
+            return Optional.empty();
+        }
+        Relation totals = new Relation.Aggregate(
+                window.input(),
+                window.keys(),
+                window.results(),
+                measures,
+                List.of(),
+                Relation.Origin.ofPlanner(pool, "a window's totals", location));
+        List<Column> keys = pool.copy(window.keys());
+        // Pruning makes a copy of the input, so the totals share no step with the rows.
+        Relation renamed = new Relation.Project(
+                new Relation.Extend(
+                        Pruning.apply(totals, totals.columns()),
+                        keys,
+                        window.keys().stream().map(Column::node).toList()),
+                Column.concat(keys, window.results()));
+        List<Node> conditions = IntStream.range(0, keys.size())
+                .mapToObj(i -> Conditions.equal(window.keys().get(i), keys.get(i), true))
+                .toList();
+        return Optional.of(new Relation.Joined(Join.Kind.LEFT, window.input(), renamed, conditions, false, location));
+    }
+
+    /** Whether the rows come straight from one of the stage's inputs. Nothing on the way may fail, or its rejects would come twice. */
+    private static boolean isCheapToRepeat(Relation rows) {
+        boolean isRowByRow =
+                rows instanceof Relation.Filter || rows instanceof Relation.Extend || rows instanceof Relation.Project;
+        return rows instanceof Relation.Scan
+                || (isRowByRow
+                        && !rows.canFail()
+                        && isCheapToRepeat(rows.inputs().get(0)));
+    }
+}
