@@ -137,7 +137,8 @@ function Entries({ property, value, set, scope, otherScope }: Required<Props>) {
   const filled = (all: Rows) =>
     complete(all, isMap).map((row) => (mayBeList && row.value === "" ? { ...row, value: row.key } : row));
   const kept = JSON.stringify(filled(typed)) === JSON.stringify(written) ? typed : written;
-  const rows = kept.length === 0 && property.required ? [{ key: "", value: "" }] : kept;
+  // Pairs of fields, such as a join's keys, are nearly always given, even where they may be left out.
+  const rows = kept.length === 0 && (property.required || (isMap && mayBeList)) ? [{ key: "", value: "" }] : kept;
   const update = (next: Rows) => {
     setTyped(next);
     const all = filled(next);

@@ -68,7 +68,7 @@ public final class LocalJob implements StartedJob {
     public static StartedJob start(Job built, Path folder, Runnable whenComplete) throws IOException {
         LocalJob job = new LocalJob(built, folder);
         LOG.info(
-                "Starting {} with {} mappers and {} reducers",
+                "Started {} with {} mappers and {} reducers",
                 built.getJobName(),
                 job.mappers.size(),
                 job.reducers.size());
