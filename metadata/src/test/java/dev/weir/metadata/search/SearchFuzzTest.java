@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Any text is refused, or becomes a query with no part that is empty, which would match everything. */
-public class QueryFuzzTest {
+public class SearchFuzzTest {
     public static void fuzzerTestOneInput(byte[] input) {
         String text = new String(input, UTF_8);
         try {
