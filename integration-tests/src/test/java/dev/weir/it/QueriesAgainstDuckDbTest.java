@@ -89,7 +89,9 @@ class QueriesAgainstDuckDbTest {
                 "select id, sum(b) over () from l where id + 0 is null",
                 "select count(distinct s), count(*), sum(b), min(a), count(b) filter (where a > 1) from l",
                 "select count(distinct a) filter (where b > 0) from l",
-                "select count(distinct a), count(*), max(b) from l where id is not null and s <> s");
+                "select count(distinct a), count(*), max(b) from l where id is not null and s <> s",
+                "select y, sum(b) over (partition by s) from (select s, b, a is null as y from l) x",
+                "with w as (select id, s, b from l) select id, sum(b) over (partition by s) from w");
         for (String query : List.of(queries.get(0), queries.get(3))) {
             assertThat(workspace
                             .weir(

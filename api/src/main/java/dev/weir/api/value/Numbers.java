@@ -87,7 +87,8 @@ public final class Numbers {
     /** A float that is written with no exponent is rounded to more and more places, until the result reads as the same float. */
     private static double widened(float single) {
         if (Math.abs(single) >= 1e-3f && Math.abs(single) < 1e7f) {
-            // Up to 11 places, which is nine digits of the least such float, the product is exact.
+            // Nine digits tell any two floats apart, and 0.001 has its ninth at the 11th place. Up to there, the
+            // product is exact.
             for (int places = 0; places <= 11; places++) {
                 double factor = (double) POWERS_OF_TEN[places];
                 double rounded = Math.rint(single * factor) / factor;

@@ -28,7 +28,7 @@ final class CastLoops {
         if (type.isNumber() && !type.is(Type.Kind.FLOAT)) {
             Vector numbers = vector instanceof TextVector texts ? plainNumbers(texts, rows, size) : vector;
             if (vector instanceof DoubleVector doubles && type.scale() != Type.FREE_SCALE) {
-                numbers = Vectors.withFewPlaces(doubles, present);
+                numbers = Vectors.exactIfFewPlaces(doubles, present);
             }
             return Vectors.isNumbers(numbers) ? toNumbers((LongVector) numbers, type, present, size) : null;
         } else if (from.is(Type.Kind.DATE) && type.is(Type.Kind.TIMESTAMP)) {

@@ -172,7 +172,7 @@ public final class Vectors {
      *
      * @param present rows that are not null
      */
-    public static Vector withFewPlaces(DoubleVector doubles, Selection present) {
+    public static Vector exactIfFewPlaces(DoubleVector doubles, Selection present) {
         double[] values = doubles.values();
         long[] digits = new long[values.length];
         int[] rows = present.rows();

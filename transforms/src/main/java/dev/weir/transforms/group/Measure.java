@@ -47,11 +47,6 @@ public record Measure(
         Kind(@Nullable Fold fold) {
             this.fold = fold;
         }
-
-        /** Whether the result for some records follows from the results for any parts of them, in any order. */
-        public boolean addsUp() {
-            return this == COUNT || this == SUM || this == MIN || this == MAX;
-        }
     }
 
     public Measure(Kind kind, Node argument, @Nullable Node filter) {
@@ -60,11 +55,25 @@ public record Measure(
 
     /** The measure that gives a key's value. Of equal keys that may be spelled differently, the same spelling must win on every run. */
     static Measure ofKey(Node key) {
-        boolean uniform = switch (key.type().kind()) {
+        return new Measure(hasOneSpelling(key) ? Kind.ANY : Kind.MIN, key, null);
+    }
+
+    /** Whether equal values are always written alike, which 2.5 and 2.50 are not. */
+    private static boolean hasOneSpelling(Node value) {
+        return switch (value.type().kind()) {
             case STRING, INT, LONG, BOOLEAN, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> true;
             default -> false;
         };
-        return new Measure(uniform ? Kind.ANY : Kind.MIN, key, null);
+    }
+
+    /**
+     * Whether its result can be worked out for any parts of a group, and then merged. Only the last digits of a floating-point sum depend on
+     * those parts, as they do on the splits of the input.
+     */
+    public boolean isMergeable() {
+        return kind == Kind.COUNT
+                || kind == Kind.SUM
+                || ((kind == Kind.MIN || kind == Kind.MAX) && hasOneSpelling(argument));
     }
 
     public List<Node> nodes() {

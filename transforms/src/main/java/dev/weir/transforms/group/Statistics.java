@@ -99,13 +99,13 @@ final class Statistics {
         public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
             Vector flat = Vectors.flat(arguments[0], rows, size);
             Vector exact = flat instanceof DoubleVector doubles
-                    ? Vectors.withFewPlaces(doubles, Vectors.present(doubles.nulls(), rows))
+                    ? Vectors.exactIfFewPlaces(doubles, Vectors.present(doubles.nulls(), rows))
                     : flat;
             return Vectors.isNumbers(exact) ? exact : null;
         }
     }
 
-    /** The product of two results of {@link Exact}, with no limit on its digits. */
+    /** The product of two results of {@link Exact}, with no limit on its digits. The only floating-point result of that is NaN. */
     private record ExactProduct() implements Operation {
         @Override
         public Type type() {

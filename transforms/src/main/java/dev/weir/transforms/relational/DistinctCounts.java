@@ -15,18 +15,18 @@ import java.util.Optional;
 final class DistinctCounts {
     private DistinctCounts() {}
 
-    /** Gives nothing unless there are no keys, one such count, and otherwise only measures whose partial results add up. */
+    /** Gives nothing unless there are no keys, one such count, and otherwise only measures whose partial results can be merged. */
     static Optional<Relation> rewrite(Relation.Aggregate aggregate, ColumnPool pool) {
-        List<Measure> others = aggregate.measures().stream()
-                .filter(measure -> !measure.kind().addsUp())
+        List<Measure> unmergeable = aggregate.measures().stream()
+                .filter(measure -> !measure.isMergeable())
                 .toList();
         if (!aggregate.keys().isEmpty()
                 || aggregate.canFail()
-                || others.size() != 1
-                || others.get(0).kind() != Measure.Kind.COUNT_DISTINCT) {
+                || unmergeable.size() != 1
+                || unmergeable.get(0).kind() != Measure.Kind.COUNT_DISTINCT) {
             return Optional.empty();
         }
-        Measure counted = others.get(0);
+        Measure counted = unmergeable.get(0);
         Node filter = counted.filter();
         Column value = pool.add("value", counted.argument().type());
         Relation input = new Relation.Extend(
@@ -42,7 +42,7 @@ final class DistinctCounts {
         for (int i = 0; i < totals.size(); i++) {
             Measure measure = aggregate.measures().get(i);
             boolean isCount = measure.kind() == Measure.Kind.COUNT;
-            if (measure.kind().addsUp()) {
+            if (measure.isMergeable()) {
                 Column partial = pool.add(totals.get(i).field());
                 partials.add(partial);
                 partialMeasures.add(measure);

@@ -40,7 +40,7 @@ public final class Lowering {
 
     public static final int MAX_STEPS = 1000;
 
-    /** Below so many rows, spreading an aggregate's work saves less than one more job costs. */
+    /** Below so many rows, splitting a window or an aggregate into several steps saves less than one more job costs. */
     private static final double LEAST_ROWS_TO_SPLIT = 200_000;
 
     private final StageContext context;

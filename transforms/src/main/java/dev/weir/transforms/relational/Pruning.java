@@ -83,6 +83,8 @@ final class Pruning {
     private static Relation withoutUnused(Relation relation, BitSet needed) {
         if (relation instanceof Relation.Extend own) {
             return new Relation.Extend(own.input(), kept(own.added(), needed), kept(own.added(), needed, own.values()));
+        } else if (relation instanceof Relation.Project own) {
+            return new Relation.Project(own.input(), kept(own.columns(), needed));
         } else if (relation instanceof Relation.Repeat own) {
             return new Relation.Repeat(
                     own.input(),

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /**
  * Turns a window that only totals whole partitions, as the share of a total does, into an aggregate that is joined back to the rows. The
- * totals are usually few enough to broadcast, so the rows are read a second time and are neither shuffled nor sorted.
+ * totals are usually few enough to broadcast, so rows from files are read a second time and are not shuffled. No rows are sorted.
  */
 final class WindowTotals {
     private WindowTotals() {}
@@ -23,12 +23,14 @@ final class WindowTotals {
         for (WindowColumn function : window.functions()) {
             if (!(function instanceof WindowColumn.Framed framed
                     && framed.coversWholeGroup()
-                    && framed.measure().kind().addsUp())) {
+                    && framed.measure().isMergeable())) {
                 return Optional.empty();
             }
             measures.add(framed.measure());
         }
-        if (!window.order().isEmpty() || window.canFail() || !isCheapToRepeat(window.input())) {
+        boolean canFail = window.canFail()
+                || window.keys().stream().anyMatch(key -> key.node().canFail());
+        if (!window.order().isEmpty() || canFail || !isCheapToRepeat(window.input())) {
             return Optional.empty();
         }
         Relation totals = new Relation.Aggregate(
@@ -39,7 +41,8 @@ final class WindowTotals {
                 List.of(),
                 Relation.Origin.ofPlanner(pool, "a window's totals", location));
         List<Column> keys = pool.copy(window.keys());
-        // Pruning makes a copy of the input, so the totals share no step with the rows.
+        // Pruned, the totals have an input of their own with only the columns that they need, so they can be complete
+        // before the rows are read.
         Relation renamed = new Relation.Project(
                 new Relation.Extend(
                         Pruning.apply(totals, totals.columns()),

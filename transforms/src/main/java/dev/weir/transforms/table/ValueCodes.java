@@ -41,7 +41,7 @@ final class ValueCodes {
     /** Pairs of a double's bits and its code plus one, indexed by a hash of the bits. */
     private long[] doubleCodes = {};
 
-    /** The same for the texts of which a long holds both the bytes and the length. */
+    /** The same for texts of at most seven bytes, which are packed into a long. */
     private long[] textCodes = {};
 
     int size() {

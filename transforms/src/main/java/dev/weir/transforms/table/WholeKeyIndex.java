@@ -120,7 +120,7 @@ public final class WholeKeyIndex {
         return new Selection(kept, count);
     }
 
-    /** Overwrites each position with the number of the key that is there. */
+    /** Overwrites each position with the number of the key that is there, so it comes after any other use of the positions. */
     private int[] numbersAtPositions(int[] byRank, long[] values, int[] rows, int count) {
         int[] found = positions;
         for (int i = 0; i < count; i++) {
