@@ -62,7 +62,10 @@ record Workload(String name, String group, JsonNode definition, String size) {
                 .replaceAll("(?m)^--.*", "")
                 .replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
                 .replace(";", "");
-        ObjectNode definition = JsonNodeFactory.instance.objectNode().put("sql", sql);
+        ObjectNode definition = JsonNodeFactory.instance
+                .objectNode()
+                .put("sql", sql)
+                .put("spark", sql.replaceAll("decimal '([0-9.]+)'", "$1"));
         ArrayNode stages = definition.putArray("stages");
         QueryParser.parse(sql).tables().stream()
                 .map(Query.Named::shortName)

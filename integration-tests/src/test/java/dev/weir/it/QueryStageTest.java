@@ -266,4 +266,52 @@ class QueryStageTest {
                 .hasLineCount(2);
         assertThat(workspace.home().resolve("scratch").toFile().list()).noneMatch(name -> name.startsWith("query"));
     }
+
+    @Test
+    void textOfDigitsIsOrderedAsTextOnlyIfItsTypeIsStored() throws IOException {
+        workspace.write("streets.jsonl", "{\"number\":\"21\"}\n{\"number\":\"168\"}\n{\"number\":\"9\"}\n");
+        workspace.run(
+                "stages:\n  - {type: read-file, path: ~/streets.jsonl}\n  - {type: write-file, path: ~/streets.parquet}\n");
+        String sorted = """
+        stages:
+          - {name: streets, type: read-file, path: ~/streets.%s}
+          - {type: query, sql: select number from streets order by number}
+          - {type: write-file, path: ~/out.jsonl}
+        """;
+
+        assertThat(workspace.attempt(sorted.formatted("jsonl")).err()).contains("is text that stands for numbers");
+        workspace.run(sorted.formatted("parquet"));
+        assertThat(workspace.records("out.jsonl"))
+                .extracting(row -> row.get("number").asText())
+                .containsExactly("168", "21", "9");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1", "0"})
+    void aRejectAfterAJoinHasAllItsFieldsThoughNoneWasExpected(String divisor) throws IOException {
+        workspace.write("a.csv", "id,k,v,note\n1,x,10,first\n2,x," + divisor + ",second\n");
+        workspace.write("b.csv", "k,w\nx,1\n");
+        Workspace.Result result = workspace.run("""
+        stages:
+          - {name: a, type: read-file, path: ~/a.csv}
+          - {name: b, type: read-file, path: ~/b.csv}
+          - {type: join, from: [a, b], keys: [k]}
+          - {name: total, type: group-by, aggregates: {sum: sum(10 / v)}}
+          - {type: write-file, path: ~/out.jsonl}
+        errors: {type: write-file, path: ~/bad.jsonl}
+        """, "-Dmapreduce.input.fileinputformat.split.maxsize=20");
+
+        boolean rejects = divisor.equals("0");
+        assertThat(result.err().contains("it has rejects, which need all their fields"))
+                .isEqualTo(rejects);
+        assertThat(workspace.records("out.jsonl"))
+                .extracting(Object::toString)
+                .containsExactly(rejects ? "{\"sum\":1}" : "{\"sum\":11}");
+        assertThat(result.counts("total")).isEqualTo(rejects ? "2 in, 1 out, 1 errors" : "2 in, 1 out, 0 errors");
+        if (rejects) {
+            assertThat(workspace.records("bad.jsonl"))
+                    .extracting(reject -> reject.get("record").toString())
+                    .containsExactly("{\"id\":2,\"k\":\"x\",\"v\":0,\"note\":\"second\",\"w\":1}");
+        }
+    }
 }

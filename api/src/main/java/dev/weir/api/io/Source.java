@@ -19,6 +19,11 @@ public interface Source extends Guessing {
     /** Called in the driver. The source's size, as the planner's estimate. */
     long bytes();
 
+    /** Called in the driver. Whether the types of the fields are stored with the data, as in Parquet or a database, and are not guessed. */
+    default boolean hasStoredTypes() {
+        return false;
+    }
+
     /** Called in the driver. The files that are read, which no sink may then replace. */
     default List<Path> files() {
         return List.of();

@@ -33,6 +33,11 @@ public interface StageContext {
         return OptionalLong.empty();
     }
 
+    /** Whether an input comes straight from a source whose types are {@linkplain dev.weir.api.io.Source#hasStoredTypes stored with its data}. */
+    default boolean inputHasStoredTypes(int input) {
+        return false;
+    }
+
     /** The function of this name that a plugin defines. */
     default Optional<FunctionPlugin> function(String name) {
         return Optional.empty();

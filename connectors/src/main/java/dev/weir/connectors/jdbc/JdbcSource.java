@@ -75,6 +75,11 @@ class JdbcSource implements Source, Destroyable {
     void finished(List<JdbcReader.Finding> findings) {}
 
     @Override
+    public final boolean hasStoredTypes() {
+        return true;
+    }
+
+    @Override
     public final long bytes() {
         return reading.splits() * BYTES_OF_A_SPLIT;
     }

@@ -148,6 +148,11 @@ public final class TypedSource implements Source {
     }
 
     @Override
+    public boolean hasStoredTypes() {
+        return true;
+    }
+
+    @Override
     public long bytes() {
         return EXPANSION * inputs.stream().mapToLong(InputFile::length).sum();
     }

@@ -67,6 +67,11 @@ public final class Expansion {
         return step.contains(INNER) ? step.substring(0, step.lastIndexOf(INNER)) : step;
     }
 
+    /** A name that stands for a stage's rejects among the names of steps. */
+    public static String rejectsOf(String stage) {
+        return stage + INNER + "rejects";
+    }
+
     /** The name that one of a stage's parts has as a step. */
     public static String nameOf(String stage, int part, int parts) {
         return part == parts - 1 ? stage : stage + INNER + part;

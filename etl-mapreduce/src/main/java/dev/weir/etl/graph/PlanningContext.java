@@ -336,6 +336,12 @@ record PlanningContext(
     }
 
     @Override
+    public boolean inputHasStoredTypes(int input) {
+        PlannedStage stage = neighbours.planned().get(inputNames.get(input));
+        return stage != null && stage.operator() instanceof Source source && source.hasStoredTypes();
+    }
+
+    @Override
     public Optional<FunctionPlugin> function(String name) {
         return shared.plugins().function(name);
     }

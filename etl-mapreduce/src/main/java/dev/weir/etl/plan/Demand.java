@@ -3,6 +3,7 @@ package dev.weir.etl.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.io.Source;
+import dev.weir.api.io.Streaming;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.plugin.FieldFlow;
@@ -19,7 +20,10 @@ import java.util.stream.Stream;
 final class Demand {
     private Demand() {}
 
-    static List<Step> narrow(List<Step> steps, List<PlannedStage> stages, Resources resources) {
+    /** @param mayExpectNoRejects whether it may leave out the fields that only a reject would hold, where they cost most */
+    static List<Step> narrow(
+            List<Step> steps, List<PlannedStage> stages, Resources resources, boolean mayExpectNoRejects) {
+        BitSet costly = mayExpectNoRejects && readsLargeFiles(steps, resources) ? afterKeyedSteps(steps) : new BitSet();
         Map<Step.Edge, BitSet> neededAt = new HashMap<>();
         Map<Step.Edge, BitSet> usedAt = new HashMap<>();
         Step[] narrowed = new Step[steps.size()];
@@ -33,6 +37,10 @@ final class Demand {
             // A reject that someone takes keeps all its fields.
             boolean keepsAll =
                     stage.plan().flow().rejects() && !step.rejects().readers().isEmpty();
+            if (keepsAll && costly.get(index) && hasOnlyTheHandler(step, stages) && needsFewFields(needed, stage)) {
+                narrowed[index] = narrowed[index].expectingNoRejects();
+                keepsAll = false;
+            }
             for (int input = 0; input < stage.inputs().size(); input++) {
                 neededAt.put(new Step.Edge(index, input), inputsOf(needed, input, stage, keepsAll));
                 usedAt.put(new Step.Edge(index, input), inputsOf(used, input, stage, false));
@@ -49,6 +57,48 @@ final class Demand {
             }
         }
         return List.of(narrowed);
+    }
+
+    /** Only then does a wrong guess waste no more than time, and a right one save much of it. */
+    private static boolean readsLargeFiles(List<Step> steps, Resources resources) {
+        long bytes = 0;
+        for (Step step : steps) {
+            if (step.operator() instanceof Source source) {
+                if (source instanceof Streaming || source.files().isEmpty()) {
+                    return false;
+                }
+                bytes += source.bytes();
+            }
+        }
+        return bytes > resources.splitBytes(0, 0);
+    }
+
+    /** The steps whose records have passed a join or a shuffle, after which a field can no longer be left undecoded. */
+    private static BitSet afterKeyedSteps(List<Step> steps) {
+        BitSet after = new BitSet();
+        for (int index = 0; index < steps.size(); index++) {
+            Step step = steps.get(index);
+            if (after.get(index) || step.operator() instanceof KeyedOperator) {
+                step.ports().forEach(readers -> readers.forEach(edge -> after.set(edge.step())));
+            }
+        }
+        return after;
+    }
+
+    /** A stage that is named as the reader of another's rejects is a sign that there will be some. */
+    private static boolean hasOnlyTheHandler(Step step, List<PlannedStage> stages) {
+        return step.rejects().readers().stream()
+                .allMatch(edge -> stages.get(edge.step()).isHandler());
+    }
+
+    /** Whether a stage needs at most half of the fields of its inputs for these slots of its output. */
+    private static boolean needsFewFields(BitSet outputs, PlannedStage stage) {
+        int surplus = 0;
+        for (int input = 0; input < stage.inputs().size(); input++) {
+            surplus += stage.inputSchemas().get(input).size()
+                    - 2 * inputsOf(outputs, input, stage, false).cardinality();
+        }
+        return surplus >= 0;
     }
 
     private static BitSet ofReaders(Step step, Map<Step.Edge, BitSet> wanted) {

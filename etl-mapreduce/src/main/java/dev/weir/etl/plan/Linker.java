@@ -55,7 +55,7 @@ final class Linker {
                             .map(port -> readers.getOrDefault(new Port(step.name(), port), List.of()))
                             .toList(),
                     List.copyOf(plan.ports()),
-                    new Step.Rejects(rejects, rejected),
+                    new Step.Rejects(rejects, rejected, false),
                     all,
                     all,
                     Step.Sharing.NONE,

@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 /**
  * Plans a valid pipeline.
  *
- * @param avoided the ids of the steps that went wrong in an earlier attempt: joins whose broadcast input was too large, and second reads
- *     of a source that met a reject
+ * @param avoided the ids of the steps that went wrong in an earlier attempt: joins whose broadcast input was too large, second reads
+ *     of a source that met a reject, and the rejects of a stage that was expected to have none
  */
 public record Planner(Pipeline pipeline, Set<String> avoided) {
     /** A bucket of about this size makes a table that stays in the processor's cache. */
@@ -55,7 +55,10 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
 
     private List<Step> narrow(Expansion expansion, Resources resources) {
         List<Step> steps = Linker.link(pipeline.stages(), expansion);
-        return resources.optimises() ? Demand.narrow(TopN.fuse(steps), expansion.steps(), resources) : steps;
+        boolean hasMetRejects = steps.stream().anyMatch(step -> avoided.contains(Expansion.rejectsOf(step.name())));
+        return resources.optimises()
+                ? Demand.narrow(TopN.fuse(steps), expansion.steps(), resources, !hasMetRejects)
+                : steps;
     }
 
     /** Reads files again only where one read could not both build a broadcast input and be joined to it. */

@@ -43,8 +43,12 @@ public record Step(
     /** Leads to one input of a step. */
     public record Edge(int step, int input) implements Serializable {}
 
-    /** Where a step's rejects go. With no readers, one fails the run. */
-    public record Rejects(List<Edge> readers, Schema schema) implements Serializable {}
+    /**
+     * Where a step's rejects go. With no readers, one fails the run.
+     *
+     * @param unexpected whether the plan guesses that there are none, and so does not bring the step the fields that only a reject would hold
+     */
+    public record Rejects(List<Edge> readers, Schema schema, boolean unexpected) implements Serializable {}
 
     /**
      * How a keyed step's records are shared out.
@@ -68,6 +72,11 @@ public record Step(
                 name, id, type, operator, schema, ports, portNames, rejects, neededSlots, usedSlots, sharing, owner);
     }
 
+    Step expectingNoRejects() {
+        Rejects none = new Rejects(rejects.readers(), rejects.schema(), true);
+        return new Step(name, id, type, operator, schema, ports, portNames, none, needed, used, sharing, owner);
+    }
+
     /** A step that only holds a position in the plan. */
     Step emptied() {
         return new Step(
@@ -78,7 +87,7 @@ public record Step(
                 Schema.EMPTY,
                 List.of(),
                 List.of(),
-                new Rejects(List.of(), Schema.EMPTY),
+                new Rejects(List.of(), Schema.EMPTY, false),
                 new BitSet(),
                 new BitSet(),
                 Sharing.NONE,

@@ -7,6 +7,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.Source;
 import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.plugin.Guessing;
+import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.job.StartedJob;
 import dev.weir.etl.plan.JobPlan;
 import dev.weir.etl.plan.Plan;
@@ -249,7 +250,7 @@ final class Execution {
                                 .toList()))) {
             return;
         }
-        if (rejectsWereReadAgain(reports)) {
+        if (rejectsWereReadAgain(reports) || rejectsWereUnexpected(reports)) {
             return;
         }
         reports.forEach(report -> report.counts()
@@ -291,6 +292,19 @@ final class Execution {
                     .forEach(step -> outcome.avoided().put(step.id(), "an input that it reads twice has rejects"));
         }
         return found;
+    }
+
+    /** Such a reject lacks some of its record's fields, so the run is planned again with all of them. */
+    private boolean rejectsWereUnexpected(List<TaskReport> reports) {
+        Optional<Step> rejecting = reports.stream()
+                .map(TaskReport::fault)
+                .filter(fault -> fault != null && fault.rejected())
+                .map(fault -> plan.steps().get(requireNonNull(fault).step()))
+                .filter(step -> step.rejects().unexpected())
+                .findFirst();
+        rejecting.ifPresent(step ->
+                outcome.avoided().put(Expansion.rejectsOf(step.name()), "it has rejects, which need all their fields"));
+        return rejecting.isPresent();
     }
 
     /** Whether the guesses of these steps have held so far. */

@@ -200,7 +200,7 @@ final class TrackedEmitter implements BatchEmitter {
         if (preview != null) {
             preview.emit(step.name(), PreviewEmitter.ERRORS, reject);
         }
-        if (step.rejects().readers().isEmpty()) {
+        if (step.rejects().readers().isEmpty() || step.rejects().unexpected()) {
             task.fault(
                     index,
                     true,

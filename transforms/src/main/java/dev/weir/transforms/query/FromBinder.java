@@ -107,7 +107,11 @@ record FromBinder(QueryContext context) {
             return Tables.of(table.shortName(), Bound.unknown());
         }
         Schema schema = context.stage().inputs().get(input.getAsInt());
-        List<Column> columns = schema.fields().stream().map(context.pool()::add).toList();
+        // In SQL, a table's text column is put in order as text, whatever it looks like.
+        boolean isTable = context.stage().inputHasStoredTypes(input.getAsInt());
+        List<Column> columns = schema.fields().stream()
+                .map(field -> context.pool().add(isTable ? field.withDeclared(true) : field))
+                .toList();
         return new Tables(
                 new Relation.Scan(input.getAsInt(), columns),
                 Visible.of(new Visible.Table(table.shortName(), schema), columns));

@@ -133,7 +133,12 @@ record Visible(List<Entry> entries, List<Table> tables) {
         FieldRef field = context.field(entry.table().schema(), new FieldPath(entry.name(), steps), location);
         return field.slot() < 0
                 ? Typed.NULL
-                : Typed.of(new FieldRef(entry.column().id(), field.path(), field.field()));
+                : Typed.of(new FieldRef(
+                        entry.column().id(),
+                        field.path(),
+                        field.field()
+                                .withDeclared(field.field().declared()
+                                        || entry.column().field().declared())));
     }
 
     /** Reports a name that is nowhere, with the names here that it may have been meant as. */

@@ -9,11 +9,13 @@ import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Nodes;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -37,6 +39,9 @@ final class Estimates {
     private final Map<Integer, Double> tableRows = new HashMap<>();
 
     private final Map<Integer, Double> values = new HashMap<>();
+
+    /** For each column that is joined to others, the least id among them. */
+    private final Map<Integer, Integer> equalTo = new HashMap<>();
 
     Estimates(StageContext context) {
         this.context = context;
@@ -67,6 +72,7 @@ final class Estimates {
 
     /** Notes that columns are joined to each other, so that none has more values that matter than the one with the fewest. */
     void shareValues(BitSet columns) {
+        columns.stream().forEach(id -> equalTo.put(id, columns.nextSetBit(0)));
         columns.stream()
                 .mapToObj(values::get)
                 .filter(Objects::nonNull)
@@ -143,7 +149,13 @@ final class Estimates {
         double keyValues = 1;
         double leftTable = 1;
         double rightTable = 1;
+        Set<Integer> counted = new HashSet<>();
         for (Conditions.Equality key : keys) {
+            // After a = b, the conditions c = a and c = b are one key and not two.
+            Integer same = key.left() instanceof Node.Slot column ? equalTo.get(column.slot()) : null;
+            if (same != null && !counted.add(same)) {
+                continue;
+            }
             keyValues *= Math.min(lookUp(values, key.left(), left), lookUp(values, key.right(), right));
             leftTable = Math.max(leftTable, lookUp(tableRows, key.left(), left));
             rightTable = Math.max(rightTable, lookUp(tableRows, key.right(), right));
