@@ -19,4 +19,9 @@ public interface PreviewContext {
     boolean isPreviewEnabled();
 
     PreviewEmitter getPreviewEmitter();
+
+    /** Whether a preview keeps the records of a stage. It may have been asked for those of only some stages. */
+    default boolean showsRecordsOf(String stage) {
+        return isPreviewEnabled();
+    }
 }

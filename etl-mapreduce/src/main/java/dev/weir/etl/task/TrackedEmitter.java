@@ -41,6 +41,8 @@ final class TrackedEmitter implements BatchEmitter {
     /** Null when no preview is running. */
     private final @Nullable PreviewEmitter preview;
 
+    private final boolean showsRecords;
+
     TrackedEmitter(
             TaskScope task, int index, TrackedTransform[][] ports, TrackedTransform[] rejects, PreviewContext context) {
         this.task = task;
@@ -53,6 +55,7 @@ final class TrackedEmitter implements BatchEmitter {
         this.buffers = new EventBuffer[ports.length];
         this.counts = task.counts(index);
         this.preview = context.isPreviewEnabled() ? context.getPreviewEmitter() : null;
+        this.showsRecords = context.showsRecordsOf(step.name());
     }
 
     /** Says where the records that the stage emits or rejects one by one were read. */
@@ -120,12 +123,15 @@ final class TrackedEmitter implements BatchEmitter {
             // A stage may emit without end for one input, as a join does for a hot key, and the task must still be
             // heard from.
             task.tick(preview == null ? (long) TICK_BYTES_PER_ROW * batch.count() : Integer.MAX_VALUE);
-            for (int i = 0; preview != null && step.isOutput() && i < batch.count(); i++) {
+            boolean hasPorts = step.portNames().size() > 1 || main < 0;
+            for (int i = 0;
+                    preview != null && (showsRecords || hasPorts) && step.isOutput() && i < batch.count();
+                    i++) {
                 preview.emit(
                         step.name(),
                         PreviewEmitter.OUTPUT,
                         batch.event(batch.selection().rows()[i]));
-                if (step.portNames().size() > 1 || main < 0) {
+                if (hasPorts) {
                     preview.emit(
                             step.name(), PreviewEmitter.PORTS, step.portNames().get(port));
                 }

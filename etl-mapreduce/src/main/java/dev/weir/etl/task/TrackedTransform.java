@@ -18,7 +18,7 @@ final class TrackedTransform {
     private final TrackedEmitter emitter;
     private final StageCounts counts;
 
-    /** Null when no preview is running. */
+    /** Null unless a preview shows this stage's records. */
     private final @Nullable PreviewEmitter preview;
 
     TrackedTransform(
@@ -32,7 +32,7 @@ final class TrackedTransform {
         this.rows = new RowAdapter(transform);
         this.emitter = emitter;
         this.counts = counts;
-        this.preview = context.isPreviewEnabled() ? context.getPreviewEmitter() : null;
+        this.preview = context.showsRecordsOf(stageName) ? context.getPreviewEmitter() : null;
     }
 
     void transform(Batch batch) throws IOException {

@@ -131,9 +131,14 @@ public final class BasicPreviewContext implements PreviewContext, PreviewEmitter
     }
 
     @Override
+    public boolean showsRecordsOf(String stage) {
+        return captured.isEmpty() || captured.contains(stage);
+    }
+
+    @Override
     public void emit(String key, String propertyName, Object propertyValue) {
         // The ports are the only count of what left by each.
-        if (!captured.isEmpty() && !captured.contains(key) && !propertyName.equals(PreviewEmitter.PORTS)) {
+        if (!showsRecordsOf(key) && !propertyName.equals(PreviewEmitter.PORTS)) {
             return;
         }
         List<String> property = List.of(key, propertyName);
