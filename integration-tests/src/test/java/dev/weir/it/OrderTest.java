@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,6 +92,23 @@ class OrderTest {
                 "{type: sort, by: [id desc]}, {type: limit, rows: 3}, {type: select, fields: [id]}",
                 "-Dweir.batch.rows=50");
         assertThat(output()).containsExactly("599", "598", "597");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Dmapreduce.job.reduces=3", "-Dweir.task.memory=3000", "-Dweir.optimize=false"})
+    void aDedupThatKeepsEveryFieldBreaksTiesOnThemInOnePlan(String option) throws IOException {
+        Workspace.Result result =
+                run("{type: dedup, keys: [shown], order-by: [a desc]}, {type: sort, by: [shown]}", SPLITS, option);
+
+        assertThat(result.err()).doesNotContain(REPLANNED);
+        assertThat(output())
+                .isEqualTo(IntStream.range(0, 9)
+                        .mapToObj(shown -> rows.stream()
+                                .filter(row -> row.shown == shown)
+                                .min(Comparator.comparing(Row::a).reversed().thenComparing(Row.TIES))
+                                .orElseThrow())
+                        .map(row -> "%d,%d,%d,%d,%d,%d".formatted(row.k, row.a, row.b, row.hidden, row.shown, row.id))
+                        .toList());
     }
 
     @ParameterizedTest

@@ -61,7 +61,7 @@ public final class Dedup implements Plugin<Dedup.Config> {
         keys.stream().mapToInt(FieldRef::slot).filter(slot -> slot >= 0).forEach(alwaysRead::set);
         return StagePlan.of(
                 new UnseenKeys(
-                        new FirstOfEach(keys, order, false),
+                        new FirstOfEach(keys, order, false, true),
                         alwaysRead,
                         Carry.of(FirstOfEach.LEAST, expiry, context),
                         emit == Emit.ONCE ? Stateful.Output.NEW : Stateful.Output.CHANGED),

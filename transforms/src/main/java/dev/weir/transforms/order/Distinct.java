@@ -21,6 +21,6 @@ public final class Distinct implements Plugin<Distinct.Config> {
                 .mapToObj(slot -> FieldRef.at(schema, slot))
                 .toList();
         Ordering bySpelling = new Ordering(List.of(), schema, List.of());
-        return StagePlan.of(new FirstOfEach(keys, RowOrder.of(bySpelling, 0), true), schema, bySpelling.flow());
+        return StagePlan.of(new FirstOfEach(keys, RowOrder.of(bySpelling, 0), true, true), schema, bySpelling.flow());
     }
 }

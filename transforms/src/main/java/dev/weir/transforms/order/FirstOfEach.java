@@ -30,8 +30,10 @@ import java.util.List;
  * Keeps the first record of each key in an order, as the least of their bytes. Mappers drop what they can already.
  *
  * @param isWholeRecord whether every field is a key, so that the records of one key differ only in their spelling
+ * @param isKept whether a stream may store the records that it sends
  */
-record FirstOfEach(List<FieldRef> keys, RowOrder order, boolean isWholeRecord) implements KeyedOperator {
+record FirstOfEach(List<FieldRef> keys, RowOrder order, boolean isWholeRecord, boolean isKept)
+        implements KeyedOperator {
     static final List<Fold> LEAST = List.of(Fold.MIN);
 
     @Override
@@ -41,7 +43,7 @@ record FirstOfEach(List<FieldRef> keys, RowOrder order, boolean isWholeRecord) i
 
     @Override
     public Sender sender(TaskContext task, int input, Shuffle shuffle) {
-        RankedRecords ranked = new RankedRecords(order, task);
+        RankedRecords ranked = new RankedRecords(order, isKept, task);
         SeenRows seen = new SeenRows(task.memory() / 4);
         Combiner combiner =
                 new Combiner(ranked.folds(), 0, KeyFormat.PLAIN, task.memory() - task.memory() / 4, shuffle);
@@ -77,7 +79,7 @@ record FirstOfEach(List<FieldRef> keys, RowOrder order, boolean isWholeRecord) i
 
     @Override
     public void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException {
-        RankedRecords ranked = new RankedRecords(order, task);
+        RankedRecords ranked = new RankedRecords(order, isKept, task);
         RankedRecords.Output output = ranked.output(emitter);
         new HashMerge(ranked.folds(), task, results -> {
                     for (int row = 0; row < results.size(); row++) {

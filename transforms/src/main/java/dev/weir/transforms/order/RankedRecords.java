@@ -34,10 +34,15 @@ final class RankedRecords {
     private final TaskContext task;
     private final List<Node> terms = new ArrayList<>();
     private final BitSet descending = new BitSet();
+
+    /** How many of the terms are written. Ties on those that the user named are rare, so it pays to leave the rest to the fold. */
+    private final int written;
+
     private final RowCodec rows;
     private final ByteWriter bytes = new ByteWriter();
 
-    RankedRecords(RowOrder order, TaskContext task) {
+    /** @param isKept whether a stream may store the bytes */
+    RankedRecords(RowOrder order, boolean isKept, TaskContext task) {
         this.order = order;
         this.task = task;
         this.rows = order.rows(task);
@@ -49,11 +54,15 @@ final class RankedRecords {
             descending.set(terms.size(), term.descending());
             terms.add(Node.of(term.field()));
         }
+        this.written = isKept || order.named() == 0 || !order.carriesAll() ? terms.size() : order.named();
     }
 
     /** The fold that picks the first of such records. */
     List<Fold> folds() {
-        return order.carriesAll() ? FirstOfEach.LEAST : List.of(Fold.RANKED);
+        if (!order.carriesAll()) {
+            return List.of(Fold.RANKED);
+        }
+        return written < terms.size() ? List.of(Fold.RANKED_THEN_FIELDS) : FirstOfEach.LEAST;
     }
 
     /** The values of the terms. A row whose unparsed JSON has no value gets an error. */
@@ -76,7 +85,7 @@ final class RankedRecords {
     private byte @Nullable [] write(Vector[] columns, RowCodec.Encoder encoder, int row, byte @Nullable [] first) {
         bytes.clear();
         byte[] rival = first;
-        for (int term = 0; term < columns.length; term++) {
+        for (int term = 0; term < written; term++) {
             int from = bytes.size();
             KeyCodec.write(columns[term], row, descending.get(term), bytes);
             if (rival != null) {

@@ -2,7 +2,6 @@ package dev.weir.transforms.order;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.DoubleVector;
 import dev.weir.api.batch.FlatVector;
@@ -16,13 +15,12 @@ import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.ColumnEncoder;
 import dev.weir.api.codec.KeyCodec;
 import dev.weir.api.codec.RowCodec;
-import dev.weir.api.codec.ValueCodec;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Numbers;
-import dev.weir.api.value.RawJson;
 import dev.weir.expressions.eval.Node;
+import dev.weir.transforms.table.FieldOrder;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -186,8 +184,7 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
         private final int fields;
 
         private final TaskContext task;
-        private final ByteWriter key = new ByteWriter();
-        private final ByteWriter otherKey = new ByteWriter();
+        private final FieldOrder byFields = new FieldOrder();
         private boolean isGuessing;
 
         TieBreaker(int fields, boolean isGuessing, TaskContext task) {
@@ -202,31 +199,15 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
             if (byBytes == 0) {
                 return 0;
             }
-            RowCodec.skipMetadata(row);
-            RowCodec.skipMetadata(other);
-            for (int i = 0; i < fields; i++) {
-                int byField = nextKey(row, key).compareTo(nextKey(other, otherKey));
-                if (byField != 0) {
-                    return byField;
-                }
+            int byField = byFields.compare(row, other, fields);
+            if (byField != 0) {
+                return byField;
             }
             if (isGuessing) {
                 isGuessing = false;
                 TieGuess.fail(task);
             }
             return byBytes;
-        }
-
-        private static ByteWriter nextKey(ByteReader row, ByteWriter into) {
-            into.clear();
-            Object content = ValueCodec.read(row);
-            try {
-                KeyCodec.write(RawJson.resolve(content), false, into);
-            } catch (BadRecordException tooLarge) {
-                // JSON text that cannot be parsed only rides along, so its text will do to break a tie.
-                KeyCodec.write(((RawJson) requireNonNull(content)).json(), false, into);
-            }
-            return into;
         }
     }
 }

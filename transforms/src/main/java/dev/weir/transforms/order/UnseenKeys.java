@@ -40,7 +40,10 @@ record UnseenKeys(FirstOfEach batch, BitSet alwaysRead, Carry carry, Output outp
     @Override
     public KeyedOperator narrowed(BitSet present) {
         return new UnseenKeys(
-                new FirstOfEach(batch.keys(), batch.order().carrying(present), false), alwaysRead, carry, output);
+                new FirstOfEach(batch.keys(), batch.order().carrying(present), false, false),
+                alwaysRead,
+                carry,
+                output);
     }
 
     @Override
@@ -80,7 +83,7 @@ record UnseenKeys(FirstOfEach batch, BitSet alwaysRead, Carry carry, Output outp
 
     @Override
     public void receive(TaskContext task, Records records, Emitter<Event> emitter, Keeper keeper) throws IOException {
-        RankedRecords.Output firsts = new RankedRecords(batch.order(), task).output(emitter);
+        RankedRecords.Output firsts = new RankedRecords(batch.order(), true, task).output(emitter);
         carry.receive(task, records, keeper, (least, isNew, isOld) -> {
             if (output == Output.NEW ? !isOld : isNew) {
                 firsts.add((byte[]) requireNonNull(least[0]));

@@ -110,7 +110,11 @@ public final class QueryStage implements Selective<QueryStage.Config> {
             stage.error(e.locateIn(text), "cannot read its query: " + e.getMessage());
         }
         Schema schema = Visible.of("", rows).tables().get(0).schema();
-        return new Steps(Lowering.plan(rows.relation(), rows.columns(), schema, context.pool(), stage), files).plan();
+        return new Steps(
+                        Lowering.plan(
+                                rows.relation(), rows.columns(), schema, context.pool(), stage.locate("sql"), stage),
+                        files)
+                .plan();
     }
 
     private static void warnOfUnusedInputs(QueryParser.Parsed parsed, QueryContext context) {

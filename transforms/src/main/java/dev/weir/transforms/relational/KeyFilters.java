@@ -18,6 +18,10 @@ record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done)
     private static final double LEAST_ROWS = 200_000;
 
     private static final double MOST_KEYS = 1_000_000;
+
+    /** So few keys cost nearly nothing, so they filter even rows that would only have been broadcast. */
+    private static final double FEW_KEYS = 100;
+
     private static final double MOST_SHARE = 0.3;
 
     /** A relation whose column has every value of some other column, and perhaps more. */
@@ -123,10 +127,11 @@ record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done)
                 List.of(Conditions.equal(column, keys.column(), false)),
                 false,
                 join.location());
-        boolean pays = savesWork
-                && estimates.rows(relation) >= LEAST_ROWS
-                && estimates.rows(keys.relation()) <= MOST_KEYS
-                && estimates.rows(filter) <= MOST_SHARE * estimates.rows(relation);
+        double rows = estimates.rows(relation);
+        double keyRows = estimates.rows(keys.relation());
+        boolean pays = ((savesWork && rows >= LEAST_ROWS && keyRows <= MOST_KEYS)
+                        || (rows >= LEAST_ROWS / 2 && keyRows <= FEW_KEYS))
+                && estimates.rows(filter) <= MOST_SHARE * rows;
         if (!pays) {
             return Optional.empty();
         }

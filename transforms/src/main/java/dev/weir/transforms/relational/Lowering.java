@@ -3,6 +3,7 @@ package dev.weir.transforms.relational;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Steps;
@@ -46,10 +47,12 @@ public final class Lowering {
     private final StageContext context;
     private final ColumnPool pool;
     private final Estimates estimates;
+    private final Location location;
     private final List<Steps.Part> parts = new ArrayList<>();
     private final IdentityHashMap<Relation, Lowered> done = new IdentityHashMap<>();
 
-    private Lowering(StageContext context, ColumnPool pool, Estimates estimates) {
+    private Lowering(StageContext context, ColumnPool pool, Estimates estimates, Location location) {
+        this.location = location;
         this.pool = pool;
         this.context = context;
         this.estimates = estimates;
@@ -57,14 +60,20 @@ public final class Lowering {
 
     /**
      * @param columns those of the relation that fill the schema
+     * @param location where the relation is written, for the messages of steps that the planner adds
      * @throws UserException if that takes too many steps
      */
     public static List<Steps.Part> plan(
-            Relation root, List<Column> columns, Schema schema, ColumnPool pool, StageContext context) {
+            Relation root,
+            List<Column> columns,
+            Schema schema,
+            ColumnPool pool,
+            Location location,
+            StageContext context) {
         Estimates estimates = new Estimates(context);
         Relation planned = KeyFilters.apply(
                 Pruning.apply(Pushdown.apply(Decorrelation.apply(root, pool, context), estimates), columns), estimates);
-        Lowering lowering = new Lowering(context, pool, estimates);
+        Lowering lowering = new Lowering(context, pool, estimates, location);
         Lowered input = lowering.lower(planned);
         lowering.add("result", Select.step(input.schema(), schema, input.place(nodesOf(columns))), planned, input);
         return List.copyOf(lowering.parts);
@@ -102,7 +111,7 @@ public final class Lowering {
         if (relation instanceof Relation.Filter filter) {
             return firstOfEach(filter);
         } else if (relation instanceof Relation.Windowed window && isLarge(window.input())) {
-            return WindowTotals.rewrite(window, pool, context.locate("sql")).map(this::lower);
+            return WindowTotals.rewrite(window, pool, location).map(this::lower);
         } else if (relation instanceof Relation.Aggregate aggregate && isLarge(aggregate.input())) {
             return DistinctCounts.rewrite(aggregate, pool).map(this::lower);
         }

@@ -13,6 +13,8 @@ public enum Fold {
     ANY,
     /** See {@link Ranked}. */
     RANKED,
+    /** The same, but the fields of records with the same rank decide between them. */
+    RANKED_THEN_FIELDS,
     /** See {@link Sketches}. */
     SKETCH;
 
@@ -44,6 +46,7 @@ public enum Fold {
             case ANY -> first;
             case SKETCH -> Sketches.merge(first, second);
             case RANKED -> Ranked.first((byte[]) first, (byte[]) second);
+            case RANKED_THEN_FIELDS -> Ranked.firstByFields((byte[]) first, (byte[]) second);
         };
     }
 
@@ -53,7 +56,8 @@ public enum Fold {
             case SUM -> new Totals();
             case MIN, MAX -> new Extremes(this == MIN ? -1 : 1);
             case ANY -> new Firsts();
-            case RANKED -> new Ranked();
+            case RANKED -> new Ranked(Ranked::first);
+            case RANKED_THEN_FIELDS -> new Ranked(Ranked::firstByFields);
             case SKETCH -> new Sketches();
         };
     }

@@ -6,11 +6,12 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import java.util.Arrays;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The record with the least rank in each group. A record is an array of bytes: its rank, then its fields, then the length of its rank
- * in four bytes. The result is marked if a different record has the same rank.
+ * in four bytes.
  */
 public final class Ranked implements Accumulator {
     public static final int LENGTH_BYTES = 4;
@@ -20,10 +21,14 @@ public final class Ranked implements Accumulator {
 
     private static final int ARRAY_BYTES = 20;
 
+    private final BinaryOperator<byte[]> choice;
     private byte[][] records = {};
     private long held;
 
-    Ranked() {}
+    /** @param choice picks one of two records */
+    Ranked(BinaryOperator<byte[]> choice) {
+        this.choice = choice;
+    }
 
     public static int rankLength(byte[] record) {
         return (int) new ByteReader()
@@ -36,8 +41,27 @@ public final class Ranked implements Accumulator {
         return (record[record.length - LENGTH_BYTES] & TIED) != 0;
     }
 
+    private static int compareRanks(byte[] one, byte[] other) {
+        return Arrays.compareUnsigned(one, 0, rankLength(one), other, 0, rankLength(other));
+    }
+
+    private static ByteReader fieldsOf(byte[] record) {
+        return new ByteReader().reset(record, rankLength(record), record.length - LENGTH_BYTES);
+    }
+
+    /** Between equal ranks the fields decide, and then their bytes, which settles 1.0 against 1.00. */
+    static byte[] firstByFields(byte[] one, byte[] other) {
+        int order = compareRanks(one, other);
+        if (order == 0 && !Arrays.equals(one, other)) {
+            order = new FieldOrder().compare(fieldsOf(one), fieldsOf(other), Integer.MAX_VALUE);
+            order = order != 0 ? order : Arrays.compareUnsigned(one, other);
+        }
+        return order <= 0 ? one : other;
+    }
+
+    /** The result is marked as tied if a different record has the same rank. */
     static byte[] first(byte[] one, byte[] other) {
-        int order = Arrays.compareUnsigned(one, 0, rankLength(one), other, 0, rankLength(other));
+        int order = compareRanks(one, other);
         if (order != 0 || Arrays.equals(one, other)) {
             return order <= 0 ? one : other;
         }
@@ -54,7 +78,7 @@ public final class Ranked implements Accumulator {
     @Override
     public void add(int group, Object value) {
         byte[] before = records[group];
-        byte[] after = before == null ? (byte[]) value : first(before, (byte[]) value);
+        byte[] after = before == null ? (byte[]) value : choice.apply(before, (byte[]) value);
         held += after.length - (before == null ? -ARRAY_BYTES : before.length);
         records[group] = after;
     }
