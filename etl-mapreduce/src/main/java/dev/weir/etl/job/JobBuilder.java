@@ -65,6 +65,7 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         } else {
             built.setJarByClass(ETLMapper.class);
             new Shipment(job, tasks).addTo(built);
+            TaskOptions.addTo(configuration);
             NioLocalFileSystem.forget(configuration);
             // Weir's own Jackson must win over the cluster's, which may be far older.
             configuration.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);

@@ -2,12 +2,9 @@ package dev.weir.etl.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.io.Source;
-import dev.weir.api.io.Streaming;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.plugin.FieldFlow;
-import dev.weir.api.plugin.Operator;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.graph.PlannedStage;
 import java.util.BitSet;
@@ -23,7 +20,8 @@ final class Demand {
     /** @param mayExpectNoRejects whether it may leave out the fields that only a reject would hold, where they cost most */
     static List<Step> narrow(
             List<Step> steps, List<PlannedStage> stages, Resources resources, boolean mayExpectNoRejects) {
-        BitSet costly = mayExpectNoRejects && readsLargeFiles(steps, resources) ? afterKeyedSteps(steps) : new BitSet();
+        GuessCosts guesses = new GuessCosts(steps, resources);
+        BitSet costly = mayExpectNoRejects ? guesses.mayExpectNoRejects() : new BitSet();
         Map<Step.Edge, BitSet> neededAt = new HashMap<>();
         Map<Step.Edge, BitSet> usedAt = new HashMap<>();
         Step[] narrowed = new Step[steps.size()];
@@ -46,7 +44,7 @@ final class Demand {
                 usedAt.put(new Step.Edge(index, input), inputsOf(used, input, stage, false));
             }
             Step.Edge first = new Step.Edge(index, 0);
-            if (step.operator() instanceof Narrowable operator && isWorthAGuess(index, steps, resources)) {
+            if (step.operator() instanceof Narrowable operator && guesses.allowsNarrowing(index)) {
                 BitSet present = slotsOf(origins(needed, stage), 0, stage);
                 present.or(operator.alwaysRead());
                 narrowed[index] = narrowed[index].with(operator.narrowed(present));
@@ -57,32 +55,6 @@ final class Demand {
             }
         }
         return List.of(narrowed);
-    }
-
-    /** Only then does a wrong guess waste no more than time, and a right one save much of it. */
-    private static boolean readsLargeFiles(List<Step> steps, Resources resources) {
-        long bytes = 0;
-        for (Step step : steps) {
-            if (step.operator() instanceof Source source) {
-                if (source instanceof Streaming || source.files().isEmpty()) {
-                    return false;
-                }
-                bytes += source.bytes();
-            }
-        }
-        return bytes > resources.splitBytes(0, 0);
-    }
-
-    /** The steps whose records have passed a join or a shuffle, after which a field can no longer be left undecoded. */
-    private static BitSet afterKeyedSteps(List<Step> steps) {
-        BitSet after = new BitSet();
-        for (int index = 0; index < steps.size(); index++) {
-            Step step = steps.get(index);
-            if (after.get(index) || step.operator() instanceof KeyedOperator) {
-                step.ports().forEach(readers -> readers.forEach(edge -> after.set(edge.step())));
-            }
-        }
-        return after;
     }
 
     /** A stage that is named as the reader of another's rejects is a sign that there will be some. */
@@ -105,25 +77,6 @@ final class Demand {
         BitSet slots = new BitSet();
         step.ports().forEach(readers -> readers.forEach(edge -> slots.or(requireNonNull(wanted.get(edge)))));
         return slots;
-    }
-
-    /**
-     * Whether a step's input is large enough for fewer fields to matter, and a wrong guess would waste only a read of files. No shuffle
-     * may come before it.
-     */
-    private static boolean isWorthAGuess(int index, List<Step> steps, Resources resources) {
-        long bytes = 0;
-        for (int root = 0; root < index; root++) {
-            Operator operator = steps.get(root).operator();
-            if ((operator instanceof Source || operator instanceof KeyedOperator)
-                    && Segment.of(root, steps).sent().contains(new Step.Edge(index, 0))) {
-                if (!(operator instanceof Source source) || source.files().isEmpty()) {
-                    return false;
-                }
-                bytes += source.bytes();
-            }
-        }
-        return bytes > resources.splitBytes(0, 0);
     }
 
     /** The slots of one input that a stage reads, or that feed these slots of its output. */

@@ -250,7 +250,7 @@ final class Execution {
                                 .toList()))) {
             return;
         }
-        if (rejectsWereReadAgain(reports) || rejectsWereUnexpected(reports)) {
+        if (rejectsCallForAnotherPlan(reports)) {
             return;
         }
         reports.forEach(report -> report.counts()
@@ -279,32 +279,28 @@ final class Execution {
         }
     }
 
-    /** A second read cannot tell whether the first reports the same reject, so the run is planned again with one read. */
-    private boolean rejectsWereReadAgain(List<TaskReport> reports) {
-        boolean found = reports.stream()
-                .map(TaskReport::fault)
-                .anyMatch(fault -> fault != null
-                        && fault.rejected()
-                        && plan.steps().get(fault.step()).isReread());
-        if (found) {
-            plan.steps().stream()
-                    .filter(Step::isReread)
-                    .forEach(step -> outcome.avoided().put(step.id(), "an input that it reads twice has rejects"));
-        }
-        return found;
-    }
-
-    /** Such a reject lacks some of its record's fields, so the run is planned again with all of them. */
-    private boolean rejectsWereUnexpected(List<TaskReport> reports) {
-        Optional<Step> rejecting = reports.stream()
+    /** Whether some reject shows that the plan must not take a short cut that it took. The run is then planned again without that. */
+    private boolean rejectsCallForAnotherPlan(List<TaskReport> reports) {
+        List<Step> rejecting = reports.stream()
                 .map(TaskReport::fault)
                 .filter(fault -> fault != null && fault.rejected())
                 .map(fault -> plan.steps().get(requireNonNull(fault).step()))
-                .filter(step -> step.rejects().unexpected())
-                .findFirst();
-        rejecting.ifPresent(step ->
-                outcome.avoided().put(Expansion.rejectsOf(step.name()), "it has rejects, which need all their fields"));
-        return rejecting.isPresent();
+                .toList();
+        Map<String, String> avoided = new LinkedHashMap<>();
+        if (rejecting.stream().anyMatch(Step::isReread)) {
+            // A second read cannot tell whether the first reports the same reject.
+            plan.steps().stream()
+                    .filter(Step::isReread)
+                    .forEach(step -> avoided.put(step.id(), "an input that it reads twice has rejects"));
+        } else {
+            rejecting.stream()
+                    .filter(step -> step.rejects().unexpected())
+                    .limit(1)
+                    .forEach(step -> avoided.put(
+                            Expansion.rejectsOf(step.name()), "it has rejects, which need all their fields"));
+        }
+        outcome.avoided().putAll(avoided);
+        return !avoided.isEmpty();
     }
 
     /** Whether the guesses of these steps have held so far. */
