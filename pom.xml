@@ -15,6 +15,7 @@
     <module>expressions</module>
     <module>transforms</module>
     <module>connectors</module>
+    <module>lake</module>
     <module>tables</module>
     <module>preview-hbase</module>
     <module>metadata</module>
@@ -24,6 +25,7 @@
     <module>testkit</module>
     <module>release</module>
     <module>integration-tests/older-hadoop</module>
+    <module>integration-tests/programs</module>
     <module>integration-tests</module>
   </modules>
 
@@ -77,6 +79,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-connectors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-lake</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -10,6 +10,11 @@
   <artifactId>weir-integration-tests</artifactId>
   <description>Whole pipelines, locally and on a real cluster, and the benchmark</description>
 
+  <properties>
+    <!-- The Hadoop that the tests run on. weir.jar is always built for the newest. -->
+    <tested.hadoop>${hadoop.version}</tested.hadoop>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -33,12 +38,13 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client</artifactId>
+      <version>${tested.hadoop}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minicluster</artifactId>
-      <version>${hadoop.version}</version>
+      <version>${tested.hadoop}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -77,7 +83,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minikdc</artifactId>
-      <version>${hadoop.version}</version>
+      <version>${tested.hadoop}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -237,4 +243,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The slow checks against other engines. -->
+    <profile>
+      <id>cross-checks</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <weir.test.cross-checks>true</weir.test.cross-checks>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

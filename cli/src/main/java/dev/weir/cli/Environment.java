@@ -14,8 +14,11 @@ import dev.weir.service.rest.Api;
 import dev.weir.service.runs.Reaper;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,27 @@ final class Environment implements Closeable {
 
     Path home() {
         return home;
+    }
+
+    /** Hadoop's options, as the command line gave them. */
+    List<String> genericOptions() {
+        return options.generic();
+    }
+
+    /** Those given with {@code -D}, each as KEY=VALUE. */
+    List<String> givenProperties() {
+        return options.valuesOf("-D");
+    }
+
+    /** The local jars of {@code -libjars} and of the plugins folder. */
+    List<Path> libraryJars() throws IOException {
+        LibraryJars jars = LibraryJars.of(options.valuesOf("-libjars"), home.resolve("plugins"));
+        return Stream.concat(
+                        jars.plugins().stream(),
+                        jars.shared().stream()
+                                .filter(jar -> jar.startsWith("file:"))
+                                .map(jar -> Path.of(URI.create(jar))))
+                .toList();
     }
 
     /** The terminal's width, as far as the launcher or the shell tells it. */

@@ -43,6 +43,19 @@ final class ForegroundRun {
 
     /** Gives the exit status. */
     int execute(Choice choice) throws IOException {
+        return execute(choice, report -> {});
+    }
+
+    /** Hears how a run ended, before a process that was told to stop exits. */
+    interface Ending {
+        void ended(RunReport report) throws IOException;
+    }
+
+    static int statusOf(RunReport report) {
+        return report.status() == RunReport.Status.SUCCEEDED ? 0 : report.invalid() ? Main.WRONG : Main.FAILED;
+    }
+
+    int execute(Choice choice, Ending ending) throws IOException {
         Console console = environment.console();
         Instant started = Instant.now();
         ProgressDisplay display = new ProgressDisplay(console);
@@ -60,16 +73,16 @@ final class ForegroundRun {
         try {
             RunReport report = run.execute();
             display.clear();
+            ending.ended(report);
             if (json) {
                 console.out().println(Reports.json(report));
             } else if (report.status() == RunReport.Status.SUCCEEDED) {
                 console.result(Reports.table(report, Duration.between(started, Instant.now())));
             }
-            if (report.status() == RunReport.Status.SUCCEEDED) {
-                return 0;
+            if (report.status() != RunReport.Status.SUCCEEDED) {
+                console.message(wording.apply(report.failure()) + (report.invalid() ? "" : "\nThe log is " + log));
             }
-            console.message(wording.apply(report.failure()) + (report.invalid() ? "" : "\nThe log is " + log));
-            return report.invalid() ? Main.WRONG : Main.FAILED;
+            return statusOf(report);
         } finally {
             ended.countDown();
         }

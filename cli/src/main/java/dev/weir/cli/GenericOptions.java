@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.GenericOptionsParser;
 
@@ -73,5 +74,12 @@ record GenericOptions(List<String> generic, List<String> rest) {
         } catch (IOException | IllegalArgumentException e) {
             throw new UserException("Hadoop cannot use its options: " + e.getMessage(), e);
         }
+    }
+
+    List<String> valuesOf(String option) {
+        return IntStream.range(0, generic.size() / 2)
+                .filter(pair -> generic.get(2 * pair).equals(option))
+                .mapToObj(pair -> generic.get(2 * pair + 1))
+                .toList();
     }
 }

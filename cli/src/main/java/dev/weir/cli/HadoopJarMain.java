@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.etl.jar.ClusterClasses;
 import java.io.IOException;
 import java.net.URL;
 import java.util.List;
@@ -20,9 +21,8 @@ public final class HadoopJarMain {
                         .findFirst()
                         .orElseThrow()
                 : HadoopJarMain.class.getProtectionDomain().getCodeSource().getLocation();
-        // ORC's vectors are in the jar too, though their package is under Hadoop's.
-        List<String> fromCluster =
-                List.of(("-org.apache.hadoop.hive.," + ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT).split(",\\s*"));
+
+        List<String> fromCluster = List.of(ClusterClasses.list().split(",\\s*"));
         ClassLoader isolated = new ApplicationClassLoader(new URL[] {jar}, given, fromCluster);
         Thread.currentThread().setContextClassLoader(isolated);
         isolated.loadClass("dev.weir.cli.Main")

@@ -10,12 +10,13 @@ import java.io.File;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine;
 
 @SuppressWarnings("NullAway.Init") // picocli sets the name.
-@CommandLine.Command(name = "head", description = "Shows the first records of a file or a dataset.")
+@CommandLine.Command(name = "head", description = "Shows the first records of a file, a table or a dataset.")
 final class HeadCommand implements Callable<Integer> {
 
     private final Environment environment;
@@ -34,7 +35,7 @@ final class HeadCommand implements Callable<Integer> {
     @CommandLine.Option(
             names = "--with",
             paramLabel = "PROPERTY=VALUE",
-            description = "Sets a property of read-file, such as format or encoding.")
+            description = "Sets a property of read-file or read-table, such as format or metastore.")
     private Map<String, String> with = new LinkedHashMap<>();
 
     @CommandLine.Option(
@@ -53,11 +54,18 @@ final class HeadCommand implements Callable<Integer> {
         }
         Datasets datasets = environment.service().datasets(environment.namespace());
         boolean isDataset = isDataset(datasets);
-        Map<String, String> properties = new LinkedHashMap<>(Map.of(isDataset ? "dataset" : "path", name));
+        TableNames tables = new TableNames(
+                environment, Optional.ofNullable(with.get("metastore")), Optional.ofNullable(with.get("connection")));
+        Optional<Map<String, String>> ofTable = isDataset ? Optional.empty() : tables.readerOf(name, true);
+        if (ofTable.isEmpty() && !new File(name).exists()) {
+            ofTable = tables.readerOf(name, false);
+        }
+        Map<String, String> properties =
+                new LinkedHashMap<>(ofTable.orElse(Map.of(isDataset ? "dataset" : "path", name)));
         properties.putAll(with);
         Sample sample = Inspection.deploy(
                         "weir head",
-                        isDataset ? "read-dataset" : "read-file",
+                        ofTable.isPresent() ? "read-table" : isDataset ? "read-dataset" : "read-file",
                         properties,
                         environment.plugins(),
                         datasets,

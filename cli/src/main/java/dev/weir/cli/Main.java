@@ -30,6 +30,8 @@ public final class Main {
             "inspect",
             "query",
             "head",
+            "table",
+            "emr-step",
             "search",
             "metadata",
             "lineage",
@@ -132,6 +134,8 @@ public final class Main {
             case "inspect" -> new InspectCommand(environment);
             case "query" -> new QueryCommand(environment);
             case "head" -> new HeadCommand(environment);
+            case "table" -> new TableCommand(environment);
+            case "emr-step" -> new EmrStepCommand(environment);
             case "search" -> new SearchCommand(environment);
             case "metadata" -> new MetadataCommand(environment);
             case "lineage" -> new LineageCommand(environment);

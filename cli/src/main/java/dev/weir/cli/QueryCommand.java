@@ -43,7 +43,8 @@ import picocli.CommandLine;
 @SuppressWarnings("NullAway.Init") // picocli sets the query.
 @CommandLine.Command(
         name = "query",
-        description = "Runs one SQL query. A table is a dataset's name, or a path in single quotes.")
+        description =
+                "Runs one SQL query. A table is a dataset's name, a name in a metastore, or a path in single quotes.")
 final class QueryCommand implements Callable<Integer> {
 
     /** A table has to hold all its rows to line up its columns. */
@@ -75,6 +76,15 @@ final class QueryCommand implements Callable<Integer> {
             description = "With --to: fail, the default, replace or append.")
     private Optional<String> mode = Optional.empty();
 
+    @CommandLine.Option(
+            names = "--metastore",
+            paramLabel = "URI",
+            description = "The metastore or the REST catalog in which names are looked up.")
+    private Optional<String> metastore = Optional.empty();
+
+    @CommandLine.Option(names = "--connection", paramLabel = "NAME", description = "Or a named connection to it.")
+    private Optional<String> connection = Optional.empty();
+
     QueryCommand(Environment environment) {
         this.environment = environment;
     }
@@ -94,11 +104,15 @@ final class QueryCommand implements Callable<Integer> {
         }
     }
 
+    private TableNames tableNames() {
+        return new TableNames(environment, metastore, connection);
+    }
+
     private int write(Path file, String path) throws IOException {
         Map<String, String> sink = new HashMap<>(Map.of("path", path));
         format.ifPresent(name -> sink.put("format", name));
         mode.ifPresent(name -> sink.put("mode", name));
-        PipelineText text = QueryPipeline.of(sql, file, arguments.parameters, sink);
+        PipelineText text = QueryPipeline.of(sql, file, arguments.parameters, sink, tableNames());
         // The same query may well be meant to append again, and no earlier run has the same file.
         RunOptions options = RunOptions.of(arguments.given(), true);
         return new ForegroundRun(environment, false, QueryCommand::worded)
@@ -130,7 +144,7 @@ final class QueryCommand implements Callable<Integer> {
         Run run = new Run(
                 id,
                 now,
-                QueryPipeline.of(sql, file, arguments.parameters, Map.of("path", rows.toString())),
+                QueryPipeline.of(sql, file, arguments.parameters, Map.of("path", rows.toString()), tableNames()),
                 validator,
                 new Secrets(),
                 new RunListener() {

@@ -6,10 +6,13 @@ import dev.weir.expressions.syntax.QueryParser;
 import dev.weir.expressions.syntax.SyntaxException;
 import dev.weir.preview.inspect.GeneratedPipeline;
 import dev.weir.transforms.relational.UniqueNames;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -27,7 +30,9 @@ final class QueryPipeline {
      * @param parameters each takes the type that it would have in a pipeline file
      * @param sink the properties of its {@code write-file}
      */
-    static PipelineText of(String sql, Path file, Map<String, String> parameters, Map<String, String> sink) {
+    static PipelineText of(
+            String sql, Path file, Map<String, String> parameters, Map<String, String> sink, TableNames tables)
+            throws IOException {
         StringBuilder yaml = new StringBuilder("name: query\ndescription: "
                 + GeneratedPipeline.scalar(Table.oneLine(StringUtils.abbreviate(sql, 2000))) + "\n");
         yaml.append(parameters.entrySet().stream()
@@ -44,15 +49,12 @@ final class QueryPipeline {
                 stages.put(
                         name,
                         stageNames.add(table.shortName().matches("[\\p{L}\\p{N}_-]+") ? table.shortName() : "table"));
-                yaml.append("  - "
-                        + mapping(Map.of(
-                                "name",
-                                stages.get(name),
-                                "type",
-                                table.isPath() ? "read-file" : "read-dataset",
-                                table.isPath() ? "path" : "dataset",
-                                name))
-                        + "\n");
+                Optional<Map<String, String>> ofTable = tables.readerOf(name, table.isPath());
+                Map<String, String> source =
+                        new HashMap<>(ofTable.orElse(Map.of(table.isPath() ? "path" : "dataset", name)));
+                source.put("name", stages.get(name));
+                source.put("type", ofTable.isPresent() ? "read-table" : table.isPath() ? "read-file" : "read-dataset");
+                yaml.append("  - " + mapping(source) + "\n");
             }
         }
         yaml.append("  - {name: query, type: query, file: " + GeneratedPipeline.scalar(file.toString()) + ", tables: "

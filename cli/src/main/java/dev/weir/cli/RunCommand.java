@@ -53,6 +53,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Ends a pipeline that has a trigger after so many batches.")
     private Optional<Long> batches = Optional.empty();
 
+    @CommandLine.Mixin
+    private final EmrArguments emr = new EmrArguments();
+
     RunCommand(Environment environment) {
         this.environment = environment;
     }
@@ -94,6 +97,9 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private int run(PipelineText text, RunOptions options) throws IOException {
+        if (emr.areGiven()) {
+            return emr.runner(environment, json).execute(text, arguments.given(), options, resumed);
+        }
         return new ForegroundRun(environment, json)
                 .execute(runs -> runs.ofFile(environment.namespace(), text, arguments.given(), options, resumed));
     }

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.service.history.RunStatus;
+import dev.weir.service.runs.StuckRuns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -151,6 +152,14 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
     @Command(name = "stop", description = "Stops a run, whichever process has it.")
     void stop(@Parameters(paramLabel = "RUN") String run) throws IOException {
         show(call("POST", "runs", run, "stop").send(), answer -> stopped(List.of(answer)));
+    }
+
+    @Command(
+            name = "abandon",
+            description = "Gives up a run that is stuck halfway through its commit, and says what stands of it.")
+    void abandon(@Parameters(paramLabel = "RUN") String run) throws IOException {
+        environment.clearUpAfterDeadRuns();
+        environment.console().result(new StuckRuns(environment.service()).abandon(environment.namespace(), run));
     }
 
     static String stopped(Iterable<JsonNode> runs) {

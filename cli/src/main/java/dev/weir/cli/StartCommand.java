@@ -37,6 +37,9 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
     @CommandLine.Mixin
     private final ParameterArguments parameters = new ParameterArguments();
 
+    @CommandLine.Mixin
+    private final EmrArguments emr = new EmrArguments();
+
     StartCommand(Environment environment) {
         super(environment);
     }
@@ -49,6 +52,8 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
                 : instances.isEmpty() ? List.of("") : instances;
         if (chosen.isEmpty() || (all && !instances.isEmpty())) {
             throw new UserException("--all takes the place of the instances' names, and needs the app to have some.");
+        } else if (queue && emr.areGiven()) {
+            throw new UserException("--on emr follows the run from here, so it cannot go with --queue.");
         } else if (queue) {
             show(
                     call("POST", "apps", app, "start")
@@ -75,11 +80,25 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
             if (launches.size() > 1) {
                 environment.console().message("Running " + launch.request().instance() + ".");
             }
-            statuses.add(foreground.execute(runs -> runs.ofApp(launch)));
+            statuses.add(emr.areGiven() ? onEmr(launch) : foreground.execute(runs -> runs.ofApp(launch)));
             if (foreground.wasStopped()) {
                 break;
             }
         }
         return statuses.size() == 1 ? statuses.iterator().next() : Main.FAILED;
+    }
+
+    private int onEmr(Launcher.Launch launch) throws IOException {
+        if (!launch.request().trusted()) {
+            throw new UserException(
+                    "The app " + app
+                            + " is a user's, and on EMR nothing would keep it inside its namespace's folders. Deploy it as the administrator.");
+        }
+        return emr.runner(environment, json)
+                .execute(
+                        launch.text(),
+                        launch.request().params(),
+                        launch.request().options(),
+                        "");
     }
 }

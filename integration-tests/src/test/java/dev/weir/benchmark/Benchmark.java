@@ -36,6 +36,7 @@ public final class Benchmark {
             switch (name) {
                 case "growth" -> GrowthBenchmark.run(rounds);
                 case "service" -> ServiceBenchmark.run(FOLDER);
+                case "tables" -> TableBenchmark.run(rounds, spark);
                 case "yarn" -> YarnBenchmark.run();
                 case "preview" -> PreviewBenchmark.run(FOLDER, rounds);
                 case "search", "search-hbase" -> SearchBenchmark.run(FOLDER, name.equals("search-hbase"));

@@ -21,6 +21,7 @@ class ArchitectureTest {
                     "dev.weir.expressions",
                     "dev.weir.transforms",
                     "dev.weir.connectors",
+                    "dev.weir.lake",
                     "dev.weir.tables",
                     "dev.weir.preview",
                     "dev.weir.metadata",
@@ -42,6 +43,8 @@ class ArchitectureTest {
                 .definedBy("dev.weir.transforms..")
                 .layer("connectors")
                 .definedBy("dev.weir.connectors..")
+                .layer("lake")
+                .definedBy("dev.weir.lake..")
                 .layer("cli")
                 .definedBy("dev.weir.cli..")
                 .layer("tables")
@@ -69,7 +72,9 @@ class ArchitectureTest {
                 .whereLayer("transforms")
                 .mayOnlyAccessLayers("api", "expressions")
                 .whereLayer("connectors")
-                .mayOnlyAccessLayers("api")
+                .mayOnlyAccessLayers("api", "expressions")
+                .whereLayer("lake")
+                .mayOnlyAccessLayers("api", "expressions", "transforms", "connectors")
                 .check(WEIR);
     }
 
@@ -112,7 +117,7 @@ class ArchitectureTest {
 
     @Test
     void thePackagesOfAModuleFormNoCycle() {
-        for (String module : List.of("etl", "expressions", "transforms", "connectors", "preview", "metadata")) {
+        for (String module : List.of("etl", "expressions", "transforms", "connectors", "lake", "preview", "metadata")) {
             slices().matching("dev.weir." + module + ".(*)")
                     .should()
                     .beFreeOfCycles()

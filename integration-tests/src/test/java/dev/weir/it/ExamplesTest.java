@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,7 @@ class ExamplesTest {
                         "daily.yaml",
                         "visits.yaml",
                         "members.yaml",
+                        "mirror.yaml",
                         "feed.yaml",
                         "live.yaml",
                         "alerts.yaml",
@@ -150,5 +152,27 @@ class ExamplesTest {
                                         + " round(sum(percent_of_day) / count(distinct day)), bool_and(abs(three_days - mean) < 0.006)"
                                         + " from (select *, avg(takings) over (partition by district order by day rows 2 preceding) as mean from week)"))
                 .containsExactly("29|true|100.0|true");
+    }
+
+    @Test
+    void theMirrorFollowsNewChangedAndCancelledRides() throws Exception {
+        String shop = "jdbc:sqlite:" + workspace.path("out/shop.db");
+        run(0, "shop", "--at", "2024-06-03");
+        run(0, "mirror");
+        run(0, "shop", "--at", "2024-06-04");
+        List<String> first = Queries.run(shop, "select ride from rides where fare is not null order by ride limit 2");
+        Queries.run(
+                shop,
+                "update rides set started = replace(started, '2024-06-03', '2024-06-09'), fare = iif(ride = "
+                        + first.get(0) + ", null, fare) where ride in (" + String.join(",", first) + ")");
+        run(0, "mirror");
+        assertThat(
+                        new TableFixture(workspace, "path: ~/out/lake/mirror", List.of())
+                                .rows(
+                                        "",
+                                        "{type: derive, fields: {day: cast(started as date)}}, {type: select, fields: [ride, day]}, "))
+                .contains(first.get(1) + ",2024-06-09")
+                .containsExactlyInAnyOrderElementsOf(
+                        Queries.run(shop, "select ride || ',' || date(started) from rides where fare is not null"));
     }
 }

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Fails each operation on a file or on the store's tables in turn, from the start of publishing and then from the start of
- * recovery. A seed picks one operation in four, and says whether that one alone fails or the process dies there.
+ * recovery. A seed picks one operation in four, or in sixteen with tables, and says whether that one alone fails or the process dies there.
  * With {@code -Dweir.test.thorough} both happen at every operation.
  */
 class InjectedFaultsTest {
@@ -225,16 +225,24 @@ class InjectedFaultsTest {
     }
 
     /** @param crash where the run before it dies, if it is a recovery that is to fail */
-    @ParameterizedTest(name = "with a database: {0}, in the recovery from a crash at \"{1}\"")
-    @CsvSource({"false, ''", "true, ''", "false, old-partitions", "true, APPLIED"})
-    void afterAFaultAtAnyOperationTheNextRunHasEachRowOnce(boolean withDatabase, String crash) throws Exception {
-        Ledger ledger = new Ledger(new Workspace(folder), withDatabase);
+    @ParameterizedTest(name = "{0}, in the recovery from a crash at \"{1}\"")
+    @CsvSource({
+        "PARTITIONS, ''",
+        "DATABASE, ''",
+        "DATABASE_AND_TABLES, ''",
+        "PARTITIONS, old-partitions",
+        "DATABASE, APPLIED",
+        "DATABASE_AND_TABLES, COMMITTED-sink"
+    })
+    void afterAFaultAtAnyOperationTheNextRunHasEachRowOnce(Ledger.Outputs outputs, String crash) throws Exception {
+        Ledger ledger = new Ledger(new Workspace(folder), outputs);
         Random random = new Random(9);
         boolean thorough = Boolean.getBoolean("weir.test.thorough");
+        int step = outputs == Ledger.Outputs.DATABASE_AND_TABLES ? 16 : 4;
         int faults = 0;
         try (Service service = service(ledger.workspace())) {
             for (boolean blown = true; blown; faults++) {
-                for (String output : List.of("all", "parted", "source.db", "copy.db", "mark")) {
+                for (String output : List.of("all", "parted", "source.db", "copy.db", "mark", "appended", "merged")) {
                     FileUtils.deleteQuietly(ledger.workspace().path(output).toFile());
                 }
                 // An earlier run's output, to be kept and replaced.
@@ -245,7 +253,7 @@ class InjectedFaultsTest {
                     FUSE.set(crash, 0, true);
                     assertThat(run(service, ledger)).isEmpty();
                 }
-                int operation = thorough ? faults / 2 : faults * 4 + random.nextInt(4);
+                int operation = thorough ? faults / 2 : faults * step + random.nextInt(step);
                 boolean dies = thorough ? faults % 2 == 0 : random.nextBoolean();
                 FUSE.set(crash.isEmpty() ? JOB : "", operation, dies);
                 Optional<RunReport> report = run(service, ledger);
@@ -265,7 +273,7 @@ class InjectedFaultsTest {
         } finally {
             FUSE.reset();
         }
-        assertThat(faults).isGreaterThan(15);
-        Files.writeString(Jars.BUILD.resolve("faults-" + withDatabase + "-" + crash + ".txt"), faults - 1 + "\n");
+        assertThat(faults).isGreaterThan(10);
+        Files.writeString(Jars.BUILD.resolve("faults-" + outputs + "-" + crash + ".txt"), faults - 1 + "\n");
     }
 }

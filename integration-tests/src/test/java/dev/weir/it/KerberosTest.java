@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.alias.CredentialProvider;
 import org.apache.hadoop.security.alias.CredentialProviderFactory;
@@ -198,5 +199,53 @@ class KerberosTest {
                 each -> !each.get("status").asText().equals("RUNNING"));
         assertThat(status.get("status").asText()).as("%s", status).isEqualTo("COMPLETED");
         return rest.get(preview + "/data").toString();
+    }
+
+    @Test
+    void aMetastoreTakesTheUserThatAPipelineRunsAs() throws Exception {
+        String principal = "hadoop/localhost@EXAMPLE.COM";
+        HiveMetastore metastore = HiveMetastore.start(
+                "metastore",
+                Map.of(
+                        "hadoop.security.authentication",
+                        "kerberos",
+                        "metastore.sasl.enabled",
+                        "true",
+                        "metastore.kerberos.principal",
+                        principal,
+                        "metastore.kerberos.keytab.file",
+                        folder.resolve("cluster.keytab").toString(),
+                        "hadoop.proxyuser.weir.hosts",
+                        "*",
+                        "hadoop.proxyuser.weir.users",
+                        "ann"),
+                List.of("-Djava.security.krb5.conf=" + folder.resolve("krb5.conf")));
+        String[] options = Stream.concat(
+                        Stream.of(keytab()),
+                        Stream.of(
+                                "-Dhive.metastore.uris=" + metastore.uri(),
+                                "-Dhive.metastore.sasl.enabled=true",
+                                "-Dhive.metastore.kerberos.principal=" + principal,
+                                HiveMetastore.NO_LOCKS))
+                .toArray(String[]::new);
+        String load = """
+            settings: {run-as: ann}
+            stages:
+              - {name: in, type: read-file, path: /user/ann/in.csv}
+              - {type: write-table, table: iceberg_as_ann}
+              - {type: write-table, from: in, table: hive_as_ann, kind: hive, partition-by: who}
+            """;
+        assertThat(run(Map.of(), load, options)).contains("Succeeded");
+        String read = """
+            settings: {run-as: %s}
+            stages:
+              - {name: a, type: read-table, table: iceberg_as_ann}
+              - {name: b, type: read-table, table: hive_as_ann}
+              - {name: both, type: union, from: [a, b]}
+              - {type: write-log}
+            """;
+        assertThat(run(Map.of(), read.formatted("ann"), options)).containsPattern("both +2 +2");
+        assertThat(run(Map.of(), read.formatted("bob"), options))
+                .contains("metastore", "not allowed to impersonate bob");
     }
 }

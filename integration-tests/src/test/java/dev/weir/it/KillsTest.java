@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real processes that are killed, that race, and that run out of disk. */
 class KillsTest {
@@ -39,21 +39,23 @@ class KillsTest {
         return runs != null && Stream.of(runs).anyMatch(run -> new File(run, "staged").exists());
     }
 
-    /** {@code -Dweir.test.kills=N} asks for more. Two kills in three come once publishing has begun, which is otherwise seldom hit. */
+    /** {@code -Dweir.test.kills=N} asks for more of each kind. Two kills in three come once publishing has begun, which is otherwise seldom hit. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void afterAKillAtARandomMomentTheNextRunHasEachRowOnce(boolean withDatabase) throws Exception {
-        Ledger ledger = new Ledger(new Workspace(folder), withDatabase);
-        Random random = new Random(withDatabase ? 1 : 2);
+    @EnumSource(names = {"PARTITIONS", "DATABASE_AND_TABLES"})
+    void afterAKillAtARandomMomentTheNextRunHasEachRowOnce(Ledger.Outputs outputs) throws Exception {
+        Ledger ledger = new Ledger(new Workspace(folder), outputs);
+        Random random = new Random(outputs.ordinal());
         Map<String, Integer> tally = new TreeMap<>();
-        for (int kills = 0; kills < Integer.getInteger("weir.test.kills", 4) / 2; ) {
+        for (int kills = 0; kills < Integer.getInteger("weir.test.kills", 2); ) {
             ledger.add(200);
             Process process = driver(ledger.workspace(), ledger.pipeline()).start();
             boolean late = random.nextInt(3) > 0;
             while (late && process.isAlive() && !isAssembling(ledger.workspace())) {
                 Thread.sleep(1);
             }
-            boolean ended = process.waitFor(random.nextInt(late ? 150 : 2500), TimeUnit.MILLISECONDS);
+            boolean ended = process.waitFor(
+                    random.nextInt(!late ? 2500 : outputs == Ledger.Outputs.PARTITIONS ? 150 : 900),
+                    TimeUnit.MILLISECONDS);
             process.destroyForcibly().waitFor();
             Workspace.Result next = ledger.workspace().run(ledger.pipeline());
             ledger.assertWhole("after kill " + kills);
@@ -69,12 +71,12 @@ class KillsTest {
                     Integer::sum);
             kills += ended ? 0 : 1;
         }
-        Files.writeString(Jars.BUILD.resolve("kills-" + withDatabase + ".txt"), tally + "\n");
+        Files.writeString(Jars.BUILD.resolve("kills-" + outputs + ".txt"), tally + "\n");
     }
 
     @Test
     void ofRunsAimedAtOneOutputNoneLosesOrDoublesARow() throws Exception {
-        Ledger ledger = new Ledger(new Workspace(folder), true);
+        Ledger ledger = new Ledger(new Workspace(folder), Ledger.Outputs.DATABASE);
         String file = ledger.workspace().pipeline(ledger.pipeline()).toString();
         for (int round = 0; round < 3; round++) {
             ledger.add(500);

@@ -10,14 +10,34 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A nightly load whose every output must hold each of the source's rows exactly once, whatever has happened to its runs. */
-record Ledger(Workspace workspace, boolean withDatabase) {
+record Ledger(Workspace workspace, Outputs outputs) {
+    /** What it writes beside a folder. */
+    enum Outputs {
+        PARTITIONS,
+        DATABASE,
+        DATABASE_AND_TABLES
+    }
+
+    private boolean withDatabase() {
+        return outputs != Outputs.PARTITIONS;
+    }
+
+    private boolean withTables() {
+        return outputs == Outputs.DATABASE_AND_TABLES;
+    }
+
+    private static final String TABLES = """
+              - {name: appended, type: write-table, from: new, path: ~/appended, mode: append}
+              - {name: merged, type: write-table, from: new, path: ~/merged, mode: merge, keys: id}
+            """;
+
     String pipeline() {
         return """
                 name: ledger
                 stages:
                   - {name: new, type: read-jdbc, url: "jdbc:sqlite:~/source.db", table: t, incremental: id, mark: ~/mark}
                   - {name: all, type: write-file, path: ~/all, format: jsonl, mode: append}
-                """ + (withDatabase ? """
+                """ + (withTables() ? TABLES : "") + (withDatabase() ? """
                   - {name: copy, type: write-jdbc, from: new, url: "jdbc:sqlite:~/copy.db", table: t, mode: append}
                 """ : """
                   - {name: parted, type: write-file, from: new, path: ~/parted, format: jsonl, partition-by: k, mode: replace-partitions}
@@ -54,17 +74,25 @@ record Ledger(Workspace workspace, boolean withDatabase) {
         List<String> source =
                 query("source.db", "select id from t").stream().sorted().toList();
         assertThat(ids("all").stream().sorted()).as("the files %s", after).isEqualTo(source);
-        assertThat((withDatabase ? query("copy.db", "select id from t") : ids("parted"))
+        assertThat((withDatabase() ? query("copy.db", "select id from t") : ids("parted"))
                         .stream().sorted())
                 .as("the other output %s", after)
                 .isEqualTo(source);
-        if (withDatabase) {
+        for (String table : withTables() ? List.of("appended", "merged") : List.<String>of()) {
+            assertThat(new TableFixture(workspace, "path: ~/" + table, List.of())
+                            .rows("", "{type: select, fields: id}, "))
+                    .as("the table %s %s", table, after)
+                    .isEqualTo(source);
+        }
+        if (withDatabase()) {
             assertThat(query("copy.db", "select name from sqlite_schema"))
                     .as("the tables %s", after)
                     .containsExactly("t");
         }
         try (Stream<Path> files = Files.walk(workspace.path(""))) {
-            assertThat(files.map(file -> file.getFileName().toString()))
+            // A process that dies in a table's commit may leave a draft of its metadata, which nothing reads.
+            assertThat(files.filter(file -> !file.getParent().endsWith("metadata"))
+                            .map(file -> file.getFileName().toString()))
                     .as("what is left %s", after)
                     .noneMatch(name -> name.startsWith("."));
         }

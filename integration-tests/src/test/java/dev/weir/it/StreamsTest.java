@@ -409,4 +409,22 @@ class StreamsTest {
         assertThat(workspace.refusal(2, pipeline.replace("sum(id)", "median(id)")))
                 .contains("stage \"q\" would have to keep every value");
     }
+
+    @Test
+    void aStreamAppendsToOneTableAndMergesIntoAnotherOnceThoughItsDriverDies() throws Exception {
+        String pipeline = stream("""
+              - {type: write-table, path: ~/log, mode: append}
+              - {type: write-table, from: in, path: ~/latest, mode: merge, keys: k, order-by: id desc}
+            """);
+        kafka.send(topic, 0, row(1, "a"), row(2, "b"));
+        workspace.run(pipeline);
+        kafka.send(topic, 0, row(3, "a"), row(4, "a"));
+        InjectedFaultsTest.dieAt("COMMITTED-sink", workspace, pipeline, Map.of());
+        kafka.send(topic, 0, row(5, "c"));
+        workspace.run(pipeline);
+        assertThat(new TableFixture(workspace, "path: ~/log", List.of()).rows())
+                .containsExactly("1,a", "2,b", "3,a", "4,a", "5,c");
+        assertThat(new TableFixture(workspace, "path: ~/latest", List.of()).rows())
+                .containsExactly("2,b", "4,a", "5,c");
+    }
 }

@@ -264,4 +264,40 @@ class YarnTest {
                 .hasSizeGreaterThan(50)
                 .containsExactlyInAnyOrderElementsOf(Files.readAllLines(workspace.path("out.csv")));
     }
+
+    @Test
+    void aMergeIntoATableInAMetastoreAndAWriteToS3RunWithOnlyHadoopsJars() throws Exception {
+        HiveMetastore metastore = HiveMetastore.shared();
+        try (org.apache.hadoop.hive.metastore.HiveMetaStoreClient client = metastore.client()) {
+            client.createDatabase(new org.apache.hadoop.hive.metastore.api.Database(
+                    "on_yarn", "", CLUSTER.hdfs().getUri() + "/warehouse", Map.of()));
+        }
+        TableFixture table = new TableFixture(
+                new Workspace(folder.resolve("merge")),
+                "table: on_yarn.orders, metastore: '" + metastore.uri() + "'",
+                List.of(HiveMetastore.NO_LOCKS));
+        table.load("id,k|1,a|2,a|3,b", "partition-by: k");
+        CLUSTER.write("/merge/changes.csv", "id,k,seq,op\n1,b,2,U\n1,c,1,U\n3,,3,D\n4,a,4,I\n");
+        // The connector in weir.jar needs the Hadoop that it was built with, and an older cluster has its own.
+        boolean withS3 = org.apache.hadoop.util.VersionInfo.getVersion().startsWith("3.5");
+        S3Server s3 = S3Server.shared();
+        String bucket = s3.newBucket();
+        Workspace.Result result = submit(
+                Files.writeString(
+                        folder.resolve("merge.yaml"),
+                        """
+            stages:
+              - {name: changes, type: read-file, path: /merge/changes.csv}
+              - {name: out, type: write-table, %s, %s}
+            """.formatted(table.address(), IcebergContract.MERGE)
+                                + (withS3
+                                        ? "  - {type: write-file, from: changes, path: 's3a://" + bucket
+                                                + "/f', format: csv}"
+                                        : "")),
+                table.with(s3.options().toArray(String[]::new)));
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.err()).contains("is job_").doesNotContain("job_local");
+        assertThat(table.rows()).containsExactly("1,b", "2,a", "4,a");
+        assertThat(s3.keys(bucket)).hasSize(withS3 ? 2 : 0);
+    }
 }

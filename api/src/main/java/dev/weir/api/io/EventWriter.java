@@ -9,4 +9,9 @@ public interface EventWriter {
 
     /** Writes out whatever is buffered. Called only if the task has succeeded so far. */
     void finish() throws IOException;
+
+    /** Called after {@link #finish}. What the sink's {@link Committer} needs to know of this task, with no secret in it. */
+    default String commitMessage() {
+        return "";
+    }
 }

@@ -1,5 +1,6 @@
 package dev.weir.api.io;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param least no value is less than it. It is null if that is not known, and then so is {@code most}
  * @param most no value is greater than it
  */
-public record FieldRange(@Nullable Object least, @Nullable Object most, boolean mayHaveNulls, boolean mayHaveValues) {
+public record FieldRange(@Nullable Object least, @Nullable Object most, boolean mayHaveNulls, boolean mayHaveValues)
+        implements Serializable {
     public static final FieldRange UNKNOWN = new FieldRange(null, null, true, true);
 }

@@ -5,6 +5,8 @@ import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -36,6 +38,14 @@ public interface FileSink extends Operator {
      */
     default boolean isCurrent(Configuration configuration) throws IOException {
         return true;
+    }
+
+    /**
+     * Called in the driver, for {@link Mode#REPLACE_PARTITIONS}. Picks the partitions that go even if the run writes nothing to them, by the
+     * names of their folders.
+     */
+    default Optional<Predicate<List<String>>> replacedPartitions() {
+        return Optional.empty();
     }
 
     /** Gives a task the paths of its files. */

@@ -3,13 +3,20 @@ package dev.weir.api.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.StreamCapabilities;
 
 /** Finds the file system for users' files. */
 public final class FileSystems {
@@ -23,6 +30,57 @@ public final class FileSystems {
 
     public static boolean isLocal(Path qualified) {
         return "file".equals(qualified.toUri().getScheme());
+    }
+
+    /** Whether the path is on S3, where a rename is a copy, and a file is staged as an upload that has not been completed. */
+    public static boolean isObjectStore(Path qualified) {
+        return "s3a".equals(qualified.toUri().getScheme());
+    }
+
+    /** Forces a local file or folder to disk. A closed file on any other file system is already on several machines. */
+    public static void sync(Path qualified) throws IOException {
+        if (isLocal(qualified)) {
+            try (FileChannel channel = FileChannel.open(toLocal(qualified))) {
+                channel.force(true);
+            }
+        }
+    }
+
+    /** Renames in one step or fails, and never overwrites. Hadoop's local rename would fall back on a copy. */
+    public static void move(Path from, Path to, FileSystem system) throws IOException {
+        if (system.exists(to)) {
+            throw new IOException(show(to) + " is in the way");
+        } else if (isLocal(from)) {
+            Files.move(toLocal(from), toLocal(to), StandardCopyOption.ATOMIC_MOVE);
+        } else if (!system.rename(from, to)) {
+            throw new IOException("Cannot move " + from + " to " + to);
+        }
+    }
+
+    /** Writes a small file so that it is either whole or absent. */
+    public static void writeWhole(Path file, String text, FileSystem system) throws IOException {
+        Path draft = isObjectStore(file) ? file : file.suffix(".draft");
+        try (FSDataOutputStream out = system.create(draft, true)) {
+            out.write(text.getBytes(UTF_8));
+            if (!isLocal(file) && out.hasCapability(StreamCapabilities.HSYNC)) {
+                out.hsync();
+            }
+        }
+        if (!draft.equals(file)) {
+            move(draft, file, system);
+        }
+    }
+
+    /** A file's text, or nothing if there is no such file. */
+    public static Optional<String> readWhole(Path file, FileSystem system) throws IOException {
+        try (InputStream in = system.open(file)) {
+            return Optional.of(new String(in.readAllBytes(), UTF_8));
+        } catch (FileNotFoundException e) {
+            if (system.exists(file)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     /** A qualified local path, for {@link java.nio.file.Files}. */
@@ -89,6 +147,16 @@ public final class FileSystems {
         }
         try (InputStream in = of(file, configuration).open(file)) {
             return new String(in.readNBytes(1 << 20), UTF_8);
+        }
+    }
+
+    /** Removes a folder if it is empty, and says whether it did. Another run may be using it, which is no fault. */
+    public static boolean prune(Path folder, FileSystem system) {
+        try {
+            // Hadoop's local delete looks first and then deletes all that is there.
+            return isLocal(folder) ? Files.deleteIfExists(toLocal(folder)) : system.delete(folder, false);
+        } catch (IOException e) {
+            return false;
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.weir.api.io;
 
 import dev.weir.api.plugin.Operator;
+import dev.weir.api.plugin.Steps;
 import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;
 import java.util.List;
@@ -29,6 +30,11 @@ public interface Sink extends Operator {
         return Optional.empty();
     }
 
+    /** A path on which the run takes a lease, so that no other run that names it is at work at the same time. Nothing is written there. */
+    default Optional<String> leasedPath() {
+        return Optional.empty();
+    }
+
     /** Called in the driver before the jobs start. */
     default void prepare(Staging staging) throws IOException {}
 
@@ -38,6 +44,24 @@ public interface Sink extends Operator {
     /** Called in the driver. Makes the changes that can still be taken back, in a transaction that it does not commit. After a
      * crash a later run calls it again with the same staging, so it must see whether that transaction committed, and then do nothing. */
     default void apply(Staging staging, List<String> attempts, Transactions transactions) throws IOException {}
+
+    /**
+     * Called in the driver once every job has succeeded, and again by a run that finishes a dead one. A sink that has a committer commits before
+     * the databases and the files do, and its {@link #apply} and {@link #commit} are not called.
+     *
+     * @param messages one for each of its writers in the attempts that count
+     */
+    default Optional<Committer> committer(Staging staging, List<CommitMessage> messages) {
+        return Optional.empty();
+    }
+
+    /**
+     * Steps that the engine runs in the place of this sink, such as a shuffle before it. The last must be a sink, and so may others. All those
+     * share this sink's staging, and send their messages to its committer.
+     */
+    default Optional<Steps> steps() {
+        return Optional.empty();
+    }
 
     /**
      * Called in the driver. Makes the changes that cannot be taken back. After a crash a later run calls it again with the same

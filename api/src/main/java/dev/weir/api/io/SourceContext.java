@@ -2,10 +2,12 @@ package dev.weir.api.io;
 
 import dev.weir.api.event.Event;
 import dev.weir.api.plugin.Name;
+import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -41,4 +43,38 @@ public interface SourceContext extends StageContext {
      * @param more properties for that source, as a pipeline file holds them
      */
     StagePlan readStream(Name stream, Optional<String> view, Map<String, Object> more) throws IOException;
+
+    /**
+     * Whether the stage is a sink that is planned only to commit, or to clear away, what a dead run staged. Its destination may have changed
+     * since, so the sink should not check its input against it.
+     */
+    default boolean isRecovering() {
+        return false;
+    }
+
+    /** Whether the stage gets only the records that are new since an earlier run, from a source with a mark. */
+    default boolean getsIncrement() {
+        return false;
+    }
+
+    /**
+     * Checks a path that the stage has found by itself, as in a table's metadata.
+     *
+     * @throws dev.weir.api.UserException if the pipeline is confined to some folders, and the path lies outside them
+     */
+    default void requireAllowed(Path path) throws IOException {}
+
+    /**
+     * The operators of the stages that all of this source's records go through first, in order, as far as those are {@link dev.weir.api.plugin.RangeFilter}s.
+     *
+     * @param schema the source's
+     */
+    default List<Operator> filtersAfter(Schema schema) {
+        return List.of();
+    }
+
+    /** The sources that were planned before this stage. */
+    default List<Source> earlierSources() {
+        return List.of();
+    }
 }

@@ -77,9 +77,29 @@ public final class TableFormats {
             String kind = entry.isDirectory() ? kindMarkedBy(entry.getPath()) : "";
             if (!kind.isEmpty()) {
                 throw new UserException("cannot " + verb + " " + FileSystems.show(folder) + " or any part of it: \""
-                        + entry.getPath().getName() + "\" makes it " + kind + " table, whose files are not its rows.");
+                        + entry.getPath().getName() + "\" makes it " + kind + " table, whose files are not its rows."
+                        + advice(kind));
             }
         }
+    }
+
+    private String advice(String kind) {
+        boolean reads = verb.equals("read");
+        return kind.equals("an Iceberg") || (reads && kind.equals("a Delta"))
+                ? " Use " + (reads ? "read-table." : "write-table.")
+                : "";
+    }
+
+    /** "an Iceberg", "a Delta", "a Hudi" or "a Hive ACID" if the folder is the root of such a table, and else the empty text. */
+    public String kindOf(Path folder) throws IOException {
+        for (String name : List.of("_delta_log", ".hoodie", "metadata")) {
+            Path log = FileSystems.child(folder, name);
+            String kind = system.exists(log) ? kindMarkedBy(log) : "";
+            if (!kind.isEmpty()) {
+                return kind;
+            }
+        }
+        return "";
     }
 
     private String kindMarkedBy(Path folder) throws IOException {

@@ -1,5 +1,6 @@
 package dev.weir.api.plugin;
 
+import dev.weir.api.UserException;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.schema.Schema;
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -50,6 +52,11 @@ public interface StageContext {
      * @throws dev.weir.api.UserException if it cannot be read
      */
     Schema addInput(Name dataset) throws IOException;
+
+    /** As {@link #addInput(Name)}, for data that is not in the catalog. A stage of this type and with these properties reads it. */
+    default Schema addInput(Name name, String type, Map<String, Object> properties) throws IOException {
+        throw new UserException("cannot read \"" + name.text() + "\" here.");
+    }
 
     /** What the stage's {@link Guessing#verify} last learned in this run, if it is being planned again. */
     Optional<Serializable> learned();

@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -165,5 +167,33 @@ final class AvroDecoding {
         return logical.equals("date")
                 ? calendars.date(number)
                 : logical.equals("time-millis") ? Stored.time(number, 3) : (Object) number;
+    }
+
+    /**
+     * See {@link TypedFormat.Reader#fieldIds}.
+     *
+     * @param within as for {@link #type}
+     */
+    static void collectIds(
+            org.apache.avro.Schema schema, List<String> path, Set<String> within, Map<List<String>, Integer> ids) {
+        Function<String, List<String>> under =
+                name -> Stream.concat(path.stream(), Stream.of(name)).toList();
+        switch (schema.getType()) {
+            case UNION -> schema.getTypes().forEach(each -> collectIds(each, path, within, ids));
+            case ARRAY -> collectIds(schema.getElementType(), under.apply("element"), within, ids);
+            case MAP -> collectIds(schema.getValueType(), under.apply("value"), within, ids);
+            case RECORD -> {
+                Set<String> deeper = new HashSet<>(within);
+                for (org.apache.avro.Schema.Field field : deeper.add(schema.getFullName())
+                        ? schema.getFields()
+                        : List.<org.apache.avro.Schema.Field>of()) {
+                    if (field.getObjectProp("field-id") instanceof Integer id) {
+                        ids.put(under.apply(field.name()), id);
+                    }
+                    collectIds(field.schema(), under.apply(field.name()), deeper, ids);
+                }
+            }
+            default -> {}
+        }
     }
 }

@@ -14,7 +14,10 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -44,6 +47,7 @@ final class AvroReader implements TypedFormat.Reader {
 
     private int batchRows;
     private int rows;
+    private long rowsBefore;
 
     private record Block(long records, int end) {}
 
@@ -87,6 +91,7 @@ final class AvroReader implements TypedFormat.Reader {
 
     @Override
     public int next() throws IOException {
+        rowsBefore += rows;
         if (loaded.isEmpty()) {
             load();
         }
@@ -145,5 +150,22 @@ final class AvroReader implements TypedFormat.Reader {
     @Override
     public void close() throws IOException {
         blocks.close();
+    }
+
+    @Override
+    public long position() {
+        return rowsBefore;
+    }
+
+    @Override
+    public Optional<String> metadata(String key) {
+        return Optional.ofNullable(blocks.getMetaString(key));
+    }
+
+    @Override
+    public Map<List<String>, Integer> fieldIds() {
+        Map<List<String>, Integer> ids = new HashMap<>();
+        AvroDecoding.collectIds(blocks.getSchema(), List.of(), Set.of(), ids);
+        return ids;
     }
 }

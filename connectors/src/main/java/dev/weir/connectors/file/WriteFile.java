@@ -6,6 +6,7 @@ import dev.weir.api.io.Dataset;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
@@ -24,6 +25,7 @@ import dev.weir.connectors.write.FilesSink;
 import dev.weir.connectors.write.LineFormat;
 import dev.weir.connectors.write.PartitionNames;
 import dev.weir.connectors.write.RecordFormat;
+import dev.weir.connectors.write.ReplacedRows;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,6 +66,10 @@ public final class WriteFile implements Connector<WriteFile.Config> {
             List<Name> partitionBy,
 
             @Property(
+                    "With `mode: replace` and `partition-by`: a condition on the partition fields. The partitions that meet it are replaced, even by nothing, and the others stay. A record outside it fails the run.")
+            Optional<Expression> replaceWhere,
+
+            @Property(
                     "By the path's extension if left out, or else snappy for Parquet and Avro, gzip for ORC, and none for the rest.")
             Optional<Compression> compression,
 
@@ -75,7 +81,12 @@ public final class WriteFile implements Connector<WriteFile.Config> {
             @Property("CSV: the character between cells.") Optional<String> delimiter,
 
             @Property(value = "Whether it may replace files that this run reads.", fallback = "false")
-            boolean inPlace) {}
+            boolean inPlace) {
+        /** With `replace-where` the sink swaps partitions, and leaves the rest of the folder. */
+        FileSink.Mode effectiveMode() {
+            return replaceWhere.isPresent() && mode == FileSink.Mode.REPLACE ? FileSink.Mode.REPLACE_PARTITIONS : mode;
+        }
+    }
 
     @Override
     public Dataset dataset(Config config, SourceContext context) throws IOException {
@@ -99,7 +110,7 @@ public final class WriteFile implements Connector<WriteFile.Config> {
                                         .anyMatch(key -> key.text().equalsIgnoreCase(field.name())))
                         .toList()));
         return FileDatasets.describe(
-                config.path(), format, reader, config.mode().addsFiles(), context);
+                config.path(), format, reader, config.effectiveMode().addsFiles(), context);
     }
 
     @Override
@@ -134,7 +145,7 @@ public final class WriteFile implements Connector<WriteFile.Config> {
         Compression compression = compression(config, format, single, context);
         Arrangement arrangement = Arrangement.of(config.schema(), config.partitionBy(), context);
         FilesSink.Basis basis = FilesSink.Basis.NONE;
-        if (config.mode().addsFiles() && !single) {
+        if (config.effectiveMode().addsFiles() && !single) {
             ExistingFiles existing =
                     new ExistingFiles(config.path(), format, ((SourceContext) context).configuration());
             arrangement = existing.join(arrangement, config, (SourceContext) context);
@@ -143,11 +154,16 @@ public final class WriteFile implements Connector<WriteFile.Config> {
         if (format.isTyped() && config.schema().isEmpty()) {
             warnOfAny(arrangement.stored(), format, context);
         }
+        ReplacedRows replaced = null;
+        if (config.replaceWhere().isPresent() && !config.partitionBy().isEmpty()) {
+            replaced = ReplacedRows.bind(config.replaceWhere().get(), arrangement.schema(), context);
+            replaced.requireOnlyPartitions(arrangement.stored().size(), context);
+        }
         FileSink.Destination destination = new FileSink.Destination(
                 config.path(),
                 single,
                 format.extension() + (format.isTyped() ? "" : compression.extension()),
-                config.mode(),
+                config.effectiveMode(),
                 config.inPlace(),
                 arrangement.partitionNames().stream()
                         .map(PartitionNames::escape)
@@ -158,6 +174,7 @@ public final class WriteFile implements Connector<WriteFile.Config> {
                         writer(format, arrangement.stored(), compression, config, context),
                         arrangement,
                         basis,
+                        replaced,
                         context.learned()),
                 context.input());
     }
@@ -184,13 +201,15 @@ public final class WriteFile implements Connector<WriteFile.Config> {
         String problem = single && (partitioned || config.mode() == FileSink.Mode.APPEND)
                 ? "cannot " + (partitioned ? "partition" : "append to") + " the one file " + config.path()
                         + ". Write to a folder: a path with no extension, and a `format`."
-                : partitioned && config.mode() == FileSink.Mode.REPLACE
-                        ? "has partitions, so `replace` could mean two things. `replace-partitions` swaps those that the run writes, and `replace-all` removes the others too."
-                        : !partitioned
-                                        && (config.mode() == FileSink.Mode.REPLACE_PARTITIONS
-                                                || config.mode() == FileSink.Mode.REPLACE_ALL)
-                                ? "has no `partition-by`. Add one, or use `mode: replace`."
-                                : "";
+                : config.replaceWhere().isPresent() && (!partitioned || config.mode() != FileSink.Mode.REPLACE)
+                        ? "has `replace-where`, which needs `mode: replace` and `partition-by`."
+                        : partitioned && config.effectiveMode() == FileSink.Mode.REPLACE
+                                ? "has partitions, so `replace` could mean two things. `replace-partitions` swaps those that the run writes, and `replace-all` removes the others too."
+                                : !partitioned
+                                                && (config.mode() == FileSink.Mode.REPLACE_PARTITIONS
+                                                        || config.mode() == FileSink.Mode.REPLACE_ALL)
+                                        ? "has no `partition-by`. Add one, or use `mode: replace`."
+                                        : "";
         if (!problem.isEmpty()) {
             context.error(context.locate(partitioned && single ? "partition-by" : "mode"), problem);
         }

@@ -15,9 +15,12 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.Decimal64ColumnVector;
@@ -168,5 +171,22 @@ final class OrcDecoding {
         return bytes.length[row] == 0
                 ? new byte[0]
                 : Arrays.copyOfRange(bytes.vector[row], bytes.start[row], bytes.start[row] + bytes.length[row]);
+    }
+
+    /** See {@link TypedFormat.Reader#fieldIds}. */
+    static void collectIds(TypeDescription type, List<String> path, Map<List<String>, Integer> ids) {
+        Optional.ofNullable(type.getAttributeValue("iceberg.id")).ifPresent(id -> ids.put(path, Integer.valueOf(id)));
+        List<String> names = switch (type.getCategory()) {
+            case STRUCT -> type.getFieldNames();
+            case LIST -> List.of("element");
+            case MAP -> List.of("key", "value");
+            default -> List.of();
+        };
+        for (int i = 0; i < names.size(); i++) {
+            collectIds(
+                    type.getChildren().get(i),
+                    Stream.concat(path.stream(), Stream.of(names.get(i))).toList(),
+                    ids);
+        }
     }
 }

@@ -15,7 +15,9 @@ import java.io.UncheckedIOException;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -220,5 +222,17 @@ final class OrcReader implements TypedFormat.Reader {
         try (reader) {
             closePasses();
         }
+    }
+
+    @Override
+    public long position() {
+        return firstRow;
+    }
+
+    @Override
+    public Map<List<String>, Integer> fieldIds() {
+        Map<List<String>, Integer> ids = new HashMap<>();
+        OrcDecoding.collectIds(written, List.of(), ids);
+        return ids;
     }
 }

@@ -135,15 +135,20 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
         });
     }
 
-    /** Older writers have no level between the list and its elements. The format's rules tell the two apart. */
-    private static Decoding list(GroupType list, Calendars calendars) {
+    /** Whether a list's repeated field is its element. Older writers have no level between the two, and the format's rules tell them apart. */
+    static boolean isElement(GroupType list) {
         org.apache.parquet.schema.Type inner = list.getType(0);
-        Decoding elements;
-        if (inner.isPrimitive()
+        return inner.isPrimitive()
                 || inner.asGroupType().getFieldCount() > 1
                 || inner.asGroupType().getType(0).isRepetition(org.apache.parquet.schema.Type.Repetition.REPEATED)
                 || inner.getName().equals("array")
-                || inner.getName().equals(list.getName() + "_tuple")) {
+                || inner.getName().equals(list.getName() + "_tuple");
+    }
+
+    private static Decoding list(GroupType list, Calendars calendars) {
+        org.apache.parquet.schema.Type inner = list.getType(0);
+        Decoding elements;
+        if (isElement(list)) {
             elements = of(inner, calendars);
         } else {
             Decoding element = of(inner.asGroupType().getType(0), calendars);

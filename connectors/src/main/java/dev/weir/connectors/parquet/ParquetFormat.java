@@ -9,9 +9,8 @@ import dev.weir.connectors.text.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.Writer;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -135,8 +134,15 @@ public record ParquetFormat(Compression compression) implements TypedFormat, Rec
 
     @Override
     public Writer open(Path file, Schema schema, long memory, Configuration configuration) throws IOException {
+        return open(file, schema, Map.of(), memory, configuration);
+    }
+
+    /** The same, with ids for the fields as {@link Reader#fieldIds} has them. A map's key is called {@code key}. */
+    public Writer open(
+            Path file, Schema schema, Map<List<String>, Integer> ids, long memory, Configuration configuration)
+            throws IOException {
         return new ParquetWriter(
-                start(file, Layout.of(schema), configuration),
+                start(file, FieldIds.addedTo(Layout.of(schema), ids), configuration),
                 schema,
                 memory,
                 new Codecs(configuration),

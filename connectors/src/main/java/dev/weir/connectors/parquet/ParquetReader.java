@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
@@ -31,10 +33,16 @@ final class ParquetReader implements TypedFormat.Reader {
     private final long end;
     private final Calendars calendars;
     private final Schema schema;
+    private final FileMetaData footer;
     private @Nullable ParquetFileReader file;
     private TypedFormat.@Nullable Scan scan;
     private Iterator<Integer> groups = Collections.emptyIterator();
     private @Nullable RowGroupReader group;
+
+    /** How many groups have been counted in {@link #rowsBefore}, which are those before the current one. */
+    private int groupsBefore;
+
+    private long rowsBefore;
 
     /** @param stream of the input, which it closes */
     ParquetReader(InputFile input, SeekableInputStream stream, ParquetReadOptions.Builder options, long start, long end)
@@ -44,7 +52,7 @@ final class ParquetReader implements TypedFormat.Reader {
         this.options = options;
         this.start = start;
         this.end = end;
-        FileMetaData footer = header();
+        this.footer = header();
         this.calendars = Calendars.of(footer.getKeyValueMetaData()::get);
         MessageType type = footer.getSchema();
         this.schema = Decoding.schema(type, Decoding.fields(type, calendars));
@@ -99,6 +107,10 @@ final class ParquetReader implements TypedFormat.Reader {
         int count = group == null ? 0 : group.next();
         while (count == 0 && groups.hasNext()) {
             int number = groups.next();
+            for (; groupsBefore < number; groupsBefore++) {
+                rowsBefore +=
+                        requireNonNull(file).getRowGroups().get(groupsBefore).getRowCount();
+            }
 
             group = RowGroupReader.open(requireNonNull(file), number, calendars, requireNonNull(scan), group);
             count = group == null ? 0 : group.next();
@@ -124,5 +136,20 @@ final class ParquetReader implements TypedFormat.Reader {
     @Override
     public void close() throws IOException {
         (file == null ? stream : file).close();
+    }
+
+    @Override
+    public Map<List<String>, Integer> fieldIds() {
+        return FieldIds.of(footer.getSchema());
+    }
+
+    @Override
+    public Optional<String> metadata(String key) {
+        return Optional.ofNullable(footer.getKeyValueMetaData().get(key));
+    }
+
+    @Override
+    public long position() {
+        return rowsBefore + requireNonNull(group).first();
     }
 }

@@ -163,6 +163,11 @@ final class RowGroupReader {
         return count;
     }
 
+    /** How many of the group's rows come before the current batch. */
+    long first() {
+        return first;
+    }
+
     private void skipPages() {
         for (PageRanges known = pageRanges; known != null && first == offered && first < rows; ) {
             offered = known.endAfter(first);

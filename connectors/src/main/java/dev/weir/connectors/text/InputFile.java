@@ -15,6 +15,9 @@ import org.apache.hadoop.fs.Path;
 
 /** A file as it was when the run listed it. */
 public record InputFile(String location, long length, long modified) implements Serializable {
+    /** The time of a file that a table lists. Such a file never changes, and only its length is known. */
+    public static final long OF_TABLE = -1;
+
     public static InputFile of(FileStatus status) {
         return new InputFile(status.getPath().toUri().toString(), status.getLen(), status.getModificationTime());
     }
@@ -34,7 +37,18 @@ public record InputFile(String location, long length, long modified) implements 
         try {
             now = system.getFileStatus(path());
         } catch (FileNotFoundException e) {
-            throw new UserException("found that " + shown() + " was moved or deleted during the run. Run again.", e);
+            throw new UserException(
+                    modified == OF_TABLE
+                            ? "cannot read its table, whose file " + shown() + " is missing."
+                            : "found that " + shown() + " was moved or deleted during the run. Run again.",
+                    e);
+        }
+        if (modified == OF_TABLE) {
+            if (now.getLen() != length) {
+                throw new UserException("cannot read its table, whose file " + shown() + " is damaged: it has "
+                        + now.getLen() + " bytes, and should have " + length + ".");
+            }
+            return;
         }
         // On HDFS the length and the time of a file that is open lag behind its content, which may end in half a row.
         if (system instanceof LeaseRecoverable leases && !leases.isFileClosed(path())) {

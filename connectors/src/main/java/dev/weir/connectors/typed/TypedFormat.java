@@ -1,5 +1,6 @@
 package dev.weir.connectors.typed;
 
+import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.io.FieldRange;
 import dev.weir.api.schema.Schema;
@@ -9,6 +10,8 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,27 @@ public interface TypedFormat extends Serializable {
     /** Reads the blocks that lie in one stretch of a file, a batch of rows at a time. */
     interface Reader extends Closeable {
         Schema schema();
+
+        /**
+         * The ids that a table format has given the file's fields, by the names that lead to each. The name of an array's element is
+         * {@code element}, and that of a map's value {@code value}.
+         */
+        default Map<List<String>, Integer> fieldIds() {
+            return Map.of();
+        }
+
+        /** A value from the file's metadata. */
+        default Optional<String> metadata(String key) {
+            return Optional.empty();
+        }
+
+        /** How many of the file's rows come before the current batch. In Avro that holds only for a stretch that starts the file. */
+        long position();
+
+        /** The rows of the current batch that a table has not deleted. */
+        default Selection live(int rows) throws IOException {
+            return Selection.first(rows);
+        }
 
         /** Called once, before {@link #next}. */
         void select(Scan scan) throws IOException;

@@ -44,7 +44,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one split of a typed file into the source's schema. */
-final class TypedReader implements SplitReader {
+public final class TypedReader implements SplitReader {
     private static final int ROWS_IN_A_CALL = 4096;
 
     private final TypedFormat format;
@@ -81,14 +81,15 @@ final class TypedReader implements SplitReader {
      *
      * @param stored what the files are known to hold between them
      */
-    record Wanted(Schema stored, Schema declared, Schema schema, ZoneId zone) {}
+    public record Wanted(Schema stored, Schema declared, Schema schema, ZoneId zone) {}
 
     /** A call to a format's library. */
-    interface Call<T> {
+    public interface Call<T> {
         T call() throws IOException;
     }
 
-    TypedReader(TypedFormat format, FileSplit split, Wanted wanted, TaskContext task, Configuration configuration)
+    public TypedReader(
+            TypedFormat format, FileSplit split, Wanted wanted, TaskContext task, Configuration configuration)
             throws IOException {
         this.format = format;
         this.split = split;
@@ -104,7 +105,8 @@ final class TypedReader implements SplitReader {
                         Math.min(split.end(), split.file().length()),
                         configuration));
         this.own = schema(format, split.file(), reader);
-        this.stale = !TypedSource.merge(wanted.stored(), own).equals(wanted.stored());
+        this.stale = !own.equals(wanted.stored())
+                && !TypedSource.merge(wanted.stored(), own).equals(wanted.stored());
         this.slots = stale ? new int[0] : wanted.stored().match(own.names());
         // Whatever can reject is read, and a reject shows the whole record.
         boolean rejects = IntStream.range(0, slots.length)
@@ -157,7 +159,7 @@ final class TypedReader implements SplitReader {
     }
 
     /** Libraries throw whatever they happen to meet in a damaged file, even a length that no heap could hold. */
-    static <T> T attempt(TypedFormat format, InputFile file, Call<T> call) throws IOException {
+    public static <T> T attempt(TypedFormat format, InputFile file, Call<T> call) throws IOException {
         try {
             return call.call();
         } catch (UserException | InterruptedIOException e) {
@@ -231,7 +233,8 @@ final class TypedReader implements SplitReader {
             placed[slots[column]] = columns[column];
         }
         Origins origins = new Origins(file, split.start() + count, null, task.metadata(), null);
-        Batch stored = new Batch(own.shape(), rows, columns, origins);
+        Batch stored = new Batch(own.shape(), rows, columns, origins)
+                .select(attempt(format, split.file(), () -> reader.live(rows)));
         RowErrors errors = new RowErrors(stored);
         for (int column : converted) {
             placed[slots[column]] = cast(stored, column, errors);
@@ -247,7 +250,8 @@ final class TypedReader implements SplitReader {
         Vector values = stored.column(column);
         Type type = typeOf(column);
         VectorBuilder cast = new VectorBuilder(stored.size());
-        for (int row = 0; row < stored.size(); row++) {
+        for (int i = 0; i < stored.count(); i++) {
+            int row = stored.selection().rows()[i];
             try {
                 Object value = values.value(row);
                 // Old writers do not mark their text as such.

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The digits after the point that a sink's values need, at each place where the type leaves that open and the format does
  * not: a plain {@code decimal}, or a timestamp. A task guesses from its first records and notes what all of them need.
  */
-final class Digits implements Serializable {
+public final class Digits implements Serializable {
     private static final long serialVersionUID = 1;
 
     static final int MICROS = 6;
@@ -81,7 +81,7 @@ final class Digits implements Serializable {
     }
 
     /** @param addedTo whether later runs will have to fit their values into the scales that this one chooses */
-    Digits(Schema schema, Set<Type.Kind> kinds, boolean addedTo) {
+    public Digits(Schema schema, Set<Type.Kind> kinds, boolean addedTo) {
         schema.fields().forEach(field -> find(List.of(field.name()), field.type(), kinds));
         needs.values().forEach(need -> need.leavesRoom = addedTo);
     }
@@ -112,7 +112,7 @@ final class Digits implements Serializable {
         return Stream.concat(path.stream(), Stream.of(name)).toList();
     }
 
-    Digits copy() {
+    public Digits copy() {
         return org.apache.commons.lang3.SerializationUtils.clone(this);
     }
 
@@ -121,7 +121,7 @@ final class Digits implements Serializable {
     }
 
     /** Notes what a batch's records need, and says whether the chosen scales hold for them. */
-    Predicate<Batch> observer(Schema schema) {
+    public Predicate<Batch> observer(Schema schema) {
         Predicate<Batch> all = batch -> true;
         for (Map.Entry<List<String>, Need> place : needs.entrySet()) {
             List<String> path = place.getKey();
@@ -184,7 +184,7 @@ final class Digits implements Serializable {
     }
 
     /** Fixes the scales that are still open by what has been seen, and gives the schema with them. A timestamp's is its type's scale. */
-    Schema choose(Schema schema) {
+    public Schema choose(Schema schema) {
         needs.values().forEach(need -> need.chosen = need.chosen < 0 ? need.best() : need.chosen);
         return settle(schema, List.of());
     }
@@ -209,7 +209,7 @@ final class Digits implements Serializable {
     }
 
     /** @throws UserException if some place's values cannot share 38 digits */
-    Optional<Guessing.Revision> verify(List<Serializable> findings) {
+    public Optional<Guessing.Revision> verify(List<Serializable> findings) {
         Digits all = copy();
         List<String> changes = new ArrayList<>();
         all.needs.forEach((path, need) -> {
@@ -240,7 +240,7 @@ final class Digits implements Serializable {
     }
 
     /** Takes over what an earlier attempt learned, where this schema still has those places. */
-    Digits with(Optional<Serializable> learned) {
+    public Digits with(Optional<Serializable> learned) {
         learned.ifPresent(
                 earlier -> needs.replaceAll((path, need) -> ((Digits) earlier).needs.getOrDefault(path, need)));
         return this;

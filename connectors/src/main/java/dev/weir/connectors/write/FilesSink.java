@@ -2,7 +2,9 @@ package dev.weir.connectors.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.BadRecordException;
 import dev.weir.api.Destroyable;
+import dev.weir.api.UserException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchWriter;
 import dev.weir.api.batch.Rejects;
@@ -21,6 +23,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,7 @@ public final class FilesSink implements FileSink, Guessing {
     private final Digits digits;
 
     private final transient Basis basis;
+    private final @Nullable ReplacedRows replaced;
 
     /** What the sink's columns were taken from, other than its input. */
     public interface Basis {
@@ -46,13 +50,18 @@ public final class FilesSink implements FileSink, Guessing {
         boolean isCurrent(Configuration configuration) throws IOException;
     }
 
-    /** @param learned what the stage's context has */
+    /**
+     * @param replaced the sink's {@code replace-where}, over the arrangement's fields
+     * @param learned what the stage's context has
+     */
     public FilesSink(
             Destination destination,
             RecordFormat format,
             Arrangement arrangement,
             Basis basis,
+            @Nullable ReplacedRows replaced,
             Optional<Serializable> learned) {
+        this.replaced = replaced;
         this.basis = basis;
         this.destination = destination;
         this.format = format;
@@ -86,6 +95,26 @@ public final class FilesSink implements FileSink, Guessing {
     }
 
     @Override
+    public Optional<Predicate<List<String>>> replacedPartitions() {
+        int stored = arrangement.stored().size();
+        return Optional.ofNullable(replaced).map(rows -> folders -> {
+            @Nullable Object[] values = new Object[arrangement.schema().size()];
+            for (int level = 0; level < folders.size(); level++) {
+                try {
+                    values[stored + level] = PartitionNames.valueOf(
+                            folders.get(level), arrangement.schema().field(stored + level));
+                } catch (BadRecordException e) {
+                    throw new UserException(
+                            "Cannot tell whether `replace-where` matches " + String.join("/", folders) + " in "
+                                    + destination.path() + ": " + e.reason() + ".",
+                            e);
+                }
+            }
+            return rows.matches(values);
+        });
+    }
+
+    @Override
     public void writeEmpty(Path file, Configuration configuration) throws IOException {
         try (RecordFormat.Writer writer =
                 format.open(file, digits.copy().choose(arrangement.stored()), 1 << 20, configuration)) {
@@ -113,7 +142,7 @@ public final class FilesSink implements FileSink, Guessing {
         private final RowCodec.Decoder held;
         private boolean holdsAny;
         private boolean fits = true;
-        private @Nullable Partitioner files;
+        private @Nullable Partitioner<List<String>> files;
 
         Writer(Parts parts, TaskContext task, Configuration configuration) {
             this.parts = parts;
@@ -127,6 +156,9 @@ public final class FilesSink implements FileSink, Guessing {
         public void write(Batch given, Rejects rejects) throws IOException {
             RowErrors errors = new RowErrors(given);
             Batch arranged = arrangement.apply(given, errors);
+            if (replaced != null) {
+                replaced.requireInside(arranged, errors);
+            }
             errors.report(given, rejects, (from, to) -> {
                 Batch rest = arranged.select(arranged.selection().between(from, to));
                 writeOpen(files == null ? holdFirst(rest, rejects) : rest, rejects);
@@ -160,7 +192,27 @@ public final class FilesSink implements FileSink, Guessing {
             if (!format.fixesDigitsOf().isEmpty()) {
                 task.report(own);
             }
-            files = new Partitioner(format, stored, arrangement, parts, task, configuration);
+            files = new Partitioner<>(
+                    arrangement.schema(),
+                    stored.size(),
+                    format.leastMemory(stored),
+                    new Partitioner.Destination<>() {
+                        @Override
+                        public List<String> partitionOf(Batch batch, int row) {
+                            return IntStream.range(
+                                            stored.size(), arrangement.schema().size())
+                                    .mapToObj(slot -> PartitionNames.folder(
+                                            arrangement.schema().field(slot).name(),
+                                            batch.column(slot).value(row)))
+                                    .toList();
+                        }
+
+                        @Override
+                        public RecordFormat.Writer open(List<String> partition, long memory) throws IOException {
+                            return format.open(parts.next(partition), stored, memory, configuration);
+                        }
+                    },
+                    task);
             writeOpen(first, rejects);
         }
 

@@ -76,7 +76,7 @@ public enum FolderTypes {
     }
 
     /** @throws BadRecordException if the type cannot hold the value as it is, as a long cannot hold the text 01067 */
-    static @Nullable Object fit(@Nullable Object value, Type type) {
+    public static @Nullable Object fit(@Nullable Object value, Type type) {
         if (value == null || type.is(Type.Kind.ANY)) {
             return value;
         } else if (value instanceof List<?> elements && type.is(Type.Kind.ARRAY)) {

@@ -45,7 +45,7 @@ public final class PartitionNames {
     }
 
     /** Equal values have one folder. */
-    static String folder(String key, @Nullable Object value) {
+    public static String folder(String key, @Nullable Object value) {
         Object plain = value instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : value;
         String name = escape(key) + "="
                 + (plain == null ? NULL : escape(TextWriter.toText(plain).toString()));
@@ -74,13 +74,20 @@ public final class PartitionNames {
         return spelled.equals(NULL) ? Optional.empty() : Optional.of(unescape(spelled));
     }
 
+    /** @throws BadRecordException if the folder's name gives no value of the field's type */
+    public static @Nullable Object valueOf(String folder, Field field) {
+        return Casts.EXACT.cast(
+                value(folder.substring(folder.indexOf('=') + 1))
+                        .map(Text::lenient)
+                        .orElse(null),
+                field.type(),
+                ZoneOffset.UTC);
+    }
+
     /** The name for the value that a folder's name gives the field, or the same name if it gives none. */
     static String respell(String folder, Field field) {
         try {
-            Text text = value(folder.substring(folder.indexOf('=') + 1))
-                    .map(Text::lenient)
-                    .orElse(null);
-            return folder(field.name(), Casts.EXACT.cast(text, field.type(), ZoneOffset.UTC));
+            return folder(field.name(), valueOf(folder, field));
         } catch (UserException | BadRecordException e) {
             return folder;
         }

@@ -8,7 +8,6 @@ import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.codec.ValueCodec;
-import dev.weir.api.io.FileSink;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
@@ -23,32 +22,28 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 
 /**
  * Writes one file for each partition that a task meets, with only a few open at once. The records of the others wait on
  * disk, shared out by hash, and each share is then written in the same way.
  */
-final class Partitioner implements Closeable {
+public final class Partitioner<P> implements Closeable {
     private static final int MOST_OPEN = 32;
     private static final int SHARES = 32;
     private static final long MOST_MEMORY = 128 << 20;
 
-    private final RecordFormat format;
-    private final Schema stored;
-    private final Arrangement arrangement;
-    private final FileSink.Parts parts;
+    private final Schema schema;
+    private final int storedFields;
+    private final Destination<P> destination;
     private final TaskContext task;
-    private final Configuration configuration;
     private final int mostOpen;
     private final RowCodec rows;
     private final ByteWriter buffer = new ByteWriter();
-    private final Map<List<String>, RecordFormat.Writer> open = new HashMap<>();
+    private final Map<P, RecordFormat.Writer> open = new HashMap<>();
     private final Map<Integer, Share> shares = new HashMap<>();
     private final Deque<java.nio.file.Path> waiting = new ArrayDeque<>();
 
@@ -56,32 +51,43 @@ final class Partitioner implements Closeable {
 
     private record Share(java.nio.file.Path file, DataOutputStream out) {}
 
-    Partitioner(
-            RecordFormat format,
-            Schema stored,
-            Arrangement arrangement,
-            FileSink.Parts parts,
-            TaskContext task,
-            Configuration configuration) {
-        this.format = format;
-        this.stored = stored;
-        this.arrangement = arrangement;
-        this.parts = parts;
+    /**
+     * Where the files go.
+     *
+     * @param <P> what identifies a partition. Equal ones share a file
+     */
+    public interface Destination<P> {
+        /** @throws UserException if the row's values can name no partition */
+        P partitionOf(Batch batch, int row);
+
+        /** @param memory about how many bytes the writer may hold on to */
+        RecordFormat.Writer open(P partition, long memory) throws IOException;
+    }
+
+    /**
+     * @param schema the fields that the files hold, and after them those that decide the partition
+     * @param leastMemory what one open file takes
+     */
+    public Partitioner(
+            Schema schema, int storedFields, long leastMemory, Destination<P> destination, TaskContext task) {
+        this.schema = schema;
+        this.storedFields = storedFields;
+        this.destination = destination;
         this.task = task;
-        this.configuration = configuration;
-        this.mostOpen = arrangement.partitionFields() == 0
-                ? 1
-                : (int) Math.max(1, Math.min(MOST_OPEN, memory() / format.leastMemory(stored)));
-        this.rows = RowCodec.ofAll(arrangement.schema(), task.metadata());
+        this.mostOpen =
+                storedFields == schema.size() ? 1 : (int) Math.max(1, Math.min(MOST_OPEN, memory() / leastMemory));
+        this.rows = RowCodec.ofAll(schema, task.metadata());
     }
 
     private long memory() {
         return Math.min(MOST_MEMORY, task.memory());
     }
 
-    void write(Batch batch, Rejects rejects) throws IOException {
-        if (arrangement.partitionFields() == 0) {
-            write(List.of(), batch, rejects);
+    public void write(Batch batch, Rejects rejects) throws IOException {
+        if (batch.count() == 0) {
+            return;
+        } else if (storedFields == schema.size()) {
+            write(destination.partitionOf(batch, batch.selection().rows()[0]), batch, rejects);
             return;
         }
         // Each partition's rows, by the bytes of its values, so that a folder's name is spelled once for the batch.
@@ -89,7 +95,7 @@ final class Partitioner implements Closeable {
         for (int i = 0; i < batch.count(); i++) {
             int row = batch.selection().rows()[i];
             buffer.clear();
-            for (int slot = stored.size(); slot < arrangement.schema().size(); slot++) {
+            for (int slot = storedFields; slot < schema.size(); slot++) {
                 ValueCodec.write(batch.column(slot), row, buffer);
             }
             IntStream.Builder group = groups.get(new Text(buffer.array(), 0, buffer.size()));
@@ -100,12 +106,12 @@ final class Partitioner implements Closeable {
             group.add(row);
         }
         // Values such as 1 and 1.0 have other bytes and the same folder, in which their rows keep their order.
-        Map<List<String>, int[]> partitions = new LinkedHashMap<>();
+        Map<P, int[]> partitions = new LinkedHashMap<>();
         for (IntStream.Builder group : groups.values()) {
             int[] members = group.build().toArray();
             try {
                 partitions.merge(
-                        folders(batch, members[0]),
+                        destination.partitionOf(batch, members[0]),
                         members,
                         (some, more) -> IntStream.concat(IntStream.of(some), IntStream.of(more))
                                 .sorted()
@@ -114,7 +120,7 @@ final class Partitioner implements Closeable {
                 rejects.fail(batch, members[0], e);
             }
         }
-        for (Map.Entry<List<String>, int[]> partition : partitions.entrySet()) {
+        for (Map.Entry<P, int[]> partition : partitions.entrySet()) {
             write(
                     partition.getKey(),
                     batch.select(new Selection(partition.getValue(), partition.getValue().length)),
@@ -122,18 +128,10 @@ final class Partitioner implements Closeable {
         }
     }
 
-    private List<String> folders(Batch batch, int row) {
-        return IntStream.range(stored.size(), arrangement.schema().size())
-                .mapToObj(slot -> PartitionNames.folder(
-                        arrangement.schema().field(slot).name(),
-                        batch.column(slot).value(row)))
-                .toList();
-    }
-
-    private void write(List<String> partition, Batch batch, Rejects rejects) throws IOException {
+    private void write(P partition, Batch batch, Rejects rejects) throws IOException {
         RecordFormat.Writer writer = open.get(partition);
         if (writer == null && open.size() < mostOpen) {
-            writer = format.open(parts.next(partition), stored, memory() / mostOpen, configuration);
+            writer = destination.open(partition, memory() / mostOpen);
             open.put(partition, writer);
         }
         if (writer != null) {
@@ -161,8 +159,8 @@ final class Partitioner implements Closeable {
         share.out().write(buffer.array(), 0, buffer.size());
     }
 
-    void finish() throws IOException {
-        RowCodec.Decoder postponed = rows.decoder(arrangement.schema().shape(), task.batchRows());
+    public void finish() throws IOException {
+        RowCodec.Decoder postponed = rows.decoder(schema.shape(), task.batchRows());
         for (endRound(); !waiting.isEmpty(); endRound()) {
             java.nio.file.Path file = waiting.pop();
             try (DataInputStream in =

@@ -1,4 +1,5 @@
 package dev.weir.etl.file;
+import java.math.BigInteger;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Expression;
@@ -182,7 +183,7 @@ public record ConfigBinder(
         if (raw == String.class || raw == Name.class) {
             return raw == Name.class ? new Name(text, scalar.location()) : text;
         } else if (raw == long.class || raw == Long.class) {
-            return text.matches("[0-9]{1,18}")
+            return text.matches("[0-9]{1,19}") && new BigInteger(text).bitLength() < Long.SIZE
                     ? Long.valueOf(text)
                     : fail(scalar, "needs a whole number, 0 or more, as its " + spec.name() + ".");
         } else if (raw == Duration.class) {

@@ -73,8 +73,17 @@ public record Confinement(List<URI> folders) {
             throw new UserException("has the path " + text
                     + ". One with a hidden name, a backslash, or a slash in braces " + RESERVED + ".");
         }
-        org.apache.hadoop.fs.Path path = FileSystems.parse(text);
-        URI named = path.toUri();
+        requireKnownSystem(FileSystems.parse(text).toUri(), text);
+        require(List.of(FileSystems.qualify(text, configuration)), configuration);
+    }
+
+    /** As {@link #require(List, Configuration)}, for a path that some metadata names. No other file system is asked. */
+    public void requireFound(org.apache.hadoop.fs.Path path, Configuration configuration) throws IOException {
+        requireKnownSystem(path.toUri(), path.toString());
+        require(List.of(FileSystems.of(path, configuration).makeQualified(path)), configuration);
+    }
+
+    private void requireKnownSystem(URI named, String text) {
         if ((named.getScheme() != null || named.getAuthority() != null)
                 && folders.stream()
                         .noneMatch(folder -> folder.getScheme().equals(named.getScheme())
@@ -82,7 +91,6 @@ public record Confinement(List<URI> folders) {
                                         || named.getAuthority().equals(folder.getAuthority())))) {
             throw outside(text);
         }
-        require(List.of(FileSystems.qualify(text, configuration)), configuration);
     }
 
     /** @throws UserException unless each lies in one of the folders, once links have been followed */

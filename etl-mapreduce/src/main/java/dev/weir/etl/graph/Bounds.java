@@ -6,6 +6,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.etl.file.Confinement;
+import dev.weir.etl.file.Tree;
 import dev.weir.etl.publish.Target;
 import java.io.IOException;
 import java.util.List;
@@ -15,7 +16,9 @@ import org.apache.hadoop.conf.Configuration;
 record Bounds(Confinement confinement, Configuration configuration) {
     /** Before the plugin has touched anything. {@link ConfigBinder} checks each property's reach. */
     static void requireConnection(PlanningContext stage, Plugin<?> plugin) {
-        if (plugin instanceof Connects
+        if (plugin instanceof Connects connects
+                && connects.reachesSystem(
+                        stage.entry().properties().toValues(Tree.Scalar::text).keySet())
                 && !Connection.isUsedBy(stage, plugin)
                 && Confinement.of(stage.configuration()).isPresent()) {
             throw new UserException("needs a `connection`. Any other way to its system " + Confinement.RESERVED + ".");

@@ -1,6 +1,7 @@
 package dev.weir.etl.graph;
 
 import dev.weir.api.io.Incremental;
+import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
@@ -36,6 +37,10 @@ public final class Expansion {
      *     read them again. If it says no, the uses share one read
      */
     public Expansion(List<PlannedStage> stages, Predicate<String> rereads) {
+        this(stages, rereads, true);
+    }
+
+    private Expansion(List<PlannedStage> stages, Predicate<String> rereads, boolean expandsSinks) {
         this.stages = stages;
         this.rereads = rereads;
         for (PlannedStage stage : stages) {
@@ -43,6 +48,10 @@ public final class Expansion {
             positions.put(stage.name(), position);
             if (stage.operator() instanceof Steps made) {
                 expand(stage, position, made.parts());
+            } else if (expandsSinks
+                    && stage.operator() instanceof Sink sink
+                    && sink.steps().isPresent()) {
+                expand(stage, position, sink.steps().get().parts());
             } else {
                 add(
                         new PlannedStage(
@@ -57,9 +66,9 @@ public final class Expansion {
         }
     }
 
-    /** The steps of some stages, with each source read once. */
+    /** The steps of some stages, with each source read once. A sink stays one step. */
     public static List<PlannedStage> of(List<PlannedStage> stages) {
-        return new Expansion(stages, name -> false).steps();
+        return new Expansion(stages, name -> false, false).steps();
     }
 
     /** The name of the stage that has the step of this name. */
@@ -118,6 +127,11 @@ public final class Expansion {
                 } else if (feed instanceof Steps.EarlierStep from) {
                     inputs.add(new Port(nameOf(stage.name(), from.step(), parts.size()), StagePlan.MAIN));
                     schemas.add(parts.get(from.step()).plan().schema());
+                } else if (feed instanceof Steps.OwnSource source) {
+                    inputs.add(add(
+                            new PlannedStage(name, stage.type(), List.of(), List.of(), source.plan(), UNUSED),
+                            new Ownership(position, Ownership.Role.INNER, 0, source.label(), -1)));
+                    schemas.add(source.plan().schema());
                 } else {
                     StagePlan one = StagePlan.of(new OneRecordSource(), Schema.EMPTY, new FieldFlow().neverRejects());
                     inputs.add(add(

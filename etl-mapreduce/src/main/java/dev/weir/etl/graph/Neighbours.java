@@ -13,6 +13,8 @@ import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.io.Streaming;
+import dev.weir.api.plugin.Operator;
+import dev.weir.api.plugin.RangeFilter;
 import dev.weir.api.plugin.Selective;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
@@ -48,6 +50,16 @@ record Neighbours(Wiring wiring, Map<String, PlannedStage> planned) {
 
     /** See {@link SourceContext#mayBeKept}. */
     Predicate<Event> mayBeKept(String stage, Schema known, PlanningContext.Shared shared) {
+        // A source that a stage has added to its inputs has that stage's name, a dot, and its own.
+        String[] names = stage.split("\\.", 2);
+        for (PipelineFile.StageEntry owner :
+                names.length == 2 ? wiring.ordered() : List.<PipelineFile.StageEntry>of()) {
+            if (owner.name().text().equals(names[0])
+                    && shared.plugins().find(owner.type().text()) instanceof Selective<?> selective) {
+                return test(
+                        selective, new PlanningContext(owner, List.of(names[1]), List.of(known), shared.quiet(), this));
+            }
+        }
         return mayBeKept(stage, known, shared, new HashSet<>());
     }
 
@@ -72,6 +84,34 @@ record Neighbours(Wiring wiring, Map<String, PlannedStage> planned) {
         return event -> readers.isEmpty() || readers.stream().anyMatch(reader -> reader.test(event));
     }
 
+    /** See {@link SourceContext#filtersAfter}. */
+    List<Operator> filtersAfter(String source, Schema schema, PlanningContext.Shared shared) {
+        List<Operator> filters = new ArrayList<>();
+        for (String stage = source; filters.size() < wiring.ordered().size(); ) {
+            Port port = new Port(stage, StagePlan.MAIN);
+            List<PipelineFile.StageEntry> readers = wiring.ordered().stream()
+                    .filter(reader -> wiring.links(reader.name().text()).stream()
+                            .anyMatch(link -> link.port().equals(port)))
+                    .toList();
+            if (readers.size() != 1
+                    || !(shared.plugins().find(readers.get(0).type().text()) instanceof Selective<?> selective)
+                    || !selective.passesRecordsOn()) {
+                break;
+            }
+            PlanningContext context =
+                    new PlanningContext(readers.get(0), List.of(stage), List.of(schema), shared.quiet(), none(shared));
+            List<PlannedStage> reader = context.stages(selective, List.of(port), List.of(schema));
+            if (reader.size() != 1
+                    || !(reader.get(0).operator() instanceof RangeFilter)
+                    || context.shared().problems().count(Problems.Severity.UNSEEN) > 0) {
+                break;
+            }
+            filters.add(reader.get(0).operator());
+            stage = reader.get(0).name();
+        }
+        return filters;
+    }
+
     private static <C extends Record> Predicate<Event> test(Selective<C> plugin, PlanningContext context) {
         return context.binder()
                 .bind(plugin.configuration(), context.entry().properties())
@@ -93,15 +133,17 @@ record Neighbours(Wiring wiring, Map<String, PlannedStage> planned) {
             stage.inputs().forEach(port -> reaching.add(port.stage()));
             if (stage.operator() instanceof Streaming) {
                 return OptionalLong.empty();
-            } else if (stage.operator() instanceof Source source) {
-                most = Math.max(
-                        most,
-                        source.bytes()
-                                / USUAL_FIELD_BYTES
-                                / Math.max(1, stage.plan().schema().size()));
+            } else if (stage.isSource()) {
+                most = Math.max(most, recordsOf(stage));
             }
         }
         return OptionalLong.of(most);
+    }
+
+    static long recordsOf(PlannedStage source) {
+        return ((Source) source.operator()).bytes()
+                / USUAL_FIELD_BYTES
+                / Math.max(1, source.plan().schema().size());
     }
 
     /** See {@link StageContext#sample}. */

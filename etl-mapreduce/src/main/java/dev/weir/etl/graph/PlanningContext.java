@@ -18,6 +18,7 @@ import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
+import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
@@ -266,6 +267,23 @@ record PlanningContext(
         return source.plan().schema();
     }
 
+    @Override
+    public Schema addInput(Name data, String type, Map<String, Object> properties) throws IOException {
+        String name = entry.name().text() + "." + data.text();
+        Optional<StagePlan> standIn = shared.session().standIn(name);
+        declared.added.add(
+                standIn.isPresent()
+                        ? source(name, standIn.get(), Optional.empty())
+                        : planSource(name, data, "table", new SourceDefinition(type, properties), shared));
+        return declared.added.get(declared.added.size() - 1).plan().schema();
+    }
+
+    /** With those that the stage has added. */
+    @Override
+    public List<Schema> inputs() {
+        return declared.added.isEmpty() ? inputs : withAdded(inputs);
+    }
+
     private static PlannedStage source(String name, StagePlan plan, Optional<StageData> data) {
         return new PlannedStage(
                 name, DatasetNames.PROPERTY, List.of(), List.of(), plan, new PlannedStage.Usage(Set.of(), 0, data));
@@ -304,8 +322,9 @@ record PlanningContext(
         }
         return source(
                 stage,
-                plan.orElseThrow(() -> new UserException(subject + " as the catalog defines it.")),
-                context.declared.data.map(data -> data.foundBy(dataset)));
+                plan.orElseThrow(() ->
+                        new UserException(subject + (kind.equals("table") ? "." : " as the catalog defines it."))),
+                context.declared.data.map(data -> kind.equals("table") ? data : data.foundBy(dataset)));
     }
 
     private String subject() {
@@ -332,12 +351,16 @@ record PlanningContext(
 
     @Override
     public OptionalLong inputRecords(int input) {
-        return neighbours.records(inputNames.get(input));
+        return input < inputNames.size()
+                ? neighbours.records(inputNames.get(input))
+                : OptionalLong.of(Neighbours.recordsOf(declared.added.get(input - inputNames.size())));
     }
 
     @Override
     public boolean inputHasStoredTypes(int input) {
-        PlannedStage stage = neighbours.planned().get(inputNames.get(input));
+        PlannedStage stage = input < inputNames.size()
+                ? neighbours.planned().get(inputNames.get(input))
+                : declared.added.get(input - inputNames.size());
         return stage != null && stage.operator() instanceof Source source && source.hasStoredTypes();
     }
 
@@ -423,5 +446,40 @@ record PlanningContext(
     @Override
     public Predicate<Event> mayBeKept(Schema known) {
         return neighbours.mayBeKept(entry.name().text(), known, shared);
+    }
+
+    @Override
+    public boolean isRecovering() {
+        return shared.session().isRecovering();
+    }
+
+    @Override
+    public boolean getsIncrement() {
+        return !inputNames.isEmpty()
+                && Pipeline.fedOnlyByIncrements(
+                                neighbours.planned().values(),
+                                source -> !source.markBefore().isEmpty())
+                        .containsAll(inputNames);
+    }
+
+    @Override
+    public void requireAllowed(Path path) throws IOException {
+        Optional<Confinement> confinement = Confinement.of(configuration());
+        if (confinement.isPresent()) {
+            confinement.get().requireFound(path, configuration());
+        }
+    }
+
+    @Override
+    public List<Operator> filtersAfter(Schema schema) {
+        return neighbours.filtersAfter(entry.name().text(), schema, shared);
+    }
+
+    @Override
+    public List<Source> earlierSources() {
+        return neighbours.planned().values().stream()
+                .filter(PlannedStage::isSource)
+                .map(stage -> (Source) stage.operator())
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.etl.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.UserException;
 import dev.weir.api.io.Datasets;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Plugin;
@@ -12,7 +13,9 @@ import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
+import dev.weir.etl.file.Tree;
 import dev.weir.etl.security.Identity;
 import java.io.IOException;
 import java.io.Serializable;
@@ -46,6 +49,11 @@ public record Validator(
 
         /** See {@link SourceContext#willList}. */
         default void willList(Path path, Configuration configuration) throws IOException {}
+
+        /** See {@link SourceContext#isRecovering}. */
+        default boolean isRecovering() {
+            return false;
+        }
 
         /** What takes the place of a source that a stage has added to its inputs, such as an earlier sample of it. */
         default Optional<StagePlan> standIn(String source) {
@@ -242,5 +250,28 @@ public record Validator(
                                                 + "\" in `discard`."));
             }
         }
+    }
+
+    /**
+     * A stage's configuration, bound as it would be in a pipeline, with its connection and its secrets in place.
+     *
+     * @param properties as a pipeline file would hold them
+     * @throws UserException if they are wrong
+     */
+    public <C extends Record> C bind(Plugin<C> plugin, Map<String, Object> properties) throws IOException {
+        String type = plugin.configuration().getAnnotation(Stage.class).type();
+        Problems problems = new Problems(new PipelineText(type, "stages:\n  - type: " + type + "\n"));
+        PipelineFile file =
+                PipelineFile.read(parameters, configuration, problems).orElseThrow();
+        PipelineFile.StageEntry written = file.stages().get(0);
+        PlanningContext.Shared shared =
+                new PlanningContext.Shared(file, problems, configuration, Session.NONE, plugins, datasets);
+        PipelineFile.StageEntry entry =
+                new PipelineFile.StageEntry(written.name(), written.type(), List.of(), (Tree.Mapping)
+                        Tree.of(properties, written.type().location()));
+        return new PlanningContext(entry, List.of(), List.of(), shared, Neighbours.none(shared))
+                .bind(plugin)
+                .filter(bound -> problems.count(Problems.Severity.ERROR) == 0)
+                .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
     }
 }

@@ -4,6 +4,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Source;
+import dev.weir.etl.jar.ClusterClasses;
 import dev.weir.etl.plan.JobPlan;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.plan.Segment;
@@ -25,7 +26,6 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.util.ApplicationClassLoader;
 
 /** Builds one Hadoop job. */
 public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources resources) {
@@ -48,7 +48,8 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
                                 tasks.sinkFolders().entrySet().stream()
                                         .filter(sink ->
                                                 tasks.steps().get(sink.getKey()).operator() instanceof FileSink)
-                                        .map(Map.Entry::getValue),
+                                        .map(Map.Entry::getValue)
+                                        .filter(folder -> !FileSystems.isObjectStore(new Path(folder))),
                                 Stream.of(tasks.folder().output().toUri()))
                         .toList(),
                 configuration);
@@ -69,10 +70,8 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
             NioLocalFileSystem.forget(configuration);
             // Weir's own Jackson must win over the cluster's, which may be far older.
             configuration.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
-            // ORC's vectors are in weir.jar too, though their package is under Hadoop's.
-            configuration.setIfUnset(
-                    MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES,
-                    "-org.apache.hadoop.hive.," + ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT);
+
+            configuration.setIfUnset(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER_SYSTEM_CLASSES, ClusterClasses.list());
             // Hadoop would call a job a success though some of its tasks, and their rows, were lost.
             configuration.setInt(MRJobConfig.MAP_FAILURES_MAX_PERCENT, 0);
             configuration.setInt(MRJobConfig.REDUCE_FAILURES_MAXPERCENT, 0);
@@ -141,7 +140,7 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
 
     /** The defaults of Hadoop's local runner suit one task in a heap of its own. Here all share this process. */
     private void tuneLocalJobRunner(Configuration configuration) {
-        String scratch = FileSystems.toLocal(tasks.folder().path()).toString();
+        String scratch = tasks.folder().local().toString();
         if (scratch.contains(",") || scratch.contains("${")) {
             throw new UserException("Hadoop cannot work in " + scratch + ", which has a comma or a ${ in it. Set "
                     + Resources.SCRATCH + " to another folder.");

@@ -47,7 +47,7 @@ public final class LocalJob implements StartedJob {
         List<InputSplit> splits = new PieceInputFormat().getSplits(job);
         job.getConfiguration().setInt(MRJobConfig.NUM_MAPS, splits.size());
         for (int index = 0; index < splits.size(); index++) {
-            mapOutputs.add(folder.resolve("map-" + index));
+            mapOutputs.add(folder.resolve(job.getJobID() + "-map-" + index));
             mappers.add(LocalTask.mapper(job, index, splits.get(index), mapOutputs.get(index)));
         }
         for (int index = 0; index < job.getNumReduceTasks(); index++) {

@@ -1,6 +1,7 @@
 package dev.weir.etl.job;
 
 import dev.weir.api.io.FileSystems;
+import dev.weir.etl.task.JobFolder;
 import dev.weir.etl.task.Serial;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,10 +42,15 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
     public OutputCommitter getOutputCommitter(TaskAttemptContext context) {
         try {
             List<FileOutputCommitter> committers = new ArrayList<>();
+            List<Path> onObjectStores = new ArrayList<>();
             for (URI folder : Serial.get(context.getConfiguration(), FOLDERS, URI[].class)) {
-                committers.add(new FileOutputCommitter(new Path(folder), context));
+                if (FileSystems.isObjectStore(new Path(folder))) {
+                    onObjectStores.add(new Path(folder));
+                } else {
+                    committers.add(new FileOutputCommitter(new Path(folder), context));
+                }
             }
-            return new Committers(committers);
+            return new Committers(committers, onObjectStores);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -53,8 +59,12 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
     private static final class Committers extends OutputCommitter {
         private final List<FileOutputCommitter> committers;
 
-        Committers(List<FileOutputCommitter> committers) {
+        /** The folders in which one small object commits a task, since a rename there is a copy that can stop halfway. */
+        private final List<Path> onObjectStores;
+
+        Committers(List<FileOutputCommitter> committers, List<Path> onObjectStores) {
             this.committers = committers;
+            this.onObjectStores = onObjectStores;
         }
 
         @Override
@@ -86,6 +96,12 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
                     throw new IOException("The task's output has gone from " + committer.getWorkPath());
                 }
                 committer.commitTask(context);
+            }
+            for (Path folder : onObjectStores) {
+                FileSystems.writeWhole(
+                        JobFolder.commitMarker(folder, context.getTaskAttemptID()),
+                        context.getTaskAttemptID().toString(),
+                        FileSystems.of(folder, context.getConfiguration()));
             }
         }
 

@@ -27,6 +27,9 @@ public record Resources(Configuration configuration) {
     /** Where runs keep their scratch files. On a cluster it must be a folder that every task can reach. */
     public static final String SCRATCH = "weir.scratch";
 
+    /** Stands for the working directory where a run asks whether a dead run was started from the same place. */
+    public static final String WORKING_DIRECTORY = "weir.working-directory";
+
     /** The namespace that a run belongs to. */
     public static final String NAMESPACE = "weir.namespace";
 

@@ -3,14 +3,17 @@ package dev.weir.etl.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
+import dev.weir.api.io.StagedFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -84,6 +87,16 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
         target().system().setPermission(folder.path(), new FsPermission((short) 0700));
         // A file takes its erasure coding and its kind of storage from the folder that it is written in.
         copyPolicies(target().path(), folder.path());
+        if (target().isObjectStore()) {
+            UploadedParts.announce(
+                    folder,
+                    destination().single() ? new Path(folder.path(), "parts") : target().path(),
+                    names().suffix(destination().extension()));
+        }
+    }
+
+    private PartNames names() {
+        return new PartNames(folder.runId(), destination().mode() == FileSink.Mode.APPEND ? request.workId() : "");
     }
 
     private void copyPolicies(Path from, Path to) throws IOException {
@@ -93,10 +106,50 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
         }
     }
 
-    /** Makes the staged output from the parts in these folders, in their order. */
-    void assemble(List<Path> partFolders) throws IOException {
+    /**
+     * Makes the staged output.
+     *
+     * @param partFolders where the jobs staged their parts, in order
+     * @param messages the tasks', which on an object store list the parts instead
+     */
+    void assemble(List<Path> partFolders, List<CommitMessage> messages) throws IOException {
+        boolean exists = target().system().exists(target().path());
+        // A stream would otherwise add an empty file with each batch.
+        boolean needsFile = destination().partitionKeys().isEmpty() && (mode() != FileSink.Mode.APPEND || !exists);
+        if (target().isObjectStore()) {
+            new UploadedOutput(folder)
+                    .assemble(
+                            request.sink(),
+                            messages.stream()
+                                    .flatMap(message -> StagedFile.parse(message.text()).stream())
+                                    .toList(),
+                            request.keepsOld() && destination().single() && exists,
+                            Optional.of(names().of(0, 1, destination().extension()))
+                                    .filter(name -> needsFile),
+                            configuration);
+        } else {
+            moveParts(partFolders, exists, needsFile);
+        }
+        if (mode().addsFiles()) {
+            FolderLayout layout = new FolderLayout(request.sink(), target());
+            layout.requireSameSpelling(folder.partitions());
+            Optional<Predicate<List<String>>> replaced = request.sink().replacedPartitions();
+            if (replaced.isPresent() && mode() == FileSink.Mode.REPLACE_PARTITIONS) {
+                folder.alsoReplace(
+                        layout.partitions().stream().filter(replaced.get()).toList());
+            }
+        }
+        requireNoIncrementReplaces();
+        // The journal is written here next, and an erasure-coded file cannot be flushed to its disks.
+        copyPolicies(folder.path().getParent(), folder.path());
+        if (mode() != FileSink.Mode.APPEND && exists && !target().isObjectStore()) {
+            inherit(target().path(), folder.staged());
+            folder.chooseHowToReplace(mode());
+        }
+    }
+
+    private void moveParts(List<Path> partFolders, boolean exists, boolean needsFile) throws IOException {
         FileSystem system = target().system();
-        boolean exists = system.exists(target().path());
         Map<Path, List<Path>> partitions = new LinkedHashMap<>();
         if (request.keepsOld() && destination().single() && exists) {
             copyOldFile().ifPresent(old -> partitions.put(folder.staged(), new ArrayList<>(List.of(old))));
@@ -105,10 +158,7 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
             collect(partFolder, folder.staged(), partitions);
         }
         Path made = new Path(folder.path(), "whole");
-        // A stream would otherwise add an empty file with each batch.
-        if (partitions.isEmpty()
-                && destination().partitionKeys().isEmpty()
-                && (mode() != FileSink.Mode.APPEND || !exists)) {
+        if (partitions.isEmpty() && needsFile) {
             request.sink().writeEmpty(made, configuration);
             partitions.put(folder.staged(), system.exists(made) ? List.of(made) : List.of());
         }
@@ -124,9 +174,9 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
             }
             system.create(new Path(folder.staged(), RunFolder.SUCCESS)).close();
         }
-        if (mode().addsFiles()) {
-            new FolderLayout(request.sink(), target()).requireSameSpelling(folder.staged());
-        }
+    }
+
+    private void requireNoIncrementReplaces() throws IOException {
         for (Path replaced : request.isIncrement() && mode() == FileSink.Mode.REPLACE_PARTITIONS
                 ? folder.replacedBy(mode())
                 : List.<Path>of()) {
@@ -135,12 +185,6 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
                         "Will not replace " + FileSystems.show(replaced)
                                 + " with an incremental source's new rows, since its earlier ones would be lost. Use `mode: append`.");
             }
-        }
-        // The journal is written here next, and an erasure-coded file cannot be flushed to its disks.
-        copyPolicies(folder.path().getParent(), folder.path());
-        if (mode() != FileSink.Mode.APPEND && exists) {
-            inherit(target().path(), folder.staged());
-            folder.chooseHowToReplace(mode());
         }
     }
 
@@ -174,8 +218,7 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
 
     private void name(List<Path> parts, Path staged) throws IOException {
         target().system().mkdirs(staged);
-        PartNames names =
-                new PartNames(folder.runId(), destination().mode() == FileSink.Mode.APPEND ? request.workId() : "");
+        PartNames names = names();
         for (int i = 0; i < parts.size(); i++) {
             target().move(
                             parts.get(i),

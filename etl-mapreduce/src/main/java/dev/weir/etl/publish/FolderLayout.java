@@ -5,10 +5,12 @@ import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.TableFormats;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -57,27 +59,45 @@ record FolderLayout(FileSink sink, Target target) {
         }
     }
 
-    void requireSameSpelling(Path staged) throws IOException {
-        requireSameSpelling(target.path(), staged, 0);
+    /** The partitions that the destination has, each as the names of its folders. */
+    List<List<String>> partitions() throws IOException {
+        List<List<String>> found = List.of(List.of());
+        for (String key : keys()) {
+            List<List<String>> deeper = new ArrayList<>();
+            for (List<String> above : found) {
+                target.list(RunFolder.under(target.path(), above)).stream()
+                        .filter(file ->
+                                file.isDirectory() && file.getPath().getName().startsWith(key + "="))
+                        .forEach(folder -> deeper.add(Stream.concat(
+                                        above.stream(),
+                                        Stream.of(folder.getPath().getName()))
+                                .toList()));
+            }
+            found = deeper;
+        }
+        return found;
+    }
+
+    void requireSameSpelling(List<List<String>> partitions) throws IOException {
+        requireSameSpelling(target.path(), partitions, 0);
     }
 
     /** A partition that another writer spelled otherwise, as month=01 for month=1, would be read as another value, and would stay beside its replacement. */
-    private void requireSameSpelling(Path present, Path staged, int level) throws IOException {
+    private void requireSameSpelling(Path present, List<List<String>> partitions, int level) throws IOException {
         if (level == keys().size()) {
             return;
         }
-        Set<String> written = target.list(staged).stream()
-                .map(file -> file.getPath().getName())
-                .collect(Collectors.toSet());
+        Map<String, List<List<String>>> written =
+                partitions.stream().collect(Collectors.groupingBy(names -> names.get(level)));
         for (FileStatus old : target.list(present)) {
             String name = old.getPath().getName();
             String own = name.startsWith(keys().get(level) + "=") ? sink.partitionName(level, name) : name;
-            if (written.contains(own) && !own.equals(name)) {
+            if (written.containsKey(own) && !own.equals(name)) {
                 throw new UserException(
                         "Will not write \"" + own + "\" beside " + FileSystems.show(old.getPath())
                                 + ", which holds the same value. Rename that folder, or write the field as text that is spelled like it.");
-            } else if (written.contains(own) && old.isDirectory()) {
-                requireSameSpelling(old.getPath(), FileSystems.child(staged, own), level + 1);
+            } else if (written.containsKey(own) && old.isDirectory()) {
+                requireSameSpelling(old.getPath(), written.get(own), level + 1);
             }
         }
     }

@@ -77,8 +77,8 @@ record Journal(String runId, List<Entry> entries) {
             if (!folder.target().system().exists(file)) {
                 folder.target().writeWhole(file, text);
             }
-            folder.target().sync(file);
-            folder.target().sync(folder.path());
+            FileSystems.sync(file);
+            FileSystems.sync(folder.path());
         }
     }
 

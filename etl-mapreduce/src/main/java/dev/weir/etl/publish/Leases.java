@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -31,6 +32,7 @@ final class Leases implements Closeable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
     private static final String SUFFIX = ".lease";
+    private static final String RENEWAL = ".renewal-";
     private static final int TRIES = 4;
 
     private final String runId;
@@ -102,21 +104,39 @@ final class Leases implements Closeable {
             if (name.endsWith(SUFFIX) && !name.equals(runId + SUFFIX)) {
                 String rivalId = name.substring(0, name.length() - SUFFIX.length());
                 Optional<Owner> rival = target.read(file.getPath()).flatMap(Owner::parse);
-                if (isAlive(rival, file)) {
+                if (isAlive(rival, file, target)) {
                     return Optional.of(rivalId);
                 }
                 rival.ifPresent(dead -> removeScratch(dead, rivalId));
-                target.delete(file.getPath());
+                remove(file.getPath(), target);
             } else if (name.endsWith(".draft")
-                    && !isAlive(target.read(file.getPath()).flatMap(Owner::parse), file)) {
+                    && !isAlive(target.read(file.getPath()).flatMap(Owner::parse), file, target)) {
+                target.delete(file.getPath());
+            } else if (name.contains(SUFFIX + RENEWAL) && isExpired(file)) {
                 target.delete(file.getPath());
             }
         }
         return Optional.empty();
     }
 
-    private static boolean isAlive(Optional<Owner> owner, FileStatus lease) throws IOException {
-        return (owner.isPresent() && owner.get().isHere()) ? owner.get().isRunning() : !isExpired(lease);
+    private static boolean isAlive(Optional<Owner> owner, FileStatus lease, Target target) throws IOException {
+        return (owner.isPresent() && owner.get().isHere())
+                ? owner.get().isRunning()
+                : !isExpired(lease)
+                        || !renewalsOf(lease.getPath(), target).stream().allMatch(Leases::isExpired);
+    }
+
+    private static List<FileStatus> renewalsOf(Path lease, Target target) throws IOException {
+        return target.list(target.hidden()).stream()
+                .filter(file -> file.getPath().getName().startsWith(lease.getName() + RENEWAL))
+                .toList();
+    }
+
+    private static void remove(Path lease, Target target) throws IOException {
+        target.delete(lease);
+        for (FileStatus renewal : renewalsOf(lease, target)) {
+            target.delete(renewal.getPath());
+        }
     }
 
     private static List<FileStatus> leasesOn(Target target) throws IOException {
@@ -127,7 +147,7 @@ final class Leases implements Closeable {
 
     static boolean haveNoneAlive(Target target) throws IOException {
         for (FileStatus lease : leasesOn(target)) {
-            if (isAlive(target.read(lease.getPath()).flatMap(Owner::parse), lease)) {
+            if (isAlive(target.read(lease.getPath()).flatMap(Owner::parse), lease, target)) {
                 return false;
             }
         }
@@ -140,7 +160,7 @@ final class Leases implements Closeable {
 
     /** Removes the lease of a run that is known to have ended. */
     static void drop(Target target, String runId) throws IOException {
-        target.delete(new Path(target.hidden(), runId + SUFFIX));
+        remove(new Path(target.hidden(), runId + SUFFIX), target);
         target.prune(target.hidden());
     }
 
@@ -173,10 +193,22 @@ final class Leases implements Closeable {
         }
     }
 
-    private void renew() {
+    /**
+     * A renewal is a new empty file beside the lease, since an object store cannot change a file's time. The lease itself is never written again, so
+     * one that another run has removed stays gone.
+     */
+    synchronized void renew() {
         for (Target target : held.keySet()) {
             try {
-                target.system().setTimes(leaseAt(target), System.currentTimeMillis(), -1);
+                List<FileStatus> earlier = renewalsOf(leaseAt(target), target);
+                if (target.system().exists(leaseAt(target))) {
+                    target.system()
+                            .create(leaseAt(target).suffix(RENEWAL + UUID.randomUUID()), false)
+                            .close();
+                }
+                for (FileStatus renewal : earlier) {
+                    target.delete(renewal.getPath());
+                }
             } catch (IOException | RuntimeException e) {
                 LOG.warn("Cannot renew the lease on {}", target, e);
             }
@@ -184,10 +216,10 @@ final class Leases implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         renewer.shutdownNow();
         for (Target target : held.keySet()) {
-            target.delete(leaseAt(target));
+            remove(leaseAt(target), target);
             target.prune(target.hidden());
         }
         held.forEach((target, existing) -> {

@@ -23,8 +23,12 @@ public record PartNames(String runId, String workId) {
     /** The names sort in the order of their numbers. */
     String of(int number, int count, String extension) {
         String digits = "%0" + Math.max(5, Integer.toString(count).length()) + "d";
-        return "part-" + String.format(Locale.ROOT, digits, number) + "-" + runId
-                + (workId.isEmpty() ? "" : "-w" + workId) + extension;
+        return "part-" + String.format(Locale.ROOT, digits, number) + suffix(extension);
+    }
+
+    /** What follows a file's number. */
+    String suffix(String extension) {
+        return "-" + runId + (workId.isEmpty() ? "" : "-w" + workId) + extension;
     }
 
     /** Whether a file of this name is one that the run wrote. */

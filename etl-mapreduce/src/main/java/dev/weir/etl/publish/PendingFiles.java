@@ -1,6 +1,7 @@
 package dev.weir.etl.publish;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.Committer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -14,7 +15,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** The files of a dead run that had decided to publish, for the run that finishes it. */
-public final class PendingFiles implements Closeable {
+public final class PendingFiles implements Committer, Closeable {
     private final String runId;
     private final Configuration configuration;
     private final List<Target> targets = new ArrayList<>();
@@ -56,7 +57,8 @@ public final class PendingFiles implements Closeable {
     }
 
     /** Does what is left to do, which is nothing if another run has met the journal. */
-    public void publish(Consumer<String> notes) throws IOException {
+    @Override
+    public void commit(Consumer<String> notes) throws IOException {
         if (targets.isEmpty()) {
             return;
         }
@@ -76,5 +78,29 @@ public final class PendingFiles implements Closeable {
     @Override
     public void close() throws IOException {
         leases.close();
+    }
+
+    /** Whether their journal has been committed, so that the next run that meets them publishes them. */
+    public boolean isCommitted() throws IOException {
+        return !targets.isEmpty()
+                && targets.get(0).system().exists(targets.get(0).folderOf(runId).journal());
+    }
+
+    @Override
+    public void abort() throws IOException {
+        for (Target target : isCommitted() ? List.<Target>of() : targets) {
+            leases.take(target);
+            target.folderOf(runId).delete();
+        }
+    }
+
+    /** Whether all of them are still waiting to be published. */
+    public boolean areStaged() throws IOException {
+        for (Target target : targets) {
+            if (!target.system().exists(target.folderOf(runId).staged())) {
+                return false;
+            }
+        }
+        return true;
     }
 }

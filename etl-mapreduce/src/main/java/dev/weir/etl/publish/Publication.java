@@ -3,6 +3,8 @@ package dev.weir.etl.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.CommitMessage;
+import dev.weir.api.io.Committer;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
 import java.io.Closeable;
@@ -13,7 +15,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.slf4j.Logger;
@@ -21,6 +25,8 @@ import org.slf4j.LoggerFactory;
 
 /** One run's file outputs, from taking their leases to putting them all in place. Closed without publishing, it leaves no trace. */
 public final class Publication implements Closeable {
+    static final String JOB_PREFIX = "job-";
+
     private static final Logger LOG = LoggerFactory.getLogger(Publication.class);
 
     private final String runId;
@@ -51,10 +57,10 @@ public final class Publication implements Closeable {
     }
 
     /** Takes the leases in the order of their paths, and finishes what dead runs left. */
-    public void reserve(Collection<FileSink> sinks) throws IOException {
+    public void reserve(Collection<String> paths) throws IOException {
         List<Target> targets = new ArrayList<>();
-        for (FileSink sink : sinks) {
-            targets.add(Target.of(sink.destination().path(), configuration));
+        for (String path : paths) {
+            targets.add(Target.of(path, configuration));
         }
         targets.sort(Comparator.comparing(Target::path));
         for (Target target : targets) {
@@ -83,14 +89,14 @@ public final class Publication implements Closeable {
         for (FileOutput output : outputs.values()) {
             output.check(inputs);
             // What an earlier attempt of this run staged.
-            output.target().delete(output.folder().path());
+            output.folder().delete();
             output.prepare();
         }
     }
 
     /** Where one job stages one sink's parts. */
     public Path partFolder(String stage, int job) {
-        return new Path(output(stage).folder().path(), "job-" + job);
+        return new Path(output(stage).folder().path(), JOB_PREFIX + job);
     }
 
     private FileOutput output(String stage) {
@@ -98,17 +104,20 @@ public final class Publication implements Closeable {
     }
 
     /** Makes a sink's output from the parts that these jobs staged. */
-    public void assemble(String stage, List<Integer> jobs) throws IOException {
-        output(stage).assemble(jobs.stream().map(job -> partFolder(stage, job)).toList());
+    public void assemble(String stage, List<Integer> jobs, List<CommitMessage> messages) throws IOException {
+        output(stage).assemble(jobs.stream().map(job -> partFolder(stage, job)).toList(), messages);
     }
 
-    /** Keeps one assembled output beside its destination, under a name that readers skip, and says where. */
-    public String setAside(String stage) throws IOException {
+    /** Keeps one assembled output beside its destination, under a name that readers skip, and says where. An upload cannot change its name, so an object store keeps nothing. */
+    public Optional<String> setAside(String stage) throws IOException {
         Target target = output(stage).target();
+        if (target.isObjectStore()) {
+            return Optional.empty();
+        }
         Path kept = FileSystems.child(
                 target.hidden().getParent(), "_" + runId + "-" + target.path().getName());
         target.move(output(stage).folder().staged(), kept);
-        return FileSystems.show(kept);
+        return Optional.of(FileSystems.show(kept));
     }
 
     /** Checks once more that every output can be published, since the jobs may have taken hours. */
@@ -135,9 +144,26 @@ public final class Publication implements Closeable {
                         .toList());
     }
 
-    /** Keeps other runs from clearing the assembled outputs away, even if this one dies. */
-    public void hold() throws IOException {
-        journal().announce();
+    /**
+     * The committer of all the assembled outputs. Its own record of a commit is the journal.
+     *
+     * @param hasCompany whether the run has other steps to commit, during which other runs must not clear the outputs away even if this one dies
+     * @param done is run while the journal still shows that the outputs are in place
+     */
+    public Committer committer(boolean hasCompany, Runnable done) {
+        return new Committer() {
+            @Override
+            public void prepare() throws IOException {
+                if (hasCompany) {
+                    journal().announce();
+                }
+            }
+
+            @Override
+            public void commit(Consumer<String> notes) throws IOException {
+                publish(done);
+            }
+        };
     }
 
     /** Gives up the leases, and leaves all else for the run that will finish this one. */
@@ -150,7 +176,7 @@ public final class Publication implements Closeable {
      *
      * @param done is run while the journal still shows that they are
      */
-    public void publish(Runnable done) throws IOException {
+    void publish(Runnable done) throws IOException {
         if (outputs.isEmpty()) {
             return;
         }
@@ -186,7 +212,7 @@ public final class Publication implements Closeable {
     public void close() throws IOException {
         try (leases) {
             for (FileOutput output : committing ? List.<FileOutput>of() : outputs.values()) {
-                output.target().delete(output.folder().path());
+                output.folder().delete();
             }
         }
     }

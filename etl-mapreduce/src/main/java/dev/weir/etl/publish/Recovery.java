@@ -52,8 +52,8 @@ public final class Recovery {
                     throw new UserException("The run " + dead.path().getName() + " stopped while it published to "
                             + target + " and to other sinks. `weir runs show "
                             + dead.path().getName()
-                            + "` names its pipeline. Run that again, as the same user and from the same folder, to finish it.\nIts databases may have committed. If you give up its files, a mark stays behind them, and the next run gives them those rows again. To do so, remove the folders of that name beside all its outputs, such as "
-                            + FileSystems.show(dead.path()) + ".");
+                            + "` names its pipeline. Run that again, as the same user and from the same folder, to finish it.\nIf that cannot be done, `weir runs abandon "
+                            + dead.path().getName() + "` gives it up and says what stands.");
                 }
                 dead.remove(configuration, listener::note);
             }

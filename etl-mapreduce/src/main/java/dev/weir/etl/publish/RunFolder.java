@@ -1,16 +1,23 @@
 package dev.weir.etl.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSink;
+import dev.weir.api.io.FileStager;
 import dev.weir.api.io.FileSystems;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -97,7 +104,7 @@ record RunFolder(Target target, Path path) {
         return switch (mode) {
             case APPEND -> List.of();
             case REPLACE_PARTITIONS ->
-                partitions().stream()
+                Stream.concat(partitions().stream(), emptied().stream())
                         .map(partition -> under(target.path(), partition))
                         .toList();
             default -> List.of(target.path());
@@ -134,12 +141,15 @@ record RunFolder(Target target, Path path) {
         }
     }
 
-    private static Path under(Path root, List<String> names) {
+    static Path under(Path root, List<String> names) {
         return names.stream().reduce(root, FileSystems::child, (parent, child) -> child);
     }
 
     /** The folders that still hold staged parts, each as the names that lead to it. */
-    private List<List<String>> partitions() throws IOException {
+    List<List<String>> partitions() throws IOException {
+        if (target.isObjectStore()) {
+            return new UploadedOutput(this).partitions();
+        }
         List<List<String>> found = new ArrayList<>();
         for (Deque<List<String>> pending = new ArrayDeque<>(List.of(List.of())); !pending.isEmpty(); ) {
             List<String> names = pending.remove();
@@ -158,10 +168,52 @@ record RunFolder(Target target, Path path) {
         return found;
     }
 
+    /** Lists the partitions that go although the run has no files for them. */
+    private Path emptiedList() {
+        return new Path(path, "emptied");
+    }
+
+    private List<List<String>> emptied() throws IOException {
+        return target.read(emptiedList())
+                .orElse("")
+                .lines()
+                .map(line -> List.of(URLDecoder.decode(line, UTF_8).split("/")))
+                .toList();
+    }
+
+    /** Has publishing remove these partitions, but for those that the run has files for. */
+    void alsoReplace(List<List<String>> replaced) throws IOException {
+        Set<List<String>> written = Set.copyOf(partitions());
+        target.writeWhole(
+                emptiedList(),
+                replaced.stream()
+                        .filter(partition -> !written.contains(partition))
+                        .map(partition -> URLEncoder.encode(String.join("/", partition), UTF_8) + "\n")
+                        .collect(Collectors.joining()));
+        FileSystems.sync(emptiedList());
+    }
+
+    private void moveEmptiedAside() throws IOException {
+        for (List<String> partition : emptied()) {
+            Path present = under(target.path(), partition);
+            if (exists(present)) {
+                target.system().mkdirs(under(oldPartitions(), partition).getParent());
+                target.move(present, under(oldPartitions(), partition));
+            }
+            Path above = present.getParent();
+            while (!above.equals(target.path()) && (!exists(above) || target.prune(above))) {
+                above = above.getParent();
+            }
+            FileSystems.sync(above);
+        }
+    }
+
     /** Moves the staged output into place, if that is still to do. */
     void publish(FileSink.Mode mode) throws IOException {
         if (!exists(staged())) {
             return;
+        } else if (target.isObjectStore()) {
+            new UploadedOutput(this).publish(mode);
         } else if ((mode.addsFiles() || keepsFolders()) && exists(target.path())) {
             merge(mode);
         } else if (mode == FileSink.Mode.REPLACE || mode == FileSink.Mode.REPLACE_ALL) {
@@ -177,7 +229,7 @@ record RunFolder(Target target, Path path) {
     private void syncUpFrom(Path folder) throws IOException {
         for (Path each = folder; each != null; each = each.getParent()) {
             try {
-                target.sync(each);
+                FileSystems.sync(each);
             } catch (AccessDeniedException e) {
                 // A folder that cannot be read is not one that this run has made.
                 return;
@@ -213,6 +265,9 @@ record RunFolder(Target target, Path path) {
         for (Path replaced : keepsFolders ? replacedBy(mode) : List.<Path>of()) {
             moveOldFilesAside(replaced);
         }
+        if (mode == FileSink.Mode.REPLACE_PARTITIONS && !keepsFolders) {
+            moveEmptiedAside();
+        }
         for (List<String> partition : partitions()) {
             Path present = under(target.path(), partition);
             if (mode == FileSink.Mode.REPLACE_PARTITIONS && !keepsFolders) {
@@ -229,7 +284,7 @@ record RunFolder(Target target, Path path) {
             syncUpFrom(present);
         }
         target.move(success, new Path(target.path(), SUCCESS));
-        target.sync(target.path());
+        FileSystems.sync(target.path());
     }
 
     /** The run's own files, which a publishing that was cut short has moved in, are told from the old ones by their names. */
@@ -270,7 +325,16 @@ record RunFolder(Target target, Path path) {
                             : FileSink.Mode.REPLACE_PARTITIONS);
             discard(oldPartitions(), configuration, notes);
         }
-        target.delete(path);
+        delete();
+    }
+
+    /** Deletes the folder with all that is staged in it. */
+    void delete() throws IOException {
+        if (target.isObjectStore()) {
+            FileStager.discard(path, target.system().getConf());
+        } else {
+            target.delete(path);
+        }
     }
 
     /** Where the trash cannot take it, the last output that was replaced is kept in its stead, so the destination can go on being written. */

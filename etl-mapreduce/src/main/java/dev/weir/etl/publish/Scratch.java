@@ -19,8 +19,6 @@ public record Scratch(Path path, Configuration configuration) {
     public enum Flag {
         /** Every output is staged and must be published, by the run or by a later one. */
         DECIDED,
-        /** Its databases have committed. */
-        APPLIED,
         /** Nothing of it may be done again. */
         OVER
     }
@@ -61,10 +59,15 @@ public record Scratch(Path path, Configuration configuration) {
     }
 
     public void raise(Flag flag, String text) throws IOException {
-        Path file = new Path(path, flag.name());
+        writeDurably(flag.name(), text);
+    }
+
+    /** Writes a small file in the folder, and forces it to disk. */
+    public void writeDurably(String name, String text) throws IOException {
+        Path file = new Path(path, name);
         write(file, text);
-        target().sync(file);
-        target().sync(path);
+        FileSystems.sync(file);
+        FileSystems.sync(path);
     }
 
     /** Forces the checkpoint, and some folders that a later run would need, to disk. */
@@ -132,8 +135,8 @@ public record Scratch(Path path, Configuration configuration) {
         for (int index = 0; index < destinations.size(); index++) {
             Target target = Target.at(new Path(destinations.get(index)), configuration);
             Path staged = target.folderOf(runId()).path();
-            if (target.system().exists(staged) && !move(staged, stashed(index))) {
-                target.delete(staged);
+            if (target.system().exists(staged) && (target.isObjectStore() || !move(staged, stashed(index)))) {
+                target.folderOf(runId()).delete();
             }
             Leases.drop(target, runId());
         }

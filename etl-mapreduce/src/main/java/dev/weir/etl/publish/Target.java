@@ -1,26 +1,20 @@
 package dev.weir.etl.publish;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.StreamCapabilities;
 
 /**
  * A destination and its hidden folder. Links are followed, so two spellings of one place are one target.
@@ -47,6 +41,7 @@ public record Target(Path path, FileSystem system, boolean isStagedInside) {
             throw new UserException(
                     "cannot write to \"" + text + "\": a destination needs a name of its own, with no colon in it.");
         } else if (!ATOMIC.contains(target.path.toUri().getScheme())
+                && !target.isObjectStore()
                 && !configuration.getBoolean(ALLOW_NON_ATOMIC, false)) {
             throw new UserException("cannot publish safely to " + target
                     + ": that file system is not known to rename in one step. To take the risk, set " + ALLOW_NON_ATOMIC
@@ -130,56 +125,29 @@ public record Target(Path path, FileSystem system, boolean isStagedInside) {
         }
     }
 
-    /** Renames in one step or fails, and never overwrites. Hadoop's local rename would fall back on a copy. */
     void move(Path from, Path to) throws IOException {
-        if (system.exists(to)) {
-            throw new IOException(FileSystems.show(to) + " is in the way");
-        } else if (FileSystems.isLocal(from)) {
-            Files.move(FileSystems.toLocal(from), FileSystems.toLocal(to), StandardCopyOption.ATOMIC_MOVE);
-        } else if (!system.rename(from, to)) {
-            throw new IOException("Cannot move " + from + " to " + to);
-        }
+        FileSystems.move(from, to, system);
     }
 
-    /** Writes a small file so that it is either whole or absent. */
     void writeWhole(Path file, String text) throws IOException {
-        Path draft = file.suffix(".draft");
-        try (FSDataOutputStream out = system.create(draft, true)) {
-            out.write(text.getBytes(UTF_8));
-            if (!FileSystems.isLocal(file) && out.hasCapability(StreamCapabilities.HSYNC)) {
-                out.hsync();
-            }
-        }
-        move(draft, file);
+        FileSystems.writeWhole(file, text, system);
     }
 
     Optional<String> read(Path file) throws IOException {
-        try (InputStream in = system.open(file)) {
-            return Optional.of(new String(in.readAllBytes(), UTF_8));
-        } catch (FileNotFoundException e) {
-            if (system.exists(file)) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        return FileSystems.readWhole(file, system);
     }
 
-    /** Forces a local file or folder to disk. A closed file on HDFS is on several machines, and on their disks if they sync on close. */
-    void sync(Path file) throws IOException {
-        if (FileSystems.isLocal(file)) {
-            try (FileChannel channel = FileChannel.open(FileSystems.toLocal(file))) {
-                channel.force(true);
-            }
-        }
+    boolean isObjectStore() {
+        return FileSystems.isObjectStore(path);
     }
 
-    /** The same for all that is in it too. */
+    /** Forces a local file, or a folder and all that is in it, to disk. */
     void syncAll(Path file) throws IOException {
         if (FileSystems.isLocal(file) && system.exists(file)) {
             for (FileStatus child : system.getFileStatus(file).isDirectory() ? list(file) : List.<FileStatus>of()) {
                 syncAll(child.getPath());
             }
-            sync(file);
+            FileSystems.sync(file);
         }
     }
 
@@ -189,16 +157,8 @@ public record Target(Path path, FileSystem system, boolean isStagedInside) {
         }
     }
 
-    /** Removes a folder if it is empty, and says whether it did. Another run may be using it, which is no fault. */
     boolean prune(Path folder) {
-        try {
-            // Hadoop's local delete looks first and then deletes all that is there.
-            return FileSystems.isLocal(folder)
-                    ? Files.deleteIfExists(FileSystems.toLocal(folder))
-                    : system.delete(folder, false);
-        } catch (IOException e) {
-            return false;
-        }
+        return FileSystems.prune(folder, system);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.io.Sink;
 import dev.weir.api.schema.Type;
+import dev.weir.etl.commit.Notes;
 import dev.weir.etl.file.Confinement;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineText;
@@ -83,7 +84,7 @@ record Checkpoint(
                 configuration.getTrimmed(Resources.NAMESPACE, "default"),
                 Identity.of(configuration).user(),
                 Confinement.of(configuration).isPresent() ? "confined" : "",
-                System.getProperty("user.dir"));
+                configuration.get(Resources.WORKING_DIRECTORY, System.getProperty("user.dir")));
     }
 
     static Checkpoint of(
@@ -189,6 +190,11 @@ record Checkpoint(
 
     Path folder() {
         return new Path(scratch.path(), attempt);
+    }
+
+    Path sinkFolder(String stage) {
+        return Submitter.sinkFolder(
+                folder(), Integer.parseInt(requireNonNull(sinks.get(stage)).split(" ", 2)[0]));
     }
 
     boolean isOf(PipelineText other, Secrets secrets) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Destroyable;
 import dev.weir.api.UserException;
+import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.Source;
 import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.plugin.Guessing;
@@ -111,11 +112,13 @@ final class Execution {
         return outcome;
     }
 
-    /** The committed task attempts in which a step was opened. */
-    List<String> attemptsThatRan(int step) {
+    /** What a sink's writers said in the committed task attempts, in the order of the jobs and their tasks. */
+    List<CommitMessage> messagesOf(String stage) {
         return reports()
-                .filter(report -> report.counts().containsKey(step))
-                .map(TaskReport::attempt)
+                .flatMap(report -> report.messages().entrySet().stream()
+                        .filter(message ->
+                                plan.steps().get(message.getKey()).name().equals(stage))
+                        .map(message -> new CommitMessage(report.attempt(), message.getValue())))
                 .toList();
     }
 

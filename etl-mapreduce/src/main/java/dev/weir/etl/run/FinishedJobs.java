@@ -7,6 +7,7 @@ import dev.weir.api.io.Incremental;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.plugin.Steps;
+import dev.weir.etl.commit.Notes;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.etl.plan.JobPlan;
@@ -113,12 +114,14 @@ final class FinishedJobs {
                 .toString());
     }
 
-    /** Nothing tells whether a database has changed, and what a sink stages for itself goes when its run does. */
+    /** Nothing tells whether a database has changed, and what a sink stages for itself or uploads goes when its run does. */
     private boolean canBeKept(JobPlan job) {
+        boolean uploads = own.destinations().stream().map(Path::new).anyMatch(FileSystems::isObjectStore);
         return recorded.containsAll(job.after())
                 && job.steps().stream()
                         .map(step -> submitter.plan().steps().get(step).operator())
                         .noneMatch(operator -> operator instanceof Sink
+                                || (operator instanceof FileSink && uploads)
                                 || operator instanceof Incremental
                                 || (operator instanceof Source source
                                         && source.files().isEmpty()));

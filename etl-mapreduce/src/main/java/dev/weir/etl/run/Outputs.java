@@ -1,10 +1,18 @@
 package dev.weir.etl.run;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.CommitConflictException;
+import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Incremental;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
+import dev.weir.etl.commit.CommitLog;
+import dev.weir.etl.commit.CommitStep;
+import dev.weir.etl.commit.Coordinator;
+import dev.weir.etl.commit.Decision;
+import dev.weir.etl.commit.StagedSink;
+import dev.weir.etl.commit.StagedSinks;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -21,26 +29,27 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All the outputs of a run. Databases commit first, then the files and the marks of incremental sources are published
- * together, and last come the sinks that cannot take a write back. Where that is more than one step, the run first records
- * its decision, and whatever it leaves undone is finished by {@link Heir}.
+ * All the outputs of a live run, from their leases to their commit. What a commit leaves undone is finished by {@link CommitRecovery}.
  */
 final class Outputs implements Closeable {
     private final Scratch scratch;
     private final Publication files;
-    private final Sinks sinks = new Sinks();
+    private final StagedSinks sinks = new StagedSinks();
     private final Map<String, Incremental> marks = new LinkedHashMap<>();
-    private boolean pending;
+    private @Nullable Coordinator coordinator;
 
     Outputs(Scratch scratch, Recovery.Listener listener) throws IOException {
         this.scratch = scratch;
@@ -54,7 +63,13 @@ final class Outputs implements Closeable {
      */
     boolean reserve(Pipeline pipeline) throws IOException {
         Collection<FileSink> all = fileSinks(pipeline).values();
-        files.reserve(all);
+        files.reserve(Stream.concat(
+                        all.stream().map(sink -> sink.destination().path()),
+                        pipeline.stages().stream()
+                                .flatMap(stage -> stage.operator() instanceof Sink sink
+                                        ? sink.leasedPath().stream()
+                                        : Stream.empty()))
+                .toList());
         for (FileSink sink : all) {
             if (!sink.isCurrent(pipeline.configuration())) {
                 return false;
@@ -94,14 +109,14 @@ final class Outputs implements Closeable {
         for (int step = 0; step < pipeline.stages().size(); step++) {
             PlannedStage stage = pipeline.stages().get(step);
             if (stage.operator() instanceof Sink sink) {
-                sinks.prepare(
+                sinks.prepare(new StagedSink(
                         stage.name(),
                         sink,
                         new Sink.Staging(
                                 scratch.runId(),
                                 Submitter.sinkFolder(attempt.folder(), step),
                                 scratch.configuration(),
-                                attempt.work().receiptOf(stage.name())));
+                                attempt.work().receiptOf(stage.name()))));
             }
         }
     }
@@ -137,7 +152,32 @@ final class Outputs implements Closeable {
     /** @throws UserException if the error handler got more rejects than its limit, or publishing failed */
     void publish(Pipeline pipeline, Plan plan, Execution execution, Consumer<String> notes, RunListener listener)
             throws IOException {
-        Map<String, List<String>> attempts = new HashMap<>();
+        Decision decision = new Decision(assemble(plan, execution), execution.counts());
+        checkRejects(pipeline, execution.counts());
+        listener.publishing(execution.counts());
+        files.confirm();
+        files.sync();
+        boolean hasSinks = !sinks.stages().isEmpty();
+        CommitStep fileStep = new CommitStep("", files.stages(), files.committer(hasSinks, listener::committed));
+        Coordinator committing = new Coordinator(new CommitLog(scratch), sinks.steps(decision, fileStep), notes);
+        coordinator = committing;
+        try {
+            committing.commit(
+                    decision,
+                    () -> !hasSinks || (files.stages().isEmpty() && sinks.areOneTransaction()),
+                    sinks.folders());
+        } catch (CommitConflictException e) {
+            throw new UserException(committing.describe(e), e);
+        } catch (IOException | RuntimeException e) {
+            if (!hasSinks || !haveChanged()) {
+                throw e;
+            }
+            throw new UserException(describeFailure(e, committing), e);
+        }
+    }
+
+    /** Makes the file outputs from their parts, and gives the commit messages of the other sinks. */
+    private Map<String, List<CommitMessage>> assemble(Plan plan, Execution execution) throws IOException {
         for (int index = 0; index < plan.steps().size(); index++) {
             Step step = plan.steps().get(index);
             int position = index;
@@ -147,56 +187,24 @@ final class Outputs implements Closeable {
                         plan.jobs().stream()
                                 .filter(job -> job.steps().contains(position))
                                 .map(JobPlan::number)
-                                .toList());
-            } else if (marks.containsKey(step.name())) {
-                files.assemble(step.name(), List.of());
-            } else if (step.operator() instanceof Sink) {
-                attempts.put(step.name(), execution.attemptsThatRan(index));
+                                .toList(),
+                        execution.messagesOf(step.name()));
+            } else if (marks.containsKey(step.name()) && step.isOutput()) {
+                files.assemble(step.name(), List.of(), List.of());
             }
         }
-        checkRejects(pipeline, execution.counts());
-        listener.publishing(execution.counts());
-        files.confirm();
-        files.sync();
-        try {
-            sinks.commitTransactions(attempts, atOnce -> decide(atOnce, new Decision(attempts, execution.counts())));
-            if (pending) {
-                scratch.raise(Scratch.Flag.APPLIED, "");
-            }
-            files.publish(listener::committed);
-            sinks.published().addAll(files.stages());
-            sinks.commitTheRest(attempts, notes);
-            if (pending) {
-                scratch.raise(Scratch.Flag.OVER, "");
-                pending = false;
-            }
-        } catch (IOException | RuntimeException e) {
-            pending = pending && isDecided();
-            if (!pending && !sinks.haveChanged()) {
-                throw e;
-            }
-            throw new UserException(
-                    "Publishing failed: " + e.getMessage() + "\n"
-                            + (sinks.published().isEmpty()
-                                    ? "That write may have gone through."
-                                    : "What these stages wrote stands: " + String.join(", ", sinks.published()) + ".")
-                            + (pending
-                                    ? " Nothing is lost. The pipeline's next run finishes it first, and `--resume "
-                                            + scratch.runId() + "` does only that."
-                                    : ""),
-                    e);
-        }
+        return sinks.stages().stream().collect(Collectors.toMap(stage -> stage, execution::messagesOf));
     }
 
-    private void decide(boolean sinksAtOnce, Decision decision) throws IOException {
-        if (!sinks.stages().isEmpty() && !(sinksAtOnce && files.stages().isEmpty())) {
-            files.hold();
-            scratch.sync(sinks.folders());
-            pending = true;
-            scratch.raise(Scratch.Flag.DECIDED, decision.format());
-        } else if (scratch.readCheckpoint().isPresent()) {
-            scratch.raise(Scratch.Flag.OVER, "");
-        }
+    private String describeFailure(Exception failure, Coordinator committing) {
+        Set<String> standing = new LinkedHashSet<>(committing.committed());
+        standing.addAll(sinks.committed());
+        return "Publishing failed: " + failure.getMessage() + "\n"
+                + (standing.isEmpty() ? "That write may have gone through." : Coordinator.whatStands(standing))
+                + (isPending()
+                        ? " Nothing is lost. The pipeline's next run finishes it first, and `--resume "
+                                + scratch.runId() + "` does only that."
+                        : "");
     }
 
     private void checkRejects(Pipeline pipeline, Map<String, StageCounts> counts) throws IOException {
@@ -204,33 +212,30 @@ final class Outputs implements Closeable {
         if (excess.isPresent()) {
             String kept = !files.stages().contains(PipelineFile.ERRORS)
                     ? ""
-                    : "\nThe rejects were kept in " + files.setAside(PipelineFile.ERRORS) + ".";
+                    : files.setAside(PipelineFile.ERRORS)
+                            .map(path -> "\nThe rejects were kept in " + path + ".")
+                            .orElse("");
             throw new UserException(excess.get() + kept);
         }
     }
 
     /** Whether a later run has to finish this one. */
     boolean isPending() {
-        return pending;
-    }
-
-    /** Where that cannot be told, it is taken to be so, and nothing is removed. */
-    private boolean isDecided() {
-        try {
-            return scratch.isPending();
-        } catch (IOException e) {
-            return true;
-        }
+        return coordinator != null && coordinator.isPending();
     }
 
     /** Whether anything that a user can see may have changed, or will. */
     boolean haveChanged() {
-        return files.isCommitted() || sinks.haveChanged() || pending;
+        return files.isCommitted()
+                || sinks.mayHaveChanged()
+                || isPending()
+                || (coordinator != null && !coordinator.committed().isEmpty());
     }
 
     @Override
     public void close() throws IOException {
-        if (pending) {
+        if (isPending()) {
+            sinks.close();
             files.leave();
             return;
         }

@@ -1,6 +1,7 @@
 package dev.weir.etl.run;
 
 import dev.weir.api.io.Receipts;
+import dev.weir.etl.commit.Notes;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,7 +1,6 @@
 package dev.weir.etl.run;
 
 import dev.weir.api.io.FileSink;
-import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.job.InlineJobs;
@@ -159,10 +158,7 @@ record Submitter(
         }
         return Optional.of(
                 LocalJob.canRun(configuration)
-                        ? LocalJob.start(
-                                built,
-                                FileSystems.toLocal(folderOf(job.number()).path()),
-                                whenComplete)
+                        ? LocalJob.start(built, folderOf(job.number()).local(), whenComplete)
                         : StartedJob.submit(built));
     }
 }

@@ -16,6 +16,8 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 
 /** A job's scratch folder, through which its tasks and the driver tell each other what Hadoop has no channel for. */
 public record JobFolder(URI location) implements Serializable {
+    private static final String COMMITTED = "committed-";
+
     /** Files that say something by existing. */
     public enum Flag {
         /** The job's output will be thrown away, so tasks need only finish their findings. */
@@ -26,6 +28,13 @@ public record JobFolder(URI location) implements Serializable {
 
     public Path path() {
         return new Path(location);
+    }
+
+    /** Where a local job keeps its own files, which must be on the local disk even if this folder is not. */
+    public java.nio.file.Path local() {
+        return FileSystems.isLocal(path())
+                ? FileSystems.toLocal(path())
+                : java.nio.file.Path.of(System.getProperty("java.io.tmpdir"));
     }
 
     /** Where the committer puts the committed tasks' reports and frames. */
@@ -65,14 +74,33 @@ public record JobFolder(URI location) implements Serializable {
     /** The committed tasks' reports: the mappers' and then the reducers', each in order. */
     public List<TaskReport> reports(Configuration configuration) throws IOException {
         List<TaskReport> reports = new ArrayList<>();
-        for (FileStatus file : list(output(), TaskReport.PREFIX, configuration)) {
+        for (FileStatus file : committed(TaskReport.PREFIX, configuration)) {
             reports.add(Serial.read(file.getPath(), TaskReport.class, configuration));
         }
         return reports;
     }
 
     public List<FileStatus> frames(int step, Configuration configuration) throws IOException {
-        return list(output(), framesOf(step), configuration);
+        return committed(framesOf(step), configuration);
+    }
+
+    /** On an object store, the object that names a task's committed attempt. That attempt's files stay in the folder of its name. */
+    public static Path commitMarker(Path output, TaskAttemptID attempt) {
+        return new Path(
+                output, COMMITTED + attempt.getTaskType() + attempt.getTaskID().getId());
+    }
+
+    private List<FileStatus> committed(String prefix, Configuration configuration) throws IOException {
+        if (!FileSystems.isObjectStore(path())) {
+            return list(output(), prefix, configuration);
+        }
+        List<FileStatus> files = new ArrayList<>();
+        for (FileStatus marker : list(output(), COMMITTED, configuration)) {
+            files.addAll(list(
+                    new Path(output(), FileSystems.readSmall(marker.getPath(), configuration)), prefix, configuration));
+        }
+        files.sort(Comparator.comparing(file -> file.getPath().getName()));
+        return files;
     }
 
     private static List<FileStatus> list(Path folder, String prefix, Configuration configuration) throws IOException {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param root the step that the task's records started from
  * @param counts by step
  * @param findings by step; those of a source's readers are in order
+ * @param messages the commit messages of the sinks' writers, by step
  * @param voided whether the task left out work because the job's output would be thrown away
  * @param samples of the stored frames' keys, by step
  */
@@ -23,6 +24,7 @@ public record TaskReport(
         int root,
         Map<Integer, StageCounts> counts,
         Map<Integer, List<Serializable>> findings,
+        Map<Integer, String> messages,
         @Nullable Fault fault,
         boolean voided,
         Map<Integer, KeySample> samples)

@@ -45,6 +45,7 @@ final class TaskScope {
     private final PreviewLink.Connection preview;
     private final Map<Integer, StageCounts> counts = new TreeMap<>();
     private final Map<Integer, List<Serializable>> findings = new TreeMap<>();
+    private final Map<Integer, String> messages = new TreeMap<>();
     private final Map<Integer, KeySample> samples = new TreeMap<>();
     private final List<java.nio.file.Path> temporaryFiles = new ArrayList<>();
 
@@ -202,16 +203,18 @@ final class TaskScope {
         String task = (attempt.getTaskType() == TaskType.MAP ? "m" : "r")
                 + Integer.toString(1_000_000_000 + attempt.getTaskID().getId()).substring(1);
         return new Path(
-                FileOutputCommitter.getTaskAttemptPath(
-                        new org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl(configuration, attempt), folder),
+                FileSystems.isObjectStore(folder)
+                        ? new Path(folder, attempt.toString())
+                        : FileOutputCommitter.getTaskAttemptPath(
+                                new org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl(configuration, attempt),
+                                folder),
                 prefix + task);
     }
 
     java.nio.file.Path temporaryFile() throws IOException {
         // A container's own temporary folder is on the disks that YARN was given, and goes when the container does.
-        java.nio.file.Path file = local
-                ? Files.createTempFile(FileSystems.toLocal(plan.folder().path()), "spill", "")
-                : Files.createTempFile("spill", "");
+        java.nio.file.Path file =
+                local ? Files.createTempFile(plan.folder().local(), "spill", "") : Files.createTempFile("spill", "");
         temporaryFiles.add(file);
         return file;
     }
@@ -281,6 +284,15 @@ final class TaskScope {
         findings.computeIfAbsent(step, unused -> new ArrayList<>()).add(finding);
     }
 
+    void sendCommitMessage(int step, String message) {
+        messages.put(step, message);
+    }
+
+    /** Tells Hadoop that the task is alive. */
+    void progress() {
+        progress.run();
+    }
+
     void report(int root) throws IOException {
         Serial.write(
                 outputFile(plan.folder().output(), TaskReport.PREFIX),
@@ -290,6 +302,7 @@ final class TaskScope {
                         root,
                         counts,
                         findings,
+                        messages,
                         fault,
                         voided,
                         samples),

@@ -23,6 +23,7 @@ import dev.weir.api.plugin.Transform;
 import dev.weir.etl.graph.SkippedSink;
 import dev.weir.etl.plan.Segment;
 import dev.weir.etl.plan.Step;
+import dev.weir.etl.publish.UploadedParts;
 import dev.weir.etl.shuffle.FrameReader;
 import dev.weir.etl.shuffle.FrameWriter;
 import dev.weir.etl.shuffle.FramedRecords;
@@ -31,9 +32,12 @@ import dev.weir.etl.shuffle.Frames;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +56,7 @@ final class TransformRunner implements Closeable {
     private final Map<Integer, EventWriter> writers = new HashMap<>();
     private final List<TaskScope.Part> finishers = new ArrayList<>();
     private final List<Closeable> resources = new ArrayList<>();
+    private final Set<Destroyable> destroyed = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /** @param shuffle the job's shuffle, in a mapper */
     TransformRunner(TaskScope task, int root, @Nullable Frames shuffle) {
@@ -118,7 +123,11 @@ final class TransformRunner implements Closeable {
 
     private <T> T manage(T opened) {
         if (opened instanceof Destroyable destroyable) {
-            resources.add(destroyable::destroy);
+            resources.add(() -> {
+                if (!destroyed.contains(destroyable)) {
+                    destroyable.destroy();
+                }
+            });
         }
         return opened;
     }
@@ -154,7 +163,7 @@ final class TransformRunner implements Closeable {
             return (BatchTransformation) (batch, emitter) -> {};
         }
         EventWriter writer = writer(edge.step(), context);
-        StageCounts counts = task.counts(edge.step());
+        StageCounts counts = step.isOutput() ? task.counts(edge.step()) : new StageCounts();
         if (writer instanceof BatchWriter batches) {
             return (BatchTransformation) (batch, emitter) -> {
                 long rejected = counts.errors;
@@ -196,15 +205,26 @@ final class TransformRunner implements Closeable {
         EventWriter writer = writers.get(step);
         if (writer == null) {
             Path folder = new Path(requireNonNull(task.plan().sinkFolders().get(step)));
+            UploadedParts uploads = steps.get(step).operator() instanceof FileSink && FileSystems.isObjectStore(folder)
+                    ? new UploadedParts(folder, task.attemptId(), task::temporaryFile, task.configuration())
+                    : null;
             EventWriter opened = manage(
                     steps.get(step).operator() instanceof FileSink sink
-                            ? sink.open(parts(folder), context, task.configuration())
+                            ? sink.open(uploads == null ? parts(folder) : uploads, context, task.configuration())
                             : ((Sink) steps.get(step).operator())
                                     .open(
                                             new Sink.Staging(task.plan().runId(), folder, task.configuration()),
                                             task.attemptId().toString(),
                                             context));
-            finishers.add(() -> task.attempt(step, opened::finish));
+            finishers.add(() -> task.attempt(step, () -> {
+                opened.finish();
+                if (uploads != null && opened instanceof Destroyable resource) {
+                    // A writer need not close its files before it is destroyed.
+                    destroyed.add(resource);
+                    resource.destroy();
+                }
+                task.sendCommitMessage(step, uploads == null ? opened.commitMessage() : uploads.upload(task::progress));
+            }));
             writer = opened;
             writers.put(step, writer);
         }

@@ -143,7 +143,9 @@ class PublicationTest {
         Publication publication = publication("first");
         Map<String, Publication.Request> requests = new LinkedHashMap<>();
         sinks(root).forEach((stage, sink) -> requests.put(stage, new Publication.Request(sink, "", false, false)));
-        publication.reserve(sinks(root).values());
+        publication.reserve(sinks(root).values().stream()
+                .map(sink -> sink.destination().path())
+                .toList());
         publication.begin(requests, List.of());
         for (String stage : sinks(root).keySet()) {
             java.nio.file.Path parts = Files.createDirectories(FileSystems.toLocal(publication.partFolder(stage, 1)));
@@ -153,7 +155,7 @@ class PublicationTest {
                                 .resolve("part-m" + i),
                         "h" + i);
             }
-            publication.assemble(stage, List.of(1));
+            publication.assemble(stage, List.of(1), List.of());
         }
         return publication;
     }

@@ -2,6 +2,7 @@ package dev.weir.metadata.openlineage;
 
 import dev.weir.api.io.Dataset;
 import dev.weir.metadata.entity.EntityId;
+import java.net.URL;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,6 +36,9 @@ record DatasetName(String namespace, String name) {
         return Optional.of(
                 switch (scheme) {
                     case "kafka" -> new DatasetName("kafka://" + authority.split(",", -1)[0].strip(), path);
+                    case "hive" -> new DatasetName("hive://" + authority, path);
+                    case "iceberg" ->
+                        new DatasetName("iceberg://" + authority, path.substring(path.lastIndexOf('/') + 1));
                     case "s3", "s3a", "s3n" -> object("s3://" + authority, path);
                     case "gs", "wasb", "wasbs", "abfs", "abfss" -> object(scheme + "://" + authority, path);
                     default -> new DatasetName(scheme + "://" + authority, "/" + path);

@@ -1,11 +1,13 @@
 package dev.weir.service.runs;
 
 import dev.weir.api.Names;
+import dev.weir.api.io.Datasets;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Secrets;
 import dev.weir.etl.graph.PlainSecrets;
+import dev.weir.etl.graph.Validator;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
@@ -34,8 +36,24 @@ public record CommandRuns(Service service, RunListener watcher) {
     public OwnedRun ofFile(
             String namespace, PipelineText text, Map<String, String> given, RunOptions options, String resumed)
             throws IOException {
+        return ofFile(namespace, text, given, options, resumed, Optional.empty());
+    }
+
+    /** @param shipped takes the place of the namespace's datasets, connections and files, for a run that has come from another machine */
+    public OwnedRun ofFile(
+            String namespace,
+            PipelineText text,
+            Map<String, String> given,
+            RunOptions options,
+            String resumed,
+            Optional<Datasets> shipped)
+            throws IOException {
         Map<String, String> params = resumed.isEmpty() ? Parameters.withTime(given, Instant.now()) : given;
-        OwnedRun.Work work = OwnedRun.Work.of(text, service.validator(namespace, params, true), new Secrets());
+        Validator usual = service.validator(namespace, params, true);
+        OwnedRun.Work work = OwnedRun.Work.of(
+                text,
+                new Validator(params, usual.plugins(), shipped.orElse(usual.datasets()), usual.configuration()),
+                new Secrets());
         String name = work.file().map(PipelineFile::name).filter(Names::isValid).orElseGet(text::stem);
         return of(
                         new RunRequest(

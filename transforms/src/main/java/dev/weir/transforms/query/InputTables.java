@@ -1,9 +1,14 @@
 package dev.weir.transforms.query;
 
+import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.Suggestions;
+import dev.weir.api.schema.Schema;
+import dev.weir.expressions.syntax.Query;
+import java.io.IOException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,5 +59,30 @@ final class InputTables {
                 .distinct()
                 .toArray();
         return found.length == 1 ? OptionalInt.of(found[0]) : OptionalInt.empty();
+    }
+
+    /**
+     * Adds to the stage's inputs each table that the query names with its database and that is none of them. A name with no database is looked up
+     * only if the stage names a metastore, so that a misspelt input never reads a table by chance.
+     */
+    static void addFromMetastore(
+            List<Query.Named> used, QueryStage.Config config, Map<String, Integer> tables, QueryContext context)
+            throws IOException {
+        boolean isNamed = config.metastore().isPresent() || config.connection().isPresent();
+        for (Query.Named table : used) {
+            String name = table.name().text();
+            boolean isOfInput = context.stage().inputNames().contains(name.split("\\.", -1)[0]);
+            if (!table.isPath()
+                    && (isNamed || (name.contains(".") && !isOfInput))
+                    && find(name, tables).isEmpty()) {
+                Map<String, Object> properties = new HashMap<>(Map.of("table", SourceDefinition.literal(name)));
+                config.metastore().ifPresent(address -> properties.put("metastore", SourceDefinition.literal(address)));
+                config.connection()
+                        .ifPresent(connection -> properties.put("connection", SourceDefinition.literal(connection)));
+                Schema unused = context.stage()
+                        .addInput(new Name(name, context.locate(table.name().span())), "read-table", properties);
+                tables.put(name, context.stage().inputs().size() - 1);
+            }
+        }
     }
 }

@@ -56,7 +56,16 @@ public final class QueryStage implements Selective<QueryStage.Config> {
             Optional<String> file,
 
             @Property(value = "More names for tables, each with the input that it stands for.", mayBeEmpty = true)
-            Map<Name, Name> tables) {}
+            Map<Name, Name> tables,
+
+            @Property(
+                    reach = Property.Reach.ANYTHING,
+                    value =
+                            "Where a name such as `sales.orders` that is no input is looked up, as `read-table` does. By default, the metastore in `hive-site.xml`.")
+            Optional<String> metastore,
+
+            @Property("Or a named connection of the type `metastore`.")
+            Optional<String> connection) {}
 
     @Override
     public StagePlan plan(Config config, StageContext context) throws IOException {
@@ -64,8 +73,7 @@ public final class QueryStage implements Selective<QueryStage.Config> {
                 ? List.of(ShippedFile.of(config.file().get()))
                 : List.of();
         Expression text = textOf(config, context);
-        FutureTask<StagePlan> planning =
-                new FutureTask<>(() -> plan(text, InputTables.of(config.tables(), context), files, context));
+        FutureTask<StagePlan> planning = new FutureTask<>(() -> plan(text, config, files, context));
         new Thread(null, planning, "weir-query", STACK_BYTES).start();
         try {
             return planning.get();
@@ -98,12 +106,14 @@ public final class QueryStage implements Selective<QueryStage.Config> {
         }
     }
 
-    private static StagePlan plan(
-            Expression text, Map<String, Integer> tables, List<ShippedFile> files, StageContext stage) {
+    private static StagePlan plan(Expression text, Config config, List<ShippedFile> files, StageContext stage)
+            throws IOException {
+        Map<String, Integer> tables = InputTables.of(config.tables(), stage);
         QueryContext context = new QueryContext(text, stage, tables);
         Bound rows = Bound.unknown();
         try {
             QueryParser.Parsed parsed = QueryParser.parse(text.text());
+            InputTables.addFromMetastore(parsed.tables(), config, tables, context);
             rows = new QueryBinder(context).bind(parsed.query(), Enclosing.NONE);
             warnOfUnusedInputs(parsed, context);
         } catch (SyntaxException e) {
@@ -121,7 +131,9 @@ public final class QueryStage implements Selective<QueryStage.Config> {
         List<OptionalInt> used = parsed.tables().stream()
                 .map(table -> InputTables.find(table.name().text(), context.tables()))
                 .toList();
-        for (int input = 0; input < context.stage().inputs().size() && !used.contains(OptionalInt.empty()); input++) {
+        for (int input = 0;
+                input < context.stage().inputPorts().size() && !used.contains(OptionalInt.empty());
+                input++) {
             if (!used.contains(OptionalInt.of(input))) {
                 context.stage()
                         .warning(

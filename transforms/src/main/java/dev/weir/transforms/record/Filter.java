@@ -93,7 +93,8 @@ public final class Filter implements Selective<Filter.Config> {
         };
     }
 
-    private record Keep(Node condition) implements Evaluating, RangeFilter {
+    /** The stage's operator. A source that can search its data by an expression takes the condition from here. */
+    public record Keep(Node condition) implements Evaluating, RangeFilter {
         @Override
         public Verdict judge(IntFunction<FieldRange> ranges) {
             return FilterBounds.judge(condition, ranges);

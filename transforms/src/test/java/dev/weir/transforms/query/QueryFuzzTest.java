@@ -45,7 +45,11 @@ public class QueryFuzzTest {
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
         String sql = new String(input, UTF_8);
         QueryStage.Config config = new QueryStage.Config(
-                Optional.of(new Expression(sql, new Location(0, "", sql.length()))), Optional.empty(), Map.of());
+                Optional.of(new Expression(sql, new Location(0, "", sql.length()))),
+                Optional.empty(),
+                Map.of(),
+                Optional.empty(),
+                Optional.empty());
         try {
             List<Steps.Part> parts =
                     ((Steps) new QueryStage().plan(config, new Context(sql)).operator()).parts();

@@ -1,4 +1,4 @@
-package dev.weir.etl.run;
+package dev.weir.etl.commit;
 
 import dev.weir.api.UserException;
 import java.io.IOException;
@@ -9,16 +9,16 @@ import java.util.Properties;
 import java.util.TreeMap;
 
 /** The text of a checkpoint's files: Java's properties, under a version. */
-record Notes(Properties properties) {
+public record Notes(Properties properties) {
     private static final String FORMAT = "weir.format";
 
-    Notes() {
+    public Notes() {
         this(new Properties());
         properties.put(FORMAT, "1");
     }
 
     /** @throws UserException if a later version wrote it */
-    static Notes parse(String text) throws IOException {
+    public static Notes parse(String text) throws IOException {
         Notes notes = new Notes(new Properties());
         notes.properties.load(new StringReader(text));
         if (!notes.get(FORMAT).equals("1")) {
@@ -27,22 +27,22 @@ record Notes(Properties properties) {
         return notes;
     }
 
-    Notes with(String key, Object value) {
+    public Notes with(String key, Object value) {
         properties.put(key, value.toString());
         return this;
     }
 
-    Notes withAll(String prefix, Map<String, ?> values) {
+    public Notes withAll(String prefix, Map<String, ?> values) {
         values.forEach((key, value) -> with(prefix + key, value));
         return this;
     }
 
     /** Empty if it is not there. */
-    String get(String key) {
+    public String get(String key) {
         return properties.getProperty(key, "");
     }
 
-    Map<String, String> all(String prefix) {
+    public Map<String, String> all(String prefix) {
         Map<String, String> found = new TreeMap<>();
         properties.stringPropertyNames().stream()
                 .filter(key -> key.startsWith(prefix))
@@ -50,7 +50,7 @@ record Notes(Properties properties) {
         return found;
     }
 
-    String format() throws IOException {
+    public String format() throws IOException {
         StringWriter text = new StringWriter();
         properties.store(text, null);
         return text.toString();

@@ -1,14 +1,12 @@
 package dev.weir.etl.run;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.CommitConflictException;
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.Incremental;
 import dev.weir.etl.file.Parameters;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Secrets;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Validator;
 import dev.weir.etl.publish.Scratch;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
@@ -16,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -32,17 +31,11 @@ import org.slf4j.LoggerFactory;
  *
  * @param finished takes another run once this one has published its outputs
  */
-record Leftovers(
-        Scratch own,
-        PipelineText text,
-        Validator validator,
-        Secrets secrets,
-        Consumer<String> notes,
-        Consumer<Checkpoint> finished) {
+record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> finished) {
     /** How long a failed run can be resumed for. */
     private static final Duration KEPT = Duration.ofDays(7);
 
-    private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
+    private static final Logger LOG = LoggerFactory.getLogger(EarlierRuns.class);
 
     /**
      * @param changed whether outputs have
@@ -87,8 +80,20 @@ record Leftovers(
         return last;
     }
 
-    Heir heirOf(Checkpoint dead) {
-        return new Heir(dead, this);
+    /** Those of a run's attempts that had decided to commit, and have not finished. */
+    List<Checkpoint> pending(String runId) throws IOException {
+        List<Checkpoint> found = new ArrayList<>();
+        for (FileStatus folder : folders()) {
+            if ((folder.getPath().getName() + "-").startsWith(runId + "-")
+                    && at(folder).isPending()) {
+                Checkpoint.read(at(folder), own).ifPresent(found::add);
+            }
+        }
+        return found;
+    }
+
+    CommitRecovery recoveryOf(Checkpoint dead) {
+        return new CommitRecovery(dead, setup);
     }
 
     /**
@@ -123,7 +128,7 @@ record Leftovers(
             Checkpoint dead = found.get();
             boolean inScope = dead.scope().equals(Checkpoint.scopeOf(own.configuration()));
             boolean isSame =
-                    inScope && dead.name().equals(pipeline.name()) && dead.has(validator.parameters(), secrets);
+                    inScope && dead.name().equals(pipeline.name()) && dead.has(setup.parameters(), setup.secrets());
             if (scratch.isPending()) {
                 if (isSame || (inScope && dead.sharesOutputWith(pipeline))) {
                     changed = true;
@@ -135,7 +140,7 @@ record Leftovers(
             } else if (isSame || isOld) {
                 tidy(scratch, () -> {
                     try (Closeable unused = scratch.claim()) {
-                        heirOf(dead).clear();
+                        recoveryOf(dead).clear();
                     }
                 });
             }
@@ -146,10 +151,10 @@ record Leftovers(
     /** A checkpoint of Weir 0.1 has no ids of its work, so there the file and the logical time decide. */
     private boolean hadWork(Checkpoint dead, RunWork work) {
         return dead.work().ids().isEmpty()
-                ? dead.isOf(text, secrets)
+                ? dead.isOf(setup.text(), setup.secrets())
                         && Objects.equals(
                                 dead.parameters().get(Parameters.TIME),
-                                validator.parameters().get(Parameters.TIME))
+                                setup.parameters().get(Parameters.TIME))
                 : dead.work().ids().equals(work.ids());
     }
 
@@ -167,13 +172,16 @@ record Leftovers(
             if (!dead.scratch().isPending()) {
                 return;
             }
-            actions = heirOf(dead).finish().actions();
+            actions = recoveryOf(dead).finish(finished).actions();
+        } catch (CommitConflictException e) {
+            setup.note(String.valueOf(e.getMessage()));
+            return;
         }
-        notes.accept("Finished publishing the run " + dead.scratch().runId() + ", which had stopped halfway.");
+        setup.note("Finished publishing the run " + dead.scratch().runId() + ", which had stopped halfway.");
         try {
             actions.run();
         } catch (UserException e) {
-            notes.accept(e.reason());
+            setup.note(e.reason());
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.weir.etl.run;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceDefinition;
@@ -16,6 +15,8 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Type;
+import dev.weir.etl.commit.StagedSink;
+import dev.weir.etl.commit.StagedSinks;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
@@ -24,9 +25,6 @@ import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Plugins;
 import dev.weir.etl.graph.Validator;
-import dev.weir.etl.publish.PendingFiles;
-import dev.weir.etl.publish.Scratch;
-import dev.weir.etl.task.StageCounts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,15 +33,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Finishes a run that had decided to publish, or clears away one that had not. It plans only that run's sinks, so the inputs may be long gone.
+ * Makes a dead run's sinks again from its checkpoint, which describes each by its properties, its input's schema and no secret. Only a sink's own
+ * plugin can do that. No other stage is planned, so the inputs may be long gone.
  *
- * @param leftovers those that the dead run was found among. They have the living run's file, secrets and listeners
+ * @param living the run that has come across the dead one, and gives it its plugins and secrets
  */
-record Heir(Checkpoint dead, Leftovers leftovers) {
+record RestoredSinks(Checkpoint dead, RunSetup living) {
     private static final String STUB = "(input)";
-
-    /** What was published, and the actions that are still to run. */
-    record Finished(Map<String, StageCounts> counts, Actions actions) {}
 
     /** Stands for whatever fed a sink. */
     private record Stub() implements Plugin<Stub.Config>, Source {
@@ -71,61 +67,8 @@ record Heir(Checkpoint dead, Leftovers leftovers) {
         }
     }
 
-    /** Under the folder's claim. */
-    Finished finish() throws IOException {
-        Scratch scratch = dead.scratch();
-        try (PendingFiles files = new PendingFiles(scratch, dead.destinations())) {
-            Decision decision =
-                    Decision.parse(scratch.read(Scratch.Flag.DECIDED).orElseThrow());
-            Pipeline pipeline = plan();
-            Sinks sinks = sinks(pipeline);
-            boolean applied = scratch.isRaised(Scratch.Flag.APPLIED);
-            files.take(applied);
-            if (!applied) {
-                sinks.commitTransactions(decision.attempts(), atOnce -> {});
-                scratch.raise(Scratch.Flag.APPLIED, "");
-            }
-            files.publish(leftovers.notes());
-            sinks.commitTheRest(decision.attempts(), leftovers.notes());
-            scratch.raise(Scratch.Flag.OVER, "");
-            leftovers.finished().accept(dead);
-            sinks.clearUp();
-            scratch.delete();
-            return new Finished(decision.counts(), new Actions(pipeline, dead.work(), new Markers(scratch)));
-        } catch (IOException | UserException e) {
-            throw new UserException(
-                    "The run " + scratch.runId() + " stopped while it published, and cannot be finished now: "
-                            + e.getMessage()
-                            + "\nIts databases may have committed. If you give up the rest, a mark stays behind them, and the next run gives them those rows again. To do so, remove "
-                            + FileSystems.show(scratch.path())
-                            + (dead.destinations().isEmpty()
-                                    ? "."
-                                    : " and the hidden folders of that name beside its outputs."),
-                    e);
-        }
-    }
-
-    /** Under the folder's claim. A journal is left for whoever next meets its outputs. */
-    void clear() throws IOException {
-        if (!dead.scratch().isRaised(Scratch.Flag.OVER)) {
-            dead.scratch().stash(dead.destinations());
-        }
-        if (!dead.sinks().isEmpty()
-                && dead.scope().equals(Checkpoint.scopeOf(dead.scratch().configuration()))) {
-            try {
-                sinks(plan()).clearUp();
-            } catch (UserException e) {
-                leftovers
-                        .notes()
-                        .accept("Could not clear up what the run "
-                                + dead.scratch().runId() + " had staged: " + e.reason());
-            }
-        }
-        dead.scratch().delete();
-    }
-
-    private Sinks sinks(Pipeline pipeline) {
-        Sinks sinks = new Sinks();
+    StagedSinks sinks(Pipeline pipeline) {
+        StagedSinks sinks = new StagedSinks();
         for (PlannedStage stage : pipeline.stages()) {
             String recorded = dead.sinks().get(stage.name());
             if (recorded != null
@@ -134,28 +77,28 @@ record Heir(Checkpoint dead, Leftovers leftovers) {
                         "Stage \"" + stage.name()
                                 + "\" leads elsewhere than it did then. Give its variables and its connection the values that they had.");
             } else if (recorded != null) {
-                Path folder = Submitter.sinkFolder(dead.folder(), Integer.parseInt(recorded.split(" ", 2)[0]));
-                sinks.add(
+                Path folder = dead.sinkFolder(stage.name());
+                sinks.add(new StagedSink(
                         stage.name(),
                         (Sink) stage.operator(),
                         new Sink.Staging(
                                 dead.scratch().runId(),
                                 folder,
                                 pipeline.configuration(),
-                                dead.work().receiptOf(stage.name())));
+                                dead.work().receiptOf(stage.name()))));
             }
         }
         return sinks;
     }
 
-    private Pipeline plan() throws IOException {
-        Validator validator = leftovers.validator();
-        PipelineText text = dead.isOf(leftovers.text(), leftovers.secrets()) ? leftovers.text() : dead.text();
+    Pipeline plan() throws IOException {
+        Validator validator = living.validator();
+        PipelineText text = dead.isOf(living.text(), living.secrets()) ? living.text() : dead.text();
         if (text.text().isEmpty()) {
             throw new UserException("Its file spelled out a password and was not kept. Run that file as it was.");
         }
         Map<String, String> parameters = dead.parametersWith(validator.parameters());
-        Problems problems = new Problems(text, leftovers.secrets());
+        Problems problems = new Problems(text, living.secrets());
         PipelineFile whole = PipelineFile.read(parameters, validator.configuration(), problems)
                 .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
         List<PipelineFile.StageEntry> stages = new ArrayList<>();
@@ -183,7 +126,12 @@ record Heir(Checkpoint dead, Leftovers leftovers) {
                                 whole.handler(),
                                 whole.after()),
                         problems,
-                        Validator.Session.NONE);
+                        new Validator.Session() {
+                            @Override
+                            public boolean isRecovering() {
+                                return true;
+                            }
+                        });
         problems.requireNoErrors();
         return BackfillRejects.appending(dead.appending(), pipeline);
     }

@@ -1,0 +1,14 @@
+package dev.weir.api.io;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Says that a commit has changed nothing and can never succeed, as when another writer has changed the same rows of a table. */
+public final class CommitConflictException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    /** @param message a committer's continues "Stage NAME" */
+    public CommitConflictException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

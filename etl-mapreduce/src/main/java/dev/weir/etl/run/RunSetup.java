@@ -1,0 +1,50 @@
+package dev.weir.etl.run;
+
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.file.Problems;
+import dev.weir.etl.file.Secrets;
+import dev.weir.etl.graph.Validator;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a run is given.
+ *
+ * @param validator has the run's parameters, with its logical time among them
+ * @param secrets gets those that the run uses
+ */
+record RunSetup(
+        String id,
+        Instant started,
+        PipelineText text,
+        Validator validator,
+        Secrets secrets,
+        RunOptions options,
+        RunListener listener) {
+    Map<String, String> parameters() {
+        return validator.parameters();
+    }
+
+    RunSetup with(Instant otherStart, Map<String, String> parameters, RunOptions otherOptions) {
+        return new RunSetup(
+                id,
+                otherStart,
+                text,
+                new Validator(parameters, validator.plugins(), validator.datasets(), validator.configuration()),
+                secrets,
+                otherOptions,
+                listener);
+    }
+
+    void note(String message) {
+        listener.note(secrets.hide(message));
+    }
+
+    /** The pipeline's file as these parameters make it, or nothing if it cannot be read. */
+    Optional<PipelineFile> file(Map<String, String> parameters) throws IOException {
+        return PipelineFile.read(parameters, validator.configuration(), new Problems(text, secrets));
+    }
+}

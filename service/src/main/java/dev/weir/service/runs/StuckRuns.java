@@ -1,0 +1,34 @@
+package dev.weir.service.runs;
+
+import dev.weir.etl.graph.Validator;
+import dev.weir.etl.plan.Resources;
+import dev.weir.etl.publish.Remains;
+import dev.weir.etl.run.Abandonment;
+import dev.weir.etl.run.RunIds;
+import dev.weir.etl.security.Identity;
+import dev.weir.service.Service;
+import dev.weir.service.history.RunRecord;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** Gives up runs whose commits cannot be finished. */
+public record StuckRuns(Service service) {
+    /** Works as the user that the run had, and says what stands of the run. */
+    public String abandon(String namespace, String runId) throws IOException {
+        Optional<RunRecord> run =
+                service.runs().find(namespace, RunIds.runOf(runId).orElse(runId));
+        Optional<Remains> remains = run.flatMap(RunRecord::remains);
+        Validator usual = service.validator(
+                namespace, Map.of(), run.map(found -> found.request().trusted()).orElse(true));
+        Configuration configuration = new Configuration(usual.configuration());
+        remains.ifPresent(left -> configuration.set(
+                Resources.SCRATCH, new Path(left.scratch()).getParent().toString()));
+        return remains.map(Remains::identity)
+                .orElse(Identity.of(configuration))
+                .run(() -> Abandonment.of(
+                        runId, new Validator(Map.of(), usual.plugins(), usual.datasets(), configuration)));
+    }
+}
