@@ -104,6 +104,17 @@
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
+                <!-- Every entry makes the jar slower to open, and these thousands are the metastore's server. -->
+                <filter>
+                  <artifact>org.apache.hive:hive-standalone-metastore</artifact>
+                  <excludes>
+                    <exclude>**/ThriftHiveMetastore$Async*</exclude>
+                    <exclude>**/ThriftHiveMetastore$Processor*</exclude>
+                    <exclude>org/apache/hadoop/hive/metastore/tools/**</exclude>
+                    <exclude>org/apache/hadoop/hive/metastore/model/**</exclude>
+                    <exclude>org/apache/hadoop/hive/metastore/messaging/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
             </configuration>
           </execution>

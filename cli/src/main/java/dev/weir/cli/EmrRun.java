@@ -1,10 +1,10 @@
 package dev.weir.cli;
-import dev.weir.api.plugin.ShippedFile;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Connects;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.file.Durations;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
@@ -32,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -54,7 +53,9 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
         Optional<PipelineFile> read =
                 PipelineFile.read(Parameters.withTime(parameters, Instant.now()), configuration, problems);
         PipelineFile file = read.orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
-        if (PlainSecrets.of(text, validator.plugins()).isPresent()) {
+        if (PlainSecrets.of(text, validator.plugins())
+                .filter(plain -> !plain.removed().text().equals(text.text()))
+                .isPresent()) {
             throw new UserException(
                     text.name()
                             + " spells out a password, and will not be copied to S3. Give it as ${secret:NAME}, from a credential provider of the cluster.");
@@ -83,9 +84,10 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
             }
         } catch (UserException e) {
             if (e.isLack()) {
-// What EMR refuses is a failure of the run, and no mistake in the command.
-throw new IOException(e.reason(), e); }
-throw e;
+                // What EMR refuses is a failure of the run, and no mistake in the command.
+                throw new IOException(e.reason(), e);
+            }
+            throw e;
         }
     }
 

@@ -3,22 +3,27 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.tables.Store;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.IOUtils;
 import org.xerial.snappy.OSInfo;
+import picocli.CommandLine;
 
 /** Prepares, once for each build, the files with which {@code bin/weir} starts faster. */
 public final class LauncherFiles {
     private static final List<String> DEFAULTS = List.of("core-default.xml", "mapred-default.xml", "yarn-default.xml");
     /** The pipelines that the launcher runs, beside the example, to learn which classes to archive. */
-    private static final List<String> TRAINING = List.of("write.yaml", "read.yaml");
+    private static final List<String> TRAINING = List.of("write.yaml", "read.yaml", "table.yaml");
 
     private static final Pattern PROSE =
             Pattern.compile("(?s)<!--.*?-->|<description>.*?</description>|(?<=>)\\s+(?=<(?!/value))");
@@ -34,12 +39,32 @@ public final class LauncherFiles {
                 jar.putNextEntry(new ZipEntry(name));
                 jar.write(withoutProse(name));
             }
+            copyPicocli(jar);
         }
         for (String name : TRAINING) {
             Files.write(folder.resolve(name), IOUtils.resourceToByteArray("/dev/weir/cli/training/" + name));
         }
         Store.unpackSqlite(folder);
         unpackSnappy(folder);
+    }
+
+    /**
+     * Some of picocli's classes are too old for the JVM to archive. Found in a small jar, they spare the command's thread the wait for
+     * {@code weir.jar} to be opened, which another thread does in the meantime.
+     */
+    private static void copyPicocli(ZipOutputStream jar) throws IOException {
+        try (ZipFile source = new ZipFile(new File(URI.create(CommandLine.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString())))) {
+            for (ZipEntry entry : Collections.list(source.entries())) {
+                if (entry.getName().startsWith("picocli/") && !entry.isDirectory()) {
+                    jar.putNextEntry(new ZipEntry(entry.getName()));
+                    source.getInputStream(entry).transferTo(jar);
+                }
+            }
+        }
     }
 
     /** The library would otherwise unpack its native code for each run. */

@@ -12,7 +12,7 @@ import org.apache.hadoop.hive.metastore.api.Database;
 
 /** A real Thrift metastore with the database {@code sales}. */
 record HiveMetastore(String uri, Path warehouse) {
-    /** The schema that the server makes for itself has no tables for locks. */
+    /** The schema that Hive 4's server makes for itself has no tables for locks. */
     static final String NO_LOCKS = "-Diceberg.engine.hive.lock-enabled=false";
 
     private static HiveMetastore shared;
@@ -54,7 +54,10 @@ record HiveMetastore(String uri, Path warehouse) {
                 site.writeXml(out);
             }
         }
-        List<String> command = JavaServer.java(program, folder, "org.apache.hadoop.hive.metastore.HiveMetaStore");
+        List<String> command = JavaServer.java(
+                program,
+                folder,
+                program.equals("metastore-3") ? "Metastore3.java" : "org.apache.hadoop.hive.metastore.HiveMetaStore");
         command.addAll(1, options);
         command.addAll(List.of("-p", Integer.toString(port)));
         JavaServer.start(command, folder, port);

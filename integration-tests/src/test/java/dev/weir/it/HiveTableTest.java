@@ -160,8 +160,9 @@ class HiveTableTest {
         table.load("id,k|1,a|2,b", "kind: hive, partition-by: k");
         String pipeline = table.loading("id,k|3,b|4,c", "mode: replace");
         InjectedFaultsTest.dieAt(crash, workspace, pipeline, Map.of());
-// This process lives on, so the dead run's lease has to be taken from it.
-FileUtils.deleteDirectory(metastore.warehouse().resolve(name + "/._table.weir").toFile());
+        // This process lives on, so the dead run's lease has to be taken from it.
+        FileUtils.deleteDirectory(
+                metastore.warehouse().resolve(name + "/._table.weir").toFile());
         workspace.run(pipeline);
         assertThat(table.rows()).containsExactly("3,b", "4,c");
         assertThat(metastore.warehouse().resolve(name).toFile().list()).containsExactlyInAnyOrder("k=b", "k=c");

@@ -106,4 +106,17 @@ abstract class IcebergContract {
                         result -> assertThat(result.status()).as(result.err()).isZero());
         assertThat(table.rows()).containsExactly("0", "1", "2", "3");
     }
+
+    @Test
+    void nestedValuesAndTimesComeBack() throws IOException {
+        String record =
+                "{\"at\":\"2024-06-01T10:00:00.000001Z\",\"tags\":[\"a\",null],\"who\":{\"id\":1,\"seen\":[{\"n\":2.50}]},\"counts\":{\"k\":3}}\n";
+        workspace.write("in.jsonl", record);
+        workspace.run(
+                "stages: [{type: read-file, path: ~/in.jsonl, schema: {at: timestamptz, counts: 'map<long>'}}, {type: write-table, "
+                        + table.address() + "}]",
+                table.with());
+        workspace.run(table.reading("", "").replace("rows.csv", "rows.jsonl"), table.with());
+        assertThat(workspace.path("rows.jsonl")).hasContent(record);
+    }
 }

@@ -2,11 +2,13 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,5 +76,27 @@ class ReleasedFormatsTest {
         assertThat(json(workspace, "apps", "export", "copy")).contains("base64");
         json(workspace, "start", "copy", "-p", out);
         assertThat(workspace.lines("out.csv")).isEqualTo(lines);
+    }
+
+    /** The run was killed once it had decided to publish. Its files have placeholders for its folder and for the hash of its pipeline's text. */
+    @Test
+    void aRunThat01LeftHalfPublishedIsFinished() throws IOException {
+        Workspace workspace = new Workspace(folder);
+        FileUtils.copyDirectory(new File("src/test/released/0.1/half-published"), folder.toFile());
+        Path pipeline = folder.resolve("pipeline.yaml");
+        String hash = DigestUtils.sha256Hex(Files.readString(pipeline).replace("@ROOT@", folder.toString()));
+        for (File file : Workspace.holding(folder, "@ROOT@")) {
+            Files.writeString(
+                    file.toPath(),
+                    Files.readString(file.toPath())
+                            .replace("@ROOT@", folder.toString())
+                            .replace("@HASH@", hash));
+        }
+        Workspace.Result result = workspace.weir(
+                "run", pipeline.toString(), "--at", "2024-06-01", "-Dweir.working-directory=" + workspace.path(""));
+        assertThat(result.err()).contains("Finishing that, and no more.", "{\"id\":2}");
+        assertThat(workspace.lines("a")).containsExactly("id", "1", "2");
+        assertThat(workspace.lines("b.csv")).containsExactly("id", "1", "2");
+        assertThat(workspace.path("").toFile().list()).containsExactlyInAnyOrder("in.csv", "a", "b.csv");
     }
 }

@@ -39,6 +39,8 @@ record S3Server(String endpoint, S3Client client) {
                             "jclouds.identity=a",
                             "jclouds.credential=b"));
             List<String> command = JavaServer.java("s3proxy", folder, "org.gaul.s3proxy.Main");
+            // It hashes every byte, which is slow without the optimising compiler.
+            command.remove("-XX:TieredStopAtLevel=1");
             command.addAll(List.of("--properties", settings.toString()));
             JavaServer.start(command, folder, port);
             shared = new S3Server(

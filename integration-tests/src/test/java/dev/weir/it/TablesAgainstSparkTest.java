@@ -20,13 +20,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark reads what Weir writes, and Weir reads what Spark writes. It is slow, so it runs with {@code -Pcross-checks}. */
 @EnabledIfSystemProperty(named = "weir.test.cross-checks", matches = "true")
+@org.junit.jupiter.api.Timeout(value = 240, threadMode = org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD)
 class TablesAgainstSparkTest {
     private static final String SCALARS = """
             id, cast(id % 100 as int) as i, if(id % 7 = 0, null, concat('k', id % 3)) as k, concat('é,', id) as s, cast(id / 8 as decimal(9,3)) as small,
             cast(id * 1e15 + 0.5 as decimal(25,2)) as wide, cast(id / 4 as float) as f, id / 3d as d, id % 2 = 0 as b, date_add(date '1969-12-25', int(id % 12)) as day,
             cast(concat('b', id) as binary) as bin""";
     private static final String NESTED =
-            ", array(id, null) as list, named_struct('x', int(id), 'y', array(named_struct('z', 'a'))) as rec, map('a', id) as m";
+            ", array(id, null) as list, cast(named_struct('x', id, 'y', array(named_struct('z', 'a'))) as struct<x:int,y:array<struct<z:string>>>) as rec, cast(map('a', id) as map<string,bigint>) as m";
     private static final String TIMES =
             ", timestamp_micros(id * 7000000001 - 5) as at, cast(timestamp_micros(id * 1001) as timestamp_ntz) as local";
 
@@ -40,12 +41,14 @@ class TablesAgainstSparkTest {
     @BeforeAll
     static void start() throws Exception {
         workspace = new Workspace(folder);
-        metastore = HiveMetastore.start("metastore-3", Map.of(), List.of()).withSales();
+        metastore = HiveMetastore.start(
+                        "metastore-3", Map.of("metastore.disallow.incompatible.col.type.changes", "false"), List.of())
+                .withSales();
         spark = new SparkSql(
                 workspace.path("lake"),
                 "hadoop.hive.metastore.uris=" + metastore.uri(),
                 "hadoop.hive.exec.dynamic.partition.mode=nonstrict",
-                "hadoop.iceberg.engine.hive.lock-enabled=false",
+                "sql.hive.convertMetastoreCtas=false",
                 "sql.catalog.hive=org.apache.iceberg.spark.SparkCatalog",
                 "sql.catalog.hive.type=hive",
                 "sql.catalog.hive.cache-enabled=false",
@@ -82,10 +85,10 @@ class TablesAgainstSparkTest {
                 "-Dweir.batch.rows=100");
         List<JsonNode> expected = spark.run(query + " order by id");
         assertThat(expected).isNotEmpty();
-        assertThat(spark.run("select * from parquet.`" + copy + "` order by id")
-                        .toString()
-                        .replace("Z\"", "\""))
-                .isEqualTo(expected.toString().replace("Z\"", "\""));
+        assertThat(spark.run("select * from parquet.`" + copy + "` order by id").stream()
+                        .map(TablesAgainstSparkTest::inUtc))
+                .containsExactlyElementsOf(
+                        expected.stream().map(TablesAgainstSparkTest::inUtc).toList());
     }
 
     private static void assertSameRows(String table) throws IOException {
@@ -96,10 +99,8 @@ class TablesAgainstSparkTest {
     private static void write(String table, String query, String sink) throws IOException {
         Path input = workspace.path("inputs/" + UUID.randomUUID());
         spark.run("insert overwrite directory '" + input + "' using parquet " + query);
-        workspace.run(
-                "stages: [{type: read-file, path: " + input + "}, {type: write-table, " + addressOf(table) + ", " + sink
-                        + "}]",
-                HiveMetastore.NO_LOCKS);
+        workspace.run("stages: [{type: read-file, path: " + input + "}, {type: write-table, " + addressOf(table) + ", "
+                + sink + "}]");
     }
 
     private static void assertSparkReads(String table, String query) throws IOException {
@@ -169,7 +170,7 @@ class TablesAgainstSparkTest {
             value = {
                 "lake.db.a | k",
                 "lake.db.b | day(at), \"bucket(3, s)\"",
-                "lake.db.c | \"truncate(100, small)\", month(day), b",
+                "lake.db.c | \"truncate(10000, small)\", month(day), b",
                 "hive.sales.d | day",
                 "rest.sales.e | year(local)"
             })
@@ -205,7 +206,7 @@ class TablesAgainstSparkTest {
                 .replace(", metastore: ", " --metastore=")
                 .split(" ");
         assertThat(workspace
-                        .weir(Stream.concat(Stream.of("table", "compact", HiveMetastore.NO_LOCKS), Stream.of(address))
+                        .weir(Stream.concat(Stream.of("table", "compact"), Stream.of(address))
                                 .toArray(String[]::new))
                         .out())
                 .startsWith("Compacted");
@@ -215,9 +216,11 @@ class TablesAgainstSparkTest {
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "orc", "avro", "textfile"})
     void eachReadsTheOthersHiveTables(String format) throws IOException {
+        // Where Spark reads through Hive's own classes, it gives the name of the null partition's folder as text.
+        String noKey = format.equals("parquet") || format.equals("orc") ? "null" : "'none'";
         String columns = (SCALARS + NESTED + (format.equals("avro") ? "" : ", timestamp_micros(id * 7000001000) as at"))
                         .replace("if(id % 7 = 0, null, concat('k', id % 3)) as k, ", "")
-                + ", if(id % 7 = 0, null, concat('k:', id % 3)) as k";
+                + ", if(id % 7 = 0, " + noKey + ", concat('k:', id % 3)) as k";
         String theirs = "sales.theirs_" + format;
         spark.run(
                 "create table " + theirs + " stored as " + format + " partitioned by (k) as " + rows(columns, 0, 300));
@@ -272,9 +275,14 @@ class TablesAgainstSparkTest {
                 "create table sales.plain using parquet partitioned by (k) as "
                         + rows("id, concat('s', id) as s, concat('k', id % 2) as k", 0, 10),
                 "create table lake.db.migrated (id bigint, s string, k string) using iceberg partitioned by (k)",
-                "call lake.system.add_files('db.migrated', 'spark_catalog.sales.plain')",
+                "call lake.system.add_files('lake.db.migrated', 'spark_catalog.sales.plain')",
                 "alter table lake.db.migrated rename column s to t");
         assertSameRows("sales.plain");
         assertSameRows("lake.db.migrated");
+    }
+
+    /** Spark takes a Hive table's local times for instants, which in UTC differ only by their Z. */
+    private static String inUtc(JsonNode row) {
+        return row.toString().replace("Z\"", "\"");
     }
 }

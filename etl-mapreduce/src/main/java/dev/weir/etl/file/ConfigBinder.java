@@ -1,5 +1,4 @@
 package dev.weir.etl.file;
-import java.math.BigInteger;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Expression;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;

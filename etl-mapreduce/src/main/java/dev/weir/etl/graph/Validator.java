@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Datasets;
+import dev.weir.api.io.Sink;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
@@ -219,6 +220,14 @@ public record Validator(
                 .reduce((added, own) -> own);
         if (handler.isPresent() && !handler.get().isSink()) {
             shared.problems().error(entry.type().location(), "`errors` needs a sink, such as write-file, as its type.");
+        } else if (handler.isPresent()
+                && handler.get().operator() instanceof Sink sink
+                && sink.steps().isPresent()) {
+            // Its steps are planned for one input, and the handler has one for each stage.
+            shared.problems()
+                    .error(
+                            entry.type().location(),
+                            "`errors` cannot merge into a table, or replace part of a file of one. Append to it, or replace whole partitions.");
         }
         return handler.map(stage -> new PlannedStage(
                 stage.name(),

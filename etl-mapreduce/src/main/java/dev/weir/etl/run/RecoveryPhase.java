@@ -72,8 +72,8 @@ final class RecoveryPhase {
         }
         hasSettled = true;
         // If this fails, it may have published part of a dead run.
-hasChangedOutputs = true;
-EarlierRuns.Settled found = earlierRuns(setup, pipeline.configuration())
+        hasChangedOutputs = true;
+        EarlierRuns.Settled found = earlierRuns(setup, pipeline.configuration())
                 .settle(pipeline, work, resumed == null ? "" : resumed.scratch().runId());
         if (found.retried().isPresent()) {
             Checkpoint dead = found.retried().get();

@@ -193,7 +193,8 @@ public final class Run {
                 counts,
                 setup.secrets()
                                 .hide(
-                                        failure.isEmpty() || invalid || !untouched || recovery.hasChangedOutputs() ? failure
+                                        failure.isEmpty() || invalid || !untouched || recovery.hasChangedOutputs()
+                                                ? failure
                                                 : reassure(failure))
                         + (kept ? "\nWith `--resume " + setup.id() + "` a run skips the jobs that finished." : ""),
                 invalid,

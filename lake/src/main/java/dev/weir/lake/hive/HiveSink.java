@@ -3,6 +3,7 @@ package dev.weir.lake.hive;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.Authenticated;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.Committer;
 import dev.weir.api.io.Effect;
@@ -13,6 +14,7 @@ import dev.weir.api.io.Receipts;
 import dev.weir.api.io.Sink;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.lake.table.Locations;
 import dev.weir.lake.table.WriteMode;
 import java.io.IOException;
 import java.io.Serializable;
@@ -22,10 +24,11 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /** The sink of a Hive table. Its tasks stage files in a hidden folder of the table, and its committer moves them in and registers their partitions. */
-final class HiveSink implements Sink, Receipts, Guessing {
+final class HiveSink implements Sink, Receipts, Guessing, Authenticated {
     private static final long serialVersionUID = 1;
 
     /** In the sink's staging folder: where the files are staged, and on the next line what their names end in. */
@@ -165,5 +168,10 @@ final class HiveSink implements Sink, Receipts, Guessing {
             Path folder = write != null ? stagingFolder(staging) : new Path(URI.create(recorded));
             FileStager.discard(folder, staging.configuration());
         }
+    }
+
+    @Override
+    public void addTokens(Credentials credentials, Configuration configuration) throws IOException {
+        Locations.addTokens(requireNonNull(write).table().getSd().getLocation(), credentials, configuration);
     }
 }

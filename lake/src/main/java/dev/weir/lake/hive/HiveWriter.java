@@ -53,10 +53,10 @@ final class HiveWriter implements BatchWriter, Destroyable, Partitioner.Destinat
         this.write = write;
         this.columns = table.columns();
         this.all = TableColumn.schemaOf(columns);
-        
+
         this.format = write.storage().writer(table.propertiesOf(table.table().getSd()), table.stored());
         this.stored = TableColumn.schemaToWrite(table.stored(), format);
-this.fileName = "-" + attempt + suffix + write.storage().extension();
+        this.fileName = "-" + attempt + suffix + write.storage().extension();
         this.task = task;
         this.configuration = configuration;
         this.fitter = new RowFitter(

@@ -1,5 +1,4 @@
 package dev.weir.lake.iceberg;
-import org.apache.commons.io.IOUtils;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,6 +22,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -53,22 +53,26 @@ final class IcebergCommitter implements Committer {
     private static final String TRIED = "tried";
     private static final int TRIES = 20;
 
-private final TableHome home;
-private final Sink.Staging staging;
-private final List<CommitMessage> messages;
-private TableHome.@Nullable Session session;
+    private final TableHome home;
+    private final Sink.Staging staging;
+    private final List<CommitMessage> messages;
+    private TableHome.@Nullable Session session;
 
-/** It is null where there is nothing to commit, because an earlier try or an earlier run has done that. */
-private @Nullable Pending pending;
+    /** It is null where there is nothing to commit, because an earlier try or an earlier run has done that. */
+    private @Nullable Pending pending;
 
-/**
- * A transaction whose manifests have been written, and that only has to be committed.
- *
- * @param before the table's snapshot when it was made
- */
-private record Pending(Transaction transaction, long before, boolean addsSnapshot) {}
+    /**
+     * A transaction whose manifests have been written, and that only has to be committed.
+     *
+     * @param before the table's snapshot when it was made
+     */
+    private record Pending(Transaction transaction, long before, boolean addsSnapshot) {}
 
-IcebergCommitter(TableHome home, Sink.Staging staging, List<CommitMessage> messages) { this.home = home; this.staging = staging; this.messages = messages; }
+    IcebergCommitter(TableHome home, Sink.Staging staging, List<CommitMessage> messages) {
+        this.home = home;
+        this.staging = staging;
+        this.messages = messages;
+    }
 
     static boolean mayHaveCommitted(Sink.Staging staging) throws IOException {
         return FileSystems.of(staging.folder(), staging.configuration()).exists(new Path(staging.folder(), TRIED));
@@ -95,15 +99,17 @@ IcebergCommitter(TableHome home, Sink.Staging staging, List<CommitMessage> messa
     }
 
     @Override
-public void prepare() throws IOException {
-    WriteIntent intent = intent();
-    if (!mayHaveCommitted(staging)) { checkFiles(intent); }
-    attempt(intent, false);
-}
+    public void prepare() throws IOException {
+        WriteIntent intent = intent();
+        if (!mayHaveCommitted(staging)) {
+            checkFiles(intent);
+        }
+        attempt(intent, false);
+    }
 
-/** A snapshot must not list a file that is missing or cut short. This also removes the files of task attempts that do not count. */
-private void checkFiles(WriteIntent intent) throws IOException {
-Path folder = Locations.path(intent.layout().folder(), home.configuration());
+    /** A snapshot must not list a file that is missing or cut short. This also removes the files of task attempts that do not count. */
+    private void checkFiles(WriteIntent intent) throws IOException {
+        Path folder = Locations.path(intent.layout().folder(), home.configuration());
         FileSystem system = FileSystems.of(folder, home.configuration());
         Map<String, Long> wanted = new HashMap<>();
         TaskFiles.parse(messages, intent.layout().spec())
@@ -128,58 +134,73 @@ Path folder = Locations.path(intent.layout().folder(), home.configuration());
     }
 
     @Override
-public void commit(Consumer<String> notes) throws IOException {
-    try {
-        attempt(intent(), true);
-    } finally {
+    public void commit(Consumer<String> notes) throws IOException {
+        try {
+            attempt(intent(), true);
+        } finally {
+            disconnect();
+        }
+    }
+
+    @Override
+    public void abort() throws IOException {
+        if (pending != null
+                && !mayHaveCommitted(staging)
+                && pending.transaction().table().io() instanceof TableFileIO io) {
+            io.discard();
+        }
         disconnect();
     }
-}
 
-@Override
-public void abort() throws IOException {
-    if (pending != null && !mayHaveCommitted(staging) && pending.transaction().table().io() instanceof TableFileIO io) { io.discard(); }
-    disconnect();
-}
+    private void disconnect() {
+        IOUtils.closeQuietly(session);
+        session = null;
+    }
 
-private void disconnect() { IOUtils.closeQuietly(session); session = null; }
-
-/** Makes the transaction or, if it is asked to, commits it, making it anew each time that another writer is first. */
-private void attempt(WriteIntent intent, boolean commits) throws IOException {
-    boolean unused = Failures.during("commit to the table " + home.name(), () -> {
-        TableHome.Session open = session == null ? home.open() : session;
-        session = open;
-        for (int tries = 1; ; tries++) {
-            try {
-                if (!commits || tries > 1) {
-                    pending = begin(intent, open);
+    /** Makes the transaction or, if it is asked to, commits it, making it anew each time that another writer is first. */
+    private void attempt(WriteIntent intent, boolean commits) throws IOException {
+        boolean unused = Failures.during("commit to the table " + home.name(), () -> {
+            TableHome.Session open = session == null ? home.open() : session;
+            session = open;
+            for (int tries = 1; ; tries++) {
+                try {
+                    if (!commits || tries > 1) {
+                        pending = begin(intent, open);
+                    }
+                    if (commits && pending != null) {
+                        commit(pending);
+                    }
+                    return true;
+                } catch (CommitFailedException | AlreadyExistsException e) {
+                    if (tries == TRIES) {
+                        throw giveUp(open, intent, "other writers keep committing first", e);
+                    }
+                    LockSupport.parkNanos(
+                            ThreadLocalRandom.current().nextLong(TimeUnit.MILLISECONDS.toNanos(50L * tries)));
+                } catch (ValidationException e) {
+                    throw giveUp(
+                            open,
+                            intent,
+                            intent.increment() && intent.mode() == WriteMode.REPLACE_PARTITIONS
+                                    ? "an incremental source's new rows would replace a partition's earlier ones"
+                                    : "another writer has changed it since this run read it",
+                            e);
+                } catch (Refusal e) {
+                    throw giveUp(open, intent, String.valueOf(e.getMessage()), null);
                 }
-                if (commits && pending != null) {
-                    commit(pending);
-                }
-                return true;
-            } catch (CommitFailedException | AlreadyExistsException e) {
-                if (tries == TRIES) {
-                    throw giveUp(open, intent, "other writers keep committing first", e);
-                }
-                LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(TimeUnit.MILLISECONDS.toNanos(50L * tries)));
-            } catch (ValidationException e) {
-                throw giveUp(open, intent, intent.increment() && intent.mode() == WriteMode.REPLACE_PARTITIONS
-                        ? "an incremental source's new rows would replace a partition's earlier ones" : "another writer has changed it since this run read it", e);
-            } catch (Refusal e) {
-                throw giveUp(open, intent, String.valueOf(e.getMessage()), null);
             }
+        });
+    }
+
+    private void commit(Pending ready) throws IOException {
+        if (ready.addsSnapshot()) {
+            noteTry(ready.before());
         }
-    });
-}
+        pending = null;
+        ready.transaction().commitTransaction();
+    }
 
-private void commit(Pending ready) throws IOException {
-    if (ready.addsSnapshot()) { noteTry(ready.before()); }
-    pending = null;
-    ready.transaction().commitTransaction();
-}
-
-/** A reason why the write can never be committed. */
+    /** A reason why the write can never be committed. */
     static final class Refusal extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -227,10 +248,17 @@ private void commit(Pending ready) throws IOException {
     }
 
     private @Nullable Pending begin(WriteIntent intent, TableHome.Session open) throws IOException {
-Optional<Table> present = open.load();
-Optional<Receipts.Work> work = staging.work().filter(unused -> intent.mode() == WriteMode.APPEND || intent.mode() == WriteMode.FAIL);
-if (hasCommitted(present, intent) || (present.isPresent() && work.isPresent() && !work.get().again() && holds(present.get(), work.get().id()))) { return null; }
-Transaction transaction = present.isPresent() ? change(present.get(), intent) : create(intent, open);
+        Optional<Table> present = open.load();
+        Optional<Receipts.Work> work =
+                staging.work().filter(unused -> intent.mode() == WriteMode.APPEND || intent.mode() == WriteMode.FAIL);
+        if (hasCommitted(present, intent)
+                || (present.isPresent()
+                        && work.isPresent()
+                        && !work.get().again()
+                        && holds(present.get(), work.get().id()))) {
+            return null;
+        }
+        Transaction transaction = present.isPresent() ? change(present.get(), intent) : create(intent, open);
         Optional<SnapshotUpdate<?>> update = new SnapshotWrite(
                         intent, TaskFiles.parse(messages, intent.layout().spec()), present.orElse(transaction.table()))
                 .updateIn(transaction);
@@ -247,7 +275,9 @@ Transaction transaction = present.isPresent() ? change(present.get(), intent) : 
                                             : ""));
             work.ifPresent(own -> update.get().set(WORK, own.id()));
             update.get().commit();
-            } return new Pending(transaction, present.map(IcebergScan::currentOf).orElse(IcebergScan.NO_SNAPSHOT), update.isPresent());
+        }
+        return new Pending(
+                transaction, present.map(IcebergScan::currentOf).orElse(IcebergScan.NO_SNAPSHOT), update.isPresent());
     }
 
     private void noteTry(long snapshot) throws IOException {

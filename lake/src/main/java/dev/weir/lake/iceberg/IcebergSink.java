@@ -3,6 +3,7 @@ package dev.weir.lake.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.Authenticated;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.Committer;
 import dev.weir.api.io.Effect;
@@ -23,10 +24,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /** The sink of an Iceberg table. Its tasks write files into a folder of their own, and its committer adds those to the table in one snapshot. */
-final class IcebergSink implements Sink, Receipts, Guessing {
+final class IcebergSink implements Sink, Receipts, Guessing, Authenticated {
     private static final long serialVersionUID = 1;
 
     private final transient TableHome home;
@@ -128,5 +130,10 @@ final class IcebergSink implements Sink, Receipts, Guessing {
             Stream.of(folder.getParent(), new Path(table, "metadata"), table)
                     .forEach(empty -> FileSystems.prune(empty, system));
         }
+    }
+
+    @Override
+    public void addTokens(Credentials credentials, Configuration configuration) throws IOException {
+        requireNonNull(rows).addTokens(credentials, configuration);
     }
 }

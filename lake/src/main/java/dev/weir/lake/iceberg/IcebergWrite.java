@@ -156,7 +156,10 @@ final class IcebergWrite {
                 base,
                 layout,
                 changesSchema,
-                conflicts.map(filter -> ExpressionParser.toJson(org.apache.iceberg.expressions.Binder.bind(table.schema().asStruct(), filter, true))).orElse(""),
+                conflicts
+                        .map(filter -> ExpressionParser.toJson(org.apache.iceberg.expressions.Binder.bind(
+                                table.schema().asStruct(), filter, true)))
+                        .orElse(""),
                 dropped,
                 context.getsIncrement());
         RowSink writer = new RowSink(

@@ -11,6 +11,7 @@ import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
+import dev.weir.api.io.Authenticated;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
@@ -28,6 +29,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.LongIterator;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
@@ -40,7 +42,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * @param only deletes only the rows that meet this, if it is there
  */
 record PositionSink(
-        FileLayout layout, List<String> dataFiles, @Nullable ReplacedRows only) implements Sink {
+        FileLayout layout, List<String> dataFiles, @Nullable ReplacedRows only) implements Sink, Authenticated {
     private static final long WRITER_MEMORY = 16 << 20;
 
     @Override
@@ -115,5 +117,10 @@ record PositionSink(
                 FileSystems.of(path, configuration).getFileStatus(path).getLen(),
                 positions.getLongCardinality(),
                 dataFile);
+    }
+
+    @Override
+    public void addTokens(Credentials credentials, Configuration configuration) throws IOException {
+        Locations.addTokens(layout.folder(), credentials, configuration);
     }
 }

@@ -7,11 +7,13 @@ import dev.weir.api.batch.BatchWriter;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
+import dev.weir.api.io.Authenticated;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.io.Sink;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.connectors.write.ReplacedRows;
+import dev.weir.lake.table.Locations;
 import dev.weir.lake.table.RowFitter;
 import dev.weir.lake.table.SchemaChange;
 import java.io.IOException;
@@ -19,6 +21,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +38,7 @@ record RowSink(
         @Nullable ReplacedRows replaced,
         @Nullable ReplacedRows deleted,
         boolean updatesRows)
-        implements Sink, Guessing {
+        implements Sink, Guessing, Authenticated {
     @Override
     public Optional<Revision> verify(List<Serializable> findings) {
         return change.verify(findings);
@@ -84,5 +88,10 @@ record RowSink(
             }
         }
         return new Writer();
+    }
+
+    @Override
+    public void addTokens(Credentials credentials, Configuration configuration) throws IOException {
+        Locations.addTokens(layout.folder(), credentials, configuration);
     }
 }

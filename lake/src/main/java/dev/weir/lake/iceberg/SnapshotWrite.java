@@ -94,17 +94,20 @@ record SnapshotWrite(WriteIntent intent, TaskFiles files, Table table) {
                 own.forEach(each -> added.add(describe(each, task)));
             }
         }
-        if (added.isEmpty()) {
+        if (added.isEmpty() && removed.isEmpty() && files.data().isEmpty()) {
+            return Optional.empty();
+        } else if (added.isEmpty()) {
             OverwriteFiles overwrite = validated(transaction.newOverwrite(), conflicts);
             files.data().forEach(overwrite::addFile);
             removed.forEach(overwrite::deleteFile);
-            return removed.isEmpty() && files.data().isEmpty() ? Optional.empty() : Optional.of(overwrite);
+            return Optional.of(overwrite);
         }
         RowDelta delta = transaction
                 .newRowDelta()
                 .validateFromSnapshot(intent.base())
                 .conflictDetectionFilter(conflicts)
-                .validateDataFilesExist(added.stream().map(DeleteFile::referencedDataFile).toList())
+                .validateDataFilesExist(
+                        added.stream().map(DeleteFile::referencedDataFile).toList())
                 .validateDeletedFiles()
                 .validateNoConflictingDataFiles()
                 .validateNoConflictingDeleteFiles();

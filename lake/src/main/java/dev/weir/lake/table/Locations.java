@@ -5,6 +5,8 @@ import dev.weir.connectors.text.InputFile;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.hadoop.security.Credentials;
 
 /** Turns the locations that tables and metastores hold into Hadoop's paths. */
 public final class Locations {
@@ -29,5 +31,11 @@ public final class Locations {
         guard.check(path);
         return new InputFile(
                 FileSystems.of(path, configuration).makeQualified(path).toUri().toString(), length, InputFile.OF_TABLE);
+    }
+
+    /** See {@link Authenticated}. A table may lie on another cluster than the run's scratch folder. */
+    public static void addTokens(String location, Credentials credentials, Configuration configuration)
+            throws IOException {
+        TokenCache.obtainTokensForNamenodes(credentials, new Path[] {path(location, configuration)}, configuration);
     }
 }

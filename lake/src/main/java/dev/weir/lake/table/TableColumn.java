@@ -1,11 +1,10 @@
 package dev.weir.lake.table;
-import dev.weir.connectors.write.Digits;
-import dev.weir.connectors.write.RecordFormat;
-import java.util.UUID;
 
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.connectors.write.Digits;
+import dev.weir.connectors.write.RecordFormat;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +63,8 @@ public record TableColumn(
                 Schema.Extent.CLOSED);
     }
 
-/** The same, with the digits of a second that a format has to be told. Tables hold microseconds. */
-public static Schema schemaToWrite(List<TableColumn> columns, RecordFormat format) {
-return new Digits(schemaOf(columns), format.fixesDigitsOf(), false).choose(schemaOf(columns)); }
+    /** The same, with the digits of a second that a format has to be told. Tables hold microseconds. */
+    public static Schema schemaToWrite(List<TableColumn> columns, RecordFormat format) {
+        return new Digits(schemaOf(columns), format.fixesDigitsOf(), false).choose(schemaOf(columns));
+    }
 }

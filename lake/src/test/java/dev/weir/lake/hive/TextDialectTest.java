@@ -35,7 +35,8 @@ class TextDialectTest {
         String text = written(dialect, value, NESTED);
         assertThat(text).isEqualTo("x\3\\N\2k\4" + "1\5" + "2\2AQI=");
         assertThat(dialect.read(Text.of(text), NESTED, 1))
-                .usingRecursiveComparison().withEqualsForType(Text::equals, Text.class)
+                .usingRecursiveComparison()
+                .withEqualsForType(Text::equals, Text.class)
                 .isEqualTo(value);
     }
 
