@@ -48,9 +48,8 @@ public final class ValueFit {
     }
 
     private static boolean isUnchanged(Type from, Type to) {
-        return from.members().size() == 0 && !from.is(Type.Kind.RECORD)
-                ? ColumnMapping.holdsAll(to, from)
-                : from.equals(to);
+        boolean isNested = from.members().size() > 0 || from.is(Type.Kind.RECORD);
+        return isNested ? from.equals(to) : ColumnMapping.holdsAll(to, from);
     }
 
     private static boolean fitsAsItIs(LongVector numbers, Selection rows, Type type) {
