@@ -102,6 +102,10 @@
                   <excludes>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <!-- Hive's servers keep these in Hadoop's packages, which a job's class loader takes from the cluster. -->
+                    <exclude>org/apache/hadoop/fs/DefaultFileAccess*</exclude>
+                    <exclude>org/apache/hadoop/fs/Proxy*</exclude>
+                    <exclude>org/apache/hadoop/security/**</exclude>
                   </excludes>
                 </filter>
                 <!-- Every entry makes the jar slower to open, and these thousands are the metastore's server. -->

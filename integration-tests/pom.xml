@@ -218,6 +218,25 @@
               <outputFile>${project.build.directory}/test.classpath</outputFile>
             </configuration>
           </execution>
+          <!-- The cluster gets Hadoop's own Avro. With Weir's newer one, a second application master cannot read the first one's history. -->
+          <execution>
+            <id>hadoop-avro</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.avro</groupId>
+                  <artifactId>avro</artifactId>
+                  <version>1.11.5</version>
+                  <destFileName>hadoop-avro.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
           <!-- For the plugin that a test builds with no network. -->
           <execution>
             <id>hadoop-unmanaged</id>

@@ -42,10 +42,15 @@ abstract class ApiCommand {
     }
 
     static String tabulate(Iterable<JsonNode> rows, String... columns) {
+        return tabulate(rows, ApiCommand::cell, columns);
+    }
+
+    static String tabulate(Iterable<JsonNode> rows, Function<JsonNode, String> cell, String... columns) {
         Table table = new Table(columns.length);
         table.row(Stream.of(columns).map(column -> column.split("=")[0]).toArray(String[]::new));
         rows.forEach(row -> table.row(Stream.of(columns)
-                .map(column -> Table.oneLine(cell(row.at(column.contains("=") ? column.split("=")[1] : "/" + column))))
+                .map(column ->
+                        Table.oneLine(cell.apply(row.at(column.contains("=") ? column.split("=")[1] : "/" + column))))
                 .toArray(String[]::new)));
         return table.toString();
     }

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -85,19 +86,25 @@ final class TableCommand extends ApiCommand {
         });
     }
 
+    /** Times keep their fractions, so that each one finds its own snapshot in an {@code as-of}. */
     @Command(name = "history", description = "Lists a table's snapshots, the oldest first.")
     void history(@Parameters(paramLabel = "TABLE") String name) throws IOException {
         with(
                 name,
-                table -> table(
+                table -> show(
                         JSON.valueToTree(iceberg(table).history()),
-                        "snapshot",
-                        "time",
-                        "operation",
-                        "added",
-                        "removed",
-                        "run",
-                        "state"));
+                        all -> all.isEmpty()
+                                ? "There are none."
+                                : tabulate(
+                                        all,
+                                        JsonNode::asText,
+                                        "snapshot",
+                                        "time",
+                                        "operation",
+                                        "added",
+                                        "removed",
+                                        "run",
+                                        "state")));
     }
 
     @Command(

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files in a folder set the columns and the types of those that join them. */
 class AppendedTypesTest {
@@ -169,6 +170,17 @@ class AppendedTypesTest {
         workspace.run("stages: [{type: read-dataset, dataset: v}, {type: write-file, path: ~/out.jsonl}]");
 
         assertThat(workspace.lines("out.jsonl")).containsExactly("{'v':'x'}", "{'v':null}", "{'v':'y'}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TRUE", "2024-01-01T10:00", "1.5e-3", "7 NA"})
+    void aGuessedTypeDoesNotChangeTextThatIsAppended(String cells) throws IOException {
+        workspace.run(adding("v abc", "mode: append, format: parquet"));
+        workspace.run(adding("v true", "mode: append, format: parquet"));
+
+        assertThat(workspace.refusal(2, adding("v " + cells, "mode: append, format: parquet")))
+                .contains("\"v\"", "Declare it a string");
+        assertThat(contents()).isEqualTo("{'v':'abc'} {'v':'true'}");
     }
 
     @Test

@@ -127,6 +127,15 @@ class ContractTest {
                         stage("write-hbase", hbase + "contract_out, key: key, family: d")
                                 .withInput(FLAT),
                         "{type: read-hbase, " + hbase + "contract_out, columns: {value: 'd:value'}}"));
+        String table = "path: '${folder}/table'";
+        tests.put(
+                "read-table",
+                PluginContract.ofSource(
+                        stage("read-table", table).after(MAKE.formatted("{type: write-table, " + table + "}"))));
+        tests.put(
+                "write-table",
+                PluginContract.ofSink(
+                        stage("write-table", table).withInput(FLAT), "{type: read-table, " + table + "}"));
         Path script = Files.writeString(folder.resolve("f.py"), "def f(r): return {**r, 'share': 6 // r['n']}");
         tests.put(
                 "python",

@@ -204,6 +204,7 @@ class EmrTest {
     }
 
     @Test
+    @OnRequest
     void ctrlCCancelsTheStepOnARunningClusterAndShowsItsReport() throws Exception {
         workspace.write("in.csv", "id\n" + "1\n".repeat(200_000));
         Path file = workspace.pipeline("""

@@ -53,6 +53,36 @@ class IcebergTableTest extends IcebergContract {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"TRUE,new", "true,new|FALSE,new", "2024-01-01 10:00,new", "1.5e-3,new", "7,new|NA,new"})
+    void aGuessedTypeDoesNotChangeTheTextOfAKey(String changes) throws IOException {
+        table.load("id,v|abc,old|TRUE,old|NA,old", "mode: append");
+
+        assertThat(table.refusal("id,v|" + changes, "mode: merge, keys: id")).contains("\"id\"", "Declare it a string");
+    }
+
+    @Test
+    void plainNumbersAndDatesJoinAColumnOfText() throws IOException {
+        table.load("id,v|abc,old|7,old", "mode: append");
+        table.load("id,v|7,2024-01-31", "mode: merge, keys: id");
+
+        assertThat(table.rows()).containsExactly("7,2024-01-31", "abc,old");
+    }
+
+    @Test
+    void aTimeThatTheHistoryShowsFindsItsOwnSnapshot() throws IOException {
+        table.load("id|1", "mode: append");
+        table.load("id|2", "mode: append");
+        List<String> times = command("history")
+                .lines()
+                .skip(1)
+                .map(line -> line.strip().split(" +", -1)[1])
+                .toList();
+
+        assertThat(table.rows(", as-of: " + times.get(0), "")).containsExactly("1");
+        assertThat(table.rows(", as-of: " + times.get(1), "")).containsExactly("1", "2");
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void randomWritesGiveTheRowsOfAMap(int seed) throws IOException {
         Random random = new Random(seed);

@@ -93,6 +93,9 @@ public final class Jars {
                         && !jar.contains("/software/amazon/")
                         && !foreign.matcher(Path.of(jar).getFileName().toString())
                                 .find())
+                .map(jar -> jar.contains("/org/apache/avro/avro/")
+                        ? BUILD.resolve("hadoop-avro.jar").toString()
+                        : jar)
                 .toList();
     }
 

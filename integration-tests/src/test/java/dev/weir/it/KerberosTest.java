@@ -202,6 +202,7 @@ class KerberosTest {
     }
 
     @Test
+    @OnRequest
     void aMetastoreTakesTheUserThatAPipelineRunsAs() throws Exception {
         String principal = "hadoop/localhost@EXAMPLE.COM";
         HiveMetastore metastore = HiveMetastore.start(

@@ -12,14 +12,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Spark reads what Weir writes, and Weir reads what Spark writes. It is slow, so it runs with {@code -Pcross-checks}. */
-@EnabledIfSystemProperty(named = "weir.test.cross-checks", matches = "true")
+/** Spark reads what Weir writes, and Weir reads what Spark writes. */
+@OnRequest
 @org.junit.jupiter.api.Timeout(value = 240, threadMode = org.junit.jupiter.api.Timeout.ThreadMode.SEPARATE_THREAD)
 class TablesAgainstSparkTest {
     private static final String SCALARS = """

@@ -236,10 +236,10 @@ class YarnTest {
             assertThat(jar.stream().map(java.util.zip.ZipEntry::getName))
                     .contains("picocli/CommandLine.class")
                     // HBase's client has a few classes of its own in the package of Hadoop's metrics, and ORC's
-                    // vectors lie in Hive's.
+                    // vectors lie in Hive's. The S3 connector is there for clusters that have none.
                     .doesNotContain("org/apache/hadoop/metrics2/MetricsSystem.class")
-                    .noneMatch(name ->
-                            name.matches("org/(apache/hadoop/(?!hbase/|hive/|metrics2/)|slf4j/|apache/log4j/).+"));
+                    .noneMatch(name -> name.matches(
+                            "org/(apache/hadoop/(?!hbase/|hive/|metrics2/|fs/s3|fs/$)|slf4j/|apache/log4j/).+"));
         }
     }
 
@@ -266,6 +266,7 @@ class YarnTest {
     }
 
     @Test
+    @OnRequest
     void aMergeIntoATableInAMetastoreAndAWriteToS3RunWithOnlyHadoopsJars() throws Exception {
         HiveMetastore metastore = HiveMetastore.shared();
         try (org.apache.hadoop.hive.metastore.HiveMetaStoreClient client = metastore.client()) {

@@ -10,7 +10,7 @@ import java.io.Serializable;
  * @param oddValue a value that made text of a field whose other ones are numbers or dates, for messages; usually empty
  * @param declared whether the user chose the type, in a {@code schema} or with a {@code cast}. Text in such a field is
  *     put in order as text, even if it looks like numbers or dates
- * @param spelling a cell that was read as a number or a date, and that Weir would write otherwise, for messages; usually empty
+ * @param spelling a cell that was read as something other than text, and that Weir would write otherwise, for messages; usually empty
  */
 public record Field(String name, Type type, String doubt, String oddValue, boolean declared, String spelling)
         implements Serializable {

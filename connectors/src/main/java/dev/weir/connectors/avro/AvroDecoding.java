@@ -35,7 +35,8 @@ final class AvroDecoding {
 
     /** It leaves all text as bytes, whatever class the schema asks for, since the library would replace those that are not UTF-8. */
     static GenericDatumReader<Object> reader() {
-        return new GenericDatumReader<>() {
+        // Avro's fast reader would pass over the method below.
+        return new GenericDatumReader<>(null, null, new GenericData().setFastReaderEnabled(false)) {
             @Override
             protected Class<?> findStringClass(org.apache.avro.Schema schema) {
                 return CharSequence.class;

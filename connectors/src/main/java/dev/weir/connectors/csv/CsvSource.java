@@ -59,10 +59,7 @@ public final class CsvSource extends TextSource {
                                     verdict.doubt(),
                                     guess.isText() ? guess.example() : "",
                                     false,
-                                    verdict.reading() != null
-                                                    && verdict.reading().changesSpelling()
-                                            ? guess.example()
-                                            : "")
+                                    guess.respelled(verdict))
                             : declared.field(match).named(name));
         });
         boolean everyHeader = isEveryFileSampled(inputs);

@@ -117,13 +117,20 @@ public final class SchemaChange implements Serializable {
         }
     }
 
-    /** A guess may have read 007 as 7, which a column of text must not get. */
+    /** A guess may have read TRUE as true. A column of text must not get that, since a merge would then miss the key. */
     private static void requireSameSpelling(Field field, Field column, StageContext context) {
-        if (!field.spelling().isEmpty() && column.type().is(Type.Kind.STRING)) {
+        boolean hasSeveralSpellings = !field.declared()
+                && switch (field.type().kind()) {
+                    case BOOLEAN, TIMESTAMP, TIMESTAMPTZ, TIME -> true;
+                    default -> false;
+                };
+        if (column.type().is(Type.Kind.STRING)
+                && (hasSeveralSpellings || !field.spelling().isEmpty())) {
             context.typeError(
                     context.locate("from"),
-                    "gets \"" + field.name() + "\" as " + field.type() + ", from cells such as " + field.spelling()
-                            + ", and the table has it as text, where it would be spelled otherwise. Declare it a string in the source's `schema`.");
+                    "gets \"" + field.name() + "\" as " + field.type()
+                            + (field.spelling().isEmpty() ? "" : ", from cells such as " + field.spelling())
+                            + ", and the table has it as text, where it could be spelled otherwise. Declare it a string in the source's `schema`, or cast it.");
         }
     }
 
