@@ -155,6 +155,7 @@ class ObjectStoreTest extends IcebergContract {
     }
 
     @Test
+    @OnRequest
     void afterTheStoreFailsAtAnyStepTheNextRunLeavesEachRowOnce() throws IOException {
         String sink = "{type: write-file, path: 'S3/f', format: csv, partition-by: k, mode: replace-all}";
         String[] options = table.with("-Dfs.s3a.impl=" + Dying.class.getName(), "-Dfs.s3a.impl.disable.cache=true");

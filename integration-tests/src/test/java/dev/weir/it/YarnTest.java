@@ -87,6 +87,7 @@ class YarnTest {
     }
 
     @Test
+    @OnRequest
     void aRetriedTaskCountsOnceThroughABroadcastJoinAndATotalSort() throws Exception {
         Path marker = folder.resolve("crashed");
         Path jar = Jars.plugin("CrashOnce", """
