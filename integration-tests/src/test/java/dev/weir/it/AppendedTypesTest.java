@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -173,22 +174,17 @@ class AppendedTypesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"TRUE", "2024-01-01T10:00", "1.5e-3", "7 NA"})
+    @ValueSource(strings = {"TRUE", "2024-01-01T10:00", "1.5e-3", "7 NA", "13/04/2024"})
     void aGuessedTypeDoesNotChangeTextThatIsAppended(String cells) throws IOException {
         workspace.run(adding("v abc", "mode: append, format: parquet"));
         workspace.run(adding("v true", "mode: append, format: parquet"));
 
-        assertThat(workspace.refusal(2, adding("v " + cells, "mode: append, format: parquet")))
-                .contains("\"v\"", "Declare it a string");
-        assertThat(contents()).isEqualTo("{'v':'abc'} {'v':'true'}");
-    }
+        workspace.run(adding("v " + cells, "mode: append, format: parquet"));
 
-    @Test
-    void aCellIsNotSpelledOtherwiseToJoinAColumnOfText() throws IOException {
-        workspace.run(adding("day 03/04/2024", "mode: append, format: parquet"));
-
-        assertThat(workspace.refusal(2, adding("day 13/04/2024", "mode: append, format: parquet")))
-                .contains("\"day\"", "13/04/2024", "Declare it a string");
+        assertThat(contents().split(" ", -1))
+                .containsExactlyInAnyOrder(Stream.of(("abc true " + cells).split(" ", -1))
+                        .map(cell -> "{'v':'" + cell + "'}")
+                        .toArray(String[]::new));
     }
 
     @Test

@@ -57,7 +57,26 @@ class IcebergTableTest extends IcebergContract {
     void aGuessedTypeDoesNotChangeTheTextOfAKey(String changes) throws IOException {
         table.load("id,v|abc,old|TRUE,old|NA,old", "mode: append");
 
-        assertThat(table.refusal("id,v|" + changes, "mode: merge, keys: id")).contains("\"id\"", "Declare it a string");
+        table.load("id,v|" + changes, "mode: merge, keys: id");
+
+        assertThat(table.rows())
+                .filteredOn(row -> row.endsWith(",new"))
+                .containsExactlyInAnyOrder(changes.split("\\|", -1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{type: read-file, path: ~/late.csv}, {type: rename, fields: {n: id}}",
+                "{name: a, type: read-file, path: ~/late.csv}, {type: query, sql: 'select n as id from a union all select n from a where false'}",
+                "{type: read-file, path: ~/late.csv, format: text}, {type: filter, where: line <> 'n'}, {type: parse-csv, field: line, columns: [id]}, {type: select, fields: [id]}"
+            })
+    void aNullWordPastTheSampleStaysTextInAColumnOfText(String stages) throws IOException {
+        table.load("id|abc", "mode: append");
+        workspace.write("late.csv", "n\n" + "7\n".repeat(20_000) + "NA\n");
+        workspace.run("stages: [" + stages + ", {type: write-table, " + table.address() + ", mode: append}]");
+
+        assertThat(table.rows()).hasSize(20_002).containsOnly("abc", "7", "NA");
     }
 
     @Test

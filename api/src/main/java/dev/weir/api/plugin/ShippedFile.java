@@ -57,7 +57,7 @@ public record ShippedFile(String path, String name) implements Serializable {
         if (Files.exists(Path.of(name))) {
             return Path.of(name).toAbsolutePath();
         } else if (!of(path).equals(this)) {
-            throw new UserException(path + " has changed during the run. Run again.");
+            throw UserException.lacking(path + " has changed during the run. Run again.");
         }
         return Path.of(path);
     }

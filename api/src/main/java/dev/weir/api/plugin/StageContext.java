@@ -3,6 +3,7 @@ package dev.weir.api.plugin;
 import dev.weir.api.UserException;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.event.FieldRef;
+import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import java.io.IOException;
 import java.io.Serializable;
@@ -63,6 +64,17 @@ public interface StageContext {
 
     /** Some values that a field of the input will have, for a first guess. There are none after a shuffle or a union. */
     List<Object> sample(FieldRef field);
+
+    /**
+     * Says that the stage stores a field as text. If the field's type is a guess from text, the pipeline is planned again with that
+     * column read as it is written, so that {@code TRUE} does not become {@code true}, nor {@code NA} null.
+     */
+    default void wantAsText(Field field) {}
+
+    /** What a stage that guesses a column's type puts in {@link Field#guesses}. It is empty if a later stage wants the column as text. */
+    default Optional<Field.Guess> guess(String column) {
+        return Optional.of(new Field.Guess("", column));
+    }
 
     /** A parameter's value. If there is none by that name, the problem is reported and the result is empty. */
     Optional<Object> parameter(String name, Location location);

@@ -1,6 +1,8 @@
 package dev.weir.api.schema;
 
 import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A named, typed part of a record.
@@ -10,12 +12,15 @@ import java.io.Serializable;
  * @param oddValue a value that made text of a field whose other ones are numbers or dates, for messages; usually empty
  * @param declared whether the user chose the type, in a {@code schema} or with a {@code cast}. Text in such a field is
  *     put in order as text, even if it looks like numbers or dates
- * @param spelling a cell that was read as something other than text, and that Weir would write otherwise, for messages; usually empty
+ * @param guesses the columns of text whose guessed types gave the field its values. See {@link dev.weir.api.plugin.StageContext#wantAsText}
  */
-public record Field(String name, Type type, String doubt, String oddValue, boolean declared, String spelling)
+public record Field(String name, Type type, String doubt, String oddValue, boolean declared, List<Guess> guesses)
         implements Serializable {
+    /** A column whose type a stage has guessed from its text. */
+    public record Guess(String stage, String column) implements Serializable {}
+
     public Field(String name, Type type, String doubt, String oddValue, boolean declared) {
-        this(name, type, doubt, oddValue, declared, "");
+        this(name, type, doubt, oddValue, declared, List.of());
     }
 
     public Field(String name, Type type) {
@@ -27,12 +32,12 @@ public record Field(String name, Type type, String doubt, String oddValue, boole
     }
 
     public Field named(String other) {
-        return new Field(other, type, doubt, oddValue, declared, spelling);
+        return new Field(other, type, doubt, oddValue, declared, guesses);
     }
 
     /** This field, marked as one whose type the user chose or did not choose. */
     public Field withDeclared(boolean chosen) {
-        return new Field(name, type, doubt, oddValue, chosen, spelling);
+        return new Field(name, type, doubt, oddValue, chosen, guesses);
     }
 
     /** The field that holds the values of both this one and another, under this one's name. */
@@ -43,6 +48,8 @@ public record Field(String name, Type type, String doubt, String oddValue, boole
                 doubt.isEmpty() ? other.doubt : doubt,
                 oddValue.isEmpty() ? other.oddValue : oddValue,
                 declared || other.declared,
-                spelling.isEmpty() ? other.spelling : spelling);
+                Stream.concat(guesses.stream(), other.guesses.stream())
+                        .distinct()
+                        .toList());
     }
 }

@@ -55,8 +55,6 @@ final class Column {
     /** The values that were spelled in some other way. */
     private @Nullable Object @Nullable [] others;
 
-    private boolean sawNullWord;
-
     /** What later stages want of a column. */
     enum Demand {
         NOTHING,
@@ -251,14 +249,9 @@ final class Column {
         return point != null ? point : comma;
     }
 
-    /** Whether the guessed type has made null of a cell such as {@code NA}. */
-    boolean sawNullWord() {
-        return sawNullWord;
-    }
-
     private @Nullable Object readAnySpelling(Text text) {
         if (Readings.isNull(text) && !type.is(Type.Kind.NULL)) {
-            sawNullWord |= !declared;
+
             return null;
         }
         return declared ? readDeclared(text) : readGuessed(text);

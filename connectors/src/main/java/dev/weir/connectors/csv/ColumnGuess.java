@@ -28,6 +28,7 @@ record ColumnGuess(
         boolean looksWhole)
         implements Serializable {
     static final ColumnGuess NOTHING = new ColumnGuess(-1, "", false, Type.DATE, false, false);
+    static final ColumnGuess TEXT = new ColumnGuess(0, "", false, Type.DATE, false, false);
 
     /**
      * How the column is read.
@@ -43,7 +44,7 @@ record ColumnGuess(
 
     ColumnGuess observe(Text cell, Readings ways) {
         if (Readings.isNull(cell)) {
-            return withNullWord();
+            return new ColumnGuess(readings, example, true, momentType, besideDecimalCommas, looksWhole);
         }
         int fitting = 0;
         Type moments = momentType;
@@ -85,10 +86,6 @@ record ColumnGuess(
     /** This guess, in a file that is known to write decimal commas. */
     ColumnGuess withDecimalCommasBeside() {
         return new ColumnGuess(readings, example, sawNullWord, momentType, true, looksWhole);
-    }
-
-    ColumnGuess withNullWord() {
-        return new ColumnGuess(readings, example, true, momentType, besideDecimalCommas, looksWhole);
     }
 
     ColumnGuess lookingWhole() {
@@ -145,23 +142,6 @@ record ColumnGuess(
                             + " may be a number with a decimal comma or a list. Set `decimal-separator: \",\"` on the source, or declare the field a string.");
         }
         return new Verdict(reading, reading.type().equals(Type.DATE) ? momentType : reading.type(), "");
-    }
-
-    /** A cell that would come out as other text once it is read as the verdict says, or empty if none is known. */
-    String respelled(Verdict verdict) {
-        Reading reading = verdict.reading();
-        if (reading == null) {
-            return "";
-        }
-        boolean differs = reading.changesSpelling()
-                || switch (verdict.type().kind()) {
-                    case BOOLEAN -> !example.matches("\"(true|false)\"");
-                    case TIMESTAMP -> !example.matches("\".{10}T.{8}\"");
-                    case DOUBLE -> true;
-                    case LONG, DECIMAL -> !example.matches("\"-?[0-9.]+\"");
-                    default -> false;
-                };
-        return differs ? example : sawNullWord ? "\"NA\" or \"NULL\"" : "";
     }
 
     static String dateDoubt(String example) {

@@ -276,10 +276,6 @@ final class CsvReader implements SplitReader {
             Column column = columns[index];
             if (!undecided[index]) {
                 row = column.read(cells, row, keeps);
-                if (task == null && column.sawNullWord()) {
-                    guesses.put(
-                            column.place().name(), guess(column.place().name()).withNullWord());
-                }
                 if (row < cells.count()) {
                     observe(index, row, true);
                 }

@@ -53,13 +53,7 @@ public final class CsvSource extends TextSource {
             int match = matches[fields.size()];
             fields.add(
                     match < 0
-                            ? new Field(
-                                    name,
-                                    verdict.type(),
-                                    verdict.doubt(),
-                                    guess.isText() ? guess.example() : "",
-                                    false,
-                                    guess.respelled(verdict))
+                            ? new Field(name, verdict.type(), verdict.doubt(), guess.isText() ? guess.example() : "")
                             : declared.field(match).named(name));
         });
         boolean everyHeader = isEveryFileSampled(inputs);
@@ -75,7 +69,10 @@ public final class CsvSource extends TextSource {
         CsvKnowledge known = context.learned().isPresent()
                 ? (CsvKnowledge) context.learned().get()
                 : guess(inputs, text, options, context);
-        CsvSource source = new CsvSource(inputs, text, options, known, context.zone());
+        GuessedFields guessed = new GuessedFields(context);
+        Map<String, ColumnGuess> columns = new LinkedHashMap<>(known.columns());
+        columns.replaceAll(guessed::allowed);
+        CsvSource source = new CsvSource(inputs, text, options, known.with(columns), context.zone());
         for (String name : options.declared().keySet()) {
             if (source.schema.find(name) < 0) {
                 context.typeError(
@@ -91,7 +88,12 @@ public final class CsvSource extends TextSource {
                     context.locate("date-format"),
                     "finds no column of dates in that format. Declare one's type in `schema` to see which rows do not fit.");
         }
-        return StagePlan.of(source, source.schema, new FieldFlow());
+        int[] declarations = declared(options).match(source.schema.names());
+        List<Field> fields = IntStream.range(0, declarations.length)
+                .mapToObj(slot ->
+                        declarations[slot] < 0 ? guessed.marked(source.schema.field(slot)) : source.schema.field(slot))
+                .toList();
+        return StagePlan.of(source, new Schema(fields, source.schema.extent()), new FieldFlow());
     }
 
     private static CsvKnowledge guess(List<InputFile> inputs, TextFiles text, CsvOptions options, SourceContext context)

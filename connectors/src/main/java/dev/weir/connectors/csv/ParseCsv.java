@@ -79,11 +79,18 @@ public final class ParseCsv implements Plugin<ParseCsv.Config> {
                 new CsvOptions(
                         dialect.delimiter(), dialect, true, LineOptions.DEFAULTS, List.of(), "", '\0', config.schema()),
                 context.zone());
-        Guesses guesses =
+        Guesses found =
                 context.learned().map(Guesses.class::cast).orElseGet(() -> sample(cells, context.sample(field)));
+        GuessedFields guessed = new GuessedFields(context);
+        Guesses guesses = new Guesses(IntStream.range(0, found.columns().size())
+                .mapToObj(cell ->
+                        guessed.allowed(cells.name(cell), found.columns().get(cell)))
+                .toList());
         return ParsedFields.plan(
                 field,
-                cells.fields(guesses),
+                cells.fields(guesses).stream()
+                        .map(cell -> config.schema().containsKey(cell.name()) ? cell : guessed.marked(cell))
+                        .toList(),
                 names.isEmpty() ? Schema.Extent.OPEN : Schema.Extent.CLOSED,
                 context,
                 schema -> new Parse(field, cells, guesses, schema));

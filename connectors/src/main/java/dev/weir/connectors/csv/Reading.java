@@ -36,14 +36,6 @@ enum Reading {
         return type;
     }
 
-    /** Whether its cells are spelled otherwise than Weir writes their values. */
-    boolean changesSpelling() {
-        return switch (this) {
-            case PATTERN, SPACED, GROUPED, COMMA, YEAR_FIRST, DAY_FIRST, MONTH_FIRST, MONTH_NAME, ZONED -> true;
-            default -> false;
-        };
-    }
-
     int bit() {
         return 1 << ordinal();
     }

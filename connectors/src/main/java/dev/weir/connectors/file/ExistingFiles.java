@@ -173,15 +173,13 @@ final class ExistingFiles implements FilesSink.Basis {
                 own.joining(present, format.isCsv() || format.isTyped() ? FolderTypes.COLUMNS : FolderTypes.JSON);
         for (Field field : given.fields()) {
             int slot = present.find(field.name());
-            if (!field.spelling().isEmpty()
-                    && slot >= 0
-                    && present.field(slot).type().is(Type.Kind.STRING)
-                    && (format.isTyped() || field.type().isNumber())) {
-                context.typeError(
-                        context.locate("path"),
-                        "gets \"" + field.name() + "\" as " + field.type() + ", from cells such as " + field.spelling()
-                                + ", and the files in " + config.path()
-                                + " have it as text, where it would be spelled otherwise. Declare it a string in the source's `schema`.");
+            // JSON writes a date as a string, so a string there does not show that the files keep the text of dates.
+            boolean isWrittenAsText = field.type().is(Type.Kind.STRING)
+                    || !(format.isTyped()
+                            || field.type().isNumber()
+                            || field.type().is(Type.Kind.BOOLEAN));
+            if (slot >= 0 && present.field(slot).type().is(Type.Kind.STRING) && !isWrittenAsText) {
+                context.wantAsText(field);
             }
         }
         for (int slot : config.schema().isEmpty() ? new int[0] : joined.fitted()) {

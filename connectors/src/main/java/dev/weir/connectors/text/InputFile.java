@@ -37,7 +37,7 @@ public record InputFile(String location, long length, long modified) implements 
         try {
             now = system.getFileStatus(path());
         } catch (FileNotFoundException e) {
-            throw new UserException(
+            throw UserException.lacking(
                     modified == OF_TABLE
                             ? "cannot read its table, whose file " + shown() + " is missing."
                             : "found that " + shown() + " was moved or deleted during the run. Run again.",
@@ -56,7 +56,7 @@ public record InputFile(String location, long length, long modified) implements 
                     "found that " + shown() + " is still being written. Run again once it is closed.");
         }
         if (now.getLen() != length || now.getModificationTime() != modified) {
-            throw new UserException(
+            throw UserException.lacking(
                     "found that " + shown() + " changed during the run. Run again once it is complete.");
         }
     }

@@ -61,6 +61,17 @@ public final class Problems {
         this.secrets = secrets;
     }
 
+    /** Gives what forgets every problem that is added from now on, for a file that may be checked again. */
+    public Runnable undo() {
+        Set<Problem> before = Set.copyOf(found);
+        Set<Location> missingBefore = Set.copyOf(missingFields.keySet());
+        return () -> {
+            found.retainAll(before);
+            lacks.retainAll(before);
+            missingFields.keySet().retainAll(missingBefore);
+        };
+    }
+
     public Secrets secrets() {
         return secrets;
     }

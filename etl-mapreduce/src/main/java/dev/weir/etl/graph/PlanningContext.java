@@ -21,6 +21,7 @@ import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.file.ConfigBinder;
 import dev.weir.etl.file.Confinement;
@@ -32,7 +33,7 @@ import dev.weir.etl.file.Tree;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,14 +53,29 @@ record PlanningContext(
         Neighbours neighbours,
         Declarations declared)
         implements SourceContext {
-    /** What all the stages of one validation have in common. */
+    /**
+     * What all the stages of one validation have in common.
+     *
+     * @param wantedAsText the columns whose types are not to be guessed. Stages add to it
+     */
     record Shared(
             PipelineFile file,
             Problems problems,
             Configuration configuration,
             Validator.Session session,
             Plugins plugins,
-            Datasets datasets) {
+            Datasets datasets,
+            Set<Field.Guess> wantedAsText) {
+        Shared(
+                PipelineFile file,
+                Problems problems,
+                Configuration configuration,
+                Validator.Session session,
+                Plugins plugins,
+                Datasets datasets) {
+            this(file, problems, configuration, session, plugins, datasets, new HashSet<>());
+        }
+
         /** The same, but nobody sees its problems. */
         Shared quiet() {
             Problems unseen = new Problems(problems.text(), problems.secrets());
@@ -77,7 +93,8 @@ record PlanningContext(
                             bounds.applyTo(configuration),
                             session,
                             plugins,
-                            datasets);
+                            datasets,
+                            wantedAsText);
         }
 
         private PipelineFile fileWith(Parameters parameters) {
@@ -164,7 +181,7 @@ record PlanningContext(
                 .toList();
     }
 
-    private <C extends Record> Optional<StagePlan> plan(Plugin<C> plugin) throws IOException {
+    <C extends Record> Optional<StagePlan> plan(Plugin<C> plugin) throws IOException {
         Optional<C> configuration = bind(plugin);
         Optional<String> name = takesDataset(plugin) ? Optional.empty() : DatasetNames.given(this);
         if (configuration.isEmpty()) {
@@ -240,91 +257,40 @@ record PlanningContext(
 
     @Override
     public StagePlan readDataset(Name dataset) throws IOException {
-        PlannedStage source = planSource(entry.name().text(), dataset);
+        return adopt(new NamedSources(shared, neighbours).dataset(entry.name().text(), dataset));
+    }
+
+    @Override
+    public StagePlan readStream(Name stream, Optional<String> view, Map<String, Object> more) throws IOException {
+        return adopt(new NamedSources(shared, neighbours).stream(entry.name().text(), stream, view, more));
+    }
+
+    private StagePlan adopt(PlannedStage source) {
         declared.data = source.usage().data();
         return source.plan();
     }
 
     @Override
-    public StagePlan readStream(Name stream, Optional<String> view, Map<String, Object> more) throws IOException {
-        SourceDefinition found = shared.datasets().stream(stream.text(), view);
-        Map<String, Object> properties = new LinkedHashMap<>(found.properties());
-        properties.putAll(more);
-        PlannedStage source = planSource(
-                entry.name().text(), stream, "stream", new SourceDefinition(found.type(), properties), shared);
-        declared.data = source.usage().data().map(StageData::asStream);
-        return source.plan();
-    }
-
-    @Override
     public Schema addInput(Name dataset) throws IOException {
-        // No stage of the file can have this name, since it holds a dot.
-        String name = entry.name().text() + "." + dataset.text();
-        Optional<StagePlan> standIn = shared.session().standIn(name);
-        PlannedStage source =
-                standIn.isPresent() ? source(name, standIn.get(), Optional.empty()) : planSource(name, dataset);
-        declared.added.add(source);
-        return source.plan().schema();
+        return add(dataset, Optional.empty());
     }
 
     @Override
     public Schema addInput(Name data, String type, Map<String, Object> properties) throws IOException {
-        String name = entry.name().text() + "." + data.text();
-        Optional<StagePlan> standIn = shared.session().standIn(name);
-        declared.added.add(
-                standIn.isPresent()
-                        ? source(name, standIn.get(), Optional.empty())
-                        : planSource(name, data, "table", new SourceDefinition(type, properties), shared));
-        return declared.added.get(declared.added.size() - 1).plan().schema();
+        return add(data, Optional.of(new SourceDefinition(type, properties)));
+    }
+
+    private Schema add(Name data, Optional<SourceDefinition> definition) throws IOException {
+        PlannedStage source =
+                new NamedSources(shared, neighbours).inputOf(entry.name().text(), data, definition);
+        declared.added.add(source);
+        return source.plan().schema();
     }
 
     /** With those that the stage has added. */
     @Override
     public List<Schema> inputs() {
         return declared.added.isEmpty() ? inputs : withAdded(inputs);
-    }
-
-    private static PlannedStage source(String name, StagePlan plan, Optional<StageData> data) {
-        return new PlannedStage(
-                name, DatasetNames.PROPERTY, List.of(), List.of(), plan, new PlannedStage.Usage(Set.of(), 0, data));
-    }
-
-    private PlannedStage planSource(String stage, Name dataset) throws IOException {
-        SourceDefinition definition = shared.datasets().find(dataset.text());
-        // A user's definition may lead outside the user's folders by now, through a link, and is not followed there for
-        // anyone.
-        Shared bounded = shared.datasets()
-                .folders(dataset.text())
-                .map(folders -> shared.confinedTo(new Confinement(folders)))
-                .orElse(shared);
-        return planSource(stage, dataset, DatasetNames.PROPERTY, definition, bounded);
-    }
-
-    private PlannedStage planSource(String stage, Name dataset, String kind, SourceDefinition definition, Shared within)
-            throws IOException {
-        Plugin<?> plugin = shared.plugins().find(definition.type());
-        String subject = "cannot read the " + kind + " \"" + dataset.text() + "\"";
-        if (plugin == null) {
-            throw new UserException(subject + ": there is no stage type \"" + definition.type() + "\" here.");
-        }
-        Location location = dataset.location();
-        PipelineFile.StageEntry source = new PipelineFile.StageEntry(
-                new Name(stage, location), new Name(definition.type(), location), List.of(), (Tree.Mapping)
-                        Tree.of(definition.properties(), location));
-        PlanningContext context = new PlanningContext(source, List.of(), List.of(), within, neighbours);
-        Optional<StagePlan> plan;
-        try {
-            plan = context.plan(plugin);
-        } catch (UserException e) {
-            throw e.isLack()
-                    ? UserException.lacking(subject + ": it " + e.reason(), e)
-                    : new UserException(subject + ": it " + e.reason(), e);
-        }
-        return source(
-                stage,
-                plan.orElseThrow(() ->
-                        new UserException(subject + (kind.equals("table") ? "." : " as the catalog defines it."))),
-                context.declared.data.map(data -> kind.equals("table") ? data : data.foundBy(dataset)));
     }
 
     private String subject() {
@@ -431,6 +397,17 @@ record PlanningContext(
     @Override
     public Optional<Serializable> learned() {
         return shared.session().learned(entry.name().text());
+    }
+
+    @Override
+    public void wantAsText(Field field) {
+        shared.wantedAsText().addAll(field.guesses());
+    }
+
+    @Override
+    public Optional<Field.Guess> guess(String column) {
+        return Optional.of(new Field.Guess(entry.name().text(), column))
+                .filter(guess -> !shared.wantedAsText().contains(guess));
     }
 
     @Override

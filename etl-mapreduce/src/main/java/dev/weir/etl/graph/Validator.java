@@ -85,12 +85,24 @@ public record Validator(
     public Pipeline validate(PipelineFile file, Problems problems, Session session) throws IOException {
         Configuration settled = file.settings().applyTo(configuration);
         settled.set(Parameters.TIME, parameters.getOrDefault(Parameters.TIME, ""));
-        return Identity.of(settled).run(() -> validate(file, problems, session, settled));
+        return Identity.of(settled).run(() -> {
+            PlanningContext.Shared shared =
+                    new PlanningContext.Shared(file, problems, settled, session, plugins, datasets);
+            Runnable undo = problems.undo();
+            for (; ; undo.run()) {
+                int known = shared.wantedAsText().size();
+                Pipeline pipeline = validate(shared);
+                if (shared.wantedAsText().size() == known) {
+                    return pipeline;
+                }
+            }
+        });
     }
 
-    private Pipeline validate(PipelineFile file, Problems problems, Session session, Configuration settled)
-            throws IOException {
-        PlanningContext.Shared shared = new PlanningContext.Shared(file, problems, settled, session, plugins, datasets);
+    private Pipeline validate(PlanningContext.Shared shared) throws IOException {
+        PipelineFile file = shared.file();
+        Problems problems = shared.problems();
+        Session session = shared.session();
 
         Wiring wiring = new Wiring(file.stages(), plugins, problems);
         Map<String, PlannedStage> planned = new LinkedHashMap<>();
@@ -135,7 +147,7 @@ public record Validator(
                 file.handler().flatMap(PipelineFile.Handler::max),
                 planActions(shared),
                 problems.secrets(),
-                settled);
+                shared.configuration());
     }
 
     private List<PlannedStage> planActions(PlanningContext.Shared shared) {

@@ -72,7 +72,9 @@ public final class SchemaChange implements Serializable {
                 from.add(input.indexOf(field.name()));
             } else {
                 Field column = present.field(slots[i]);
-                requireSameSpelling(field, column, context);
+                if (column.type().is(Type.Kind.STRING)) {
+                    context.wantAsText(field);
+                }
                 wide.set(
                         slots[i],
                         new Field(column.name(), joined(column.name(), column.type(), field.type(), true, context)));
@@ -114,23 +116,6 @@ public final class SchemaChange implements Serializable {
                         .test(new Batch(
                                 unscaled.shape(), sample.size(), columns, Origins.of(EventMetadata.at(Instant.EPOCH))));
             }
-        }
-    }
-
-    /** A guess may have read TRUE as true. A column of text must not get that, since a merge would then miss the key. */
-    private static void requireSameSpelling(Field field, Field column, StageContext context) {
-        boolean hasSeveralSpellings = !field.declared()
-                && switch (field.type().kind()) {
-                    case BOOLEAN, TIMESTAMP, TIMESTAMPTZ, TIME -> true;
-                    default -> false;
-                };
-        if (column.type().is(Type.Kind.STRING)
-                && (hasSeveralSpellings || !field.spelling().isEmpty())) {
-            context.typeError(
-                    context.locate("from"),
-                    "gets \"" + field.name() + "\" as " + field.type()
-                            + (field.spelling().isEmpty() ? "" : ", from cells such as " + field.spelling())
-                            + ", and the table has it as text, where it could be spelled otherwise. Declare it a string in the source's `schema`, or cast it.");
         }
     }
 
