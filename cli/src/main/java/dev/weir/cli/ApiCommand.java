@@ -38,7 +38,12 @@ abstract class ApiCommand {
 
     /** @param columns each a heading, then {@code =} and a JSON pointer where the member has another name */
     void table(JsonNode rows, String... columns) {
-        show(rows, all -> all.isEmpty() ? "There are none." : tabulate(all, columns));
+        table(rows, ApiCommand::cell, columns);
+    }
+
+    /** @param cell how a value is shown */
+    void table(JsonNode rows, Function<JsonNode, String> cell, String... columns) {
+        show(rows, all -> all.isEmpty() ? "There are none." : tabulate(all, cell, columns));
     }
 
     static String tabulate(Iterable<JsonNode> rows, String... columns) {

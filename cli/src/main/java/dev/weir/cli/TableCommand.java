@@ -91,20 +91,16 @@ final class TableCommand extends ApiCommand {
     void history(@Parameters(paramLabel = "TABLE") String name) throws IOException {
         with(
                 name,
-                table -> show(
+                table -> table(
                         JSON.valueToTree(iceberg(table).history()),
-                        all -> all.isEmpty()
-                                ? "There are none."
-                                : tabulate(
-                                        all,
-                                        JsonNode::asText,
-                                        "snapshot",
-                                        "time",
-                                        "operation",
-                                        "added",
-                                        "removed",
-                                        "run",
-                                        "state")));
+                        JsonNode::asText,
+                        "snapshot",
+                        "time",
+                        "operation",
+                        "added",
+                        "removed",
+                        "run",
+                        "state"));
     }
 
     @Command(

@@ -62,7 +62,7 @@ record RowSink(
                     RowErrors errors = new RowErrors(batch);
                     Selection removed = deleted.select(batch, errors);
                     errors.report(batch, rejects, (from, to) -> {});
-                    task.metrics().count("deletions", removed.count());
+                    task.metrics().count("marked for deletion", removed.count());
                     kept = batch.select(batch.selection().without(removed));
                 }
                 if (kept.count() > 0 && !lacking.isEmpty()) {

@@ -3,9 +3,6 @@ package dev.weir.lake.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.ConnectionType;
-import dev.weir.api.io.Connector;
-import dev.weir.api.io.Connects;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceContext;
@@ -23,12 +20,11 @@ import dev.weir.lake.table.TableSource;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /** The {@code read-table} stage. */
-public final class ReadTable implements Connector<ReadTable.Config>, Connects {
+public final class ReadTable implements TableStage<ReadTable.Config> {
     @Stage(
             type = "read-table",
             inputs = Stage.Inputs.NONE,
@@ -74,21 +70,6 @@ public final class ReadTable implements Connector<ReadTable.Config>, Connects {
     @Override
     public Dataset dataset(Config config, SourceContext context) throws IOException {
         return config.address().dataset(context.configuration());
-    }
-
-    @Override
-    public boolean sharesWithReader(String property) {
-        return TableAddress.isLoginProperty(property);
-    }
-
-    @Override
-    public ConnectionType<?> connectionType() {
-        return CatalogLogin.CONNECTION;
-    }
-
-    @Override
-    public boolean reachesSystem(Set<String> properties) {
-        return properties.contains("table");
     }
 
     @Override

@@ -1,9 +1,6 @@
 package dev.weir.lake.stage;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.ConnectionType;
-import dev.weir.api.io.Connector;
-import dev.weir.api.io.Connects;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Expression;
@@ -19,10 +16,9 @@ import dev.weir.lake.table.WriteRequest;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The {@code write-table} stage. */
-public final class WriteTable implements Connector<WriteTable.Config>, Connects {
+public final class WriteTable implements TableStage<WriteTable.Config> {
     @Stage(
             type = "write-table",
             doc =
@@ -103,21 +99,6 @@ public final class WriteTable implements Connector<WriteTable.Config>, Connects 
     @Override
     public Dataset dataset(Config config, SourceContext context) throws IOException {
         return config.address().dataset(context.configuration());
-    }
-
-    @Override
-    public boolean sharesWithReader(String property) {
-        return TableAddress.isLoginProperty(property);
-    }
-
-    @Override
-    public ConnectionType<?> connectionType() {
-        return CatalogLogin.CONNECTION;
-    }
-
-    @Override
-    public boolean reachesSystem(Set<String> properties) {
-        return properties.contains("table");
     }
 
     @Override
