@@ -13,6 +13,10 @@
   <properties>
     <!-- The Hadoop that the tests run on. weir.jar is always built for the newest. -->
     <tested.hadoop>${hadoop.version}</tested.hadoop>
+    <!-- That Hadoop's own versions of libraries that Weir has newer ones of. -->
+    <tested.avro>1.11.5</tested.avro>
+    <tested.commons-io>2.16.1</tested.commons-io>
+    <tested.commons-compress>1.26.1</tested.commons-compress>
   </properties>
 
   <dependencies>
@@ -45,6 +49,13 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minicluster</artifactId>
       <version>${tested.hadoop}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- As in weir.jar, since tests also run Weir in their own process, where an older Hadoop's would win. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.18.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -218,9 +229,9 @@
               <outputFile>${project.build.directory}/test.classpath</outputFile>
             </configuration>
           </execution>
-          <!-- The cluster gets Hadoop's own Avro. With Weir's newer one, a second application master cannot read the first one's history. -->
+          <!-- The cluster gets Hadoop's own libraries. With Weir's newer Avro, a second application master cannot read the first one's history. -->
           <execution>
-            <id>hadoop-avro</id>
+            <id>hadoop-libraries</id>
             <phase>process-test-classes</phase>
             <goals>
               <goal>copy</goal>
@@ -230,11 +241,22 @@
                 <artifactItem>
                   <groupId>org.apache.avro</groupId>
                   <artifactId>avro</artifactId>
-                  <version>1.11.5</version>
-                  <destFileName>hadoop-avro.jar</destFileName>
+                  <version>${tested.avro}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-io</groupId>
+                  <artifactId>commons-io</artifactId>
+                  <version>${tested.commons-io}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-compress</artifactId>
+                  <version>${tested.commons-compress}</version>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.directory}</outputDirectory>
+              <outputDirectory>${project.build.directory}/hadoop-libraries</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
           <!-- For the plugin that a test builds with no network. -->
@@ -264,6 +286,20 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>hadoop-3.3</id>
+      <activation>
+        <property>
+          <name>tested.hadoop</name>
+          <value>3.3.6</value>
+        </property>
+      </activation>
+      <properties>
+        <tested.avro>1.7.7</tested.avro>
+        <tested.commons-io>2.8.0</tested.commons-io>
+        <tested.commons-compress>1.21</tested.commons-compress>
+      </properties>
+    </profile>
     <!-- The slow checks against other engines. -->
     <profile>
       <id>cross-checks</id>

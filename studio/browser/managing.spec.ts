@@ -131,3 +131,19 @@ test("an export from another namespace is imported once its datasets are bound",
   expect((await studio.call("GET", "datasets/orders")).path).toContain(ours);
   expect((await studio.call("GET", "datasets/codes")).path).toContain(theirs);
 });
+
+test("a backfill shows how each day went, and runs the failed one again", async ({ studio, page }) => {
+  const app = (where: string) => `stages: [{type: query, sql: "select 1 as n"}, {type: assert, rules: {fine: "${where}"}}]`;
+  await studio.call("PUT", "apps/days", app("${run:date} <> date '2024-06-02'"));
+  await studio.visit();
+  await studio.menu("Actions for days", "Backfill");
+  await studio.field("First day").fill("2024-06-01");
+  await studio.field("Last day").fill("2024-06-02");
+  await studio.button("Start the backfill").click();
+  const days = page.getByRole("dialog").getByRole("listitem");
+  await expect(days).toHaveText([/06-01.*Succeeded/, /06-02.*Failed/]);
+  await page.screenshot({ path: "/tmp/backfill.png" });
+  await studio.call("PUT", "apps/days", app("count(*) = 1"));
+  await studio.button("Run the other day").click();
+  await expect(days).toHaveText([/Succeeded/, /Succeeded/]);
+});

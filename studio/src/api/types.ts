@@ -152,9 +152,22 @@ export interface Schedule {
   zone?: string;
   every?: string;
   datasets?: string[];
+  all?: boolean;
+  files?: string;
+  catchUp?: boolean;
+  deadline?: string;
   params?: Params;
   next?: string;
   warnings?: string[];
+}
+
+export interface Backfill {
+  id: string;
+  instance: string;
+  from: string;
+  to: string;
+  queued: boolean;
+  days: { day: string; status: RunStatus | "WAITING" | "UNKNOWN"; runId: string }[];
 }
 
 export interface Runnable {

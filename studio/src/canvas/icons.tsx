@@ -1,4 +1,5 @@
 import {
+  FileStack,
   ArrowDownWideNarrow,
   Box,
   Braces,
@@ -44,6 +45,7 @@ const ICONS = new Map<string, LucideIcon>(
     "fill-missing": PaintBucket,
     check: ShieldCheck,
     assert: ShieldCheck,
+    include: FileStack,
     route: Split,
     explode: Ungroup,
     "group-by": Group,

@@ -15,9 +15,11 @@ import { Parameters, readParameters } from "./StartDialog";
 const inWords = (cron: string) =>
   cronstrue.toString(cron, { use24HourTimeFormat: true, throwExceptionOnParseError: false, verbose: true });
 
-export function describeSchedule({ cron, zone, every, datasets = [] }: Schedule): string {
+export function describeSchedule({ cron, zone, every, datasets = [], all, files }: Schedule): string {
   if (cron) return inWords(cron) + (zone ? ` (${zone})` : "");
-  return every ? `Every ${every}` : `When ${datasets.join(" or ")} is written`;
+  if (every) return `Every ${every}`;
+  if (files) return `When files arrive in ${files}`;
+  return all ? `When ${datasets.join(" and ")} are written` : `When ${datasets.join(" or ")} is written`;
 }
 
 export function ScheduleDialog({ app, instance }: { app: string; instance?: string }) {
@@ -42,6 +44,7 @@ const KINDS = [
   { id: "cron", label: "At set times" },
   { id: "every", label: "At intervals" },
   { id: "datasets", label: "When data arrives" },
+  { id: "files", label: "When files arrive" },
 ];
 
 function ScheduleForm({
@@ -56,20 +59,37 @@ function ScheduleForm({
   declared: Parameter[];
 }) {
   const { tell } = useOverlays();
-  const [kind, setKind] = useState(present?.every ? "every" : present?.datasets?.length ? "datasets" : "cron");
+  const [kind, setKind] = useState(
+    present?.every
+      ? "every"
+      : present?.datasets?.length
+        ? "datasets"
+        : present?.files && !present.cron
+          ? "files"
+          : "cron",
+  );
   const [cron, setCron] = useState(present?.cron ?? "0 3 * * *");
   const [zone, setZone] = useState(present ? (present.zone ?? "") : Intl.DateTimeFormat().resolvedOptions().timeZone);
   const [every, setEvery] = useState(present?.every ?? "1h");
   const [datasets, setDatasets] = useState(present?.datasets?.join("\n") ?? "");
+  const [all, setAll] = useState(present?.all ?? false);
+  const [files, setFiles] = useState(present?.files ?? "");
+  const [catchUp, setCatchUp] = useState(present?.catchUp ?? false);
+  const [deadline, setDeadline] = useState(present?.deadline ?? "");
   const [params, setParams] = useState(present?.params ?? {});
   const save = async () => {
     const when =
       kind === "cron"
-        ? { cron, zone }
+        ? { cron, files, catchUp }
         : kind === "every"
-          ? { every }
-          : { datasets: datasets.split("\n").filter(Boolean) };
-    const { next, warnings = [] } = await call<Schedule>("PUT", path, { json: { ...when, params } });
+          ? { every, files, catchUp }
+          : kind === "files"
+            ? { files }
+            : { datasets: datasets.split("\n").filter(Boolean), all };
+    const hasZone = kind === "cron" || deadline !== "";
+    const { next, warnings = [] } = await call<Schedule>("PUT", path, {
+      json: { ...when, zone: hasZone ? zone : "", deadline, params },
+    });
     tell(
       warnings.length > 0 ? "warning" : "good",
       [next ? `Scheduled. The next run is on ${dateTime(next)}.` : "Scheduled.", ...warnings].join("\n"),
@@ -118,6 +138,33 @@ function ScheduleForm({
               />
             </Labelled>
           )}
+          {kind === "datasets" ? (
+            <label className="row">
+              <input type="checkbox" checked={all} onChange={(event) => setAll(event.target.checked)} />
+              Wait until all are written for the same time
+            </label>
+          ) : (
+            <Labelled
+              label="Files"
+              hint={kind === "files" ? "A folder or a glob." : "A path that each run waits for, if any."}
+            >
+              <input
+                className="mono"
+                required={kind === "files"}
+                value={files}
+                onChange={(event) => setFiles(event.target.value)}
+              />
+            </Labelled>
+          )}
+          {(kind === "cron" || kind === "every") && (
+            <label className="row">
+              <input type="checkbox" checked={catchUp} onChange={(event) => setCatchUp(event.target.checked)} />
+              Catch up missed runs one by one
+            </label>
+          )}
+          <Labelled label="Deadline" hint="Such as `06:00`. A run that has not come or not ended by then is a notice.">
+            <input className="mono" value={deadline} onChange={(event) => setDeadline(event.target.value)} />
+          </Labelled>
           <Parameters declared={declared} params={params} set={setParams} />
           {present && (
             <button

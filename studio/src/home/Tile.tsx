@@ -1,4 +1,16 @@
-import { Activity, CalendarClock, Copy, Download, History, Layers, Play, Square, Trash2, Workflow } from "lucide-react";
+import {
+  Activity,
+  CalendarClock,
+  CalendarRange,
+  Copy,
+  Download,
+  History,
+  Layers,
+  Play,
+  Square,
+  Trash2,
+  Workflow,
+} from "lucide-react";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { call, send, url } from "../api/client";
@@ -12,6 +24,7 @@ import { Ago, count, counted, duration, isActive, Status } from "../ui/format";
 import { Labelled } from "../ui/Labelled";
 import { useOverlays } from "../ui/overlays";
 import { Notice } from "../ui/states";
+import { BackfillDialog } from "./BackfillDialog";
 import { InstancesDialog } from "./InstancesDialog";
 import { describeSchedule, ScheduleDialog } from "./ScheduleDialog";
 import { start } from "./StartDialog";
@@ -82,6 +95,7 @@ export function Tile({ name, app, draft }: Pipeline) {
               ? [
                   { label: "Runs", icon: Activity, run: () => location.assign(link("runs", name)) },
                   { label: "Schedule", icon: CalendarClock, run: () => open(<ScheduleDialog app={name} />) },
+                  { label: "Backfill", icon: CalendarRange, run: () => open(<BackfillDialog app={name} />) },
                   { label: "Instances", icon: Layers, run: () => open(<InstancesDialog app={name} />) },
                   { label: "Versions", icon: History, run: () => open(<VersionsDialog app={name} />) },
                   { label: "Clone", icon: Copy, run: () => open(<CloneDialog app={name} />) },

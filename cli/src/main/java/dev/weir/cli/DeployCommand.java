@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
+import dev.weir.etl.graph.Includes;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.service.apps.Bundle;
 import java.io.IOException;
@@ -40,6 +41,9 @@ final class DeployCommand extends ApiCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         PipelineText text = PipelineText.read(file);
+        environment
+                .configuration()
+                .set(Includes.FOLDER, String.valueOf(file.toAbsolutePath().getParent()));
         String own = PipelineFile.read(Map.of(), environment.configuration(), new Problems(text))
                 .map(PipelineFile::name)
                 .orElseGet(text::stem);

@@ -141,7 +141,7 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
             Path folder)
             throws IOException {
         Map<String, String> files = new HashMap<>();
-        for (LocalFiles.Named named : LocalFiles.in(file, validator.plugins(), new Problems(text))) {
+        for (LocalFiles.Named named : LocalFiles.in(file, validator, new Problems(text))) {
             Optional<java.nio.file.Path> stored = text.files().containsKey(named.name())
                     ? validator.datasets().storedFile(text.files().get(named.name()), named.name())
                     : Optional.empty();
@@ -156,8 +156,10 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
         }
         Map<String, Map<String, Object>> connections = new HashMap<>();
         Map<String, SourceDefinition> datasets = new HashMap<>();
-        for (PipelineFile.StageEntry entry : file.entries()) {
-            Map<String, Object> properties = entry.properties().toValues(file.parameters()::shown);
+        for (PipelineFile.StageEntry entry :
+                validator.expand(file, new Problems(text)).entries()) {
+            Map<String, Object> properties =
+                    entry.properties().toValues(file.parameters().of(entry)::shown);
             String type = entry.type().text();
             if (properties.get("dataset") instanceof String dataset
                     && (type.equals("read-dataset") || type.equals("lookup"))) {

@@ -28,6 +28,7 @@ final class Environment implements Closeable {
     private final Console console;
     private final Path home;
     private final GenericOptions options;
+    private final Pipes pipes = new Pipes(this);
     private @Nullable Configuration configuration;
     private @Nullable Service service;
     private @Nullable Client client;
@@ -41,6 +42,10 @@ final class Environment implements Closeable {
 
     Console console() {
         return console;
+    }
+
+    Pipes pipes() {
+        return pipes;
     }
 
     Path home() {
@@ -162,6 +167,6 @@ final class Environment implements Closeable {
     /** What the command did stands, whatever happens here. */
     @Override
     public void close() {
-        org.apache.commons.io.IOUtils.closeQuietly(service);
+        org.apache.commons.io.IOUtils.closeQuietly(pipes, service);
     }
 }

@@ -74,10 +74,14 @@ final class ForegroundRun {
             RunReport report = run.execute();
             display.clear();
             ending.ended(report);
+            environment.pipes().print();
+            Console reports = environment.pipes().carriesOutput()
+                    ? new Console(console.err(), console.err(), console.terminal())
+                    : console;
             if (json) {
-                console.out().println(Reports.json(report));
+                reports.out().println(Reports.json(report));
             } else if (report.status() == RunReport.Status.SUCCEEDED) {
-                console.result(Reports.table(report, Duration.between(started, Instant.now())));
+                reports.result(Reports.table(report, Duration.between(started, Instant.now())));
             }
             if (report.status() != RunReport.Status.SUCCEEDED) {
                 console.message(wording.apply(report.failure()) + (report.invalid() ? "" : "\nThe log is " + log));

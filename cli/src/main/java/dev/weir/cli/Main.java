@@ -42,6 +42,7 @@ public final class Main {
             "instances",
             "start",
             "stop",
+            "backfills",
             "schedule",
             "runs",
             "audit",
@@ -145,6 +146,7 @@ public final class Main {
             case "instances" -> new InstancesCommand(environment);
             case "start" -> new StartCommand(environment);
             case "stop" -> new StopCommand(environment);
+            case "backfills" -> new BackfillsCommand(environment);
             case "schedule" -> new ScheduleCommand(environment);
             case "runs" -> new RunsCommand(environment);
             case "audit" -> new AuditCommand(environment);

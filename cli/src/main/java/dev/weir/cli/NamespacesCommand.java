@@ -1,9 +1,13 @@
 package dev.weir.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.service.access.Namespace;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,7 +27,8 @@ final class NamespacesCommand extends ApiCommand implements Callable<Integer> {
                 "name",
                 "retention",
                 "folders",
-                "run as=/runAs");
+                "run as=/runAs",
+                "params");
         return 0;
     }
 
@@ -48,14 +53,33 @@ final class NamespacesCommand extends ApiCommand implements Callable<Integer> {
                             paramLabel = "USER",
                             description = "The user that a server runs its pipelines as; '' for its own.")
                     @Nullable
-                    String runAs)
+                    String runAs,
+            @Option(
+                            names = {"-p", "--param"},
+                            paramLabel = "NAME=VALUE",
+                            description = "Sets the default of a parameter for all its pipelines.")
+                    @Nullable
+                    Map<String, String> params,
+            @Option(names = "--unset", paramLabel = "NAME", description = "Removes such a default.") @Nullable
+                    List<String> unset)
             throws IOException {
         Map<String, @Nullable Object> settings = new HashMap<>();
         settings.put("folders", folders);
         settings.put("retention", retention);
         settings.put("runAs", runAs);
+        if (params != null || unset != null) {
+            Map<String, String> all = new TreeMap<>(environment
+                    .service()
+                    .namespaces()
+                    .find(name)
+                    .map(Namespace::params)
+                    .orElse(Map.of()));
+            all.putAll(requireNonNullElse(params, Map.of()));
+            requireNonNullElse(unset, List.<String>of()).forEach(all::remove);
+            settings.put("params", all);
+        }
         show(
                 environment.client().onServer("PUT", "namespaces", name).sendJson(settings),
-                answer -> tabulate(List.of(answer), "name", "retention", "folders", "run as=/runAs"));
+                answer -> tabulate(List.of(answer), "name", "retention", "folders", "run as=/runAs", "params"));
     }
 }

@@ -1,7 +1,6 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
 import dev.weir.etl.graph.Pipeline;
@@ -15,9 +14,16 @@ import picocli.CommandLine;
 
 /** The arguments that name a pipeline. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class PipelineArguments extends ParameterArguments {
+final class PipelineArguments extends RunArguments {
     @CommandLine.Parameters(paramLabel = "FILE", description = "The pipeline, in YAML or JSON.")
     Path file;
+
+    /** The pipeline's text. If it reads standard input or writes standard output, those are made ready. */
+    PipelineText read(Environment environment) throws IOException {
+        PipelineText text = PipelineText.read(file);
+        environment.pipes().prepare(text, given());
+        return text;
+    }
 
     /**
      * Validates by a sample, and shows any warnings.
@@ -26,7 +32,7 @@ final class PipelineArguments extends ParameterArguments {
      * @throws UserException with every problem, if there is one
      */
     Pipeline validate(Environment environment, boolean withImpact) throws IOException {
-        Problems problems = new Problems(PipelineText.read(file));
+        Problems problems = new Problems(read(environment));
         Pipeline pipeline = environment
                 .service()
                 .validator(environment.namespace(), given(), true)
@@ -39,7 +45,10 @@ final class PipelineArguments extends ParameterArguments {
             Impact.check(
                     EntityId.app(environment.namespace(), pipeline.name()), pipeline, environment.catalogs(), problems);
             new Advice(
-                            PipelineFile.read(given(), environment.configuration(), new Problems(problems.text()))
+                            environment
+                                    .service()
+                                    .validator(environment.namespace(), given(), true)
+                                    .read(new Problems(problems.text()))
                                     .orElseThrow(),
                             pipeline,
                             problems)

@@ -64,6 +64,7 @@ final class PreviewCommand implements Callable<Integer> {
         } else if (rows < 0) {
             throw new UserException("--rows is 0 or more.");
         }
+        arguments.read(environment);
         PreviewRequest request = sample.request(arguments, on.equals("yarn"));
         Optional<PipelineText> second =
                 other.isEmpty() ? Optional.empty() : Optional.of(PipelineText.read(other.get()));

@@ -112,7 +112,7 @@ final class QueryCommand implements Callable<Integer> {
         Map<String, String> sink = new HashMap<>(Map.of("path", path));
         format.ifPresent(name -> sink.put("format", name));
         mode.ifPresent(name -> sink.put("mode", name));
-        PipelineText text = QueryPipeline.of(sql, file, arguments.parameters, sink, tableNames());
+        PipelineText text = QueryPipeline.of(sql, file, arguments.values(), sink, tableNames());
         // The same query may well be meant to append again, and no earlier run has the same file.
         RunOptions options = RunOptions.of(arguments.given(), true);
         return new ForegroundRun(environment, false, QueryCommand::worded)
@@ -144,7 +144,7 @@ final class QueryCommand implements Callable<Integer> {
         Run run = new Run(
                 id,
                 now,
-                QueryPipeline.of(sql, file, arguments.parameters, Map.of("path", rows.toString()), tableNames()),
+                QueryPipeline.of(sql, file, arguments.values(), Map.of("path", rows.toString()), tableNames()),
                 validator,
                 new Secrets(),
                 new RunListener() {

@@ -62,7 +62,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        PipelineText text = PipelineText.read(arguments.file);
+        PipelineText text = arguments.read(environment);
         if (batches.filter(count -> count < 1).isPresent()) {
             throw new UserException("--batches needs 1 or more.");
         }

@@ -42,7 +42,7 @@ final class ScheduleCommand extends ApiCommand {
         return table.toString();
     }
 
-    @Command(name = "set", description = "Sets a schedule, by one of --cron, --every and --dataset.")
+    @Command(name = "set", description = "Sets a schedule, by one of --cron, --every, --dataset and --files.")
     void set(
             @Mixin Subject subject,
             @Option(
@@ -70,6 +70,29 @@ final class ScheduleCommand extends ApiCommand {
                     @Nullable
                     List<String> datasets,
             @Option(
+                            names = "--all",
+                            description =
+                                    "Waits until each of the datasets has been written for one logical time, and runs for that time.")
+                    boolean all,
+            @Option(
+                            names = "--files",
+                            paramLabel = "PATH",
+                            defaultValue = "",
+                            description =
+                                    "Runs when files arrive there. With --cron or --every, each tick waits for them.")
+                    String files,
+            @Option(
+                            names = "--catch-up",
+                            description = "Runs each missed tick, one after another, and not only the last.")
+                    boolean catchUp,
+            @Option(
+                            names = "--deadline",
+                            paramLabel = "TIME",
+                            defaultValue = "",
+                            description =
+                                    "A time of day such as 06:00, or a cron expression. A run that has not come or not ended by then is a notice.")
+                    String deadline,
+            @Option(
                             names = {"-p", "--param"},
                             paramLabel = "NAME=VALUE",
                             description = "Sets a parameter.")
@@ -81,6 +104,10 @@ final class ScheduleCommand extends ApiCommand {
                 zone,
                 every,
                 Objects.requireNonNullElse(datasets, List.of()),
+                all,
+                files,
+                catchUp,
+                deadline,
                 Objects.requireNonNullElse(params, Map.of()));
         show(call("PUT", subject.path()).sendJson(schedule.toDocument().members()), ScheduleCommand::describe);
     }

@@ -5,11 +5,14 @@ import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.runs.Launcher;
+import dev.weir.service.schedule.Backfills;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -34,8 +37,17 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
     @CommandLine.Option(names = "--again", description = RunCommand.AGAIN)
     private boolean again;
 
+    @CommandLine.Option(
+            names = "--from",
+            paramLabel = "DAY",
+            description = "Backfills: runs once for each day from this one, in order.")
+    private Optional<LocalDate> from = Optional.empty();
+
+    @CommandLine.Option(names = "--to", paramLabel = "DAY", description = "The last of those days.")
+    private Optional<LocalDate> to = Optional.empty();
+
     @CommandLine.Mixin
-    private final ParameterArguments parameters = new ParameterArguments();
+    private final RunArguments parameters = new RunArguments();
 
     @CommandLine.Mixin
     private final EmrArguments emr = new EmrArguments();
@@ -54,6 +66,8 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
             throw new UserException("--all takes the place of the instances' names, and needs the app to have some.");
         } else if (queue && emr.areGiven()) {
             throw new UserException("--on emr follows the run from here, so it cannot go with --queue.");
+        } else if (from.isPresent() || to.isPresent()) {
+            return backfill(id, chosen);
         } else if (queue) {
             show(
                     call("POST", "apps", app, "start")
@@ -86,6 +100,41 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
             }
         }
         return statuses.size() == 1 ? statuses.iterator().next() : Main.FAILED;
+    }
+
+    private int backfill(EntityId id, List<String> chosen) throws IOException {
+        if (from.isEmpty() || to.isEmpty() || parameters.at.isPresent() || emr.areGiven()) {
+            throw new UserException("--from and --to come together, and without --at or --on emr.");
+        }
+        int status = 0;
+        for (String instance : chosen) {
+            if (queue) {
+                show(
+                        call("POST", "apps", app, "backfills")
+                                .sendJson(Map.of(
+                                        "from",
+                                        from.get().toString(),
+                                        "to",
+                                        to.get().toString(),
+                                        "instance",
+                                        instance,
+                                        "params",
+                                        parameters.given(),
+                                        "again",
+                                        again)),
+                        answer -> answer.get("id").asText());
+            } else {
+                Launcher.Order order = new Launcher.Order(
+                        Caller.local().name(), RunRequest.Trigger.COMMAND, instance, parameters.given(), true, again);
+                status = Math.max(
+                        status,
+                        BackfillsCommand.run(
+                                new Backfills(environment.service()).create(id, order, from.get(), to.get(), false),
+                                environment,
+                                json));
+            }
+        }
+        return status;
     }
 
     private int onEmr(Launcher.Launch launch) throws IOException {

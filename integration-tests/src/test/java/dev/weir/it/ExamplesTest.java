@@ -56,7 +56,31 @@ class ExamplesTest {
                         "feed.yaml",
                         "live.yaml",
                         "alerts.yaml",
-                        "scores.yaml");
+                        "scores.yaml",
+                        "landing.yaml",
+                        "mart.yaml");
+    }
+
+    @Test
+    void theMartHasTheLateFileAndTheReplayedRow() throws IOException {
+        Path landing = Files.createDirectories(workspace.path("out/landing"));
+        for (String file : List.of("north.csv", "late.csv")) {
+            Files.copy(Jars.ROOT.resolve("examples/data/sales/" + file), landing.resolve(file));
+            run(0, "landing");
+        }
+        Path mended = workspace.write(
+                "mended.jsonl",
+                String.join("\n", workspace.lines("out/sales-rejects"))
+                        .replace("\\'", "")
+                        .replace('\'', '"')
+                        .replace("\"twelve\"", "\"12\""));
+        run(0, "landing", "--replay", mended.toString());
+        run(0, "mart");
+
+        assertThat(workspace
+                        .weir("query", "select * from '" + workspace.path("out/sales.xlsx") + "'", "--format", "csv")
+                        .out())
+                .isEqualTo("day,sales,amount\n2024-06-02,1,5.25\n2024-06-03,3,37.00\n2024-06-04,1,8.00\n");
     }
 
     @Test

@@ -93,9 +93,11 @@ public final class Jars {
                         && !jar.contains("/software/amazon/")
                         && !foreign.matcher(Path.of(jar).getFileName().toString())
                                 .find())
-                .map(jar -> jar.contains("/org/apache/avro/avro/")
-                        ? BUILD.resolve("hadoop-avro.jar").toString()
-                        : jar)
+                .map(jar -> {
+                    Path own = BUILD.resolve("hadoop-libraries")
+                            .resolve(Path.of(jar).getFileName().toString().replaceFirst("-[0-9.]+\\.jar$", ".jar"));
+                    return Files.exists(own) ? own.toString() : jar;
+                })
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.weir.service;
 
 import dev.weir.api.io.Datasets;
 import dev.weir.api.io.SourceDefinition;
+import dev.weir.etl.file.Parameters;
 import dev.weir.etl.graph.Plugins;
 import dev.weir.etl.graph.Validator;
 import dev.weir.etl.plan.Resources;
@@ -72,7 +73,8 @@ public final class Service implements Closeable {
 
     /** The configuration that a pipeline is planned with. */
     public Configuration configuration(String namespace, boolean trusted) throws IOException {
-        if (trusted && !serving) {
+        // A command in the default namespace must be able to run a file with no store.
+        if (trusted && !serving && namespace.equals(Namespaces.DEFAULT)) {
             return configuration;
         }
         Namespace found = namespaces().get(namespace);
@@ -80,6 +82,7 @@ public final class Service implements Closeable {
                 .map(bounds -> bounds.applyTo(configuration))
                 .orElseGet(() -> new Configuration(configuration));
         own.set(Resources.NAMESPACE, namespace);
+        found.params().forEach((name, value) -> own.set(Parameters.DEFAULT_PREFIX + name, value));
         if (serving && !found.runAs().isEmpty()) {
             own.set(Identity.RUN_AS, found.runAs());
         }

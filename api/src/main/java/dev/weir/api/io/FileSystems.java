@@ -142,11 +142,16 @@ public final class FileSystems {
 
     /** The start of a file as text, or the empty text if there is no such file. */
     public static String readSmall(Path file, Configuration configuration) throws IOException {
+        return readStart(file, 1 << 20, configuration);
+    }
+
+    /** The same, with another limit on the bytes that are read. */
+    public static String readStart(Path file, int mostBytes, Configuration configuration) throws IOException {
         if (!of(file, configuration).exists(file)) {
             return "";
         }
         try (InputStream in = of(file, configuration).open(file)) {
-            return new String(in.readNBytes(1 << 20), UTF_8);
+            return new String(in.readNBytes(mostBytes), UTF_8);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
+import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,39 @@ public interface SourceContext extends StageContext {
      * since, so the sink should not check its input against it.
      */
     default boolean isRecovering() {
+        return false;
+    }
+
+    /** What a small mark holds, once any run that died while it published the mark has been finished. It is empty if there is no such file. */
+    default String readMark(String path) throws IOException {
+        Path file = FileSystems.qualify(path, configuration());
+        willList(file);
+        return FileSystems.readSmall(file, configuration());
+    }
+
+    /** Whether the run replays rejects. A stage then gets only some of its records, and must move no mark. */
+    default boolean isReplaying() {
+        return false;
+    }
+
+    /** What this source once rejected, and is to read again. If there is any, a source that can do so reads nothing else and is {@link Replaying}. */
+    default List<Unread> replayedText() {
+        return List.of();
+    }
+
+    /**
+     * A record that a source could not read.
+     *
+     * @param file what its reader gave as the file
+     * @param code the reject's
+     */
+    record Unread(String file, String code, Text text) {}
+
+    /** A source that reads its {@link #replayedText}. */
+    interface Replaying extends Source {}
+
+    /** Whether a problem has been reported that will stop the run. */
+    default boolean hasErrors() {
         return false;
     }
 

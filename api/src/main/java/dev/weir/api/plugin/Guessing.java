@@ -28,6 +28,11 @@ public interface Guessing extends Operator {
         return Optional.empty();
     }
 
+    /** Called in the driver with all the findings of a run whose guesses have held. It gives what the user should be warned of. */
+    default List<String> warnings(List<Serializable> findings) {
+        return List.of();
+    }
+
     /**
      * A wrong guess, put right.
      *

@@ -13,7 +13,7 @@ public record Location(
         int index, String skipped, int length, @Nullable OtherFile file) {
 
     /** A stretch of a file that a pipeline names. */
-    public record OtherFile(String name, String text, int index, int length) {}
+    public record OtherFile(String name, String text, int index, String skipped, int length) {}
 
     public Location(int index, String skipped, int length) {
         this(index, skipped, length, null);
@@ -21,14 +21,20 @@ public record Location(
 
     /** The whole of the file that the value at this location names. */
     public Location naming(String name, String text) {
-        return new Location(index, skipped, length, new OtherFile(name, text, 0, text.length()));
+        return new Location(index, skipped, length, new OtherFile(name, text, 0, "", text.length()));
+    }
+
+    /** A place in the file that the value at this location names. */
+    public Location within(String name, String text, Location inner) {
+        return new Location(
+                index, skipped, length, new OtherFile(name, text, inner.index, inner.skipped, inner.length));
     }
 
     /** Part of the value at this location, whose text is given. */
     public Location part(String text, int offset, int partLength) {
-        if (file != null) {
-            return new Location(index, skipped, length, new OtherFile(file.name(), file.text(), offset, partLength));
-        }
-        return new Location(index, text.substring(0, Math.min(offset + 1, text.length())), partLength);
+        String before = text.substring(0, Math.min(offset + 1, text.length()));
+        return file == null
+                ? new Location(index, before, partLength)
+                : within(file.name(), file.text(), new Location(file.index(), before, partLength));
     }
 }

@@ -50,7 +50,7 @@ final class AvroDecoding {
                 : Text.of(datum.toString());
     }
 
-    private static String logical(org.apache.avro.Schema schema) {
+    static String logical(org.apache.avro.Schema schema) {
         return Objects.toString(schema.getProp(AvroEncoding.LOGICAL), "");
     }
 

@@ -27,6 +27,7 @@ import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -71,11 +72,10 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
 
     @Override
     public Writer open(Path file, Schema schema, long memory, Configuration configuration) throws IOException {
+        FSDataOutputStream out = FileSystems.of(file, configuration).create(file, false);
         DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())
                 .setCodec(codec())
-                .create(
-                        AvroEncoding.schema(schema),
-                        FileSystems.of(file, configuration).create(file, false));
+                .create(AvroEncoding.schema(schema), out);
         RecordEncoder encoder = new RecordEncoder();
         return new Writer() {
             @Override
@@ -93,6 +93,11 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
                     }
                 });
                 errors.report(batch, rejects, (from, to) -> {});
+            }
+
+            @Override
+            public long bytes() {
+                return out.getPos();
             }
 
             @Override

@@ -42,17 +42,24 @@ public record AvroMessages(String definition, Schema schema) implements MessageF
     @Override
     public Decoder open() {
         org.apache.avro.Schema written = new org.apache.avro.Schema.Parser().parse(definition);
+        return decoder(written, written, 0);
+    }
+
+    /** @param skipped how many bytes come before the record */
+    static Decoder decoder(org.apache.avro.Schema written, org.apache.avro.Schema expected, int skipped) {
         GenericDatumReader<Object> reader = AvroDecoding.reader();
         reader.setSchema(written);
+        reader.setExpected(expected);
         return (message, records) -> records.add(
-                ((Map<?, ?>) requireNonNull(AvroDecoding.value(read(reader, message), written, Calendars.PROLEPTIC)))
+                ((Map<?, ?>) requireNonNull(
+                                AvroDecoding.value(read(reader, message, skipped), expected, Calendars.PROLEPTIC)))
                         .values()
                         .toArray(),
                 EventMetadata.PLAIN);
     }
 
-    private static Object read(GenericDatumReader<Object> reader, byte[] message) {
-        BinaryDecoder in = DecoderFactory.get().binaryDecoder(message, null);
+    private static Object read(GenericDatumReader<Object> reader, byte[] message, int skipped) {
+        BinaryDecoder in = DecoderFactory.get().binaryDecoder(message, skipped, message.length - skipped, null);
         try {
             Object datum = reader.read(null, in);
             if (in.isEnd()) {
@@ -61,6 +68,11 @@ public record AvroMessages(String definition, Schema schema) implements MessageF
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             // Other bytes read as any length, even one that no heap could hold.
         }
-        throw new BadRecordException("avro", "the message is not one record of the avro-schema");
+        throw new BadRecordException(
+                "avro",
+                "the message is not one record of the avro-schema"
+                        + (skipped == 0 && message.length > 0 && message[0] == 0
+                                ? ". If it has Confluent's header, set `registry`"
+                                : ""));
     }
 }

@@ -130,6 +130,10 @@ final class CellBatch {
         return Bounds.start(whole) == Bounds.end(whole);
     }
 
+    boolean isQuoted(int row, int cell) {
+        return unquoted(bounds[cell][row]) != bounds[cell][row];
+    }
+
     /** Whether the text of some cell of the row is not just its bytes. */
     boolean hasEscapes(int row) {
         return escapes[row];

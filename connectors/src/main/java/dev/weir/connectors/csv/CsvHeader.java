@@ -1,5 +1,6 @@
 package dev.weir.connectors.csv;
 
+import dev.weir.api.codec.ByteWriter;
 import dev.weir.connectors.text.InputFile;
 import dev.weir.connectors.text.TextFiles;
 import dev.weir.connectors.text.Window;
@@ -8,11 +9,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
-/** Reads the first row of a file that a sink has written. */
+/** Reads the start of a file by itself. */
 public final class CsvHeader {
     private CsvHeader() {}
 
-    /** The names of its columns, or none if the file is empty. */
+    /** The names of the columns of a file that a sink has written, or none if it is empty. */
     public static List<String> of(InputFile file, char delimiter, Configuration configuration) throws IOException {
         try (Window window = new TextFiles("UTF-8").open(file, 0, configuration)) {
             CsvScanner scanner = new CsvScanner(window, Dialect.of(String.valueOf(delimiter)));
@@ -22,6 +23,31 @@ public final class CsvHeader {
                             .distinct()
                             .toList()
                     : List.of();
+        }
+    }
+
+    /** All that stands above a file's first row of data. */
+    public static byte[] above(InputFile file, TextFiles text, CsvOptions options, Configuration configuration)
+            throws IOException {
+        long end = FileStart.of(new FirstRows.Input(file, text, configuration), options)
+                .layout()
+                .dataStart();
+        ByteWriter top = new ByteWriter();
+        try (Window window = text.open(file, 0, configuration)) {
+            while (window.offset() < end && window.hasMore()) {
+                top.writeByte(window.take());
+            }
+        }
+        return top.toByteArray();
+    }
+
+    /** How many cells its first row has, or 0 if the file is empty. */
+    public static int width(InputFile file, char delimiter, boolean quotes, Configuration configuration)
+            throws IOException {
+        try (Window window = new TextFiles("UTF-8").open(file, 0, configuration)) {
+            CsvScanner scanner =
+                    new CsvScanner(window, Dialect.of(String.valueOf(delimiter)).inFile(quotes, "", 0));
+            return scanner.next() ? scanner.count() : 0;
         }
     }
 }

@@ -40,7 +40,7 @@ record CsvKnowledge(
         static final Starts GUESSED = new Starts(0, Map.of());
 
         static String key(FileSplit split) {
-            return split.start() + " " + split.file().location();
+            return split.start() + " " + split.file().id();
         }
 
         /** Whether the next job should only find the states. */

@@ -15,6 +15,7 @@ import java.util.Map;
  * @param given the delimiter, if there was one, and the escape
  * @param dateFormat the pattern of a {@link DateFormat}, or empty
  * @param decimalSeparator a point, a comma, or 0
+ * @param quotesMarkText whether a column is text if its first value has quotes, as in the CSV that is made of a workbook
  */
 public record CsvOptions(
         char usualDelimiter,
@@ -24,8 +25,17 @@ public record CsvOptions(
         List<Text> nullValues,
         String dateFormat,
         char decimalSeparator,
-        Map<String, Type> declared)
+        Map<String, Type> declared,
+        boolean quotesMarkText)
         implements Serializable {
+
+    /** The names that the columns take where no header names them, if these are as many as they. */
+    List<String> namesWithoutHeader() {
+        return given.widths() == null
+                ? List.copyOf(declared.keySet())
+                : given.widths().names();
+    }
+
     boolean hasDelimiter() {
         return !given.separator().isEmpty();
     }

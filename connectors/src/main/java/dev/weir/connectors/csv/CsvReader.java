@@ -13,6 +13,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Shape;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import dev.weir.connectors.text.Bounds;
 import dev.weir.connectors.text.FileSplit;
 import dev.weir.connectors.text.Window;
@@ -94,7 +95,7 @@ final class CsvReader implements SplitReader {
         Layout layout = start.layout();
         this.source = source;
         this.split = split;
-        this.file = split.file().path().toString();
+        this.file = split.file().id();
         this.task = task;
         this.guesses = guesses;
         this.readings = new Readings(
@@ -336,7 +337,12 @@ final class CsvReader implements SplitReader {
     private void observe(int index, int row, boolean misfit) {
         Column.Place place = columns[index].place();
         ColumnGuess before = guess(place.name());
-        ColumnGuess after = before.observe(cells.text(row, place.cell()), readings);
+        Text cell = cells.text(row, place.cell());
+        boolean isMarkedText = source.options().quotesMarkText()
+                && before.example().isEmpty()
+                && cells.isQuoted(row, place.cell())
+                && !Readings.isNull(cell);
+        ColumnGuess after = isMarkedText ? ColumnGuess.TEXT : before.observe(cell, readings);
         if (misfit || !verdict(after).sameAs(verdict(before)) || after.isText()) {
             guesses.put(place.name(), after);
             stale = true;

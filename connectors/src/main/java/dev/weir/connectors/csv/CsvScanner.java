@@ -27,9 +27,10 @@ final class CsvScanner {
     private final boolean comments;
     private final Tokenizer tokenizer;
     private final @Nullable Footer footer;
+    private final @Nullable FixedWidths widths;
 
     /** Each cell's {@link Bounds}. A quoted cell's lie outside its quotes. */
-    private long[] bounds = new long[32];
+    private long[] bounds;
 
     private int count;
     private int start;
@@ -40,6 +41,9 @@ final class CsvScanner {
     private boolean escapes;
     private boolean unclosed;
 
+    /** Why the record does not fit the fixed widths, if it does not. */
+    private @Nullable String misfit;
+
     CsvScanner(Window window, Dialect dialect) {
         this.window = window;
         this.delimiter = (byte) dialect.delimiter();
@@ -49,6 +53,8 @@ final class CsvScanner {
         this.simple = dialect.isSimple() && !(padded && delimiter == ' ');
         this.comments = !dialect.comment().isEmpty();
         this.tokenizer = new Tokenizer(dialect);
+        this.widths = dialect.widths();
+        this.bounds = new long[widths == null ? 32 : widths.widths().size()];
         this.footer = dialect.footerLines() == 0 ? null : new Footer(window, tokenizer, dialect.footerLines());
     }
 
@@ -70,7 +76,7 @@ final class CsvScanner {
         if (comments && skipsComment()) {
             return true;
         }
-        while (!(simple ? scan() : scanTokens())) {
+        while (!(widths != null ? scanFixed(widths) : simple ? scan() : scanTokens())) {
             if (window.ended() || !window.refill()) {
                 throw new UserException(
                         unclosed
@@ -88,6 +94,20 @@ final class CsvScanner {
         Tokenizer.skipLine(window);
         count = 0;
         return true;
+    }
+
+    /** As {@link #scan}, for cells of fixed widths. */
+    private boolean scanFixed(FixedWidths columns) {
+        byte[] bytes = window.bytes();
+        marks.of(window);
+        int position = marks.next(window.position());
+        while (!Tokenizer.isLineEnd(bytes[position])) {
+            position = marks.next(position + 1);
+        }
+        plain = marks.isAscii(window.position(), position);
+        count = 0;
+        misfit = columns.cut(bytes, window.position(), position, plain, bounds);
+        return endRecord(bounds.length, position);
     }
 
     /** As {@link #scan}, for any dialect. */
@@ -314,7 +334,7 @@ final class CsvScanner {
                 return false;
             }
         }
-        return true;
+        return misfit == null;
     }
 
     /** A cell's text, without its quotes and escapes. */
@@ -344,7 +364,7 @@ final class CsvScanner {
 
     /** Whether the record has several cells, and nothing but one byte of delimiter for each after the first. */
     boolean hasOnlyFirstCell() {
-        return count > 1 && end - end(0) == count - 1;
+        return widths == null && count > 1 && end - end(0) == count - 1;
     }
 
     /** Makes each cell of two quotes an empty one. */
@@ -369,7 +389,9 @@ final class CsvScanner {
         if (!plain) {
             window.requireText(start, end);
         }
-        if (malformed) {
+        if (misfit != null) {
+            throw new BadRecordException("cells", misfit);
+        } else if (malformed) {
             throw new BadRecordException(
                     "quote", "text follows a closing quote. A quote inside a quoted cell is written twice");
         } else if (count != expected && (count < expected || count > expected + spare || !areEmptyFrom(expected))) {

@@ -201,9 +201,13 @@ public final class CsvSource extends TextSource {
     @Override
     public Map<String, String> details() {
         Map<String, String> details = new LinkedHashMap<>();
-        details.put("format", known.delimiter() == '\t' ? "tsv" : "csv");
-        String separator = known.layout().dialect().separator();
-        details.put("delimiter", separator.equals("\t") ? "tab" : separator);
+        if (text().table() != null || options.given().widths() != null) {
+            details.put("format", text().table() != null ? "xlsx" : "fixed");
+        } else {
+            details.put("format", known.delimiter() == '\t' ? "tsv" : "csv");
+            String separator = known.layout().dialect().separator();
+            details.put("delimiter", separator.equals("\t") ? "tab" : separator);
+        }
         if (known.layout().titleRows() > 0) {
             details.put("title rows", Integer.toString(known.layout().titleRows()));
         }

@@ -3,6 +3,7 @@ package dev.weir.connectors.csv;
 import dev.weir.api.plugin.StageContext;
 import java.io.Serializable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a file's bytes are cut into rows and cells.
@@ -13,14 +14,26 @@ import java.util.Optional;
  * @param padded whether spaces follow each delimiter and are no part of the cells
  * @param comment what a comment line starts with, or empty
  * @param footerLines how many lines at the end are not rows
+ * @param widths what cuts the cells in the place of the delimiter, or null
  */
-public record Dialect(String separator, boolean quotes, char escape, boolean padded, String comment, long footerLines)
+public record Dialect(
+        String separator,
+        boolean quotes,
+        char escape,
+        boolean padded,
+        String comment,
+        long footerLines,
+        @Nullable FixedWidths widths)
         implements Serializable {
     private static final int LONGEST_DELIMITER = 16;
 
     /** The dialect of RFC 4180, with any delimiter. */
     static Dialect of(String separator) {
-        return new Dialect(separator, true, '\0', false, "", 0);
+        return new Dialect(separator, true, '\0', false, "", 0, null);
+    }
+
+    public static Dialect of(FixedWidths widths) {
+        return new Dialect(",", false, '\0', false, "", 0, widths);
     }
 
     /** The dialect that a stage's {@code delimiter} and {@code escape} describe. A fault in them is reported to the context. */
@@ -40,7 +53,7 @@ public record Dialect(String separator, boolean quotes, char escape, boolean pad
                     "needs one punctuation mark as its escape, such as '\\', and one that is no delimiter.");
             mark = "";
         }
-        return new Dialect(separator, true, mark.isEmpty() ? '\0' : mark.charAt(0), false, "", 0);
+        return new Dialect(separator, true, mark.isEmpty() ? '\0' : mark.charAt(0), false, "", 0, null);
     }
 
     /** The one character that a sink's {@code delimiter} property means. */
@@ -74,15 +87,15 @@ public record Dialect(String separator, boolean quotes, char escape, boolean pad
     }
 
     Dialect separatedBy(String other) {
-        return new Dialect(other, quotes, escape, padded, comment, footerLines);
+        return new Dialect(other, quotes, escape, padded, comment, footerLines, widths);
     }
 
     Dialect withPadding() {
-        return new Dialect(separator, quotes, escape, true, comment, footerLines);
+        return new Dialect(separator, quotes, escape, true, comment, footerLines, widths);
     }
 
     /** This dialect with the rules that only a whole file has. */
     Dialect inFile(boolean quoted, String commentStart, long footer) {
-        return new Dialect(separator, quoted, escape, padded, commentStart, footer);
+        return new Dialect(separator, quoted, escape, padded, commentStart, footer, widths);
     }
 }

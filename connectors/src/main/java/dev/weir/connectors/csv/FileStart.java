@@ -7,6 +7,7 @@ import dev.weir.api.Limits;
 import dev.weir.api.UserException;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import dev.weir.connectors.text.Window;
 import java.io.IOException;
 import java.util.BitSet;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -46,6 +48,7 @@ record FileStart(
                 .toList();
         Row top = first.rows().get(index);
         if (!options.lines().hasHeader()) {
+            requireNoHeader(first, options, input);
             Layout layout = new Layout(first.dialect(), names(top, options, input), 0, first.start(), 0);
             return of(layout, titles, List.of(), first.rows(), first.whole(), options);
         }
@@ -69,11 +72,30 @@ record FileStart(
         return of(layout, titles, List.of(header), rows, first.whole(), options);
     }
 
+    /** A file of fixed widths is taken to have no header, so one that it does have would become a record. */
+    private static void requireNoHeader(FirstRows first, CsvOptions options, FirstRows.Input input) {
+        FixedWidths widths = options.given().widths();
+        Row top = first.rows().get(0);
+        if (widths != null
+                && widths.doubtsHeader()
+                && options.lines().checked()
+                && !top.hasValue()
+                && first.rows().size() > 1
+                && IntStream.range(0, top.width())
+                        .anyMatch(column -> !top.cell(column).isEmpty()
+                                && !Readings.isNull(Text.of(top.cell(column)))
+                                && first.rows().stream()
+                                        .skip(1)
+                                        .allMatch(row -> row.kind(column).isValue()))) {
+            throw new UserException(
+                    "cannot tell whether " + top.shown() + " in " + input.file().shown()
+                            + " is a header. Set `header: true` if it is, or `header: false` if it is data.");
+        }
+    }
+
     /** A file with nothing in its cells has no columns, unless it needs no header and the schema names them. */
     private static FileStart empty(FirstRows first, CsvOptions options) {
-        List<String> names = options.lines().hasHeader()
-                ? List.of()
-                : List.copyOf(options.declared().keySet());
+        List<String> names = options.lines().hasHeader() ? List.of() : options.namesWithoutHeader();
         Layout layout = new Layout(first.dialect(), names, 0, first.start(), 0);
         return of(layout, List.of(), List.of(), List.of(), true, options);
     }
@@ -165,8 +187,8 @@ record FileStart(
         if (top.width() > Limits.FIELDS) {
             throw new UserException("cannot read " + input.file().shown() + ": it has more than the limit of "
                     + Limits.FIELDS + " columns.");
-        } else if (!header && options.declared().size() == top.width()) {
-            return List.copyOf(options.declared().keySet());
+        } else if (!header && options.namesWithoutHeader().size() == top.width()) {
+            return options.namesWithoutHeader();
         }
         Set<String> given = new HashSet<>(header ? top.cells() : List.of());
         Set<String> names = new LinkedHashSet<>();

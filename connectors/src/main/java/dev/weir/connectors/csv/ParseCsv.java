@@ -77,7 +77,15 @@ public final class ParseCsv implements Plugin<ParseCsv.Config> {
         Cells cells = new Cells(
                 names,
                 new CsvOptions(
-                        dialect.delimiter(), dialect, true, LineOptions.DEFAULTS, List.of(), "", '\0', config.schema()),
+                        dialect.delimiter(),
+                        dialect,
+                        true,
+                        LineOptions.DEFAULTS,
+                        List.of(),
+                        "",
+                        '\0',
+                        config.schema(),
+                        false),
                 context.zone());
         Guesses found =
                 context.learned().map(Guesses.class::cast).orElseGet(() -> sample(cells, context.sample(field)));

@@ -58,7 +58,7 @@ final class QuoteProbe implements SplitReader {
 
     @Override
     public String file() {
-        return split.file().path().toString();
+        return split.file().id();
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.weir.api.value.Text;
 import dev.weir.connectors.text.Words;
 
 /** Writes a cell of text, in quotes if a reader could otherwise mistake it. */
-final class Quoting {
+public final class Quoting {
     /** The bytes that call for quotes. */
     private final boolean[] special = new boolean[256];
 
@@ -59,7 +59,7 @@ final class Quoting {
         return false;
     }
 
-    static void writeQuoted(Text text, ByteWriter out) {
+    public static void writeQuoted(Text text, ByteWriter out) {
         writeQuoted(text.bytes(), text.offset(), text.offset() + text.length(), out);
     }
 

@@ -96,12 +96,17 @@ final class ExistingFiles implements FilesSink.Basis {
                                 .toList(),
                         Schema.Extent.CLOSED);
             case JSON, JSONL ->
-                JsonSource.plan(List.of(file), new TextFiles("UTF-8"), format == Format.JSONL, Map.of(), context)
+                JsonSource.plan(
+                                List.of(file),
+                                new TextFiles("UTF-8"),
+                                new JsonSource.Layout(format == Format.JSONL, List.of()),
+                                Map.of(),
+                                context)
                         .schema();
             case PARQUET -> TypedSource.schemaOf(file, new ParquetFormat(Compression.NONE), context.configuration());
             case AVRO -> TypedSource.schemaOf(file, new AvroFormat(Compression.NONE), context.configuration());
             case ORC -> TypedSource.schemaOf(file, new OrcFormat(Compression.NONE), context.configuration());
-            case TEXT, OTLP -> Schema.EMPTY;
+            case TEXT, OTLP, XLSX, FIXED -> Schema.EMPTY;
         };
     }
 
@@ -148,6 +153,23 @@ final class ExistingFiles implements FilesSink.Basis {
         }
     }
 
+    /** Files with no header show only how many columns they have. */
+    private void requireSameWidth(Schema given, WriteFile.Config config, SourceContext context) throws IOException {
+        int width = files.isEmpty() || !format.isCsv()
+                ? 0
+                : CsvHeader.width(
+                        files.get(0),
+                        format.delimiter(config.delimiter(), context),
+                        config.quotes(),
+                        context.configuration());
+        if (width > 0 && given.size() > 0 && width != given.size()) {
+            context.typeError(
+                    context.locate("path"),
+                    "gets " + given.size() + " fields, and the files in " + config.path() + " have " + width
+                            + " columns and no header to match them by. Give it the same fields in the same order.");
+        }
+    }
+
     /** The sink's arrangement for the folder as it is. The files there set the order of the columns and their types. */
     Arrangement join(Arrangement own, WriteFile.Config config, SourceContext context) throws IOException {
         Schema present = columns(
@@ -158,7 +180,10 @@ final class ExistingFiles implements FilesSink.Basis {
                     : present.without(present.field(present.find(key)).name());
         }
         Schema given = own.stored();
-        if (present.size() == 0) {
+        if (!config.header()) {
+            requireSameWidth(given, config, context);
+            return own;
+        } else if (present.size() == 0) {
             return own;
         } else if (format.isCsv()
                 && given.size() > 0

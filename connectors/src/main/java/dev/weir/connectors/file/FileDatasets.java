@@ -18,6 +18,10 @@ final class FileDatasets {
     static Dataset describe(
             String path, Optional<Format> format, Map<String, Object> more, boolean adds, SourceContext context)
             throws IOException {
+        if (path.equals(StandardStreams.PATH)) {
+            return new Dataset(
+                    "path", context.inputs().isEmpty() ? "stdin" : "stdout", Map.of(), Optional.empty(), false);
+        }
         Path whole = FileSystems.qualify(path, context.configuration());
         String location = whole.toString();
         Map<String, String> details =

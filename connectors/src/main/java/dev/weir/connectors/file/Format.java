@@ -18,11 +18,13 @@ public enum Format {
     PARQUET(".parquet"),
     AVRO(".avro"),
     ORC(".orc"),
+    XLSX(".xlsx", ".xlsm"),
+    FIXED,
     OTLP;
 
     /** Files that must not be taken for text, whatever format is asked for. */
     private static final List<String> FOREIGN =
-            List.of(".zip", ".xz", ".snappy", ".lz4", ".deflate", ".tar", ".tgz", ".7z", ".xlsx", ".xls");
+            List.of(".zip", ".xz", ".snappy", ".lz4", ".deflate", ".tar", ".tgz", ".7z", ".xls", ".xlsb", ".ods");
 
     private final List<String> extensions;
 
@@ -36,6 +38,16 @@ public enum Format {
 
     boolean isCsv() {
         return this == CSV || this == TSV;
+    }
+
+    /** Whether it is read as rows of cells, whose types are guessed from their text. */
+    boolean hasCells() {
+        return isCsv() || this == XLSX || this == FIXED;
+    }
+
+    /** Whether its files are not text, and so cannot be read as another format. */
+    boolean isBinary() {
+        return isTyped() || this == XLSX;
     }
 
     /** Whether its files carry their schema, and are compressed inside. */

@@ -21,17 +21,15 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to each record of a source the values that its file's folders give, where it has none of its own. */
-final class PartitionedSource implements Source {
+/** Adds to each record of a source the values that its file's path gives, where it has none of its own. */
+final class PartitionedSource extends ForwardingSource {
     private static final long serialVersionUID = 1;
 
-    private final Source inner;
     private final Schema schema;
     private final int[] slots;
     private final transient Map<InputFile, @Nullable Object[]> kept;
@@ -62,7 +60,7 @@ final class PartitionedSource implements Source {
      */
     PartitionedSource(
             Source inner, Schema schema, int[] slots, Map<InputFile, @Nullable Object[]> kept, List<InputFile> listed) {
-        this.inner = inner;
+        super(inner);
         this.schema = schema;
         this.slots = slots;
         this.kept = kept;
@@ -70,33 +68,8 @@ final class PartitionedSource implements Source {
     }
 
     @Override
-    public long bytes() {
-        return inner.bytes();
-    }
-
-    @Override
     public List<Path> files() {
-        return listed.stream().map(InputFile::path).toList();
-    }
-
-    @Override
-    public boolean isSampled() {
-        return inner.isSampled();
-    }
-
-    @Override
-    public Optional<Revision> verify(List<Serializable> findings) {
-        return inner.verify(findings);
-    }
-
-    @Override
-    public Map<String, String> details() {
-        return inner.details();
-    }
-
-    @Override
-    public String describe(String file, long offset, Configuration configuration) throws IOException {
-        return inner.describe(file, offset, configuration);
+        return listed.stream().map(InputFile::path).distinct().toList();
     }
 
     @Override
@@ -112,6 +85,11 @@ final class PartitionedSource implements Source {
     public SplitReader open(Split split, TaskContext task, Configuration configuration) throws IOException {
         return new Reader(
                 inner.open(((Part) split).split(), task, configuration), ((Part) split).values(), slots, schema);
+    }
+
+    /** The file of a split, whether of this source or of one that reads files by itself. */
+    static InputFile fileOf(Split split) {
+        return (split instanceof Part part ? part.split() : (FileSplit) split).file();
     }
 
     private record Reader(SplitReader inner, @Nullable Object[] values, int[] slots, Schema schema)

@@ -6,10 +6,12 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
+import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Globs;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
@@ -33,6 +35,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -55,10 +60,7 @@ final class Partitions {
     Partitions(List<InputFile> files, Path path, Map<String, Type> declared, SourceContext context) {
         this.declared = declared;
         this.context = context;
-        Path root = path;
-        while (Globs.hasWildcard(root.toUri().getPath())) {
-            root = root.getParent();
-        }
+        Path root = rootOf(path);
         for (InputFile file : files) {
             Deque<String> folders = new ArrayDeque<>();
             for (Path folder = file.path().getParent();
@@ -75,15 +77,30 @@ final class Partitions {
         }
     }
 
+    /** The part of a path that lies above its wildcards. */
+    private static Path rootOf(Path path) {
+        Path root = path;
+        while (Globs.hasWildcard(root.toUri().getPath())) {
+            root = root.getParent();
+        }
+        return root;
+    }
+
+    static boolean rootExists(String glob, Configuration configuration) throws IOException {
+        Path root = rootOf(FileSystems.qualify(glob, configuration));
+        return FileSystems.of(root, configuration).exists(root);
+    }
+
     private static boolean isPartition(String name) {
         return name.indexOf('=') > 0;
     }
 
-    StagePlan plan(Planner planner) throws IOException {
+    /** @param fileField the field for each record's file, if one is wanted */
+    StagePlan plan(Optional<Name> fileField, Planner planner) throws IOException {
         Set<String> keys = spelled.values().stream()
                 .flatMap(own -> own.keySet().stream())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
-        if (keys.isEmpty()) {
+        if (keys.isEmpty() && fileField.isEmpty()) {
             return planner.plan(List.copyOf(spelled.keySet()), declared);
         }
         List<Field> fields =
@@ -102,10 +119,24 @@ final class Partitions {
             rest.keySet().removeIf(name -> own.find(name) >= 0);
             // With every folder skipped, one file still says what the fields are.
             StagePlan inner = planner.plan(
-                    kept.isEmpty() ? List.of(spelled.keySet().iterator().next()) : List.copyOf(kept.keySet()), rest);
+                    kept.isEmpty() ? spelled.keySet().stream().limit(1).toList() : List.copyOf(kept.keySet()), rest);
             // Where the files have the field themselves, theirs is the value, and no folder can be skipped by it.
             if (!keys.removeIf(key -> inner.schema().find(key) >= 0)) {
-                return withFolders(inner, fields, kept);
+                if (fileField.isEmpty()) {
+                    return withFolders(inner, fields, kept);
+                }
+                Field named = new Field(fileField.get().text(), Type.STRING);
+                if (inner.schema().find(named.name()) >= 0 || own.find(named.name()) >= 0) {
+                    context.error(
+                            fileField.get().location(),
+                            "reads a field called \"" + named.name() + "\" already. Give `file-field` another name.");
+                }
+                kept.replaceAll((file, values) -> ArrayUtils.add(
+                        values,
+                        Text.lenient(
+                                FileSystems.isLocal(file.path()) ? file.id().substring("file:".length()) : file.id())));
+                return withFolders(
+                        inner, Stream.concat(fields.stream(), Stream.of(named)).toList(), kept);
             }
         }
     }

@@ -1,22 +1,21 @@
 package dev.weir.connectors.file;
 
 import dev.weir.api.UserException;
+import dev.weir.api.event.FieldPath;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.FileSystems;
+import dev.weir.api.io.Globs;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
+import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Text;
 import dev.weir.connectors.avro.AvroFormat;
-import dev.weir.connectors.csv.CsvOptions;
-import dev.weir.connectors.csv.CsvSource;
-import dev.weir.connectors.csv.DateFormat;
-import dev.weir.connectors.csv.Dialect;
+import dev.weir.connectors.csv.FixedWidths;
 import dev.weir.connectors.csv.LineOptions;
 import dev.weir.connectors.json.JsonSource;
 import dev.weir.connectors.orc.OrcFormat;
@@ -28,11 +27,14 @@ import dev.weir.connectors.text.LineSource;
 import dev.weir.connectors.text.TextFiles;
 import dev.weir.connectors.typed.TypedSource;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The {@code read-file} stage. */
@@ -41,7 +43,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
             type = "read-file",
             inputs = Stage.Inputs.NONE,
             doc =
-                    "Reads CSV, TSV, JSON, JSON Lines, text, Parquet, Avro, ORC or OTLP. Types that are not declared are guessed from a sample, and the run checks the guess against every record.",
+                    "Reads CSV, TSV, JSON, JSON Lines, text, fixed-width text, Excel workbooks, Parquet, Avro, ORC or OTLP, also from zip archives. Types that are not declared are guessed from a sample, and the run checks the guess against every record.",
             example = """
             path: data/orders-*.csv
             schema:
@@ -51,7 +53,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
             @Property(
                     reach = Property.Reach.FILES,
                     value =
-                            "A file, a folder or a glob. Names that start with `_` or `.` are skipped, and folders named `key=value` become fields.")
+                            "A file, a folder or a glob. Names that start with `_` or `.` are skipped, and folders named `key=value` become fields. `-` is standard input.")
             String path,
 
             @Property("By the files' extension if left out.")
@@ -122,7 +124,44 @@ public final class ReadFile implements Connector<ReadFile.Config> {
             String encoding,
 
             @Property(value = "What a path that matches nothing gives.", fallback = "fail")
-            IfMissing ifMissing) {}
+            IfMissing ifMissing,
+
+            @Property(
+                    value =
+                            "A file in which it notes the files that it has loaded, so that each run reads only the others.",
+                    reach = Property.Reach.FILES)
+            Optional<String> mark,
+
+            @Property(
+                    value = "With a `mark`: what becomes of a file that has changed since it was loaded.",
+                    fallback = "fail")
+            IfChanged ifChanged,
+
+            @Property("The name of a field to add, which holds the path of each record's file.")
+            Optional<Name> fileField,
+
+            @Property("Zip: a glob, such as `*.csv`, for the names of the files to read from each archive.")
+            Optional<String> entries,
+
+            @Property("Workbooks: the sheet's name. It may be left out if only one visible sheet has values.")
+            Optional<String> sheet,
+
+            @Property(value = "Fixed width: every column's name and its width, in order.", mayBeEmpty = true)
+            Map<String, Long> widths,
+
+            @Property(
+                    "Fixed width: what the widths count. They count characters if it is left out, and a line that suggests otherwise is rejected.")
+            Optional<FixedWidths.Unit> widthUnit,
+
+            @Property("JSON: the path to the array of records in each document, such as `data.items`.")
+            Optional<String> records) {}
+
+    /** What becomes of a file that a mark has, and that has changed. */
+    public enum IfChanged {
+        FAIL,
+        SKIP,
+        READ
+    }
 
     /** Whether a CSV file has a header. It is no boolean, since leaving it out is a third answer. */
     public enum Header {
@@ -144,34 +183,95 @@ public final class ReadFile implements Connector<ReadFile.Config> {
 
     @Override
     public boolean sharesWithReader(String property) {
-        return true;
+        // A dataset is all the files, whichever of them are new to one reader.
+        return !List.of("mark", "if-changed").contains(property);
     }
 
     @Override
     public StagePlan plan(Config config, StageContext stage) throws IOException {
         SourceContext context = (SourceContext) stage;
-        Optional<List<InputFile>> listed = Listing.of(config.path(), context);
-        if (listed.isEmpty() && config.ifMissing() == IfMissing.FAIL) {
+        String path = StandardStreams.resolve(config.path(), StandardStreams.INPUT, context.configuration());
+        Optional<List<InputFile>> listed = Listing.of(path, context);
+        // A landing folder may well be empty, but one that has never been seen is more likely misspelled.
+        boolean mayBeMissing = config.ifMissing() == IfMissing.EMPTY
+                || (config.mark().isPresent()
+                        && Globs.hasWildcard(path)
+                        && Partitions.rootExists(path, context.configuration()));
+        if (listed.isEmpty() && !mayBeMissing) {
             throw UserException.lacking(
                     "finds nothing at " + config.path() + "." + MissingPath.hint(config.path(), context));
         }
         List<InputFile> files = listed.orElse(List.of());
-        Format format = format(config, files);
-        if (!format.isCsv() && setsCsvProperty(config)) {
-            context.error(
-                    context.locate("path"),
-                    "reads " + format + ", but sets a property that only CSV has. See `weir plugins read-file`.");
+        if (config.mark().isEmpty() || !context.replayedText().isEmpty()) {
+            return read(config, path, files, context);
         }
+        if (config.path().equals(StandardStreams.PATH)) {
+            throw new UserException("reads standard input, which can have no `mark`.");
+        }
+        LoadedFiles mark = new LoadedFiles(config.mark().get(), context);
+        List<InputFile> fresh = context.isReplaying() ? List.of() : mark.take(files, config.ifChanged());
+        // With no new file, the latest of the others says what the fields are.
+        StagePlan plan = read(
+                config,
+                path,
+                !fresh.isEmpty()
+                        ? fresh
+                        : files.stream()
+                                .filter(file -> !mark.is(file))
+                                .max(Comparator.comparingLong(InputFile::modified))
+                                .stream()
+                                .toList(),
+                context);
+        return StagePlan.of(
+                new LandingSource((Source) plan.operator(), mark, !fresh.isEmpty()), plan.schema(), plan.flow());
+    }
+
+    private static StagePlan read(Config config, String path, List<InputFile> listed, SourceContext context)
+            throws IOException {
+        List<InputFile> files = Archives.expand(listed, config.entries(), context.configuration());
+        Format format = format(config, files);
+        if (!files.isEmpty() || config.format().isPresent()) {
+            requireFitting(config, format, context);
+        }
+        if (context.replayedText().isEmpty() || format.isTyped()) {
+            return read(config, path, files, format, context);
+        }
+        List<InputFile> replayed = ReplayedFiles.substitutes(files, format, config, context);
+        Set<String> ids = replayed.stream().map(InputFile::id).collect(Collectors.toSet());
+        // The files that the lines came from show their types better than a few lines can.
+        StagePlan plan = read(
+                config,
+                path,
+                Stream.concat(replayed.stream(), files.stream().filter(file -> ids.contains(file.id())))
+                        .toList(),
+                format,
+                context);
+        return StagePlan.of(new ReplayedFiles((Source) plan.operator()), plan.schema(), plan.flow());
+    }
+
+    private static StagePlan read(
+            Config config, String path, List<InputFile> files, Format format, SourceContext context)
+            throws IOException {
         TextFiles text = new TextFiles(config.encoding());
-        return new Partitions(
-                        files, FileSystems.qualify(config.path(), context.configuration()), config.schema(), context)
-                .plan((some, declared) -> {
+        return new Partitions(files, FileSystems.qualify(path, context.configuration()), config.schema(), context)
+                .plan(config.fileField(), (some, declared) -> {
                     if ((format == Format.TEXT || format == Format.OTLP) && !declared.isEmpty()) {
                         context.error(context.locate("schema"), "reads " + format + ", whose fields have fixed types.");
                     }
                     return switch (format) {
-                        case CSV, TSV -> csv(config, format, some, declared, context);
-                        case JSON, JSONL -> JsonSource.plan(some, text, format == Format.JSONL, declared, context);
+                        case CSV, TSV, XLSX, FIXED -> new CellFormats(config, format, context).plan(some, declared);
+                        case JSON, JSONL ->
+                            JsonSource.plan(
+                                    some,
+                                    text,
+                                    new JsonSource.Layout(
+                                            format == Format.JSONL
+                                                    && config.records().isEmpty(),
+                                            config.records()
+                                                    .map(ReadFile::keysOf)
+                                                    .orElse(List.of())),
+                                    declared,
+                                    context);
                         case TEXT -> LineSource.plan(some, text);
                         case OTLP -> OtlpSource.plan(some, text, context);
                         case PARQUET -> TypedSource.plan(some, new ParquetFormat(Compression.NONE), declared, context);
@@ -181,85 +281,45 @@ public final class ReadFile implements Connector<ReadFile.Config> {
                 });
     }
 
-    private static boolean setsCsvProperty(Config config) {
-        return Stream.of(
-                                config.delimiter(),
-                                config.escape(),
-                                config.header().filter(Header.FALSE::equals),
-                                config.skipRows(),
-                                config.skipAfterHeader(),
-                                config.skipFooter(),
-                                config.comment(),
-                                config.repeatedHeader(),
-                                config.dateFormat(),
-                                config.decimalSeparator())
-                        .anyMatch(Optional::isPresent)
-                || !config.nullValues().isEmpty()
-                || config.blankRows() == LineOptions.Rows.KEEP
-                || !config.checkLines()
-                || !config.quotes();
+    static List<String> keysOf(String records) {
+        FieldPath path = FieldPath.parse(records);
+        List<Object> steps =
+                Stream.concat(Stream.of(path.root()), path.steps().stream()).toList();
+        if (!steps.stream().allMatch(String.class::isInstance)) {
+            throw new UserException("needs only keys in `records`, as in `data.items`, and no index.");
+        }
+        return steps.stream().map(String.class::cast).toList();
     }
 
-    private static LineOptions lines(Config config, SourceContext context) {
-        if (config.comment().filter(start -> !start.matches("[^\r\n]{0,16}")).isPresent()) {
-            context.error(context.locate("comment"), "needs at most 16 characters as its comment, with no line end.");
-        }
-        if (config.skipAfterHeader().orElse(0L) > 0 && config.header().equals(Optional.of(Header.FALSE))) {
+    private static void requireFitting(Config config, Format format, SourceContext context) {
+        if (!format.hasCells() && CellFormats.areConfiguredBy(config)) {
             context.error(
-                    context.locate("skip-after-header"), "has no header to skip lines after. Use `skip-rows` instead.");
+                    context.locate("path"),
+                    "reads " + format + ", but sets a property that only CSV has. See `weir plugins read-file`.");
         }
-        return new LineOptions(
-                config.header().map(Header.TRUE::equals).orElse(null),
-                config.skipRows().orElse(null),
-                config.skipAfterHeader().orElse(null),
-                config.skipFooter().orElse(null),
-                config.comment().orElse(null),
-                config.repeatedHeader().orElse(null),
-                config.blankRows(),
-                config.checkLines());
-    }
-
-    private static StagePlan csv(
-            Config config, Format format, List<InputFile> files, Map<String, Type> declared, SourceContext context)
-            throws IOException {
-        String separator = config.decimalSeparator().orElse("\0");
-        if (config.decimalSeparator().isPresent() && !separator.matches("[.,]")) {
-            context.error(context.locate("decimal-separator"), "needs \".\" or \",\" as its decimal-separator.");
-            separator = "\0";
-        }
-        StagePlan plan = CsvSource.plan(
-                files,
-                new TextFiles(config.encoding()),
-                new CsvOptions(
-                        format.delimiter(Optional.empty(), context),
-                        Dialect.of(config.delimiter(), config.escape(), context),
-                        config.quotes(),
-                        lines(config, context),
-                        config.nullValues().stream().map(Text::of).toList(),
-                        config.dateFormat().map(DateFormat::checked).orElse(""),
-                        separator.charAt(0),
-                        declared),
-                context);
-        if (plan.schema().size() == 0
-                && config.ifMissing() == IfMissing.FAIL
-                && !((Source) plan.operator()).isSampled()) {
-            throw UserException.lacking(
-                    "finds " + config.path()
-                            + " empty, without even a header. If that can be normal, declare a `schema` or set `if-missing: empty`.");
-        }
-        return plan;
+        Map<String, Boolean> misplaced = new TreeMap<>(Map.of(
+                "sheet", config.sheet().isPresent() && format != Format.XLSX,
+                "widths", !config.widths().isEmpty() && format != Format.FIXED,
+                "width-unit", config.widthUnit().isPresent() && format != Format.FIXED,
+                "records", config.records().isPresent() && format != Format.JSON && format != Format.JSONL,
+                "delimiter", config.delimiter().isPresent() && format.hasCells() && !format.isCsv(),
+                "escape", config.escape().isPresent() && format.hasCells() && !format.isCsv()));
+        misplaced.forEach((property, isMisplaced) -> {
+            if (isMisplaced) {
+                context.error(context.locate(property), "reads " + format + ", which has no `" + property + "`.");
+            }
+        });
     }
 
     private static Format format(Config config, List<InputFile> files) {
         Set<Optional<Format>> found = new HashSet<>();
         for (InputFile file : files) {
-            Optional<Format> own = Format.of(file.location());
-            if (Format.isForeign(file.location())
-                    || (own.filter(Format::isTyped).isPresent()
-                            && Compression.of(file.location()) != Compression.NONE)) {
+            Optional<Format> own = Format.of(file.name());
+            if (Format.isForeign(file.name())
+                    || (own.or(config::format).filter(Format::isTyped).isPresent() && !file.isSeekable())) {
                 throw new UserException("cannot read " + file.shown()
                         + ". Unpack it, or save it in one of the formats that `weir plugins read-file` lists.");
-            } else if (own.filter(Format::isTyped).isPresent()
+            } else if (own.filter(Format::isBinary).isPresent()
                     && !own.equals(config.format().or(() -> own))) {
                 throw new UserException(
                         "cannot read " + file.shown() + " as " + config.format().orElseThrow() + ".");
@@ -269,12 +329,14 @@ public final class ReadFile implements Connector<ReadFile.Config> {
         if (config.format().isPresent()) {
             return config.format().get();
         } else if (found.size() > 1) {
-            throw new UserException(
-                    "finds files of several kinds at " + config.path() + ". Choose some with a glob, or set `format`.");
+            throw new UserException("finds files of several kinds at " + config.path()
+                    + ". Choose some with a glob, or from an archive with `entries`, or set `format`.");
         }
         return found.stream()
                 .findFirst()
-                .orElse(Format.of(config.path()))
+                .orElse(Format.of(config.path())
+                        .or(() -> Optional.of(Format.CSV)
+                                .filter(any -> config.mark().isPresent() || Archives.isArchive(config.path()))))
                 .orElseThrow(() -> new UserException("cannot tell the format of " + config.path()
                         + " from its extension. Set `format`, such as csv, jsonl or parquet."));
     }

@@ -26,20 +26,27 @@ import dev.weir.connectors.write.LineFormat;
 import dev.weir.connectors.write.PartitionNames;
 import dev.weir.connectors.write.RecordFormat;
 import dev.weir.connectors.write.ReplacedRows;
+import dev.weir.connectors.xlsx.XlsxFormat;
 import java.io.IOException;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The {@code write-file} stage. */
 public final class WriteFile implements Connector<WriteFile.Config> {
+    private static final Pattern SIZE = Pattern.compile("(?i)([0-9]{1,15}(?:\\.[0-9]{1,6})?) ?([KMGT]?)(i?)B?");
+
     @Stage(
             type = "write-file",
             doc =
-                    "Writes CSV, TSV, JSON, JSON Lines, text, Parquet, Avro or ORC. Nothing at the path changes until every job of the run has succeeded.",
+                    "Writes CSV, TSV, JSON, JSON Lines, text, Excel workbooks, Parquet, Avro or ORC. Nothing at the path changes until every job of the run has succeeded.",
             example = """
                     path: out/sales
                     format: parquet
@@ -48,10 +55,11 @@ public final class WriteFile implements Connector<WriteFile.Config> {
     public record Config(
             @Property(
                     reach = Property.Reach.FILES,
-                    value = "With a format's extension, one file. Otherwise a folder of part files.")
+                    value =
+                            "With a format's extension, one file. Otherwise a folder of part files. `-` is standard output.")
             String path,
 
-            @Property("By the path's extension if left out. `otlp` is only read.")
+            @Property("By the path's extension if left out. `otlp` and `fixed` are only read.")
             Optional<Format> format,
 
             @Property(
@@ -81,7 +89,25 @@ public final class WriteFile implements Connector<WriteFile.Config> {
             @Property("CSV: the character between cells.") Optional<String> delimiter,
 
             @Property(value = "Whether it may replace files that this run reads.", fallback = "false")
-            boolean inPlace) {
+            boolean inPlace,
+
+            @Property(value = "CSV and workbooks: whether the first row names the columns.", fallback = "true")
+            boolean header,
+
+            @Property("CSV: what a null is written as, such as `\\N`. It is an empty cell if this is left out.")
+            Optional<String> nullValue,
+
+            @Property(
+                    value =
+                            "CSV: whether a cell may be put in quotes. Turn it off for a reader that knows none, such as Hive's. A cell that needs them then fails the run.",
+                    fallback = "true")
+            boolean quotes,
+
+            @Property("Workbooks: the name of the sheet. It is Sheet1 if this is left out.")
+            Optional<String> sheet,
+
+            @Property("For a folder: the size, such as 100MB, at which a new part file is begun.")
+            Optional<String> maxFileSize) {
         /** With `replace-where` the sink swaps partitions, and leaves the rest of the folder. */
         FileSink.Mode effectiveMode() {
             return replaceWhere.isPresent() && mode == FileSink.Mode.REPLACE ? FileSink.Mode.REPLACE_PARTITIONS : mode;
@@ -95,9 +121,18 @@ public final class WriteFile implements Connector<WriteFile.Config> {
         Map<String, Object> reader = new LinkedHashMap<>();
         if (format.filter(Format::isCsv).isPresent()) {
             reader.put("delimiter", String.valueOf(format.get().delimiter(config.delimiter(), context)));
+            config.nullValue().ifPresent(value -> reader.put("null-values", List.of(SourceDefinition.literal(value))));
+            if (!config.quotes()) {
+                reader.put("quotes", "false");
+            }
+        }
+        if (format.filter(Format::hasCells).isPresent()) {
             reader.put("skip-rows", "0");
             reader.put("blank-rows", "keep");
             reader.put("check-lines", "false");
+            if (!config.header()) {
+                reader.put("header", "false");
+            }
         }
         // A typed file has its own schema, and a line of text needs none.
         boolean typesAreKept =
@@ -120,17 +155,22 @@ public final class WriteFile implements Connector<WriteFile.Config> {
 
     @Override
     public StagePlan plan(Config config, StageContext context) throws IOException {
-        if (config.format().equals(Optional.of(Format.OTLP))) {
-            throw new UserException("cannot write otlp, which is only read. Write jsonl.");
+        if (config.format()
+                .filter(read -> read == Format.OTLP || read == Format.FIXED)
+                .isPresent()) {
+            throw new UserException(
+                    "cannot write " + config.format().get() + ", which is only read. Write jsonl or csv.");
         }
-        Optional<Format> byName = Format.of(config.path());
+        boolean isPrinted = config.path().equals(StandardStreams.PATH);
+        Optional<Format> byName =
+                isPrinted ? config.format().or(() -> Optional.of(Format.CSV)) : Format.of(config.path());
         Format format = config.format()
                 .or(() -> byName)
                 .filter(known -> !Format.isForeign(config.path()))
                 .orElseThrow(
                         () -> new UserException(
                                 "cannot tell a format that it writes from " + config.path()
-                                        + ". Set `format` for a folder of part files, or end the path in .csv, .tsv, .json, .jsonl, .txt, .parquet, .avro or .orc for one file."));
+                                        + ". Set `format` for a folder of part files, or end the path in .csv, .tsv, .json, .jsonl, .txt, .xlsx, .parquet, .avro or .orc for one file."));
         boolean single = byName.isPresent();
         if (single
                 && byName.get() != format
@@ -142,6 +182,7 @@ public final class WriteFile implements Connector<WriteFile.Config> {
             context.error(context.locate("delimiter"), "writes " + format + ", which has no delimiter.");
         }
         checkMode(config, single, context);
+        checkTextOptions(config, format, context);
         Compression compression = compression(config, format, single, context);
         Arrangement arrangement = Arrangement.of(config.schema(), config.partitionBy(), context);
         FilesSink.Basis basis = FilesSink.Basis.NONE;
@@ -160,7 +201,8 @@ public final class WriteFile implements Connector<WriteFile.Config> {
             replaced.requireOnlyPartitions(arrangement.stored().size(), context);
         }
         FileSink.Destination destination = new FileSink.Destination(
-                config.path(),
+                StandardStreams.resolve(
+                        config.path(), StandardStreams.OUTPUT, ((SourceContext) context).configuration()),
                 single,
                 format.extension() + (format.isTyped() ? "" : compression.extension()),
                 config.effectiveMode(),
@@ -172,11 +214,50 @@ public final class WriteFile implements Connector<WriteFile.Config> {
                 new FilesSink(
                         destination,
                         writer(format, arrangement.stored(), compression, config, context),
+                        mostBytes(config, single, context),
                         arrangement,
                         basis,
                         replaced,
                         context.learned()),
                 context.input());
+    }
+
+    private static void checkTextOptions(Config config, Format format, StageContext context) {
+        Map<String, Boolean> misplaced = new TreeMap<>(Map.of(
+                "header",
+                !config.header() && !format.hasCells(),
+                "null-value",
+                config.nullValue().isPresent() && !format.isCsv(),
+                "quotes",
+                !config.quotes() && !format.isCsv(),
+                "sheet",
+                config.sheet().isPresent() && format != Format.XLSX));
+        misplaced.forEach((property, isMisplaced) -> {
+            if (isMisplaced) {
+                context.error(context.locate(property), "writes " + format + ", which has no `" + property + "`.");
+            }
+        });
+    }
+
+    private static long mostBytes(Config config, boolean single, StageContext context) {
+        if (config.maxFileSize().isEmpty()) {
+            return Long.MAX_VALUE;
+        }
+        Matcher size = SIZE.matcher(config.maxFileSize().get());
+        if (single || !size.matches()) {
+            context.error(
+                    context.locate("max-file-size"),
+                    single
+                            ? "writes the one file " + config.path()
+                                    + ", and `max-file-size` needs a folder: a path with no extension, and a `format`."
+                            : "needs a size such as 500KB, 100MB or 2GiB as its max-file-size.");
+            return Long.MAX_VALUE;
+        }
+        int power = size.group(2).isEmpty() ? 0 : "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT)) + 1;
+        return Math.max(
+                1,
+                Math.round(Double.parseDouble(size.group(1))
+                        * Math.pow(size.group(3).isEmpty() ? 1000 : 1024, power)));
     }
 
     private static void warnOfAny(Schema stored, Format format, StageContext context) {
@@ -219,14 +300,18 @@ public final class WriteFile implements Connector<WriteFile.Config> {
         Compression byName = Compression.of(config.path());
         Compression chosen = config.compression()
                 .orElse(format == Format.ORC ? Compression.GZIP : format.isTyped() ? Compression.SNAPPY : byName);
-        Set<Compression> lacking = format == Format.AVRO
-                ? Set.of(Compression.LZ4)
-                : format.isTyped() ? Set.of(Compression.BZIP2) : Set.of(Compression.SNAPPY, Compression.LZ4);
+        Set<Compression> lacking = format == Format.XLSX
+                ? EnumSet.complementOf(EnumSet.of(Compression.NONE))
+                : format == Format.AVRO
+                        ? Set.of(Compression.LZ4)
+                        : format.isTyped() ? Set.of(Compression.BZIP2) : Set.of(Compression.SNAPPY, Compression.LZ4);
         if (lacking.contains(chosen)) {
             context.error(
                     context.locate("compression"),
                     "cannot compress " + format + " with " + chosen.name().toLowerCase(Locale.ROOT) + ".");
-        } else if (single && byName != (format.isTyped() ? Compression.NONE : chosen)) {
+        } else if (single
+                && !config.path().equals(StandardStreams.PATH)
+                && byName != (format.isTyped() ? Compression.NONE : chosen)) {
             context.error(
                     context.locate("path"),
                     format.isTyped()
@@ -265,9 +350,18 @@ public final class WriteFile implements Connector<WriteFile.Config> {
                                             + "\": Avro's names are ASCII letters, digits and underscores, and start with no digit. Put a `rename` stage first."));
         }
         return switch (format) {
-            case CSV, TSV -> new CsvFormat(stored.names(), format.delimiter(config.delimiter(), context), compression);
+            case CSV, TSV ->
+                new CsvFormat(
+                        stored.names(),
+                        new CsvFormat.Options(
+                                format.delimiter(config.delimiter(), context),
+                                config.header(),
+                                config.nullValue().orElse(""),
+                                config.quotes()),
+                        compression);
+            case XLSX -> new XlsxFormat(stored.names(), config.sheet().orElse("Sheet1"), config.header());
             case JSON, JSONL, OTLP -> new JsonFormat(stored.names(), format == Format.JSON, compression);
-            case TEXT -> new LineFormat(compression);
+            case TEXT, FIXED -> new LineFormat(compression);
             case PARQUET -> new ParquetFormat(compression);
             case AVRO -> new AvroFormat(compression);
             case ORC -> new OrcFormat(compression);

@@ -7,15 +7,24 @@ import dev.weir.api.value.JsonValues;
 import dev.weir.connectors.text.Framing;
 import dev.weir.connectors.text.Window;
 import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The values of a JSON file, one after another, with each top-level array replaced by its elements. It only matches brackets. */
 public final class JsonDocuments extends Framing {
+    private final @Nullable JsonEnvelope envelope;
     private boolean inArray;
     private boolean afterElement;
     private boolean afterComma;
 
     public JsonDocuments(Window window) {
+        this(window, List.of());
+    }
+
+    /** @param records the keys that lead to the array of records in each document, or none */
+    JsonDocuments(Window window, List<String> records) {
         super(window);
+        this.envelope = records.isEmpty() ? null : new JsonEnvelope(window, records);
     }
 
     static boolean isSpace(int character) {
@@ -27,7 +36,16 @@ public final class JsonDocuments extends Framing {
         while (window.hasMore()) {
             offset = window.offset();
             int first = window.bytes()[window.position()];
-            if (!inArray && first == '[') {
+            if (!inArray && envelope != null) {
+                inArray = envelope.enter();
+                afterElement = false;
+                continue;
+            } else if (inArray && first == ']' && !afterComma && envelope != null) {
+                inArray = false;
+                window.take();
+                envelope.leave();
+                continue;
+            } else if (!inArray && first == '[') {
                 inArray = true;
                 afterElement = false;
             } else if (inArray && first == ']' && !afterComma) {
@@ -37,8 +55,7 @@ public final class JsonDocuments extends Framing {
                 afterComma = true;
             } else if (!isSpace(first)) {
                 if ((inArray && afterElement) || ",]}".indexOf(first) >= 0) {
-                    throw new UserException(
-                            "the text is not valid JSON: a comma or a bracket is missing, or is one too many.");
+                    throw misplacedMark();
                 }
                 take();
                 return true;
@@ -51,7 +68,11 @@ public final class JsonDocuments extends Framing {
         return false;
     }
 
-    private static UserException cutShort() {
+    static UserException misplacedMark() {
+        return new UserException("the text is not valid JSON: a comma or a bracket is missing, or is one too many.");
+    }
+
+    static UserException cutShort() {
         return new UserException(
                 "the JSON ends before its last bracket or quote is closed. The file may have been cut short.");
     }
@@ -61,8 +82,9 @@ public final class JsonDocuments extends Framing {
             if (window.ended()) {
                 throw cutShort();
             } else if (!window.refill()) {
-                throw new UserException("a JSON value is longer than the limit of " + (Limits.RECORD_BYTES >> 20)
-                        + " MB. A larger file must be an array of records, or one record after another.");
+                throw new UserException(
+                        "a JSON value is longer than the limit of " + (Limits.RECORD_BYTES >> 20)
+                                + " MB. A larger file must be an array of records, or one record after another. If its records lie inside an object, set `records` to their path.");
             }
         }
         window.moveTo(end);

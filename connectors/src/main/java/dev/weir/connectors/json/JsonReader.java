@@ -47,7 +47,7 @@ final class JsonReader extends BatchedReader {
      */
     JsonReader(JsonSource source, FileSplit split, Window window, JsonGuess guess, @Nullable TaskContext task) {
         super(
-                source.isLines() ? new Lines(window, split) : new JsonDocuments(window),
+                source.isLines() ? new Lines(window, split) : new JsonDocuments(window, source.records()),
                 split,
                 source.schema().shape(),
                 task);

@@ -29,7 +29,7 @@ public final class JsonSource extends TextSource {
 
     private final Knowledge known;
     private final ZoneId zone;
-    private final boolean lines;
+    private final Layout layout;
 
     /**
      * @param declared the declared types, under the names that the records use
@@ -37,11 +37,19 @@ public final class JsonSource extends TextSource {
      */
     private record Knowledge(JsonGuess guess, Map<String, Type> declared, boolean complete) implements Serializable {}
 
+    /**
+     * Where a file's records are.
+     *
+     * @param lines whether each is on a line of its own
+     * @param records otherwise, the keys that lead to their array in each document, or none
+     */
+    public record Layout(boolean lines, List<String> records) implements Serializable {}
+
     private final Schema schema;
 
-    private JsonSource(List<InputFile> inputs, TextFiles text, boolean lines, Knowledge known, ZoneId zone) {
+    private JsonSource(List<InputFile> inputs, TextFiles text, Layout layout, Knowledge known, ZoneId zone) {
         super(inputs, text);
-        this.lines = lines;
+        this.layout = layout;
         this.known = known;
         this.zone = zone;
         // With no record at all, there is nothing to check a name against.
@@ -51,20 +59,20 @@ public final class JsonSource extends TextSource {
 
     /** Plans the source from a sample, or from what an earlier attempt of this run learned. */
     public static StagePlan plan(
-            List<InputFile> inputs, TextFiles text, boolean lines, Map<String, Type> declared, SourceContext context)
+            List<InputFile> inputs, TextFiles text, Layout layout, Map<String, Type> declared, SourceContext context)
             throws IOException {
         Knowledge known = context.learned().isPresent()
                 ? (Knowledge) context.learned().get()
-                : guess(inputs, text, lines, declared, context);
-        JsonSource source = new JsonSource(inputs, text, lines, known, context.zone());
+                : guess(inputs, text, layout, declared, context);
+        JsonSource source = new JsonSource(inputs, text, layout, known, context.zone());
         return StagePlan.of(source, source.schema, new FieldFlow());
     }
 
     private static Knowledge guess(
-            List<InputFile> inputs, TextFiles text, boolean lines, Map<String, Type> declared, SourceContext context)
+            List<InputFile> inputs, TextFiles text, Layout layout, Map<String, Type> declared, SourceContext context)
             throws IOException {
         JsonGuess names = JsonGuess.root();
-        boolean complete = sample(inputs, text, lines, new Knowledge(names, Map.of(), false), context);
+        boolean complete = sample(inputs, text, layout, new Knowledge(names, Map.of(), false), context);
         if (declared.isEmpty()) {
             return new Knowledge(names, declared, complete);
         }
@@ -89,15 +97,15 @@ public final class JsonSource extends TextSource {
         });
         // Again, since a record that a declared type rejects says nothing about the others.
         JsonGuess guess = JsonGuess.root();
-        sample(inputs, text, lines, new Knowledge(guess, spelled, false), context);
+        sample(inputs, text, layout, new Knowledge(guess, spelled, false), context);
         spelled.keySet().forEach(guess::member);
         return new Knowledge(guess, spelled, complete);
     }
 
     private static boolean sample(
-            List<InputFile> inputs, TextFiles text, boolean lines, Knowledge known, SourceContext context)
+            List<InputFile> inputs, TextFiles text, Layout layout, Knowledge known, SourceContext context)
             throws IOException {
-        JsonSource blank = new JsonSource(inputs, text, lines, known, context.zone());
+        JsonSource blank = new JsonSource(inputs, text, layout, known, context.zone());
         return sample(
                 inputs,
                 split -> new JsonReader(
@@ -125,16 +133,20 @@ public final class JsonSource extends TextSource {
 
     @Override
     public Map<String, String> details() {
-        return Map.of("format", lines ? "jsonl" : "json");
+        return Map.of("format", layout.lines() ? "jsonl" : "json");
+    }
+
+    List<String> records() {
+        return layout.records();
     }
 
     boolean isLines() {
-        return lines;
+        return layout.lines();
     }
 
     @Override
     public List<Split> splits(long splitBytes, Configuration configuration) throws IOException {
-        return super.splits(lines ? splitBytes : Long.MAX_VALUE, configuration);
+        return super.splits(layout.lines() ? splitBytes : Long.MAX_VALUE, configuration);
     }
 
     @Override

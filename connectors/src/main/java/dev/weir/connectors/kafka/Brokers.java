@@ -26,6 +26,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /** One Kafka cluster, and the making of its clients. */
 public final class Brokers implements Serializable {
     static final String SERVERS = "Some of the brokers, as `host1:9092,host2:9092`.";
+    static final String REGISTRY = "Avro: the URL of a schema registry, for messages with Confluent's header.";
+    static final String REGISTRY_LOGIN = "The registry's user, a colon and the password.";
     static final String USER = "For SASL, which is SCRAM-SHA-512 over TLS unless `properties` say otherwise.";
     static final String PASSWORD = "That user's password.";
     static final String PROPERTIES = "More properties of Kafka's client, such as `security.protocol`.";
@@ -41,7 +43,15 @@ public final class Brokers implements Serializable {
             @Property(SERVERS) String servers,
             @Property(USER) Optional<String> user,
             @Property(value = PASSWORD, secret = true) Optional<String> password,
-            @Property(value = PROPERTIES, mayBeEmpty = true) Map<String, String> properties) {}
+            @Property(value = PROPERTIES, mayBeEmpty = true) Map<String, String> properties,
+
+            @Property(REGISTRY) Optional<String> registry,
+
+            @Property(value = REGISTRY_LOGIN, secret = true) Optional<String> registryLogin) {
+        public Named(String servers, Optional<String> user, Optional<String> password, Map<String, String> properties) {
+            this(servers, user, password, properties, Optional.empty(), Optional.empty());
+        }
+    }
 
     /** Work with a client. */
     interface Call<T> {

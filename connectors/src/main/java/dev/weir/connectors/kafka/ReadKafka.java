@@ -20,6 +20,8 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.avro.AvroMessages;
+import dev.weir.connectors.avro.RegistryMessages;
+import dev.weir.connectors.avro.SchemaRegistry;
 import dev.weir.connectors.csv.CsvMessages;
 import dev.weir.connectors.csv.Dialect;
 import dev.weir.connectors.json.JsonMessages;
@@ -84,11 +86,20 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
                     "CSV: the character, such as a backslash, that makes a quote, a delimiter or itself part of a cell.")
             Optional<String> escape,
 
-            @Property(value = "JSON: what a field that the schema lacks does to its record.", fallback = "reject")
+            @Property(
+                    value = "JSON, and Avro with a registry: what a field that the schema lacks does to its record.",
+                    fallback = "reject")
             Undeclared undeclared,
 
-            @Property("Avro: the schema that the messages were written with, as JSON.")
+            @Property(
+                    "Avro: the schema that the messages were written with, as JSON. With a `registry`, the one to read them with; by default the newest of the subject `TOPIC-value`.")
             Optional<String> avroSchema,
+
+            @Property(value = Brokers.REGISTRY, reach = Property.Reach.ANYTHING)
+            Optional<String> registry,
+
+            @Property(value = Brokers.REGISTRY_LOGIN, secret = true)
+            Optional<String> registryLogin,
 
             @Property(ENVELOPE) Optional<String> envelope,
 
@@ -199,8 +210,10 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
                 List.of(Format.JSON, Format.JSONL, Format.CSV, Format.TSV).contains(config.format());
         if (declares && declared.size() == 0) {
             throw new UserException("needs a `schema`, so that every batch has the same fields." + suggestion(config));
-        } else if (config.avroSchema().isPresent() != (config.format() == Format.AVRO)) {
-            throw new UserException("needs `format: avro` and an `avro-schema` together.");
+        } else if (config.format() == Format.AVRO
+                ? config.avroSchema().isEmpty() && config.registry().isEmpty()
+                : config.avroSchema().isPresent()) {
+            throw new UserException("needs `format: avro` and an `avro-schema` or a `registry` together.");
         } else if ((config.delimiter().isPresent() || config.escape().isPresent())
                 && config.format() != Format.CSV
                 && config.format() != Format.TSV) {
@@ -218,7 +231,16 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
                         context.zone());
             case TEXT -> MessageFormat.Whole.TEXT;
             case BYTES -> MessageFormat.Whole.BYTES;
-            case AVRO -> AvroMessages.of(config.avroSchema().orElseThrow());
+            case AVRO ->
+                config.registry().isEmpty()
+                        ? AvroMessages.of(config.avroSchema().orElseThrow())
+                        : RegistryMessages.of(
+                                new SchemaRegistry(
+                                        config.registry().get(),
+                                        config.registryLogin().orElse("")),
+                                config.topic(),
+                                config.avroSchema(),
+                                config.undeclared() == Undeclared.REJECT);
             case OTLP -> new OtlpMessages();
         };
         if (!format.schema().fields().containsAll(declared.fields())) {

@@ -137,4 +137,11 @@ final class OrcWriter implements RecordFormat.Writer {
             writer.close();
         }
     }
+
+    @Override
+    public long bytes() throws IOException {
+        return writer.getStripes().stream()
+                .mapToLong(org.apache.orc.StripeInformation::getLength)
+                .sum();
+    }
 }

@@ -2,13 +2,9 @@ package dev.weir.connectors.parquet;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.EventBuffer;
-import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.RowErrors;
 import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
@@ -16,6 +12,7 @@ import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.write.RecordFormat;
+import dev.weir.connectors.write.ValueSizes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -92,10 +89,7 @@ final class ParquetWriter implements RecordFormat.Writer {
         if (hasFailed || selection.isEmpty()) {
             return;
         }
-        long size = 0;
-        for (int slot = 0; slot < schema.size(); slot++) {
-            size += bytesOf(batch.column(slot), selection.rows(), selection.count());
-        }
+        long size = ValueSizes.of(batch, schema.size(), selection);
         if (selection.count() > 1 && size > Math.min(Batch.MOST_BYTES, groupBytes / 4)) {
             int middle = selection.rows()[selection.count() / 2];
             write(batch, selection.between(0, middle), errors);
@@ -109,27 +103,6 @@ final class ParquetWriter implements RecordFormat.Writer {
         if (!hasFailed) {
             endRows(selection.count());
         }
-    }
-
-    private static long bytesOf(Vector column, int[] rows, int count) {
-        long bytes = (long) Long.BYTES * count;
-        if (column instanceof TextVector texts) {
-            int[] lengths = texts.lengths();
-            for (int i = 0; i < count; i++) {
-                bytes += lengths[rows[i]];
-            }
-        } else if (column instanceof DictionaryVector coded && coded.entries() instanceof TextVector texts) {
-            int[] lengths = texts.lengths();
-            int[] ids = coded.ids();
-            for (int i = 0; i < count; i++) {
-                bytes += lengths[ids[rows[i]]];
-            }
-        } else if (!((column instanceof DictionaryVector coded ? coded.entries() : column) instanceof FlatVector)) {
-            for (int i = 0; i < count; i++) {
-                bytes += EventBuffer.bytesOf(column.content(rows[i]));
-            }
-        }
-        return bytes;
     }
 
     private void writeColumn(int slot, Vector column, Selection selection, RowErrors errors) {
@@ -193,5 +166,10 @@ final class ParquetWriter implements RecordFormat.Writer {
         try (file) {
             codecs.release();
         }
+    }
+
+    @Override
+    public long bytes() throws IOException {
+        return file.getPos();
     }
 }

@@ -41,6 +41,7 @@ public record FileSplit(InputFile file, long start, long end, int expansion, Lis
         Map<InputFile, BlockLocation[]> blocks = new HashMap<>();
         try (Listings listings = new Listings(configuration, true)) {
             for (FileStatus file : listings.statuses(files.stream()
+                    .filter(file -> file.substitute() == null)
                     .map(InputFile::path)
                     .filter(path -> !FileSystems.isLocal(path))
                     .toList())) {

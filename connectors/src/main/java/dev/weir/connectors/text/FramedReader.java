@@ -15,7 +15,7 @@ public abstract class FramedReader implements SplitReader {
     protected FramedReader(Framing framing, FileSplit split) {
         this.framing = framing;
         this.split = split;
-        this.file = split.file().path().toString();
+        this.file = split.file().id();
     }
 
     /** Hands the current record, or its reject, to the output. */

@@ -20,9 +20,26 @@ import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** Opens files as UTF-8 bytes, whatever their encoding and compression, and cuts them into splits. */
-public record TextFiles(String encoding) implements Serializable {
+/**
+ * Opens files as UTF-8 bytes, whatever their encoding and compression, and cuts them into splits.
+ *
+ * @param table what makes CSV of the files, or null if they are text
+ */
+public record TextFiles(String encoding, @Nullable Table table) implements Serializable {
+    /** About how many times its size such a file is worth in work. */
+    private static final int TABLE_EXPANSION = 20;
+
+    /** Presents a file that is not text as CSV in UTF-8, with one row for each of its own. */
+    public interface Table extends Serializable {
+        InputStream asCsv(InputFile file, Configuration configuration) throws IOException;
+    }
+
+    public TextFiles(String encoding) {
+        this(encoding, null);
+    }
+
     /** @throws UserException if Java knows no such encoding */
     public TextFiles {
         try {
@@ -35,20 +52,21 @@ public record TextFiles(String encoding) implements Serializable {
 
     /** A window that starts at the offset, or after the byte order mark if that is later. */
     public Window open(InputFile file, long offset, Configuration configuration) throws IOException {
-        FSDataInputStream in = file.open(configuration);
+        InputStream in = table == null || file.substitute() != null
+                ? file.content(configuration)
+                : table.asCsv(file, configuration);
         try {
-            boolean compressed = file.compression() != Compression.NONE;
-            BOMInputStream marked = marked(compressed ? file.compression().decompress(in, file) : in);
+            BOMInputStream marked = marked(in);
             Charset charset = charset(marked);
             if (charset.equals(UTF_8)) {
                 int mark = marked.hasBOM() ? marked.getBOM().length() : 0;
                 long start = Math.max(offset, mark);
-                if (compressed) {
-                    org.apache.commons.io.IOUtils.skipFully(marked, start - mark);
-                } else {
-                    in.seek(start);
+                if (in instanceof FSDataInputStream seekable) {
+                    seekable.seek(start);
+                    return new Window(in, start, false);
                 }
-                return new Window(compressed ? marked : in, start, false);
+                org.apache.commons.io.IOUtils.skipFully(marked, start - mark);
+                return new Window(marked, start, false);
             }
             CharsetDecoder decoder = charset.newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
@@ -89,8 +107,13 @@ public record TextFiles(String encoding) implements Serializable {
         Map<InputFile, BlockLocation[]> located = FileSplit.locate(files, configuration);
         for (InputFile file : files) {
             boolean splittable =
-                    file.length() > splitBytes && file.compression() == Compression.NONE && isUtf8(file, configuration);
-            FileSplit.cut(file, splittable ? splitBytes : Long.MAX_VALUE, file.expansion(), located, splits);
+                    file.length() > splitBytes && table == null && file.isSeekable() && isUtf8(file, configuration);
+            FileSplit.cut(
+                    file,
+                    splittable ? splitBytes : Long.MAX_VALUE,
+                    table == null ? file.expansion() : TABLE_EXPANSION,
+                    located,
+                    splits);
         }
         return splits;
     }
@@ -101,20 +124,22 @@ public record TextFiles(String encoding) implements Serializable {
         }
     }
 
-    /** The number of the line that starts at an offset. */
-    long line(InputFile file, long offset, Configuration configuration) throws IOException {
+    /** Words for the line, or the table's row, that starts at an offset. */
+    String place(InputFile file, long offset, Configuration configuration) throws IOException {
         long line = 1;
         try (Window window = open(file, 0, configuration)) {
             int previous = 0;
+            boolean inCell = false;
             while (window.offset() < offset) {
                 int next = window.take();
                 if (next < 0) {
                     break;
                 }
-                line += next == '\r' || (next == '\n' && previous != '\r') ? 1 : 0;
+                inCell ^= table != null && next == '"';
+                line += !inCell && (next == '\r' || (next == '\n' && previous != '\r')) ? 1 : 0;
                 previous = next;
             }
         }
-        return line;
+        return (table == null ? "line " : "row ") + line;
     }
 }

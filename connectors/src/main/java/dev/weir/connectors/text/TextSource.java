@@ -103,7 +103,7 @@ public abstract class TextSource implements Source {
 
     @Override
     public final List<Path> files() {
-        return inputs.stream().map(InputFile::path).toList();
+        return inputs.stream().map(InputFile::path).distinct().toList();
     }
 
     @Override
@@ -114,9 +114,12 @@ public abstract class TextSource implements Source {
     @Override
     public final String describe(String file, long offset, Configuration configuration) throws IOException {
         for (InputFile input : inputs) {
-            if (offset <= COUNTED_BYTES && input.path().toString().equals(file)) {
+            if (offset <= COUNTED_BYTES && input.id().equals(file)) {
                 try {
-                    return input.shown() + " line " + text.line(input, offset, configuration);
+                    return input.shown()
+                            + (input.substitute() == null
+                                    ? " " + text.place(input, offset, configuration)
+                                    : ", replayed");
                 } catch (UserException damaged) {
                     return input.shown();
                 }

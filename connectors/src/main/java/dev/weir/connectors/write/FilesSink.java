@@ -37,6 +37,7 @@ public final class FilesSink implements FileSink, Guessing {
 
     private final Destination destination;
     private final RecordFormat format;
+    private final long mostBytes;
     private final Arrangement arrangement;
     private final Digits digits;
 
@@ -51,12 +52,14 @@ public final class FilesSink implements FileSink, Guessing {
     }
 
     /**
+     * @param mostBytes the most that one file may take, or the largest long
      * @param replaced the sink's {@code replace-where}, over the arrangement's fields
      * @param learned what the stage's context has
      */
     public FilesSink(
             Destination destination,
             RecordFormat format,
+            long mostBytes,
             Arrangement arrangement,
             Basis basis,
             @Nullable ReplacedRows replaced,
@@ -65,6 +68,7 @@ public final class FilesSink implements FileSink, Guessing {
         this.basis = basis;
         this.destination = destination;
         this.format = format;
+        this.mostBytes = mostBytes;
         this.arrangement = arrangement;
         this.digits = new Digits(
                         arrangement.stored(),
@@ -209,7 +213,15 @@ public final class FilesSink implements FileSink, Guessing {
 
                         @Override
                         public RecordFormat.Writer open(List<String> partition, long memory) throws IOException {
-                            return format.open(parts.next(partition), stored, memory, configuration);
+                            if (mostBytes == Long.MAX_VALUE) {
+                                return format.open(parts.next(partition), stored, memory, configuration);
+                            }
+                            // With little memory a writer flushes often, which keeps the estimate of its size close.
+                            long share = Math.min(memory, Math.max(1 << 20, mostBytes / 2));
+                            return new RollingWriter(
+                                    () -> format.open(parts.next(partition), stored, share, configuration),
+                                    stored.size(),
+                                    mostBytes);
                         }
                     },
                     task);

@@ -1,6 +1,8 @@
 package dev.weir.connectors.write;
 
+import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchWriter;
+import dev.weir.api.batch.Rejects;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import java.io.Closeable;
@@ -33,5 +35,14 @@ public interface RecordFormat extends Serializable {
     }
 
     /** Writes one file. Finishing closes it. Closing it otherwise gives it up. */
-    interface Writer extends BatchWriter, Closeable {}
+    interface Writer extends BatchWriter, Closeable {
+        /** How many bytes have reached the file so far. */
+        long bytes() throws IOException;
+    }
+
+    /** A writer that knows the size of each record before it is in the file. */
+    interface ExactWriter extends Writer {
+        /** Writes the first records, as many as leave the finished file within a size and at least one to a file. It gives their number. */
+        int writeWithin(long mostBytes, Batch batch, Rejects rejects) throws IOException;
+    }
 }

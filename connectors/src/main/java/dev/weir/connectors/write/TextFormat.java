@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -63,46 +64,74 @@ public abstract class TextFormat implements RecordFormat {
 
     @Override
     public final Writer open(Path file, Schema schema, long memory, Configuration configuration) throws IOException {
-        OutputStream out = FileSystems.of(file, configuration).create(file, false);
+        FSDataOutputStream out = FileSystems.of(file, configuration).create(file, false);
         out.write(header);
-        return new FileWriter(out);
+        return compression == Compression.NONE ? new PlainWriter(out) : new FileWriter(out);
     }
 
-    private final class FileWriter implements Writer {
-        private final OutputStream out;
+    private final class PlainWriter extends FileWriter implements ExactWriter {
+        PlainWriter(FSDataOutputStream out) throws IOException {
+            super(out);
+        }
+
+        @Override
+        public int writeWithin(long mostBytes, Batch batch, Rejects rejects) throws IOException {
+            return write(batch, mostBytes - footer.length, rejects);
+        }
+    }
+
+    private class FileWriter implements Writer {
+        private final FSDataOutputStream out;
         private final OutputStream body;
         private final Function<Batch, RowWriter> records = records();
         private final ByteWriter buffer = new ByteWriter();
-        private boolean needsSeparator;
+        private boolean holdsRecords;
+        private boolean isFull;
 
-        FileWriter(OutputStream out) throws IOException {
+        FileWriter(FSDataOutputStream out) throws IOException {
             this.out = out;
             this.body = compression.compress(org.apache.commons.io.output.CloseShieldOutputStream.wrap(out));
         }
 
         @Override
         public void write(Batch batch, Rejects rejects) throws IOException {
+            int unused = write(batch, Long.MAX_VALUE, rejects);
+        }
+
+        final int write(Batch batch, long mostBytes, Rejects rejects) throws IOException {
             RowWriter record = records.apply(batch);
-            for (int next = 0; next < batch.count(); ) {
-                next = fill(batch, next, record, rejects);
+            int next = 0;
+            while (next < batch.count() && !isFull) {
+                next = fill(batch, next, mostBytes - bytes(), record, rejects);
                 if (buffer.size() >= BUFFER_BYTES) {
                     flush();
                 }
             }
+            return next;
+        }
+
+        @Override
+        public long bytes() {
+            return out.getPos();
         }
 
         /** Writes records until the buffer is full, and gives the position in the selection of the first that is left. */
-        private int fill(Batch batch, int from, RowWriter record, Rejects rejects) throws IOException {
+        private int fill(Batch batch, int from, long room, RowWriter record, Rejects rejects) throws IOException {
             int[] rows = batch.selection().rows();
             int next = from;
             for (int count = batch.count(); next < count && buffer.size() < BUFFER_BYTES; next++) {
                 int start = buffer.size();
                 try {
-                    if (needsSeparator) {
+                    if (holdsRecords && separator.length() > 0) {
                         buffer.write(separator);
                     }
                     record.write(rows[next], buffer);
-                    needsSeparator = separator.length() > 0;
+                    if (buffer.size() > room && holdsRecords) {
+                        buffer.truncate(start);
+                        isFull = true;
+                        break;
+                    }
+                    holdsRecords = true;
                 } catch (BadRecordException e) {
                     buffer.truncate(start);
                     rejects.reject(batch, rows[next], e);

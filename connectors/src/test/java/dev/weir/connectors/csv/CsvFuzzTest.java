@@ -30,7 +30,8 @@ public class CsvFuzzTest {
                 (input[0] & 32) == 0 ? '\0' : '\\',
                 (input[0] & 2) != 0 && !delimiter.equals(" "),
                 (input[0] & 64) == 0 ? "" : "#",
-                0);
+                0,
+                null);
         Text text = new Text(input, 1, input.length - 1);
 
         List<String> found = new ArrayList<>();

@@ -23,6 +23,7 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
+import dev.weir.connectors.csv.FixedWidths;
 import dev.weir.connectors.csv.LineOptions;
 import java.io.IOException;
 import java.io.Serializable;
@@ -71,6 +72,11 @@ final class SourceDriver implements SourceContext, TaskContext, SplitReader.Outp
         Long skipAfterHeader;
         Long skipFooter;
         String comment;
+        String entries;
+        String sheet;
+        String records;
+        Map<String, Long> widths = Map.of();
+        FixedWidths.Unit widthUnit;
         LineOptions.Rows repeatedHeader;
         LineOptions.Rows blankRows = LineOptions.Rows.SKIP;
         boolean checkLines = true;
@@ -90,7 +96,7 @@ final class SourceDriver implements SourceContext, TaskContext, SplitReader.Outp
         settings.accept(options);
         ReadFile.Config config = new ReadFile.Config(
                 path.toString(),
-                Optional.empty(),
+                Optional.of(Format.FIXED).filter(fixed -> !options.widths.isEmpty()),
                 options.schema,
                 Optional.ofNullable(options.delimiter),
                 options.quotes,
@@ -107,7 +113,15 @@ final class SourceDriver implements SourceContext, TaskContext, SplitReader.Outp
                 Optional.ofNullable(options.dateFormat),
                 Optional.ofNullable(options.decimalSeparator),
                 options.encoding,
-                ReadFile.IfMissing.FAIL);
+                ReadFile.IfMissing.FAIL,
+                Optional.empty(),
+                ReadFile.IfChanged.FAIL,
+                Optional.empty(),
+                Optional.ofNullable(options.entries),
+                Optional.ofNullable(options.sheet),
+                options.widths,
+                Optional.ofNullable(options.widthUnit),
+                Optional.ofNullable(options.records));
         SourceDriver driver = new SourceDriver();
         driver.options = options;
         do {

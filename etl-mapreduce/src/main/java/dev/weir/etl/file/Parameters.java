@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,6 +40,12 @@ public final class Parameters {
     /** Among the given parameters, the run's logical time: a date, or a timestamp with or without an offset. */
     public static final String TIME = "run:time";
 
+    /** Among the given parameters, the path of the rejects that the run replays. */
+    public static final String REPLAY = "run:replay";
+
+    /** In the configuration, what the name of a namespace's default for a parameter starts with. */
+    public static final String DEFAULT_PREFIX = "weir.parameter.";
+
     private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^{}]*)}");
     private static final Pattern HIDDEN = Pattern.compile("(?s)(env|secret):.*");
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9][0-9]{0,17})(\\.[0-9]{1,18})?");
@@ -47,6 +54,9 @@ public final class Parameters {
 
     /** The defaults that hold a reference to a secret, as they were written. */
     private final Map<String, Tree.Scalar> confidential = new HashMap<>();
+
+    /** Those whose values come from the run's logical time. */
+    private final Set<String> timed = new HashSet<>();
 
     /** Those with no default that were not given. */
     private final Set<String> unset = new HashSet<>();
@@ -65,11 +75,13 @@ public final class Parameters {
                 new RunValues(
                         given.getOrDefault(TIME, Instant.now().toString()), zone, configuration, problems.secrets()),
                 problems);
-        declared.entries().forEach((name, entry) -> values.put(name, value(entry, given.get(name))));
+        declared.entries()
+                .forEach((name, entry) -> values.put(
+                        name, value(entry, given.getOrDefault(name, configuration.getRaw(DEFAULT_PREFIX + name)))));
         for (String name : given.keySet()) {
             if (name.equals(TIME)) {
                 get(TIME, declared.location());
-            } else if (!values.containsKey(name)) {
+            } else if (!values.containsKey(name) && !name.equals(REPLAY)) {
                 problems.error(
                         declared.location(),
                         "-p sets \"" + name + "\", which `params` does not declare."
@@ -111,6 +123,9 @@ public final class Parameters {
                     entry.key().location(),
                     "the parameter \"" + name + "\" has no default. Set it with -p " + name + "=VALUE.");
         }
+        if (given == null && usesTime(scalar)) {
+            timed.add(name);
+        }
         if (given == null && !areSet(scalar)) {
             unset.add(name);
         }
@@ -121,10 +136,7 @@ public final class Parameters {
             }
             confidential.put(name, scalar);
         }
-        Matcher only = REFERENCE.matcher(scalar.text());
-        Object fallback = only.matches() && only.group(1).isEmpty()
-                ? get(only.group(2), scalar.location()).orElse(Text.EMPTY)
-                : only.reset().find() ? Text.lenient(substitute(scalar)) : typed(scalar);
+        Object fallback = evaluate(scalar);
         try {
             return given == null
                     ? fallback
@@ -146,6 +158,90 @@ public final class Parameters {
             return scalar.text().contains(".") ? new BigDecimal(scalar.text()) : (Object) Long.valueOf(scalar.text());
         }
         return Objects.requireNonNullElse(Moments.moment(text.bytes(), 0, text.length()), text);
+    }
+
+    /**
+     * The parameters of an included file. It sees none of these.
+     *
+     * @param given the values that its stage sets, as the including file spells them
+     */
+    Parameters ofIncluded(Tree.Mapping declared, Tree.Mapping given, String subject) {
+        Parameters own = new Parameters(run, problems);
+        given.without(declared.entries().keySet())
+                .entries()
+                .forEach((name, entry) -> problems.error(
+                        entry.key().location(),
+                        subject + " sets \"" + name + "\", which its file does not declare."
+                                + Suggestions.hint(name, declared.entries().keySet())));
+        declared.entries().forEach((name, entry) -> {
+            Optional<Tree> set = given.get(name).filter(tree -> !tree.isNull());
+            if (set.isEmpty() && entry.value().isNull()) {
+                problems.error(
+                        given.location(),
+                        subject + " needs \"" + name + "\" in its `params`, since its file has no default for it.");
+                own.unset.add(name);
+            }
+            own.values.put(
+                    name,
+                    set.isPresent()
+                            ? own.adopt(entry, set.get(), this)
+                            : entry.value().isNull() ? Text.EMPTY : own.value(entry, null));
+        });
+        return own;
+    }
+
+    /** The value that an including file gives, with the type of the default if there is one. */
+    private Object adopt(Tree.Entry declared, Tree given, Parameters outer) {
+        String name = declared.key().text();
+        if (!(given instanceof Tree.Scalar scalar)) {
+            problems.error(given.location(), "the parameter \"" + name + "\" needs a single value.");
+            return Text.EMPTY;
+        }
+        if (!outer.areSet(scalar)) {
+            unset.add(name);
+            return Text.EMPTY;
+        } else if (outer.isConfidential(scalar)) {
+            confidential.put(name, new Tree.Scalar(outer.settle(scalar), false, scalar.location()));
+        }
+        if (outer.usesTime(scalar)) {
+            timed.add(name);
+        }
+        Object value = outer.evaluate(scalar);
+        try {
+            return declared.value() instanceof Tree.Scalar fallback
+                            && !fallback.isNull()
+                            && references(fallback).isEmpty()
+                    ? requireNonNull(
+                            Casts.EXACT.cast(TextWriter.toText(value), Values.typeOf(typed(fallback)), run.zone()))
+                    : value;
+        } catch (BadRecordException e) {
+            problems.error(
+                    given.location(),
+                    "the parameter \"" + name + "\" takes the type of its default, and " + e.reason() + ".");
+            return value;
+        }
+    }
+
+    /** A scalar that is one reference keeps that value's type. */
+    private Object evaluate(Tree.Scalar scalar) {
+        Matcher only = REFERENCE.matcher(scalar.text());
+        return only.matches() && only.group(1).isEmpty()
+                ? get(only.group(2), scalar.location()).orElse(Text.EMPTY)
+                : only.reset().find() ? Text.lenient(substitute(scalar)) : typed(scalar);
+    }
+
+    /** The parameters that a stage sees: these, unless it comes from an included file. */
+    public Parameters of(PipelineFile.StageEntry stage) {
+        if (stage.origin().isEmpty()) {
+            return this;
+        }
+        Parameters included = stage.origin().get().parameters();
+        Parameters own = new Parameters(run, problems);
+        own.values.putAll(included.values);
+        own.confidential.putAll(included.confidential);
+        own.unset.addAll(included.unset);
+        own.timed.addAll(included.timed);
+        return own;
     }
 
     /** The same values, for a text other than the pipeline's. */
@@ -243,7 +339,7 @@ public final class Parameters {
     }
 
     /** The bounds that the file is held to, if it has any. */
-    Optional<Confinement> confinement() {
+    public Optional<Confinement> confinement() {
         return Confinement.of(configuration());
     }
 
@@ -251,15 +347,23 @@ public final class Parameters {
         return run.configuration();
     }
 
+    /** Whether some text in this part of the file depends on the run's logical time. */
+    public boolean usesTime(Tree tree) {
+        return refersTo(tree, name -> name.startsWith("run:") || timed.contains(name));
+    }
+
+    private static boolean refersTo(Tree tree, Predicate<String> names) {
+        if (tree instanceof Tree.Mapping mapping) {
+            return mapping.entries().values().stream().anyMatch(entry -> refersTo(entry.value(), names));
+        }
+        return tree instanceof Tree.Sequence list
+                ? list.items().stream().anyMatch(item -> refersTo(item, names))
+                : references((Tree.Scalar) tree).stream().anyMatch(names);
+    }
+
     /** Whether some text in this part of the file comes from the environment or a credential provider. */
     public boolean isConfidential(Tree tree) {
-        if (tree instanceof Tree.Mapping mapping) {
-            return mapping.entries().values().stream().anyMatch(entry -> isConfidential(entry.value()));
-        } else if (tree instanceof Tree.Sequence list) {
-            return list.items().stream().anyMatch(this::isConfidential);
-        }
-        return references((Tree.Scalar) tree).stream()
-                .anyMatch(name -> HIDDEN.matcher(name).matches() || confidential.containsKey(name));
+        return refersTo(tree, name -> HIDDEN.matcher(name).matches() || confidential.containsKey(name));
     }
 
     private static String replace(Tree.Scalar scalar, Function<MatchResult, String> replacement) {

@@ -1,6 +1,7 @@
 package dev.weir.etl.file;
 
 import dev.weir.api.Names;
+import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Suggestions;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
@@ -45,7 +47,9 @@ public record PipelineFile(
     /** The name that the {@code errors} block has as a stage, and the port of a stage's rejects. */
     public static final String ERRORS = "errors";
 
-    private static final int MAX_STAGES = 500;
+    public static final int MAX_STAGES = 500;
+
+    private static final List<String> INCLUDED_KEYS = List.of("name", "description", "params", "stages");
     private static final List<String> KEYS = List.of(
             "name", "description", "tags", "params", "settings", "errors", "stages", "after", "notify", "trigger");
     private static final List<String> STAGE_KEYS = List.of("name", "type", "from");
@@ -54,8 +58,27 @@ public record PipelineFile(
      * One stage as it was written.
      *
      * @param from empty if it was left out
+     * @param origin empty unless it comes from an included file
      */
-    public record StageEntry(Name name, Name type, List<Name> from, Tree.Mapping properties) {}
+    public record StageEntry(Name name, Name type, List<Name> from, Tree.Mapping properties, Optional<Origin> origin) {
+        public StageEntry(Name name, Name type, List<Name> from, Tree.Mapping properties) {
+            this(name, type, from, properties, Optional.empty());
+        }
+
+        public StageEntry reading(List<Name> inputs) {
+            return new StageEntry(name, type, inputs, properties, origin);
+        }
+    }
+
+    /**
+     * What a stage has from the included file that it was written in.
+     *
+     * @param inputNames what that file calls the stage's inputs, in their order
+     */
+    public record Origin(Parameters parameters, List<String> inputNames) {}
+
+    /** The stages and the parameters of an included file. */
+    public record Included(List<StageEntry> stages, Parameters parameters) {}
 
     /** The error handler, and the most rejects that a run may give it. */
     public record Handler(StageEntry stage, Optional<RejectLimit> max) {}
@@ -73,7 +96,7 @@ public record PipelineFile(
                 .filter(entry -> entry.name().text().equals(stage))
                 .findFirst()
                 .<Map<String, Object>>map(
-                        entry -> new TreeMap<>(entry.properties().toValues(parameters::shown)))
+                        entry -> new TreeMap<>(entry.properties().toValues(parameters.of(entry)::shown)))
                 .orElse(Map.of());
     }
 
@@ -114,11 +137,7 @@ public record PipelineFile(
             return Optional.empty();
         }
         Tree.Mapping top = read.get();
-        top.without(KEYS)
-                .entries()
-                .forEach((key, entry) -> problems.error(
-                        entry.key().location(),
-                        "a pipeline has no key \"" + key + "\"." + Suggestions.hint(key, KEYS)));
+        requireKeys(top, KEYS, "a pipeline", problems);
         Tree.Mapping nothing = new Tree.Mapping(Map.of(), top.location());
         Tree.Mapping declared = block(top, "params", problems).orElse(nothing);
         Tree.Mapping written = block(top, "settings", problems).orElse(nothing);
@@ -137,6 +156,69 @@ public record PipelineFile(
                     "`settings` cannot hold a secret, since every job's configuration shows them. Hadoop reads its own passwords from the credential providers.");
         }
         Optional<Handler> handler = block(top, ERRORS, problems).flatMap(block -> handler(block, parameters, problems));
+        Optional<List<StageEntry>> stages = stages(top, parameters, problems, checked);
+        if (stages.isEmpty()) {
+            return Optional.empty();
+        }
+        List<StageEntry> after = new ArrayList<>();
+        top.items("after").forEach(item -> after.add(stage(item, "after" + (after.size() + 1), parameters, problems)));
+        return Optional.of(new PipelineFile(
+                heading,
+                parameters,
+                settings,
+                stages.get(),
+                handler,
+                after,
+                Recipient.read(top.items("notify"), parameters, problems),
+                block(top, "trigger", problems).flatMap(block -> Trigger.read(block, parameters, problems))));
+    }
+
+    /** The keys and values of any file of YAML or JSON, or nothing if it holds none, which is reported. */
+    public static Optional<Tree.Mapping> readMapping(String what, Problems problems) throws IOException {
+        return TreeReader.read(problems).flatMap(tree -> mapping(tree, what, problems));
+    }
+
+    public PipelineFile with(List<StageEntry> others) {
+        return new PipelineFile(heading, parameters, settings, others, handler, after, recipients, trigger);
+    }
+
+    /**
+     * Reads the file that a stage includes. Its problems are reported at their places in it.
+     *
+     * @param path where the stage names the file
+     */
+    public Optional<Included> include(StageEntry stage, Location path, PipelineText text, Problems problems)
+            throws IOException {
+        UnaryOperator<Location> place = inner -> path.within(text.name(), text.text(), inner);
+        Problems own = new Problems(text);
+        Optional<Tree.Mapping> read = readMapping("an included file", own).map(top -> (Tree.Mapping) top.placed(place));
+        own.findings().forEach(problem -> problems.error(place.apply(problem.location()), problem.message()));
+        if (read.isEmpty()) {
+            return Optional.empty();
+        }
+        requireKeys(read.get(), INCLUDED_KEYS, "an included file", problems);
+        Tree.Mapping nothing = new Tree.Mapping(Map.of(), stage.name().location());
+        Parameters inner = parameters
+                .of(stage)
+                .ofIncluded(
+                        block(read.get(), "params", problems).orElse(nothing),
+                        block(stage.properties(), "params", problems).orElse(nothing),
+                        "stage \"" + stage.name().text() + "\"");
+        return stages(read.get(), inner, problems, position -> true).map(found -> new Included(found, inner));
+    }
+
+    /** A key that starts with {@code x-} is only a place for YAML's anchors. */
+    private static void requireKeys(Tree.Mapping top, List<String> keys, String what, Problems problems) {
+        top.without(keys).entries().forEach((key, entry) -> {
+            if (!key.startsWith("x-")) {
+                problems.error(
+                        entry.key().location(), what + " has no key \"" + key + "\"." + Suggestions.hint(key, keys));
+            }
+        });
+    }
+
+    private static Optional<List<StageEntry>> stages(
+            Tree.Mapping top, Parameters parameters, Problems problems, IntPredicate checked) {
         if (!(top.get("stages").orElse(top) instanceof Tree.Sequence list)
                 || list.items().isEmpty()
                 || list.items().size() > MAX_STAGES) {
@@ -152,22 +234,7 @@ public record PipelineFile(
                         "stage" + (stages.size() + 1),
                         parameters,
                         checked.test(stages.size()) ? problems : new Problems(problems.text()))));
-        List<StageEntry> after = new ArrayList<>();
-        top.items("after").forEach(item -> after.add(stage(item, "after" + (after.size() + 1), parameters, problems)));
-        return Optional.of(new PipelineFile(
-                heading,
-                parameters,
-                settings,
-                stages,
-                handler,
-                after,
-                Recipient.read(top.items("notify"), parameters, problems),
-                block(top, "trigger", problems).flatMap(block -> Trigger.read(block, parameters, problems))));
-    }
-
-    /** The keys and values of any file of YAML or JSON, or nothing if it holds none, which is reported. */
-    public static Optional<Tree.Mapping> readMapping(String what, Problems problems) throws IOException {
-        return TreeReader.read(problems).flatMap(tree -> mapping(tree, what, problems));
+        return Optional.of(stages);
     }
 
     public String name() {

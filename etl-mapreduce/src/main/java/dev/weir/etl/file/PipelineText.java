@@ -113,7 +113,7 @@ public record PipelineText(String name, String text, Map<String, String> files) 
         Location.OtherFile other = location.file();
         if (other != null) {
             return new PipelineText(other.name(), other.text())
-                    .show(new Location(other.index(), "", other.length()), message, secret);
+                    .show(new Location(other.index(), other.skipped(), other.length()), message, secret);
         }
         Place place = place(location);
         int index = place.index();

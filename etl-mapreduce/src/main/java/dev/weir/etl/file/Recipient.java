@@ -42,10 +42,12 @@ public record Recipient(
         RUNNING,
         SUCCEEDED,
         FAILED,
-        KILLED
+        KILLED,
+        /** It has not come, or has not ended, by its schedule's deadline. */
+        LATE
     }
 
-    /** An entry that names no status hears of every end, unless it is there for the statistics. */
+    /** An entry that names no status hears of every end and of a run that is late, unless it is there for the statistics. */
     public boolean hearsOf(Status status) {
         return on.isEmpty() ? statistics.isEmpty() && status != Status.RUNNING : on.contains(status);
     }

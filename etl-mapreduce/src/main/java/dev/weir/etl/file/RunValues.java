@@ -9,7 +9,6 @@ import dev.weir.api.value.Text;
 import dev.weir.etl.security.Identity;
 import java.io.IOException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
@@ -31,11 +30,7 @@ record RunValues(String time, ZoneId zone, Configuration configuration, Secrets 
         String key = name.substring(name.indexOf(':') + 1);
         if (name.startsWith("run:")) {
             Instant at = (Instant) requireNonNull(Casts.ROUNDING.cast(Text.lenient(time), Type.TIMESTAMPTZ, zone));
-            return switch (key) {
-                case "date" -> LocalDate.ofInstant(at, zone);
-                case "time" -> at;
-                default -> throw new UserException("a run has ${run:date} and ${run:time}, and no ${" + name + "}.");
-            };
+            return RunTime.of(name, at, zone);
         }
         if (Confinement.of(configuration).isPresent()) {
             throw new UserException("${" + name + "} " + Confinement.RESERVED + ".");

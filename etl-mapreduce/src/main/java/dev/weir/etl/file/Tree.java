@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A pipeline file's content. Scalars stay text until something asks for a type, so {@code NO} and {@code 007} stay as typed. */
@@ -25,6 +26,24 @@ public sealed interface Tree {
         }
         Object typed = Parameters.typed((Scalar) this);
         return isNull() ? null : typed instanceof Number || typed instanceof Boolean ? typed : ((Scalar) this).text();
+    }
+
+    /** The same content with other locations. */
+    default Tree placed(UnaryOperator<Location> place) {
+        if (this instanceof Mapping mapping) {
+            Map<String, Entry> entries = new LinkedHashMap<>();
+            mapping.entries()
+                    .forEach((name, entry) -> entries.put(
+                            name,
+                            new Entry(
+                                    (Scalar) entry.key().placed(place),
+                                    entry.value().placed(place))));
+            return new Mapping(entries, place.apply(location()));
+        }
+        return this instanceof Sequence list
+                ? new Sequence(
+                        list.items().stream().map(item -> item.placed(place)).toList(), place.apply(location()))
+                : new Scalar(((Scalar) this).text(), ((Scalar) this).plain(), place.apply(location()));
     }
 
     /** Whether the user left the value out or wrote a null. */

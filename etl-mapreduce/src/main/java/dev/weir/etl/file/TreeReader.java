@@ -30,6 +30,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 /** Reads YAML, or JSON, which may be laid out with tabs as YAML may not, into a {@link Tree}. */
 final class TreeReader {
     private static final int MAX_DEPTH = 30;
+    private static final String MERGE_KEY = "<<";
 
     /** Aliases count with all that they stand for, so a few lines cannot ask for billions of values. */
     private static final int MAX_VALUES = 200_000;
@@ -186,6 +187,29 @@ final class TreeReader {
                 ended.valuesBefore());
     }
 
+    /** A mapping's own keys win over those that it merges, and an earlier merged mapping over a later one. */
+    private Map<String, Tree.Entry> merged(Map<String, Tree.Entry> own) {
+        Tree.Entry merge = own.get(MERGE_KEY);
+        if (merge == null || !merge.key().plain()) {
+            return own;
+        }
+        Map<String, Tree.Entry> all = new LinkedHashMap<>();
+        own.forEach((key, entry) -> {
+            if (!key.equals(MERGE_KEY)) {
+                all.put(key, entry);
+                return;
+            }
+            for (Tree source : entry.value() instanceof Tree.Sequence list ? list.items() : List.of(entry.value())) {
+                if (source instanceof Tree.Mapping mapping) {
+                    mapping.entries().forEach(all::putIfAbsent);
+                } else {
+                    problems.error(entry.key().location(), "`<<` merges keys and values, as in `<<: *defaults`.");
+                }
+            }
+        });
+        return all;
+    }
+
     private Tree mapping(Open ended) {
         Map<String, Tree.Entry> entries = new LinkedHashMap<>();
         for (int i = 0; i < ended.items().size(); i += 2) {
@@ -198,7 +222,7 @@ final class TreeReader {
                 problems.error(key.location(), "the key \"" + key.text() + "\" comes twice. Remove one.");
             }
         }
-        return new Tree.Mapping(entries, ended.location());
+        return new Tree.Mapping(merged(entries), ended.location());
     }
 
     private void add(Tree tree, String anchor, int valuesBefore) {

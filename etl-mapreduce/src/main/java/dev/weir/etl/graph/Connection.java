@@ -38,11 +38,11 @@ public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
     /** The names of those that a file's stages use. */
     public static Set<String> namedIn(PipelineFile file) {
         return file.entries().stream()
-                .flatMap(entry -> entry.properties().get(PROPERTY).stream())
-                .filter(tree -> tree instanceof Tree.Scalar
-                        && !tree.isNull()
-                        && file.parameters().areSet(tree))
-                .map(tree -> file.parameters().shown((Tree.Scalar) tree))
+                .flatMap(entry -> entry.properties().get(PROPERTY).stream()
+                        .filter(tree -> tree instanceof Tree.Scalar
+                                && !tree.isNull()
+                                && file.parameters().of(entry).areSet(tree))
+                        .map(tree -> file.parameters().of(entry).shown((Tree.Scalar) tree)))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 

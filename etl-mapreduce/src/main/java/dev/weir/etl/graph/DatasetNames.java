@@ -58,7 +58,12 @@ final class DatasetNames {
                         instanceof Tree.Scalar scalar
                 ? ONE_PARAMETER.matcher(scalar.text()).matches()
                         ? context.parameters().shown(scalar)
-                        : scalar.text()
+                        : entry.origin().isEmpty()
+                                ? scalar.text()
+                                // Each use of an included file has data of its own.
+                                : context.parameters()
+                                        .shown(new Tree.Scalar(
+                                                scalar.text().replace("${run:", "$${run:"), false, scalar.location()))
                 : context.shared().file().name() + "." + entry.name().text();
         return Names.fit(written.replaceFirst("^(\\./)+(?=.)", "").replaceFirst("(?<=.)/+$", ""));
     }

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The scripts, models and other files on the driver's disk that a pipeline's stages name. See {@link PipelineText#files}. */
+/** The scripts, models, included pipelines and other files on the driver's disk that a pipeline's stages name. See {@link PipelineText#files}. */
 public final class LocalFiles {
     /**
      * One place where a pipeline names a file.
@@ -42,14 +42,16 @@ public final class LocalFiles {
     private LocalFiles() {}
 
     /** Those that a file names with its parameters as they are, whether or not its stages can be planned. */
-    public static List<Named> in(PipelineFile file, Plugins plugins, Problems ignored) {
-        List<Named> found = new ArrayList<>();
-        ConfigBinder binder = new ConfigBinder("", file.parameters(), ignored, written -> {
-            found.add(Named.of(written, file.parameters()));
-            return written.text();
-        });
-        for (PipelineFile.StageEntry entry : file.entries()) {
-            Plugin<?> plugin = plugins.find(entry.type().text());
+    public static List<Named> in(PipelineFile file, Validator validator, Problems ignored) throws IOException {
+        Includes includes = new Includes(file, validator, ignored);
+        List<Named> found = new ArrayList<>(includes.files());
+        for (PipelineFile.StageEntry entry : includes.expanded().entries()) {
+            Parameters parameters = file.parameters().of(entry);
+            ConfigBinder binder = new ConfigBinder("", parameters, ignored, written -> {
+                found.add(Named.of(written, parameters));
+                return written.text();
+            });
+            Plugin<?> plugin = validator.plugins().find(entry.type().text());
             if (plugin != null) {
                 binder.bind(plugin.configuration(), entry.properties());
             }
@@ -62,8 +64,7 @@ public final class LocalFiles {
      *
      * @throws UserException if the file cannot be had as it was when the pipeline was deployed
      */
-    static String locate(Tree.Scalar written, Parameters parameters, PipelineText text, Datasets store) {
-        Named file = Named.of(written, parameters);
+    static String locate(Named file, PipelineText text, Datasets store) {
         String sha256 = text.files().get(file.name());
         if (sha256 == null) {
             return file.path();

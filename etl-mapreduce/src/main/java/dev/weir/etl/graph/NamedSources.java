@@ -61,7 +61,7 @@ record NamedSources(PlanningContext.Shared shared, Neighbours neighbours) {
     }
 
     /** @param kind what messages call the data */
-    private PlannedStage plan(
+    PlannedStage plan(
             String stage, Name name, String kind, SourceDefinition definition, UnaryOperator<StageData> naming)
             throws IOException {
         Plugin<?> plugin = shared.plugins().find(definition.type());

@@ -2,7 +2,7 @@ package dev.weir.etl.graph;
 
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
-import dev.weir.api.io.Incremental;
+import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.keyed.KeyedOperator;
@@ -117,6 +117,6 @@ public record PlannedStage(
     static @Nullable String pathWrittenBy(Operator operator) {
         return operator instanceof FileSink sink
                 ? sink.destination().path()
-                : operator instanceof Incremental source ? source.markPath() : null;
+                : operator instanceof Marked source ? source.markPath() : null;
     }
 }

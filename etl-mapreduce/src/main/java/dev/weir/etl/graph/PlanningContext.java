@@ -65,7 +65,8 @@ record PlanningContext(
             Validator.Session session,
             Plugins plugins,
             Datasets datasets,
-            Set<Field.Guess> wantedAsText) {
+            Set<Field.Guess> wantedAsText,
+            Optional<ReplayedRejects> replay) {
         Shared(
                 PipelineFile file,
                 Problems problems,
@@ -73,7 +74,12 @@ record PlanningContext(
                 Validator.Session session,
                 Plugins plugins,
                 Datasets datasets) {
-            this(file, problems, configuration, session, plugins, datasets, new HashSet<>());
+            this(file, problems, configuration, session, plugins, datasets, new HashSet<>(), Optional.empty());
+        }
+
+        Shared replaying(ReplayedRejects rejects) {
+            return new Shared(
+                    file, problems, configuration, session, plugins, datasets, wantedAsText, Optional.of(rejects));
         }
 
         /** The same, but nobody sees its problems. */
@@ -94,7 +100,8 @@ record PlanningContext(
                             session,
                             plugins,
                             datasets,
-                            wantedAsText);
+                            wantedAsText,
+                            replay);
         }
 
         private PipelineFile fileWith(Parameters parameters) {
@@ -120,7 +127,20 @@ record PlanningContext(
     }
 
     Parameters parameters() {
-        return shared.file().parameters();
+        return shared.file().parameters().of(entry);
+    }
+
+    /** As the stage's own file spells them. */
+    @Override
+    public List<String> inputNames() {
+        return namesInOwnFile()
+                .map(ports ->
+                        ports.stream().map(port -> Port.parse(port).stage()).toList())
+                .orElse(inputNames);
+    }
+
+    private Optional<List<String>> namesInOwnFile() {
+        return entry.origin().map(PipelineFile.Origin::inputNames).filter(names -> names.size() == inputNames.size());
     }
 
     /** The planned stage after the sources that it added, or nothing if its configuration is wrong or its plugin gave up. */
@@ -243,7 +263,9 @@ record PlanningContext(
                 parameters(),
                 shared.problems(),
                 written -> LocalFiles.locate(
-                        written, parameters(), shared.problems().text(), shared.datasets()));
+                        LocalFiles.Named.of(written, parameters()),
+                        shared.problems().text(),
+                        shared.datasets()));
     }
 
     <C extends Record> Optional<Dataset> describe(Plugin<C> plugin, C configuration) throws IOException {
@@ -304,15 +326,19 @@ record PlanningContext(
         if (name.startsWith("run:")) {
             declared.runValues.add(name);
         }
-        return shared.file().parameters().get(name, location);
+        return parameters().get(name, location);
     }
 
     @Override
     public List<String> inputPorts() {
         List<Wiring.Link> links = neighbours.wiring().links(entry.name().text());
-        return links.size() == inputNames.size()
-                ? links.stream().map(link -> link.port().toString()).toList()
-                : inputNames;
+        return namesInOwnFile()
+                .orElse(
+                        links.size() == inputNames.size()
+                                ? links.stream()
+                                        .map(link -> link.port().toString())
+                                        .toList()
+                                : inputNames);
     }
 
     @Override
@@ -423,6 +449,23 @@ record PlanningContext(
     @Override
     public Predicate<Event> mayBeKept(Schema known) {
         return neighbours.mayBeKept(entry.name().text(), known, shared);
+    }
+
+    @Override
+    public boolean hasErrors() {
+        return shared.problems().count(Problems.Severity.UNSEEN) > 0;
+    }
+
+    @Override
+    public boolean isReplaying() {
+        return shared.replay().isPresent();
+    }
+
+    @Override
+    public List<Unread> replayedText() {
+        return shared.replay()
+                .map(replay -> replay.unreadBy(entry.name().text()))
+                .orElse(List.of());
     }
 
     @Override

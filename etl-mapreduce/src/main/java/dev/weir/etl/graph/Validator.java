@@ -51,6 +51,11 @@ public record Validator(
         /** See {@link SourceContext#willList}. */
         default void willList(Path path, Configuration configuration) throws IOException {}
 
+        /** False in a run whose logical time is only the time at which it started. */
+        default boolean isTimeGiven() {
+            return true;
+        }
+
         /** See {@link SourceContext#isRecovering}. */
         default boolean isRecovering() {
             return false;
@@ -81,19 +86,38 @@ public record Validator(
                 : validate(read.get(), problems, session);
     }
 
-    /** As above, for a file that has been read, and perhaps changed. */
-    public Pipeline validate(PipelineFile file, Problems problems, Session session) throws IOException {
+    /** The file with the stages of those that it includes. */
+    public PipelineFile expand(PipelineFile file, Problems problems) throws IOException {
+        return new Includes(file, this, problems).expanded();
+    }
+
+    /** The problems' text as a file, with the stages of those that it includes, or nothing if it cannot be read. */
+    public Optional<PipelineFile> read(Problems problems) throws IOException {
+        Optional<PipelineFile> file = PipelineFile.read(parameters, configuration, problems);
+        return file.isEmpty() ? file : Optional.of(expand(file.get(), problems));
+    }
+
+    /** As {@link #validate(Problems, Session)}, for a file that has been read, and perhaps changed. */
+    public Pipeline validate(PipelineFile written, Problems problems, Session session) throws IOException {
+        PipelineFile file = expand(written, problems);
         Configuration settled = file.settings().applyTo(configuration);
         settled.set(Parameters.TIME, parameters.getOrDefault(Parameters.TIME, ""));
         return Identity.of(settled).run(() -> {
             PlanningContext.Shared shared =
                     new PlanningContext.Shared(file, problems, settled, session, plugins, datasets);
+            if (parameters.containsKey(Parameters.REPLAY) && !session.isRecovering()) {
+                Optional<ReplayedRejects> rejects =
+                        ReplayedRejects.read(requireNonNull(parameters.get(Parameters.REPLAY)), shared);
+                shared = rejects.isPresent() ? shared.replaying(rejects.get()) : shared;
+            }
             Runnable undo = problems.undo();
             for (; ; undo.run()) {
                 int known = shared.wantedAsText().size();
                 Pipeline pipeline = validate(shared);
                 if (shared.wantedAsText().size() == known) {
-                    return pipeline;
+                    return shared.replay().isEmpty() || problems.count(Problems.Severity.TYPE) > 0
+                            ? pipeline
+                            : new Replay(pipeline, shared).pipeline();
                 }
             }
         });
@@ -110,6 +134,9 @@ public record Validator(
             List<Wiring.Link> links = wiring.links(entry.name().text());
             List<Schema> schemas = links.stream()
                     .map(link -> schemaAt(link, entry, planned, problems))
+                    .map(schema -> shared.replay()
+                            .map(replay -> replay.widen(entry.name().text(), schema))
+                            .orElse(schema))
                     .toList();
             plan(
                             entry,

@@ -109,7 +109,7 @@ record Checkpoint(
                 scratch,
                 scopeOf(scratch.configuration()),
                 pipeline.name(),
-                new PipelineText(text.name(), isPlain ? text.text() : ""),
+                new PipelineText(text.name(), isPlain ? text.text() : "", text.files()),
                 hashOf(text, pipeline.secrets()),
                 hidden(parameters, pipeline.secrets()),
                 started,
@@ -146,7 +146,7 @@ record Checkpoint(
                 scratch,
                 notes.get("scope"),
                 notes.get("name"),
-                new PipelineText(notes.get("file"), notes.get("text")),
+                new PipelineText(notes.get("file"), notes.get("text"), notes.all("carried.")),
                 notes.get("hash"),
                 notes.all("parameter."),
                 Instant.parse(notes.get("started")),
@@ -164,6 +164,7 @@ record Checkpoint(
                 .with("name", name)
                 .with("file", text.name())
                 .with("text", text.text())
+                .withAll("carried.", text.files())
                 .with("hash", textHash)
                 .withAll("parameter.", parameters)
                 .with("started", started)

@@ -306,15 +306,32 @@ final class Execution {
         return !avoided.isEmpty();
     }
 
+    private List<Serializable> findingsOf(int step) {
+        return reports()
+                .flatMap(report -> report.findings().getOrDefault(step, List.of()).stream())
+                .toList();
+    }
+
+    /** What the stages have to warn of, once the jobs have ended. */
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        for (int index = 0; index < plan.steps().size(); index++) {
+            Step step = plan.steps().get(index);
+            if (step.operator() instanceof Guessing guessing) {
+                guessing.warnings(findingsOf(index))
+                        .forEach(warning -> warnings.add("Stage \"" + step.name() + "\": warning: " + warning));
+            }
+        }
+        return warnings;
+    }
+
     /** Whether the guesses of these steps have held so far. */
     private boolean verify(List<Integer> steps) {
         boolean held = true;
         for (int index : steps) {
             Step step = plan.steps().get(index);
             if (step.operator() instanceof Guessing guessing) {
-                List<Serializable> findings = reports()
-                        .flatMap(report -> report.findings().getOrDefault(index, List.of()).stream())
-                        .toList();
+                List<Serializable> findings = findingsOf(index);
                 try {
                     Optional<Guessing.Revision> revision = guessing.verify(findings);
                     revision.ifPresentOrElse(

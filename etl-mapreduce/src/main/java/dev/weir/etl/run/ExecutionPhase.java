@@ -98,6 +98,7 @@ final class ExecutionPhase {
 
     /** Gives the actions that are to follow. */
     Actions commit() throws IOException {
+        execution.warnings().forEach(setup::note);
         Actions actions = new Actions(submitter.pipeline(), work, new Markers(folders.own()));
         actions.markDue();
         Retries.markWritten(submitter.pipeline(), work, actions.markers());

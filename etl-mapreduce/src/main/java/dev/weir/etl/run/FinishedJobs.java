@@ -3,7 +3,7 @@ package dev.weir.etl.run;
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Incremental;
+import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.plugin.Steps;
@@ -122,7 +122,7 @@ final class FinishedJobs {
                         .map(step -> submitter.plan().steps().get(step).operator())
                         .noneMatch(operator -> operator instanceof Sink
                                 || (operator instanceof FileSink && uploads)
-                                || operator instanceof Incremental
+                                || operator instanceof Marked
                                 || (operator instanceof Source source
                                         && source.files().isEmpty()));
     }

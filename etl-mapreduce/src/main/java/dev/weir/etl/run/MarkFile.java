@@ -6,7 +6,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Incremental;
+import dev.weir.api.io.Marked;
 import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,8 +14,8 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** An incremental source's mark as one more output, which no task writes. */
-record MarkFile(Incremental source) implements FileSink {
+/** A stage's mark as one more output, which no task writes. */
+record MarkFile(Marked source) implements FileSink {
     @Override
     public Destination destination() {
         return new Destination(source.markPath(), true, "", Mode.REPLACE, false);
@@ -24,7 +24,8 @@ record MarkFile(Incremental source) implements FileSink {
     /** Called under the file's lease. Another run may have published between this one's planning and now. */
     void requireUnchanged(Configuration configuration) throws IOException {
         Path file = FileSystems.qualify(source.markPath(), configuration);
-        if (!FileSystems.readSmall(file, configuration).equals(source.markBefore())) {
+        if (!FileSystems.readStart(file, source.markBefore().getBytes(UTF_8).length + 1, configuration)
+                .equals(source.markBefore())) {
             throw new UserException(
                     "Another run has just moved the mark in " + FileSystems.show(file) + ". Run again.");
         }

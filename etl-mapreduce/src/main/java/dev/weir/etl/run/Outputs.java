@@ -4,7 +4,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.CommitConflictException;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.FileSink;
-import dev.weir.api.io.Incremental;
+import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.etl.commit.CommitLog;
@@ -48,7 +48,7 @@ final class Outputs implements Closeable {
     private final Scratch scratch;
     private final Publication files;
     private final StagedSinks sinks = new StagedSinks();
-    private final Map<String, Incremental> marks = new LinkedHashMap<>();
+    private final Map<String, Marked> marks = new LinkedHashMap<>();
     private @Nullable Coordinator coordinator;
 
     Outputs(Scratch scratch, Recovery.Listener listener) throws IOException {
@@ -82,7 +82,7 @@ final class Outputs implements Closeable {
     void begin(Pipeline pipeline, Checkpoint attempt) throws IOException {
         sinks.clearUp();
         for (PlannedStage stage : pipeline.stages()) {
-            if (stage.operator() instanceof Incremental source) {
+            if (stage.operator() instanceof Marked source) {
                 marks.put(stage.name(), source);
             }
         }
@@ -103,7 +103,7 @@ final class Outputs implements Closeable {
                 pipeline.sources().stream()
                         .flatMap(stage -> ((Source) stage.operator()).files().stream())
                         .toList());
-        for (Incremental source : marks.values()) {
+        for (Marked source : marks.values()) {
             new MarkFile(source).requireUnchanged(scratch.configuration());
         }
         for (int step = 0; step < pipeline.stages().size(); step++) {
@@ -127,7 +127,7 @@ final class Outputs implements Closeable {
         for (PlannedStage stage : pipeline.stages()) {
             if (stage.operator() instanceof FileSink sink) {
                 fileSinks.put(stage.name(), sink);
-            } else if (stage.operator() instanceof Incremental source) {
+            } else if (stage.operator() instanceof Marked source) {
                 fileSinks.put(stage.name(), new MarkFile(source));
             }
         }

@@ -40,6 +40,11 @@ record PlanningPhase(
             }
 
             @Override
+            public boolean isTimeGiven() {
+                return setup.options().timeIsGiven();
+            }
+
+            @Override
             public void willList(Path path, Configuration configuration) throws IOException {
                 Recovery.beforeReading(
                         path, setup.id(), folders.scratch(configuration).path(), configuration, folders);

@@ -99,7 +99,9 @@ record RestoredSinks(Checkpoint dead, RunSetup living) {
         }
         Map<String, String> parameters = dead.parametersWith(validator.parameters());
         Problems problems = new Problems(text, living.secrets());
-        PipelineFile whole = PipelineFile.read(parameters, validator.configuration(), problems)
+        PipelineFile whole = living.with(living.started(), parameters, living.options())
+                .validator()
+                .read(problems)
                 .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
         List<PipelineFile.StageEntry> stages = new ArrayList<>();
         for (PipelineFile.StageEntry sink : whole.stages()) {
@@ -109,7 +111,7 @@ record RestoredSinks(Checkpoint dead, RunSetup living) {
                 Name input = new Name(STUB + sink.name().text(), place);
                 stages.add(new PipelineFile.StageEntry(input, new Name(STUB, place), List.of(), (Tree.Mapping)
                         Tree.of(Map.of("record", SourceDefinition.literal(recorded.split(" ", 2)[1])), place)));
-                stages.add(new PipelineFile.StageEntry(sink.name(), sink.type(), List.of(input), sink.properties()));
+                stages.add(sink.reading(List.of(input)));
             }
         }
         Pipeline pipeline = new Validator(

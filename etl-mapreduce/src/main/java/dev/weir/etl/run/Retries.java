@@ -5,6 +5,7 @@ import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Receipts;
 import dev.weir.api.io.Sink;
+import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -51,6 +52,10 @@ final class Retries {
     }
 
     RunWork workOf(Pipeline pipeline, PipelineFile file, RunOptions options) throws IOException {
+        String replayed = pipeline.configuration().get(Parameters.REPLAY);
+        if (replayed != null) {
+            return new RunWork(WorkIds.ofReplay(pipeline, replayed), appends(pipeline), options.again());
+        }
         return new RunWork(
                 ids.of(pipeline, file, options.timeIsGiven()),
                 appends(pipeline) && options.timeIsGiven(),

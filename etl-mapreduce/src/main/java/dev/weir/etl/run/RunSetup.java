@@ -45,6 +45,6 @@ record RunSetup(
 
     /** The pipeline's file as these parameters make it, or nothing if it cannot be read. */
     Optional<PipelineFile> file(Map<String, String> parameters) throws IOException {
-        return PipelineFile.read(parameters, validator.configuration(), new Problems(text, secrets));
+        return with(started, parameters, options).validator().read(new Problems(text, secrets));
     }
 }

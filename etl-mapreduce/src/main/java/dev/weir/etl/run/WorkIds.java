@@ -75,6 +75,19 @@ final class WorkIds {
         return ids;
     }
 
+    /** The ids in a replay, which depend on nothing but its rejects. However the pipeline is mended, it loads the same rejects only once. */
+    static Map<String, String> ofReplay(Pipeline pipeline, String rejects) {
+        return pipeline.stages().stream()
+                .filter(PlannedStage::isSink)
+                .collect(Collectors.toMap(
+                        PlannedStage::name,
+                        sink -> DigestUtils.sha256Hex(List.of(Checkpoint.addressOf(sink), rejects)
+                                        .toString())
+                                .substring(0, DIGITS),
+                        (first, second) -> first,
+                        TreeMap::new));
+    }
+
     private String describe(PlannedStage stage, Pipeline pipeline, PipelineFile file, boolean timeIsGiven)
             throws IOException {
         return List.of(

@@ -56,6 +56,21 @@ public final class Parser {
         return syntax;
     }
 
+    /**
+     * The text of one part of an expression. A span leaves out the brackets around the part's first and last operands, so this adds those
+     * that it needs to stand alone.
+     */
+    public static String textOf(Syntax part, String whole) {
+        String text = whole.substring(part.span().start(), part.span().end());
+        int depth = 0;
+        int lowest = 0;
+        for (char next : text.replaceAll("'[^']*'|\"[^\"]*\"|`[^`]*`", "").toCharArray()) {
+            depth += next == '(' ? 1 : next == ')' ? -1 : 0;
+            lowest = Math.min(lowest, depth);
+        }
+        return "(".repeat(-lowest) + text + ")".repeat(depth - lowest);
+    }
+
     CallParser calls() {
         return calls;
     }

@@ -19,10 +19,10 @@ import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;
 import dev.weir.lake.table.TableColumn;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
@@ -138,13 +138,18 @@ record HiveTextFormat(TextDialect dialect, List<TableColumn> columns) implements
 
     @Override
     public Writer open(Path file, Schema schema, long memory, Configuration configuration) throws IOException {
-        OutputStream out = FileSystems.of(file, configuration).create(file, false);
+        FSDataOutputStream out = FileSystems.of(file, configuration).create(file, false);
         ByteWriter line = new ByteWriter();
         for (long header = 0; header < dialect.headerLines(); header++) {
             out.write(
                     (String.join(String.valueOf((char) dialect.separator(0)), schema.names()) + "\n").getBytes(UTF_8));
         }
         return new Writer() {
+            @Override
+            public long bytes() {
+                return out.getPos();
+            }
+
             @Override
             public void write(Batch batch, Rejects rejects) throws IOException {
                 for (int i = 0; i < batch.count(); i++) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Dataset;
-import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
@@ -21,7 +20,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.Path;
 
 /** The {@code read-table} stage. */
 public final class ReadTable implements TableStage<ReadTable.Config> {
@@ -81,12 +79,8 @@ public final class ReadTable implements TableStage<ReadTable.Config> {
                 > 1) {
             throw new UserException("can have only one of `snapshot`, `as-of` and `mark`.");
         }
-        String before = "";
-        if (config.mark().isPresent()) {
-            Path mark = FileSystems.qualify(config.mark().get(), context.configuration());
-            context.willList(mark);
-            before = FileSystems.readSmall(mark, context.configuration());
-        }
+        String before =
+                config.mark().isEmpty() ? "" : context.readMark(config.mark().get());
         TableScan scan = new TableFinder(context.configuration(), context::requireAllowed)
                 .find(config.address())
                 .scan(new ReadRequest(

@@ -119,8 +119,8 @@ public final class Deployment implements Validator.Session {
         return planned.file().stages().stream()
                 .filter(entry -> entry.name().text().equals(source))
                 .map(entry -> entry.type().text() + " "
-                        + new TreeMap<>(
-                                entry.properties().toValues(planned.file().parameters()::substitute)))
+                        + new TreeMap<>(entry.properties()
+                                .toValues(planned.file().parameters().of(entry)::substitute)))
                 .collect(Collectors.joining(
                         "", "", " " + planned.file().settings().zoneId()));
     }
@@ -130,16 +130,18 @@ public final class Deployment implements Validator.Session {
         Problems loose = new Problems(request.text());
         PipelineFile whole = PipelineFile.read(parameters, configuration, loose)
                 .orElseThrow(() -> new UserException(loose.show(Problems.Severity.TYPE)));
-        Trimmer trimmer = new Trimmer(whole, request, plugins);
+        Validator validator = new Validator(request.parameters(), plugins, datasets, configuration);
+        Trimmer trimmer = new Trimmer(validator.expand(whole, loose), request, plugins);
         Problems problems = new Problems(request.text(), secrets);
-        PipelineFile file = trimmer.trim(PipelineFile.read(
-                        parameters,
-                        configuration,
-                        problems,
-                        position -> trimmer.keeps(whole.stages().get(position)))
-                .orElseThrow());
-        Pipeline pipeline =
-                new Validator(request.parameters(), plugins, datasets, configuration).validate(file, problems, this);
+        PipelineFile file = trimmer.trim(validator.expand(
+                PipelineFile.read(
+                                parameters,
+                                configuration,
+                                problems,
+                                position -> trimmer.keeps(whole.stages().get(position)))
+                        .orElseThrow(),
+                problems));
+        Pipeline pipeline = validator.validate(file, problems, this);
         if (problems.count(Problems.Severity.TYPE) > 0) {
             throw new UserException(problems.show(Problems.Severity.TYPE));
         }

@@ -137,9 +137,7 @@ final class Trimmer {
                     + "\" has several inputs. Supply the records of the stages that feed it instead.");
         }
         Name feeder = new Name(standIn(name), entry.name().location());
-        return List.of(
-                source(feeder, file, Optional.empty()),
-                new PipelineFile.StageEntry(entry.name(), entry.type(), List.of(feeder), entry.properties()));
+        return List.of(source(feeder, file, Optional.empty()), entry.reading(List.of(feeder)));
     }
 
     /** A source that gives the earlier sample of that name if there is one, and else reads the file. */

@@ -4,6 +4,7 @@ import dev.weir.etl.file.Confinement;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -12,8 +13,9 @@ import java.util.Optional;
  * @param folders all that the pipelines of its users may read and write
  * @param retention how long its runs and its audit trail are kept
  * @param runAs the user that a server runs its pipelines as, or empty for the server's own
+ * @param params what its pipelines' parameters of these names are, unless a run or an instance sets them
  */
-public record Namespace(String name, List<URI> folders, Duration retention, String runAs) {
+public record Namespace(String name, List<URI> folders, Duration retention, String runAs, Map<String, String> params) {
     /** The bounds of a pipeline, unless all of it is the administrator's. */
     public Optional<Confinement> bounds(boolean trusted) {
         return trusted ? Optional.empty() : Optional.of(new Confinement(folders));

@@ -1,5 +1,6 @@
 package dev.weir.service.access;
 
+import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.value.Text;
@@ -13,6 +14,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -46,7 +48,8 @@ public record Namespaces(Rows rows, Configuration configuration) {
                                 .map(URI::create)
                                 .toList(),
                         Duration.ofMillis(row.number("retention")),
-                        row.text("runAs")));
+                        row.text("runAs"),
+                        row.has("params") ? row.get("params") : Map.of()));
     }
 
     public Namespace get(String name) throws IOException {
@@ -56,13 +59,21 @@ public record Namespaces(Rows rows, Configuration configuration) {
     }
 
     /** Makes a namespace unless it exists, and changes the settings that are given. */
-    public void put(String name, Optional<List<String>> folders, Optional<Duration> retention, Optional<String> runAs)
+    public void put(
+            String name,
+            Optional<List<String>> folders,
+            Optional<Duration> retention,
+            Optional<String> runAs,
+            Optional<Map<String, String>> params)
             throws IOException {
         if (!NAME.matcher(name).matches()) {
             throw new UserException("A namespace's name is 1 to 64 letters, digits, hyphens and underscores.");
         } else if (runAs.filter(user -> !user.isEmpty() && !user.matches(Identity.NAME))
                 .isPresent()) {
             throw new UserException("That is no user's name.");
+        }
+        if (!params.orElse(Map.of()).keySet().stream().allMatch(key -> Names.isValid(key) && !key.contains(":"))) {
+            throw new UserException("A parameter's name is " + Names.RULE + ", with no colon.");
         }
         List<String> whole = new ArrayList<>();
         for (String folder : folders.orElse(List.of())) {
@@ -72,6 +83,7 @@ public record Namespaces(Rows rows, Configuration configuration) {
             Document row = present.orElseGet(Namespaces::fresh);
             folders.ifPresent(given -> row.with("folders", whole));
             runAs.ifPresent(user -> row.with("runAs", user));
+            params.ifPresent(given -> row.with("params", given));
             retention.ifPresent(time -> row.with("retention", time.toMillis()));
             return Optional.of(row);
         });

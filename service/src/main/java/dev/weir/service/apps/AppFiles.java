@@ -5,6 +5,7 @@ import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
 import dev.weir.etl.graph.LocalFiles;
+import dev.weir.etl.graph.Validator;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -50,9 +52,9 @@ public record AppFiles(Service service, EntityId app) {
 
     private List<LocalFiles.Named> namedIn(PipelineText text, Map<String, String> params) throws IOException {
         Problems ignored = new Problems(text);
-        return PipelineFile.read(params, service.configuration(app.namespace(), true), ignored)
-                .map(file -> LocalFiles.in(file, service.plugins(app.namespace()), ignored))
-                .orElse(List.of());
+        Validator validator = service.validator(app.namespace(), params, true);
+        Optional<PipelineFile> file = PipelineFile.read(params, validator.configuration(), ignored);
+        return file.isEmpty() ? List.of() : LocalFiles.in(file.get(), validator, ignored);
     }
 
     private Map<String, String> ofWorkingCopy() throws IOException {
@@ -67,6 +69,12 @@ public record AppFiles(Service service, EntityId app) {
      * the disk or, if it is not there, from the working copy.
      */
     PipelineText forDeploy(PipelineText text, Consumer<String> warnings) throws IOException {
+        PipelineText carrying = text.withFiles(withNamed(text, warnings));
+        // An included file that came from the working copy may name others.
+        return carrying.files().size() > text.files().size() ? forDeploy(carrying, warnings) : carrying;
+    }
+
+    private Map<String, String> withNamed(PipelineText text, Consumer<String> warnings) throws IOException {
         List<LocalFiles.Named> named = namedIn(text);
         Map<String, String> files = takeFromDisk(text, named, warnings);
         for (LocalFiles.Named file : named) {
@@ -81,7 +89,7 @@ public record AppFiles(Service service, EntityId app) {
                 files.put(file.name(), PipelineText.MISSING_FILE);
             }
         }
-        return text.withFiles(files);
+        return files;
     }
 
     /** A working copy that Weir 0.1 stored lists no files, and gets those on the disk when it is frozen. */

@@ -8,6 +8,7 @@ import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
 import dev.weir.etl.file.Recipient;
 import dev.weir.etl.file.Tree;
+import dev.weir.etl.graph.Includes;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlainSecrets;
 import dev.weir.etl.graph.Validator;
@@ -22,6 +23,7 @@ import dev.weir.service.catalog.AppDescriptions;
 import dev.weir.service.catalog.Impact;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.runs.Launcher;
+import dev.weir.service.schedule.Backfills;
 import dev.weir.service.schedule.Digests;
 import dev.weir.service.schedule.Schedules;
 import java.io.IOException;
@@ -87,6 +89,9 @@ public record Deployer(Service service) {
         problems.requireNoErrors();
         Validator validator = service.validator(app.namespace(), Map.of(), candidate.trusted());
         Optional<PipelineFile> file = PipelineFile.read(Map.of(), validator.configuration(), found);
+        if (file.isPresent()) {
+            refusePlainSecretsInIncluded(new Includes(file.get(), validator, new Problems(text)), validator);
+        }
         Optional<Pipeline> pipeline = file.isEmpty()
                 ? Optional.empty()
                 : Optional.of(validator.validate(file.get(), found, Validator.Session.NONE));
@@ -115,6 +120,14 @@ public record Deployer(Service service) {
         }
         warnings.addAll(problems.warnings());
         return new Checked(candidate, text, file.orElseThrow().recipients(), description, warnings);
+    }
+
+    private static void refusePlainSecretsInIncluded(Includes includes, Validator validator) throws IOException {
+        for (PipelineText included : includes.texts()) {
+            Problems problems = new Problems(included);
+            PlainSecrets.of(included, validator.plugins()).ifPresent(plain -> plain.refuse(problems));
+            problems.requireNoErrors();
+        }
     }
 
     Deployed store(EntityId app, Checked checked, Precondition precondition, Caller caller) throws IOException {
@@ -225,6 +238,7 @@ public record Deployer(Service service) {
         new Drafts(service).delete(app, Precondition.NONE);
         new Schedules(service).remove(app, "");
         new Digests(service).follow(app, List.of());
+        new Backfills(service).deleteAll(app);
         new Launcher(service).stop(app, request -> request.trigger() != RunRequest.Trigger.FILE, true, caller.name());
         catalog().deleted(app);
         new AppFiles(service, app).deleteUnused(Instant.now());

@@ -47,6 +47,7 @@ public final class PipelineSchema {
         return object(top)
                 .with("$schema", "http://json-schema.org/draft-07/schema#")
                 .with("title", "A Weir pipeline")
+                .with("patternProperties", Map.of("^x-", Map.of()))
                 .with("required", List.of("stages"))
                 .with("definitions", Map.of("stage", stage.members()))
                 .members();
@@ -57,6 +58,7 @@ public final class PipelineSchema {
         Map<String, Object> properties = new LinkedHashMap<>(properties(plugin.configuration()));
         properties.put("type", Map.of("description", stage.doc()));
         properties.put("from", listOf(SINGLE));
+        properties.put("<<", Map.of());
         Stream.of("name", "dataset", "max").forEach(key -> properties.putIfAbsent(key, SINGLE));
         Set<String> given = new HashSet<>();
         if (plugin instanceof Connects connects) {

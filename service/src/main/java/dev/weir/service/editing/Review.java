@@ -32,7 +32,7 @@ public record Review(List<Problems.Finding> problems, List<PlannedStage> stages)
     public static Review of(Service service, Validator validator, PipelineText text, Optional<EntityId> app)
             throws IOException {
         Problems problems = new Problems(text);
-        Optional<PipelineFile> file = PipelineFile.read(validator.parameters(), validator.configuration(), problems);
+        Optional<PipelineFile> file = validator.read(problems);
         if (file.isEmpty()) {
             return new Review(problems.findings(), List.of());
         }

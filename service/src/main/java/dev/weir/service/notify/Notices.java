@@ -4,10 +4,12 @@ import dev.weir.api.plugin.Name;
 import dev.weir.etl.file.Durations;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.Document;
+import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,27 +19,63 @@ import java.util.function.Consumer;
 public record Notices(List<Recipient> recipients, Mailer mailer, KafkaNotices kafka) {
     /** @param failures takes the reason for each that could not be sent */
     public void send(RunRecord run, Consumer<String> failures) {
+        if (!recipients.isEmpty()) {
+            send(
+                    new Notice(
+                            Recipient.Status.valueOf(run.status().name()),
+                            run.request().app(),
+                            headline(run),
+                            body(run),
+                            run.report()),
+                    failures);
+        }
+    }
+
+    /** @param instance empty for the app's own schedule */
+    public void sendLate(EntityId app, String instance, String message, Consumer<String> failures) {
+        Document members = new Document()
+                .with("app", app.name())
+                .with("status", Recipient.Status.LATE.name())
+                .with("message", message);
+        send(
+                new Notice(
+                        Recipient.Status.LATE,
+                        app,
+                        subject(app, instance) + " is late",
+                        message + "\n\nNamespace: " + app.namespace() + "\n",
+                        (instance.isEmpty() ? members : members.with("instance", instance)).members()),
+                failures);
+    }
+
+    private static String subject(EntityId app, String instance) {
+        return "Weir: " + app.name() + (instance.isEmpty() ? "" : " (" + instance + ")");
+    }
+
+    private record Notice(
+            Recipient.Status status, EntityId app, String headline, String body, Map<String, Object> members) {}
+
+    private void send(Notice notice, Consumer<String> failures) {
         for (Recipient recipient : recipients) {
-            if (!recipient.hearsOf(Recipient.Status.valueOf(run.status().name()))) {
+            if (!recipient.hearsOf(notice.status())) {
                 continue;
             }
             try {
                 if (!recipient.email().isEmpty()) {
-                    mailer.send(recipient.email().stream().map(Name::text).toList(), headline(run), body(run));
+                    mailer.send(recipient.email().stream().map(Name::text).toList(), notice.headline(), notice.body());
                 }
             } catch (IOException | RuntimeException e) {
                 failures.accept("Could not send the e-mail: " + e.getMessage() + ".");
             }
             try {
                 if (recipient.webhook().isPresent()) {
-                    new Webhook(recipient.webhook().get().text()).post(json(run));
+                    new Webhook(recipient.webhook().get().text()).post(json(notice));
                 }
             } catch (IOException | RuntimeException e) {
                 failures.accept("Could not call the webhook: " + e.getMessage() + ".");
             }
             try {
                 if (recipient.kafka().isPresent()) {
-                    kafka.send(recipient.kafka().get(), run.request().app(), json(run));
+                    kafka.send(recipient.kafka().get(), notice.app(), json(notice));
                 }
             } catch (IOException | RuntimeException e) {
                 failures.accept("Could not tell Kafka. Weir " + e.getMessage());
@@ -45,19 +83,19 @@ public record Notices(List<Recipient> recipients, Mailer mailer, KafkaNotices ka
         }
     }
 
-    private static Map<String, Object> json(RunRecord run) {
+    private static Map<String, Object> json(Notice notice) {
         // Chat services show this member, and would take a name in angle brackets for a link or a mention.
-        String text = headline(run).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-        return new Document(run.report())
-                .with("namespace", run.namespace())
+        String text =
+                notice.headline().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        return new Document(new LinkedHashMap<>(notice.members()))
+                .with("namespace", notice.app().namespace())
                 .with("text", text)
                 .members();
     }
 
     private static String headline(RunRecord run) {
         RunRequest request = run.request();
-        return "Weir: " + request.app().name() + (request.instance().isEmpty() ? "" : " (" + request.instance() + ")")
-                + " "
+        return subject(request.app(), request.instance()) + " "
                 + switch (run.status()) {
                     case SUCCEEDED -> "succeeded";
                     case FAILED -> "failed";

@@ -82,6 +82,7 @@ record AccessRoutes(Service service) {
                                 .toList())
                 .with("retention", Durations.show(namespace.retention()))
                 .with("runAs", namespace.runAs())
+                .with("params", namespace.params())
                 .members();
     }
 
@@ -94,7 +95,7 @@ record AccessRoutes(Service service) {
     }
 
     private Reply putNamespace(Request request) throws IOException {
-        Body body = request.object().only("name", "description", "folders", "retention", "runAs");
+        Body body = request.object().only("name", "description", "folders", "retention", "runAs", "params");
         Optional<Duration> retention = Durations.parse(body.text("retention")).filter(time -> !time.isZero());
         if (body.has("retention") && retention.isEmpty()) {
             throw new HttpException(400, "\"retention\" needs " + Durations.RULE + ".");
@@ -104,7 +105,8 @@ record AccessRoutes(Service service) {
                         request.namespace(),
                         body.has("folders") ? Optional.of(body.list("folders")) : Optional.empty(),
                         retention,
-                        body.has("runAs") ? Optional.of(body.text("runAs")) : Optional.empty());
+                        body.has("runAs") ? Optional.of(body.text("runAs")) : Optional.empty(),
+                        body.has("params") ? Optional.of(body.texts("params")) : Optional.empty());
         Reply reply = Reply.ok(describe(request.namespace()));
         return reply.auditedAs(reply.json().toString());
     }

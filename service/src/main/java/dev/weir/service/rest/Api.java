@@ -72,6 +72,7 @@ public final class Api {
         routes.addAll(new AppRoutes(service).routes());
         routes.addAll(new InstanceRoutes(service).routes());
         routes.addAll(new RunRoutes(service).routes());
+        routes.addAll(new BackfillRoutes(service).routes());
     }
 
     /** Each route, as its method and its template. */

@@ -4,7 +4,10 @@ import dev.weir.api.Threads;
 import dev.weir.service.Service;
 import dev.weir.service.runs.Dispatcher;
 import dev.weir.service.runs.Reaper;
+import dev.weir.service.schedule.Backfills;
+import dev.weir.service.schedule.Deadlines;
 import dev.weir.service.schedule.Digests;
+import dev.weir.service.schedule.FileWatch;
 import dev.weir.service.schedule.Schedules;
 import java.io.Closeable;
 import java.io.IOException;
@@ -25,7 +28,7 @@ final class Chores implements Closeable {
     private static final String DISPATCH = "start the runs that wait";
     private static final Duration OFTEN = Duration.ofMillis(250);
 
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(5, Threads.named("weir-chores"));
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(8, Threads.named("weir-chores"));
     private final Set<String> failing = ConcurrentHashMap.newKeySet();
     private volatile Instant lastFailure = Instant.EPOCH;
 
@@ -37,6 +40,10 @@ final class Chores implements Closeable {
         Duration lease = Reaper.lease(service);
         repeat(DISPATCH, OFTEN, dispatcher::dispatch);
         repeat("fire the schedules", OFTEN, new Schedules(service)::tick);
+        repeat("go on with backfills", OFTEN, new Backfills(service)::tick);
+        FileWatch files = new FileWatch(service);
+        repeat("look for files", files.period(), files::tick);
+        repeat("check the deadlines", Duration.ofSeconds(1), new Deadlines(service)::tick);
         repeat("send statistics", Duration.ofSeconds(1), new Digests(service)::tick);
         repeat("trim the history", Duration.ofSeconds(30), service.retention()::sweep);
         repeat("clear up after dead runs", Duration.ofSeconds(1), () -> {

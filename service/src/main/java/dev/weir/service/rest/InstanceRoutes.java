@@ -92,9 +92,18 @@ record InstanceRoutes(Service service) {
     }
 
     private Reply setSchedule(Request request) throws IOException {
-        Body body = request.object().only("cron", "zone", "every", "datasets", "params");
+        Body body = request.object()
+                .only("cron", "zone", "every", "datasets", "all", "files", "catchUp", "deadline", "params");
         Schedule schedule = new Schedule(
-                body.text("cron"), body.text("zone"), body.text("every"), body.list("datasets"), body.texts("params"));
+                body.text("cron"),
+                body.text("zone"),
+                body.text("every"),
+                body.list("datasets"),
+                body.flag("all"),
+                body.text("files"),
+                body.flag("catchUp"),
+                body.text("deadline"),
+                body.texts("params"));
         List<String> warnings =
                 new Schedules(service).put(request.app(), instance(request), schedule, request.caller());
         Document json = new Document(find(request));

@@ -18,6 +18,7 @@ import dev.weir.service.history.RunStatus;
 import dev.weir.service.store.Refusal;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +33,23 @@ public record Launcher(Service service) {
     private static final int MAX_OPEN = 1000;
 
     /** A run that has not been made yet, with its pipeline as it was when it was asked for. */
-    public record Launch(RunRequest request, PipelineText text) {}
+    public record Launch(RunRequest request, PipelineText text) {
+        /** The same as a later day of a backfill, which keeps the rejects of the days before. */
+        public Launch following(LocalDate day) {
+            return new Launch(
+                    new RunRequest(
+                            request.app(),
+                            request.instance(),
+                            request.params(),
+                            request.version(),
+                            request.user(),
+                            request.trigger(),
+                            request.trusted(),
+                            request.actor(),
+                            new RunOptions(true, request.options().again(), Optional.of(day))),
+                    text);
+        }
+    }
 
     /**
      * Who asks for a run, and with what.
@@ -59,7 +76,13 @@ public record Launcher(Service service) {
         WorkingCopy copy = service.apps().get(app);
         Instance instance =
                 order.instance().isEmpty() ? new Instance(Map.of(), true, "") : copy.instance(order.instance());
-        Map<String, String> params = new LinkedHashMap<>(instance.params());
+        Map<String, String> params =
+                new LinkedHashMap<>(service.namespaces().get(app.namespace()).params());
+        if (!params.isEmpty()) {
+            params.keySet().retainAll(Templates.defaults(copy.text()).keySet());
+            new Templates(service).requireStorable(app, copy.text(), params);
+        }
+        params.putAll(instance.params());
         params.putAll(order.params());
         // A parameter can lead a pipeline to any file, so whoever gives one is among its authors.
         boolean orderIsTrusted = order.trusted()

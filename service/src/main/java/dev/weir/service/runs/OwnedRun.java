@@ -117,7 +117,9 @@ public final class OwnedRun {
 
     /** Whether it is one batch after another. Resuming a stream only finishes its last batch. */
     boolean isStream() {
-        return trigger.isPresent() && resumed.isEmpty();
+        return trigger.isPresent()
+                && resumed.isEmpty()
+                && !validator.parameters().containsKey(Parameters.REPLAY);
     }
 
     /** Has each of a stream's batches wait for one of these. */

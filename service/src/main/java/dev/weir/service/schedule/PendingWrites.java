@@ -64,7 +64,7 @@ record PendingWrites(Service service, EntityId app) {
     }
 
     /** The waiting writes to one dataset, without those that the app itself led to. */
-    private List<WriteLog.Entry> backlog(String dataset, Map<String, Long> handled) throws IOException {
+    List<WriteLog.Entry> backlog(String dataset, Map<String, Long> handled) throws IOException {
         List<WriteLog.Entry> backlog = new ArrayList<>();
         for (WriteLog.Entry entry : service.catalogs()
                 .get()

@@ -13,42 +13,83 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * When an app or an instance runs: by one of cron, an interval, and writes to datasets. The others are empty.
+ * When an app or an instance runs: by one of cron, an interval, writes to datasets, and files that arrive. The others are empty.
  *
- * @param zone the one that a cron expression is read in
+ * @param zone the one that a cron expression and a deadline are read in
+ * @param all whether it waits until each of the datasets has been written for one logical time
+ * @param files a path or a glob. With cron or an interval, each tick waits until something is there
+ * @param catchUp whether each missed tick gets a run, and not only the last
+ * @param deadline a time of day or a cron expression, at which a run that has not come or not ended is told of
  */
-public record Schedule(String cron, String zone, String every, List<String> datasets, Map<String, String> params) {
+public record Schedule(
+        String cron,
+        String zone,
+        String every,
+        List<String> datasets,
+        boolean all,
+        String files,
+        boolean catchUp,
+        String deadline,
+        Map<String, String> params) {
     private static final int MAX_DATASETS = 100;
     private static final int MAX_CRON_CHARACTERS = 500;
 
     /** @throws UserException if it is wrong */
     public Schedule {
-        if (Stream.of(cron.isEmpty(), every.isEmpty(), datasets.isEmpty())
+        boolean byClock = !cron.isEmpty() || !every.isEmpty();
+        if (Stream.of(cron.isEmpty(), every.isEmpty(), datasets.isEmpty(), files.isEmpty() || byClock)
                         .filter(empty -> !empty)
                         .count()
                 != 1) {
-            throw new UserException("A schedule has one of cron, every and datasets.");
+            throw new UserException(
+                    "A schedule has one of cron, every and datasets, or else files. Files can also go with cron or every.");
         } else if (!every.isEmpty()
                 && Durations.parse(every).filter(step -> step.toSeconds() >= 1).isEmpty()) {
             throw new UserException("\"every\" needs " + Durations.RULE + ", and at least 1s.");
-        } else if (!zone.isEmpty() && cron.isEmpty()) {
-            throw new UserException("Only a cron schedule has a zone.");
+        } else if (!zone.isEmpty() && cron.isEmpty() && deadline.isEmpty()) {
+            throw new UserException("Only a cron schedule, or one with a deadline, has a zone.");
+        } else if ((all && datasets.isEmpty()) || (catchUp && !byClock)) {
+            throw new UserException(
+                    "Only a schedule of datasets can wait for all of them, and only one of cron or every has ticks to catch up.");
         } else if (datasets.size() > MAX_DATASETS
                 || !datasets.stream().allMatch(Names::isValid)
-                || cron.length() > MAX_CRON_CHARACTERS) {
+                || cron.length() > MAX_CRON_CHARACTERS
+                || deadline.length() > MAX_CRON_CHARACTERS) {
             throw new UserException("A schedule has at most " + MAX_DATASETS + " names of datasets, or "
                     + MAX_CRON_CHARACTERS + " characters of cron.");
         }
     }
 
+    boolean isByClock() {
+        return !cron.isEmpty() || !every.isEmpty();
+    }
+
+    boolean needsZone() {
+        return zone.isEmpty() && !(cron.isEmpty() && deadline.isEmpty());
+    }
+
+    Schedule with(String otherZone, Map<String, String> otherParams) {
+        return new Schedule(cron, otherZone, every, datasets, all, files, catchUp, deadline, otherParams);
+    }
+
     /** @param set when it was set, from which an interval counts */
     Timetable timetable(Instant set) {
+        return !cron.isEmpty()
+                ? new Cron(cron, zoneId())
+                : !every.isEmpty()
+                        ? new Timetable.Every(Durations.parse(every).orElseThrow(), set)
+                        : time -> Optional.empty();
+    }
+
+    Timetable deadlines() {
+        return deadline.isEmpty()
+                ? time -> Optional.empty()
+                : new Cron(deadline.replaceFirst("^0?([0-9]{1,2}):0?([0-9]{1,2})$", "$2 $1 * * *"), zoneId());
+    }
+
+    private ZoneId zoneId() {
         try {
-            return !cron.isEmpty()
-                    ? new Cron(cron, ZoneId.of(zone))
-                    : !every.isEmpty()
-                            ? new Timetable.Every(Durations.parse(every).orElseThrow(), set)
-                            : time -> Optional.empty();
+            return ZoneId.of(zone);
         } catch (DateTimeException e) {
             throw new UserException("\"" + zone + "\" is no time zone. Write one such as Europe/Paris.", e);
         }
@@ -61,8 +102,12 @@ public record Schedule(String cron, String zone, String every, List<String> data
                 .with("zone", zone)
                 .with("every", every)
                 .with("datasets", datasets)
+                .with("all", all)
+                .with("files", files)
+                .with("catchUp", catchUp)
+                .with("deadline", deadline)
                 .with("params", params);
-        json.members().values().removeIf(List.of("", List.of(), Map.of())::contains);
+        json.members().values().removeIf(List.of("", List.of(), Map.of(), false)::contains);
         return json;
     }
 
@@ -72,6 +117,10 @@ public record Schedule(String cron, String zone, String every, List<String> data
                 json.text("zone"),
                 json.text("every"),
                 json.has("datasets") ? json.get("datasets") : List.of(),
+                json.flag("all"),
+                json.text("files"),
+                json.flag("catchUp"),
+                json.text("deadline"),
                 json.has("params") ? json.get("params") : Map.of());
     }
 
@@ -79,6 +128,10 @@ public record Schedule(String cron, String zone, String every, List<String> data
     public String toString() {
         return !cron.isEmpty()
                 ? cron + " " + zone
-                : !every.isEmpty() ? "every " + every : "after " + String.join(", ", datasets);
+                : !every.isEmpty()
+                        ? "every " + every
+                        : !files.isEmpty()
+                                ? "when files arrive"
+                                : "after " + String.join(all ? " and " : ", ", datasets);
     }
 }

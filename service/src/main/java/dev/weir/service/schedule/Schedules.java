@@ -1,5 +1,6 @@
 package dev.weir.service.schedule;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
@@ -10,6 +11,7 @@ import dev.weir.api.value.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
 import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.Catalog;
@@ -27,6 +29,7 @@ import dev.weir.service.history.RunStatus;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -40,6 +43,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,22 +57,31 @@ import org.slf4j.LoggerFactory;
  * handled               for each of its datasets, the number of the last write that it has dealt with
  * run                   its last run, until whose end it does not fire
  * writes, causes        the writes that started that run, and the apps whose runs led to them
+ * gathered            with `all`, the writes that wait for those of the other datasets. See {@link WriteSets}
+ * listing, arrived,
+ * taken, ready        see {@link FileWatch}
+ * deadlineAt, fired   the next deadline, and whether a run has been started since the last
  * owed                  that run's time and the time of its tick, from the claim of the tick until the run has been stored
  * seen                  only in a row of version 0.1: the run that last wrote each of its datasets
  * </pre>
  */
 public record Schedules(Service service) {
     private static final Logger LOG = LoggerFactory.getLogger(Schedules.class);
-    private static final String SCHEDULE = "schedule";
-    private static final String NEXT = "next";
-    private static final String RUN = "run";
-    private static final String OWED = "owed";
+    static final String SCHEDULE = "schedule";
+    static final String NEXT = "next";
+    static final String RUN = "run";
+    static final String OWED = "owed";
     private static final String CAUSES = "causes";
     private static final String WRITES = "writes";
     private static final String HANDLED = "handled";
     private static final String SEEN = "seen";
+    private static final String GATHERED = "gathered";
+    static final String FIRED = "fired";
+    private static final Pattern USES_TIME =
+            Pattern.compile("(?i)\\$\\{run:time|\\bcurrent_timestamp\\b|\\bnow\\s*\\(");
+    private static final Pattern USES_DATE = Pattern.compile("(?i)\\$\\{run:date|\\bcurrent_date\\b|\\btoday\\s*\\(");
 
-    private static List<String> key(EntityId app, String instance) {
+    static List<String> key(EntityId app, String instance) {
         return List.of(SCHEDULE, app.namespace(), app.name(), instance);
     }
 
@@ -95,16 +108,17 @@ public record Schedules(Service service) {
                 throw new UserException("The parameter \"" + name + "\" has no default, so the schedule must set it.");
             }
         });
-        Schedule schedule = new Schedule(
-                given.cron(),
-                given.cron().isEmpty() || !given.zone().isEmpty() ? given.zone() : zone(launch),
-                given.every(),
-                given.datasets(),
-                params);
+        Schedule schedule = given.with(given.needsZone() ? zone(launch) : given.zone(), params);
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         Optional<Instant> next = schedule.timetable(now).after(now);
-        if (next.isEmpty() && schedule.datasets().isEmpty()) {
-            throw new UserException("\"" + schedule.cron() + "\" never comes.");
+        Optional<Instant> deadline = schedule.deadlines().after(now);
+        if ((next.isEmpty() && schedule.isByClock())
+                || (deadline.isEmpty() && !schedule.deadline().isEmpty())) {
+            throw new UserException(
+                    "\"" + (next.isEmpty() && schedule.isByClock() ? schedule.cron() : schedule.deadline())
+                            + "\" never comes.");
+        } else if (!schedule.files().isEmpty()) {
+            new FileWatch(service).pathOf(schedule, launch, caller.administrator(), now);
         }
         Map<String, Long> handled = new HashMap<>();
         List<String> warnings = new ArrayList<>();
@@ -122,9 +136,10 @@ public record Schedules(Service service) {
                     .orElseGet(() -> {
                         Document fresh = schedule.toDocument().with("set", now.toEpochMilli());
                         setNext(fresh, next);
+                        deadline.ifPresent(time -> fresh.with(Deadlines.DUE, time.toEpochMilli()));
                         Map<String, Long> kept = new HashMap<>(handled);
                         present.ifPresent(had -> {
-                            Stream.of(RUN, OWED, WRITES, CAUSES)
+                            Stream.of(RUN, OWED, WRITES, CAUSES, GATHERED, FIRED)
                                     .filter(had::has)
                                     .forEach(name -> fresh.with(name, had.get(name)));
                             // Writes that are waiting go on waiting, if their dataset is still in the schedule.
@@ -139,7 +154,7 @@ public record Schedules(Service service) {
         return warnings;
     }
 
-    private String zone(Launcher.Launch launch) throws IOException {
+    String zone(Launcher.Launch launch) throws IOException {
         RunRequest request = launch.request();
         return PipelineFile.read(
                         request.params(),
@@ -160,6 +175,9 @@ public record Schedules(Service service) {
     public Optional<Map<String, Object>> find(EntityId app, String instance) throws IOException {
         return service.definitions().get(key(app, instance)).map(row -> {
             Document json = Schedule.of(row).toDocument().with("user", row.text("user"));
+            if (Schedule.of(row).all() && !gathered(row).isEmpty()) {
+                json.with("waiting", WriteSets.missing(Schedule.of(row).datasets(), gathered(row)));
+            }
             return (row.has(NEXT) ? json.with(NEXT, Instant.ofEpochMilli(row.number(NEXT))) : json).members();
         });
     }
@@ -185,7 +203,10 @@ public record Schedules(Service service) {
             EntityId app = EntityId.app(row.key().get(1), row.key().get(2));
             try {
                 Document present = row.value();
-                if (present.has(OWED) || !Schedule.of(present).datasets().isEmpty() || isDue(present, Instant.now())) {
+                if (present.has(OWED)
+                        || !Schedule.of(present).datasets().isEmpty()
+                        || FileWatch.hasNews(present)
+                        || isDue(present, Instant.now())) {
                     Optional<Document> claimed = service.definitions()
                             .update(
                                     row.key(),
@@ -202,12 +223,16 @@ public record Schedules(Service service) {
         }
     }
 
-    private static boolean isDue(Document row, Instant now) {
+    static boolean isDue(Document row, Instant now) {
         return row.has(NEXT) && row.number(NEXT) <= now.toEpochMilli();
     }
 
     private static Map<String, Long> handled(Document row) {
         return row.has(HANDLED) ? new HashMap<>(row.<Map<String, Long>>get(HANDLED)) : new HashMap<>();
+    }
+
+    private static Map<String, Map<String, Map<String, Object>>> gathered(Document row) {
+        return row.has(GATHERED) ? row.get(GATHERED) : Map.of();
     }
 
     private static List<WriteLog.Write> writes(EntityId app, Document row) {
@@ -236,38 +261,65 @@ public record Schedules(Service service) {
     /** Gives the row the id of a new run, if one is due and its last run has ended. */
     private Document claim(EntityId app, String instance, Document row) throws IOException {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        boolean free = !row.has(OWED)
-                && service.runs()
-                        .find(app.namespace(), row.text(RUN))
-                        .map(run -> run.status().hasEnded())
-                        .orElse(true);
+        boolean free = isFree(app, row);
         if (free && !Schedule.of(row).datasets().isEmpty()) {
             claimWrites(app, instance, row, now);
         } else if (free && isDue(row, now)) {
             claimTick(row, now);
+        } else if (free && FileWatch.hasNews(row)) {
+            FileWatch.take(row);
+            row.members().keySet().removeAll(List.of(WRITES, CAUSES));
+            owe(row, now, now);
         }
         return row;
     }
 
-    private static void claimTick(Document row, Instant now) {
-        Timetable timetable = Schedule.of(row).timetable(Instant.ofEpochMilli(row.number("set")));
+    /** Whether the schedule's last run has ended. */
+    boolean isFree(EntityId app, Document row) throws IOException {
+        return !row.has(OWED)
+                && service.runs()
+                        .find(app.namespace(), row.text(RUN))
+                        .map(run -> run.status().hasEnded())
+                        .orElse(true);
+    }
+
+    /** The tick that the next run is for, if one has come. */
+    static Optional<Instant> dueTick(Document row, Instant now) {
+        Timetable timetable = timetableOf(row);
         // Version 0.1 read some cron expressions differently, and may have stored a time that is not a tick.
-        timetable
+        return timetable
                 .after(Instant.ofEpochMilli(row.number(NEXT) - 1))
                 .filter(due -> !due.isAfter(now))
-                .ifPresent(due -> {
-                    owe(row, now, timetable.latest(due, now));
-                    row.members().keySet().removeAll(List.of(WRITES, CAUSES));
-                });
-        setNext(row, timetable.after(now));
+                .map(due -> Schedule.of(row).catchUp() ? due : timetable.latest(due, now));
+    }
+
+    private static Timetable timetableOf(Document row) {
+        return Schedule.of(row).timetable(Instant.ofEpochMilli(row.number("set")));
+    }
+
+    private static void claimTick(Document row, Instant now) {
+        Optional<Instant> tick = dueTick(row, now);
+        if (tick.isPresent() && !FileWatch.allows(row, tick.get())) {
+            return;
+        } else if (tick.isPresent()) {
+            owe(row, now, tick.get());
+            row.members().keySet().removeAll(List.of(WRITES, CAUSES));
+        }
+        setNext(row, timetableOf(row).after(tick.orElse(now)));
     }
 
     private void claimWrites(EntityId app, String instance, Document row, Instant now) throws IOException {
         PendingWrites pending = new PendingWrites(service, app);
         Map<String, Long> handled = handled(row);
-        List<WriteLog.Write> writes = row.has(SEEN)
-                ? pending.fromBeforeTheLog(row.get(SEEN), row.has(NEXT))
-                : pending.take(Schedule.of(row).datasets(), handled, () -> timeView(app, instance, row));
+        WriteSets sets = new WriteSets(app, gathered(row));
+        List<WriteLog.Write> writes = Schedule.of(row).all()
+                ? sets.take(pending, Schedule.of(row).datasets(), handled, () -> timeView(app, instance, row, true))
+                : row.has(SEEN)
+                        ? pending.fromBeforeTheLog(row.get(SEEN), row.has(NEXT))
+                        : pending.take(Schedule.of(row).datasets(), handled, () -> timeView(app, instance, row, false));
+        if (Schedule.of(row).all()) {
+            row.with(GATHERED, sets.gathered());
+        }
         row.with(HANDLED, handled).members().keySet().removeAll(List.of(SEEN, NEXT));
         if (!writes.isEmpty()) {
             Set<String> causes = new LinkedHashSet<>();
@@ -285,24 +337,44 @@ public record Schedules(Service service) {
     }
 
     private static void owe(Document row, Instant now, Instant tick) {
-        row.with(RUN, RunIds.at(now)).with(OWED, List.of(now.toEpochMilli(), tick.toEpochMilli()));
+        row.with(FIRED, true).with(RUN, RunIds.at(now)).with(OWED, List.of(now.toEpochMilli(), tick.toEpochMilli()));
     }
 
-    /** What the app's pipeline uses of a logical time: all of it, its date, or nothing. */
-    private Function<String, Object> timeView(EntityId app, String instance, Document row) throws IOException {
+    /**
+     * What the app's pipeline uses of a logical time: all of it, its date, or nothing.
+     *
+     * @param atLeastDate whether to give the date for a pipeline that uses nothing
+     */
+    private Function<String, Object> timeView(EntityId app, String instance, Document row, boolean atLeastDate)
+            throws IOException {
         Launcher.Launch launch = prepare(app, instance, row, Schedule.of(row).params());
-        String text = launch.text().text();
-        if (text.contains("${" + Parameters.TIME + "}")) {
-            return time -> time;
-        } else if (!text.contains("${run:date}")) {
-            return time -> "";
-        }
+        String text = allText(app, launch.text());
         ZoneId zone = ZoneId.of(zone(launch));
-        return time -> LocalDate.ofInstant(
-                (Instant) requireNonNull(Casts.ROUNDING.cast(Text.of(time), Type.TIMESTAMPTZ, zone)), zone);
+        Function<String, Instant> instant =
+                time -> (Instant) requireNonNull(Casts.ROUNDING.cast(Text.of(time), Type.TIMESTAMPTZ, zone));
+        if (USES_TIME.matcher(text).find()) {
+            return instant::apply;
+        }
+        return atLeastDate || USES_DATE.matcher(text).find()
+                ? time -> LocalDate.ofInstant(instant.apply(time), zone)
+                : time -> "";
     }
 
-    private Launcher.Launch prepare(EntityId app, String instance, Document row, Map<String, String> params)
+    /** A pipeline's text, with that of the files of stages and of SQL that it carries. */
+    private String allText(EntityId app, PipelineText pipeline) throws IOException {
+        StringBuilder text = new StringBuilder(pipeline.text());
+        for (Map.Entry<String, String> file : pipeline.files().entrySet()) {
+            if (!file.getKey().matches("(?i).*\\.(py|pmml|xml)")
+                    && !file.getValue().equals(PipelineText.MISSING_FILE)) {
+                Optional<java.nio.file.Path> copy =
+                        service.storedFiles(app.namespace()).localCopy(file.getValue(), file.getKey());
+                text.append(copy.isEmpty() ? "" : new String(Files.readAllBytes(copy.get()), UTF_8));
+            }
+        }
+        return text.toString();
+    }
+
+    Launcher.Launch prepare(EntityId app, String instance, Document row, Map<String, String> params)
             throws IOException {
         return new Launcher(service)
                 .prepare(

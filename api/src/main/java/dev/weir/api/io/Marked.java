@@ -1,0 +1,15 @@
+package dev.weir.api.io;
+
+import dev.weir.api.plugin.Operator;
+
+/** An operator that keeps something from one run to the next in a small file, which is published with the run's outputs. */
+public interface Marked extends Operator {
+    /** The file's path. Two runs never hold it at once. */
+    String markPath();
+
+    /** What the file held when the stage was planned, or empty if there was none. */
+    String markBefore();
+
+    /** Called in the driver once every job has succeeded. What the file will hold. */
+    String markAfter();
+}

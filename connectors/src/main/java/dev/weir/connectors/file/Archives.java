@@ -1,0 +1,59 @@
+package dev.weir.connectors.file;
+
+import dev.weir.api.UserException;
+import dev.weir.api.io.FileSystems;
+import dev.weir.api.io.Globs;
+import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.text.ZipDirectory;
+import dev.weir.connectors.text.ZipEntryLocation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
+
+/** Puts the files in zip archives in the place of the archives. */
+final class Archives {
+    private Archives() {}
+
+    static boolean isArchive(String name) {
+        return name.toLowerCase(Locale.ROOT).endsWith(".zip");
+    }
+
+    /** @param entries a glob for the last names of the files to read */
+    static List<InputFile> expand(List<InputFile> files, Optional<String> entries, Configuration configuration)
+            throws IOException {
+        PathFilter wanted = Globs.filter(entries.orElse("*"));
+        List<InputFile> expanded = new ArrayList<>();
+        for (InputFile file : files) {
+            if (!isArchive(file.name())) {
+                expanded.add(file);
+                continue;
+            }
+            List<ZipEntryLocation> visible = ZipDirectory.of(file, configuration).values().stream()
+                    .filter(entry -> !isHidden(entry.name()))
+                    .toList();
+            List<InputFile> chosen = visible.stream()
+                    .filter(entry -> wanted.accept(FileSystems.child(new Path("/"), entry.name())))
+                    .map(InputFile::of)
+                    .toList();
+            if (chosen.isEmpty() && !visible.isEmpty()) {
+                throw new UserException(
+                        "finds nothing in " + file.shown() + " that `entries` matches. Its first file is "
+                                + visible.get(0).name() + ".");
+            }
+            expanded.addAll(chosen);
+        }
+        return expanded;
+    }
+
+    /** As in a folder, with what macOS and Windows leave there. */
+    private static boolean isHidden(String name) {
+        return Stream.of(name.split("[/\\\\]", -1))
+                .anyMatch(part -> part.matches("(?is)[._].*|thumbs\\.db|desktop\\.ini") && !part.equals("."));
+    }
+}

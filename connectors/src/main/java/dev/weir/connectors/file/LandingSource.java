@@ -1,0 +1,47 @@
+package dev.weir.connectors.file;
+
+import dev.weir.api.io.Incremental;
+import dev.weir.api.io.Source;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** Reads the files that a mark does not have yet. */
+final class LandingSource extends ForwardingSource implements Incremental {
+    private static final long serialVersionUID = 1;
+
+    private final transient LoadedFiles mark;
+    private final boolean hasNewFiles;
+
+    /** @param inner reads the new files. If there are none, it is there only to say what the fields are */
+    LandingSource(Source inner, LoadedFiles mark, boolean hasNewFiles) {
+        super(inner);
+        this.mark = mark;
+        this.hasNewFiles = hasNewFiles;
+    }
+
+    @Override
+    public long bytes() {
+        return hasNewFiles ? inner.bytes() : 0;
+    }
+
+    @Override
+    public List<Split> splits(long splitBytes, Configuration configuration) throws IOException {
+        return hasNewFiles ? inner.splits(splitBytes, configuration) : List.of();
+    }
+
+    @Override
+    public String markPath() {
+        return mark.path();
+    }
+
+    @Override
+    public String markBefore() {
+        return mark.before();
+    }
+
+    @Override
+    public String markAfter() {
+        return mark.after();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.weir.connectors.file;
+
+import dev.weir.api.UserException;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * The path {@code -}. Tasks may run elsewhere and more than once, so the command keeps its standard input in a file before the run, and
+ * prints a file once the run has published it. It names those files in the configuration.
+ */
+public final class StandardStreams {
+    public static final String PATH = "-";
+    public static final String INPUT = "weir.standard-input";
+    public static final String OUTPUT = "weir.standard-output";
+
+    private StandardStreams() {}
+
+    /** The path of the file that stands for a stream, or any other path as it is. */
+    static String resolve(String path, String stream, Configuration configuration) {
+        if (!path.equals(PATH)) {
+            return path;
+        }
+        String file = configuration.getRaw(stream);
+        if (file == null) {
+            throw new UserException(
+                    "has the path \"-\", and only a pipeline file that is given to a command has a standard "
+                            + (stream.equals(INPUT) ? "input." : "output."));
+        }
+        return file;
+    }
+}

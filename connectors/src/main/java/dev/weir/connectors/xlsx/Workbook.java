@@ -1,0 +1,160 @@
+package dev.weir.connectors.xlsx;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.api.UserException;
+import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.text.ZipDirectory;
+import dev.weir.connectors.text.ZipEntryLocation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+
+/** The parts of one workbook that say what its sheets are, and what their numbers mean. */
+final class Workbook {
+    private final InputFile file;
+    private final Configuration configuration;
+    private final Map<String, ZipEntryLocation> parts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final List<Sheet> sheets = new ArrayList<>();
+    private final List<Link> links;
+    private boolean countsFrom1904;
+
+    private record Sheet(String name, boolean isHidden, String part) {}
+
+    /** A reference from one part to another. */
+    private record Link(String id, String type, String part) {}
+
+    Workbook(InputFile file, Configuration configuration) throws IOException {
+        this.file = file;
+        this.configuration = configuration;
+        parts.putAll(ZipDirectory.of(file, configuration));
+        String main = find(linksOf(""), "officeDocument").orElse("xl/workbook.xml");
+        this.links = linksOf(main);
+        try (XmlPart xml = open(main)) {
+            while (xml.nextWithin(0)) {
+                if (xml.name().equals("workbookPr")) {
+                    countsFrom1904 |= xml.attribute("date1904").matches("1|true");
+                } else if (xml.name().equals("sheet")) {
+                    String id = xml.attribute("id");
+                    links.stream()
+                            .filter(link -> link.id().equals(id) && link.type().equals("worksheet"))
+                            .forEach(link -> sheets.add(new Sheet(
+                                    Escapes.remove(xml.attribute("name")),
+                                    xml.attribute("state").matches("hidden|veryHidden"),
+                                    link.part())));
+                }
+            }
+        }
+    }
+
+    private List<Link> linksOf(String part) throws IOException {
+        String folder = part.substring(0, part.lastIndexOf('/') + 1);
+        List<Link> found = new ArrayList<>();
+        try (XmlPart xml = open(folder + "_rels/" + part.substring(folder.length()) + ".rels")) {
+            while (xml.find("Relationship")) {
+                String target = xml.attribute("Target");
+                String path = org.apache.commons.io.FilenameUtils.normalize(
+                        target.startsWith("/") ? target.substring(1) : folder + target, true);
+                found.add(new Link(
+                        xml.attribute("Id"),
+                        xml.attribute("Type").replaceAll(".*/", ""),
+                        requireNonNullElse(path, target)));
+            }
+        }
+        return found;
+    }
+
+    private static Optional<String> find(List<Link> among, String type) {
+        return among.stream()
+                .filter(link -> link.type().equals(type))
+                .map(Link::part)
+                .findFirst();
+    }
+
+    private XmlPart open(String part) throws IOException {
+        ZipEntryLocation entry = parts.get(part);
+        if (entry == null) {
+            throw new UserException(
+                    "cannot read " + file.shown() + " as a workbook, since it lacks the part " + part + ".");
+        }
+        return new XmlPart(entry, configuration);
+    }
+
+    /** @param name empty for the only visible sheet that has values */
+    XmlPart sheet(String name) throws IOException {
+        List<Sheet> chosen = new ArrayList<>();
+        for (Sheet sheet : sheets) {
+            if (name.isEmpty()
+                    ? sheets.size() == 1 || (!sheet.isHidden() && hasValues(sheet))
+                    : sheet.name().equalsIgnoreCase(name)) {
+                chosen.add(sheet);
+            }
+        }
+        if (chosen.size() == 1) {
+            return open(chosen.get(0).part());
+        }
+        String names = (chosen.isEmpty() ? sheets : chosen)
+                .stream().map(sheet -> "\"" + sheet.name() + "\"").collect(Collectors.joining(", "));
+        throw new UserException(
+                name.isEmpty()
+                        ? "cannot tell which sheet of " + file.shown() + " to read. Set `sheet` to one of " + names
+                                + "."
+                        : "finds no sheet \"" + name + "\" in " + file.shown() + ", which has " + names + ".");
+    }
+
+    private boolean hasValues(Sheet sheet) throws IOException {
+        try (XmlPart xml = open(sheet.part())) {
+            while (xml.nextWithin(0)) {
+                if (xml.name().equals("v")
+                        || xml.name().equals("is")
+                        || xml.name().equals("f")) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    Optional<SharedStrings> strings() throws IOException {
+        Optional<String> part = find(links, "sharedStrings");
+        return part.isEmpty() ? Optional.empty() : Optional.of(new SharedStrings(open(part.get())));
+    }
+
+    /** The format of each style, by the number that a cell gives. */
+    List<NumberFormat> formats() throws IOException {
+        Optional<String> part = find(links, "styles");
+        if (part.isEmpty()) {
+            return List.of();
+        }
+        Map<String, NumberFormat> spelled = new HashMap<>();
+        List<NumberFormat> formats = new ArrayList<>();
+        try (XmlPart xml = open(part.get())) {
+            while (xml.nextWithin(0)) {
+                String list = xml.name();
+                for (int own = xml.depth(); own == 2 && xml.nextWithin(own); ) {
+                    String id = xml.attribute("numFmtId");
+                    if (list.equals("numFmts")) {
+                        spelled.put(id, NumberFormat.of(xml.attribute("formatCode")));
+                    } else if (list.equals("cellXfs") && xml.name().equals("xf")) {
+                        formats.add(spelled.getOrDefault(
+                                id,
+                                id.matches("[0-9]{1,3}")
+                                        ? NumberFormat.builtIn(Integer.parseInt(id))
+                                        : NumberFormat.GENERAL));
+                    }
+                }
+            }
+        }
+        return formats;
+    }
+
+    boolean countsFrom1904() {
+        return countsFrom1904;
+    }
+}

@@ -1,0 +1,177 @@
+package dev.weir.service.schedule;
+
+import dev.weir.api.UserException;
+import dev.weir.api.io.FileSystems;
+import dev.weir.api.io.Globs;
+import dev.weir.api.plugin.Location;
+import dev.weir.etl.file.Confinement;
+import dev.weir.etl.file.Parameters;
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.file.Problems;
+import dev.weir.etl.file.Tree;
+import dev.weir.etl.security.Identity;
+import dev.weir.metadata.entity.Document;
+import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.Service;
+import dev.weir.service.runs.Launcher;
+import dev.weir.service.store.Rows;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Looks for the files that schedules wait for, and notes in their rows what it finds:
+ *
+ * <pre>
+ * listing   a hash of the files as they were last seen
+ * arrived   that hash, once it has been seen twice and so no file is still growing
+ * taken     the last such hash that a run was started for
+ * ready     for a schedule by the clock, the tick whose files have arrived
+ * </pre>
+ */
+public record FileWatch(Service service) {
+    /** How long a server waits between two looks. */
+    public static final String PERIOD = "weir.schedule.poll";
+
+    private static final Logger LOG = LoggerFactory.getLogger(FileWatch.class);
+    private static final String LISTING = "listing";
+    private static final String ARRIVED = "arrived";
+    private static final String TAKEN = "taken";
+    private static final String READY = "ready";
+
+    public Duration period() {
+        return Duration.ofMillis(
+                Math.max(1, service.configuration().getTimeDuration(PERIOD, 5000, TimeUnit.MILLISECONDS)));
+    }
+
+    static boolean hasNews(Document row) {
+        return !row.text(ARRIVED).equals(row.text(TAKEN));
+    }
+
+    static void take(Document row) {
+        row.with(TAKEN, row.text(ARRIVED));
+    }
+
+    /** Whether a tick has the files that it waits for, if it waits for any. */
+    static boolean allows(Document row, Instant tick) {
+        return Schedule.of(row).files().isEmpty() || row.number(READY) == tick.toEpochMilli();
+    }
+
+    /** Looks once for each schedule. Other servers may be at it too. */
+    public void tick() throws IOException {
+        for (Rows.Row row : service.definitions().scan(List.of(Schedules.SCHEDULE))) {
+            Schedule schedule = Schedule.of(row.value());
+            Instant now = Instant.now();
+            Optional<Instant> time = schedule.files().isEmpty()
+                    ? Optional.empty()
+                    : schedule.isByClock() ? Schedules.dueTick(row.value(), now) : Optional.of(now);
+            try {
+                if (time.isPresent()) {
+                    look(row, schedule, time.get());
+                }
+            } catch (IOException | RuntimeException e) {
+                LOG.warn(
+                        "Cannot look for the files that {} waits for: {}",
+                        row.key().get(2),
+                        e.getMessage());
+            }
+        }
+    }
+
+    private void look(Rows.Row row, Schedule schedule, Instant time) throws IOException {
+        Launcher.Launch launch = new Schedules(service)
+                .prepare(
+                        EntityId.app(row.key().get(1), row.key().get(2)),
+                        row.key().get(3),
+                        row.value(),
+                        schedule.params());
+        boolean trusted = row.value().flag("trusted");
+        Configuration configuration = service.configuration(row.key().get(1), trusted);
+        Path path = pathOf(schedule, launch, trusted, time);
+        String listing = Identity.of(configuration).run(() -> hashOf(path, configuration));
+        boolean isSettled = !listing.isEmpty() && listing.equals(row.value().text(LISTING));
+        service.definitions()
+                .update(
+                        row.key(),
+                        present -> present.map(now -> {
+                            if (Schedule.of(now).equals(schedule) && isSettled) {
+                                now.with(
+                                        schedule.isByClock() ? READY : ARRIVED,
+                                        schedule.isByClock() ? (Object) time.toEpochMilli() : listing);
+                            }
+                            return now.with(LISTING, listing);
+                        }));
+    }
+
+    /**
+     * The schedule's path for a logical time, with the app's parameters in it.
+     *
+     * @param trusted whether the administrator set the schedule. Anyone else's must stay in the namespace's folders
+     */
+    Path pathOf(Schedule schedule, Launcher.Launch launch, boolean trusted, Instant time) throws IOException {
+        Configuration configuration =
+                service.configuration(launch.request().app().namespace(), trusted);
+        Map<String, String> params = new HashMap<>(launch.request().params());
+        params.put(Parameters.TIME, time.toString());
+        Problems problems = new Problems(new PipelineText("files", schedule.files()));
+        String path = PipelineFile.read(params, configuration, new Problems(launch.text()))
+                .orElseThrow(() -> new UserException("The app's pipeline cannot be read."))
+                .parameters()
+                .reportingTo(problems)
+                .substitute(new Tree.Scalar(
+                        schedule.files(),
+                        false,
+                        new Location(0, "", schedule.files().length())));
+        problems.requireNoErrors();
+        try {
+            Optional<Confinement> bounds = Confinement.of(configuration);
+            if (bounds.isPresent()) {
+                bounds.get().require(path, configuration);
+            }
+            return FileSystems.qualify(path, configuration);
+        } catch (UserException e) {
+            throw new UserException("The schedule " + e.reason(), e);
+        }
+    }
+
+    /** Empty if there is no file. A hidden one counts only if the path ends in such a name, as with {@code _SUCCESS}. */
+    private static String hashOf(Path path, Configuration configuration) throws IOException {
+        FileSystem system = FileSystems.of(path, configuration);
+        Deque<FileStatus> left = new ArrayDeque<>(Globs.matches(path, system));
+        left.removeIf(match -> FileSystems.isHidden(match)
+                && !path.getName().startsWith(match.getPath().getName().substring(0, 1)));
+        long count = 0;
+        long sum = 0;
+        while (!left.isEmpty()) {
+            FileStatus next = left.pop();
+            if (next.isDirectory()) {
+                Stream.of(system.listStatus(next.getPath()))
+                        .filter(entry -> !FileSystems.isHidden(entry))
+                        .forEach(left::push);
+            } else if (!next.getPath().getName().endsWith("._COPYING_")) {
+                count++;
+                sum += ByteBuffer.wrap(DigestUtils.sha256(
+                                next.getPath() + " " + next.getLen() + " " + next.getModificationTime()))
+                        .getLong();
+            }
+        }
+        return count == 0 ? "" : count + " " + Long.toHexString(sum);
+    }
+}
