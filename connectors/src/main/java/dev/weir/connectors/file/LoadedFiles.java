@@ -170,12 +170,12 @@ final class LoadedFiles {
         int copied = 0;
         for (Map.Entry<Long, Integer> entry : added.entrySet()) {
             int at = find(entry.getKey());
-            all.put(entries.array(), copied * ENTRY_BYTES, ((at < 0 ? -at - 1 : at) - copied) * ENTRY_BYTES)
+            all.put(entries.slice(copied * ENTRY_BYTES, ((at < 0 ? -at - 1 : at) - copied) * ENTRY_BYTES))
                     .putLong(entry.getKey())
                     .putInt(entry.getValue());
             copied = at < 0 ? -at - 1 : at + 1;
         }
-        all.put(entries.array(), copied * ENTRY_BYTES, (count() - copied) * ENTRY_BYTES);
+        all.put(entries.slice(copied * ENTRY_BYTES, (count() - copied) * ENTRY_BYTES));
         return HEADING + Base64.getEncoder().encodeToString(Arrays.copyOf(all.array(), all.position())) + "\n"
                 + all.position() / ENTRY_BYTES + "\n";
     }

@@ -71,7 +71,7 @@ final class CellXml {
     }
 
     private static boolean isInMillis(LocalTime time) {
-        return time.getNano() % 1_000_000 == 0;
+        return time.toNanoOfDay() % 1_000_000 == 0;
     }
 
     private static long days(LocalDate date) {

@@ -191,7 +191,9 @@ final class Replay {
                                         schema,
                                         records,
                                         shared.file().settings().zoneId()),
-                                schema, new FieldFlow().neverRejects()), new PlannedStage.Usage(Set.of(), 0, rejects.data().filter(read -> !records.isEmpty()))));
+                                schema,
+                                new FieldFlow().neverRejects()),
+                        new PlannedStage.Usage(Set.of(), 0, rejects.data().filter(read -> !records.isEmpty()))));
         return new Port(name, StagePlan.MAIN);
     }
 

@@ -49,7 +49,7 @@ final class ReplayedRejects {
     private final ZoneId zone;
     private long bytes;
     private String hash = "";
-private Optional<StageData> data = Optional.empty();
+    private Optional<StageData> data = Optional.empty();
 
     /** @param record a source's text, or any other stage's record as JSON */
     private record Reject(String code, String file, Text record) {}
@@ -115,7 +115,7 @@ private Optional<StageData> data = Optional.empty();
             }
         }
         data = reader.usage().data().map(found -> found.foundBy(new Name(found.name(), found.place())));
-hash = HexFormat.of().formatHex(digest.digest());
+        hash = HexFormat.of().formatHex(digest.digest());
     }
 
     private void add(Map<String, @Nullable Object> reject, Set<String> stages, boolean isFromTypedFile) {
@@ -150,9 +150,11 @@ hash = HexFormat.of().formatHex(digest.digest());
     }
 
     /** The dataset that they were read from, for lineage. */
-Optional<StageData> data() { return data; }
+    Optional<StageData> data() {
+        return data;
+    }
 
-boolean has(String stage) {
+    boolean has(String stage) {
         return byStage.containsKey(stage);
     }
 

@@ -165,7 +165,9 @@ public final class AppDescriptions {
                     trace.written(stage)
                             .forEach((field, from) -> origins.put(
                                     field,
-                                    from.stream().filter(origin -> entities.containsKey(origin.stage())).map(origin -> new FieldId(
+                                    from.stream()
+                                            .filter(origin -> entities.containsKey(origin.stage()))
+                                            .map(origin -> new FieldId(
                                                     requireNonNull(entities.get(origin.stage())), origin.field()))
                                             .collect(Collectors.toCollection(LinkedHashSet::new))));
                 }
