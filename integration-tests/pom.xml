@@ -299,6 +299,21 @@
         <tested.commons-io>2.8.0</tested.commons-io>
         <tested.commons-compress>1.21</tested.commons-compress>
       </properties>
+      <!-- What that Avro needs. -->
+      <dependencies>
+        <dependency>
+          <groupId>org.codehaus.jackson</groupId>
+          <artifactId>jackson-mapper-asl</artifactId>
+          <version>1.9.13</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.thoughtworks.paranamer</groupId>
+          <artifactId>paranamer</artifactId>
+          <version>2.3</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- The slow checks against other engines. -->
     <profile>

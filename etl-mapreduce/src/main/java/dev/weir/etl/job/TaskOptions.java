@@ -26,6 +26,11 @@ final class TaskOptions {
 
     /** The options that are set already come later on the command line, and so they win. */
     static void addTo(Configuration configuration) throws IOException {
+        // Before Hadoop 3.5, the application master's web pages use a Guice that cannot start on Java 17 without this.
+        configuration.set(
+                MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS,
+                "--add-opens=java.base/java.lang=ALL-UNNAMED "
+                        + Objects.requireNonNullElse(configuration.getRaw(MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS), ""));
         if (!configuration.getBoolean(ENABLED, true)) {
             return;
         }
