@@ -2,6 +2,7 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -217,5 +218,55 @@ class HiveTableTest {
                 """.formatted(name));
         assertThat(workspace.lines("o.csv")).containsExactly("name", "two");
         assertThat(workspace.weir("lineage", "joined").out()).contains("sales." + name);
+    }
+
+    @Test
+    void aPartitionThatTheMetastoreRefusesChangesNoRow() throws Exception {
+        table.load("id,k|1,a", "kind: hive, partition-by: k");
+
+        assertThat(table.refusal("id,k|2,a|3," + "x".repeat(300), "mode: replace-partitions"))
+                .contains("255 bytes");
+        assertThat(table.refusal("id,k|2,a|3,b|4,\"b \"", "mode: replace-partitions"))
+                .contains("--resume");
+    }
+
+    @Test
+    void aReplaceThatDiedHalfwayIsNotRead() throws Exception {
+        table.load("id|1", "kind: hive");
+        String pipeline = table.loading("id|2", "mode: replace");
+        InjectedFaultsTest.dieAt("/replacing", workspace, pipeline, Map.of());
+        File staging = metastore
+                .warehouse()
+                .resolve(name)
+                .toFile()
+                .listFiles(file -> file.getName().startsWith("_weir-"))[0];
+        Files.writeString(staging.toPath().resolve("replacing"), "");
+
+        assertThat(workspace.attempt(table.reading("", "")).err()).containsPattern("--resume [0-9-]{16}[0-9a-f]{8}\\.");
+        // The run died in this process, which its lease takes for alive.
+        FileUtils.deleteDirectory(
+                metastore.warehouse().resolve(name + "/._table.weir").toFile());
+        workspace.run(pipeline);
+        assertThat(table.rows()).containsExactly("2");
+    }
+
+    @Test
+    void aFolderOfTwoPartitionsIsNotReplacedForOne() throws Exception {
+        table.load("id,k|1,a", "kind: hive, partition-by: k");
+        addPartition("latest", metastore.warehouse().resolve(name + "/k=a"));
+
+        assertThat(table.refusal("id,k|2,latest", "mode: replace-partitions")).contains("more than one partition");
+        addPartition("all", metastore.warehouse().resolve(name));
+        assertThat(workspace.attempt(table.reading("", "")).err()).contains("more than one partition");
+    }
+
+    @Test
+    void aLineWithTooManyCellsFailsUnlessTheTableAllowsIt() throws Exception {
+        table.load("id,v|1,a", "kind: hive, format: text");
+        Files.writeString(metastore.warehouse().resolve(name + "/more"), "2\1b\1\n3\1c\1d\n");
+
+        assertThat(workspace.attempt(table.reading("", "")).err()).contains("more cells", "weir.extra-cells");
+        alter(definition -> definition.putToParameters("weir.extra-cells", "ignore"));
+        assertThat(table.rows()).containsExactly("1,a", "2,b", "3,c");
     }
 }

@@ -98,4 +98,18 @@ class LandingTest {
 
         assertThat(workspace.refusal(2, LOAD)).contains("damaged");
     }
+
+    @Test
+    void aPartitionThatAFilterSkipsStaysNew() throws IOException {
+        land("day=2024-06-01/a.csv", 1);
+        land("day=2024-06-02/a.csv", 2);
+        String daily = LOAD.replace(
+                "  - {type: derive",
+                "  - {type: filter, where: 'day = ${run:date}'}\n  - {type: assert, rules: {positive: min(n) > 0}}\n  - {from: stage2, type: derive");
+        for (String day : List.of("2024-06-01", "2024-06-02", "2024-06-02")) {
+            workspace.run(daily, "--at", day);
+        }
+
+        assertThat(loaded()).extracting(row -> row.charAt(0)).containsExactly('1', '2');
+    }
 }

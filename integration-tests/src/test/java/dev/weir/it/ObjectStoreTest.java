@@ -50,12 +50,12 @@ class ObjectStoreTest extends IcebergContract {
     @Test
     void aFolderTakesEachMode() throws IOException {
         String sink = "{type: write-file, path: 'S3/f', format: parquet, partition-by: k, mode: %s}";
-        workspace.run(copying("id,k|1,a|2,b c", sink.formatted("fail")), table.with());
+        workspace.run(copying("id,k|1,a|2,b cü", sink.formatted("fail")), table.with());
         workspace.run(copying("id,k|3,a", sink.formatted("append")), table.with());
-        assertThat(rowsOf("f")).containsExactlyInAnyOrder("1,a", "2,b c", "3,a");
+        assertThat(rowsOf("f")).containsExactlyInAnyOrder("1,a", "2,b cü", "3,a");
         workspace.run(copying("id,k|4,a|5,d", sink.formatted("replace-partitions")), table.with());
         workspace.run(copying("id,k|6,e", sink.formatted("replace, replace-where: \"k > 'c'\"")), table.with());
-        assertThat(rowsOf("f")).containsExactlyInAnyOrder("4,a", "2,b c", "6,e");
+        assertThat(rowsOf("f")).containsExactlyInAnyOrder("4,a", "2,b cü", "6,e");
         workspace.run(copying("id,k|7,z", sink.formatted("replace-all")), table.with());
         assertThat(s3.keys(bucket)).hasSize(2).contains("f/_SUCCESS");
     }

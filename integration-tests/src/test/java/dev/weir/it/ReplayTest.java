@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -113,5 +114,26 @@ class ReplayTest {
         workspace.run(job("path: ~/in.csv, encoding: windows-1252", LOG), mended());
 
         assertThat(workspace.lines("log")).containsExactlyInAnyOrder("{'id':1,'who':'Al'}", "{'id':2,'who':'Zoë'}");
+    }
+
+    @Test
+    void aFolderThatRunsAddRejectsToIsReplayedFileByFile() throws IOException {
+        workspace.write("in.csv", "n\n1\n20\n300\n");
+        String job = "params: {most: 1}\n"
+                + job("path: ~/in.csv", "{type: check, rules: {small: 'n <= ${most}'}}, " + LOG)
+                        .replace("~/bad.jsonl, mode: replace", "~/bad, format: jsonl, mode: append");
+        workspace.run(job);
+        for (String most : List.of("20", "20", "300")) {
+            workspace.run(
+                    job, "-p", "most=" + most, "--replay", workspace.path("bad").toString());
+        }
+
+        assertThat(workspace.refusal(2, job, "--replay", workspace.path("bad").toString()))
+                .contains("that have not been replayed");
+        assertThat(workspace.lines("log")).containsExactlyInAnyOrder("{'n':1}", "{'n':20}", "{'n':300}");
+        assertThat(workspace
+                        .weir("lineage", workspace.path("log").toString(), "--field", "n")
+                        .out())
+                .contains("in.csv.n");
     }
 }

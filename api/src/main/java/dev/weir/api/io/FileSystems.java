@@ -10,6 +10,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -20,7 +23,29 @@ import org.apache.hadoop.fs.StreamCapabilities;
 
 /** Finds the file system for users' files. */
 public final class FileSystems {
+    /** In the configuration, the path of the file that holds a command's standard input. */
+    public static final String STANDARD_INPUT = "weir.standard-input";
+
+    /** What other programs call a file while they write it. */
+    private static final Pattern UNFINISHED =
+            Pattern.compile("(?is).*(\\.(tmp|part|partial|filepart|crdownload|inprogress))");
+
+    private static final Pattern BACKUP = Pattern.compile("(?is).*(\\.bak|~)");
+
     private FileSystems() {}
+
+    public static boolean isUnfinished(String name) {
+        return UNFINISHED.matcher(name).matches();
+    }
+
+    /** The end of a name, if it is that of a file which is still being written or of a backup. */
+    public static Optional<String> endIfNotFinal(String name) {
+        return Stream.of(UNFINISHED, BACKUP)
+                .map(pattern -> pattern.matcher(name))
+                .filter(Matcher::matches)
+                .map(match -> match.group(1))
+                .findFirst();
+    }
 
     /** The path's file system. A local one neither writes nor checks the {@code .crc} files that people do not expect. */
     public static FileSystem of(Path path, Configuration configuration) throws IOException {

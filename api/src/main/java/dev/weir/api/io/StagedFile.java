@@ -25,10 +25,7 @@ public sealed interface StagedFile {
         @Override
         public String format() {
             return String.join(
-                    " ",
-                    "rename",
-                    target.toUri().toASCIIString(),
-                    staged.toUri().toASCIIString());
+                    " ", "rename", target.toUri().toString(), staged.toUri().toString());
         }
 
         private void publish(FileSystem system) throws IOException {
@@ -54,7 +51,7 @@ public sealed interface StagedFile {
             return String.join(
                     " ",
                     "upload",
-                    target.toUri().toASCIIString(),
+                    target.toUri().toString(),
                     Long.toString(length),
                     Long.toString(started),
                     handle,

@@ -43,8 +43,17 @@ final class Archives {
                     .toList();
             if (chosen.isEmpty() && !visible.isEmpty()) {
                 throw new UserException(
-                        "finds nothing in " + file.shown() + " that `entries` matches. Its first file is "
+                        "finds nothing in " + file.shown() + " whose last name `entries` matches. Its first file is "
                                 + visible.get(0).name() + ".");
+            }
+            for (InputFile entry : chosen) {
+                if (FileSystems.endIfNotFinal(entry.name())
+                        .filter(end -> !entries.orElse("").endsWith(end))
+                        .isPresent()) {
+                    throw new UserException(
+                            "finds " + entry.shown()
+                                    + ", whose name is that of an unfinished file or a backup. Leave it out with `entries`, such as \"*.csv\".");
+                }
             }
             expanded.addAll(chosen);
         }
@@ -54,6 +63,8 @@ final class Archives {
     /** As in a folder, with what macOS and Windows leave there. */
     private static boolean isHidden(String name) {
         return Stream.of(name.split("[/\\\\]", -1))
-                .anyMatch(part -> part.matches("(?is)[._].*|thumbs\\.db|desktop\\.ini") && !part.equals("."));
+                .anyMatch(part -> part.matches("(?is)[._].*|thumbs\\.db|desktop\\.ini")
+                        && !part.equals(".")
+                        && !(part.startsWith("_") && name.contains(part + "/") && part.contains("=")));
     }
 }

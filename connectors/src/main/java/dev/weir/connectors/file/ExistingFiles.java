@@ -162,7 +162,19 @@ final class ExistingFiles implements FilesSink.Basis {
                         format.delimiter(config.delimiter(), context),
                         config.quotes(),
                         context.configuration());
-        if (width > 0 && given.size() > 0 && width != given.size()) {
+        if (width > 0
+                && format.isCsv()
+                && IntStream.of(given.match(CsvHeader.of(
+                                        files.get(0),
+                                        format.delimiter(config.delimiter(), context),
+                                        context.configuration())))
+                                .filter(slot -> slot >= 0)
+                                .count()
+                        == width) {
+            context.error(
+                    context.locate("header"),
+                    "would add files with no header to " + config.path() + ", whose files have one.");
+        } else if (width > 0 && given.size() > 0 && width != given.size()) {
             context.typeError(
                     context.locate("path"),
                     "gets " + given.size() + " fields, and the files in " + config.path() + " have " + width

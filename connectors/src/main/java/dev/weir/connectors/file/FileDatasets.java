@@ -19,8 +19,7 @@ final class FileDatasets {
             String path, Optional<Format> format, Map<String, Object> more, boolean adds, SourceContext context)
             throws IOException {
         if (path.equals(StandardStreams.PATH)) {
-            return new Dataset(
-                    "path", context.inputs().isEmpty() ? "stdin" : "stdout", Map.of(), Optional.empty(), false);
+            return new Dataset("", context.inputs().isEmpty() ? "stdin" : "stdout", Map.of(), Optional.empty(), false);
         }
         Path whole = FileSystems.qualify(path, context.configuration());
         String location = whole.toString();

@@ -16,8 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -28,10 +26,6 @@ import org.apache.hadoop.fs.PathFilter;
 final class Listing {
     /** {@code hadoop fs -put} writes under this name, and renames the file once it is whole. */
     private static final String COPYING = "._COPYING_";
-
-    /** What other programs call a file while they write it, or a copy of one that they have changed. */
-    private static final Pattern NOT_FINAL =
-            Pattern.compile("(?is).*(\\.(tmp|part|partial|filepart|crdownload|inprogress|bak)|~)");
 
     private final FileSystem system;
     private final SourceContext context;
@@ -113,11 +107,12 @@ final class Listing {
                     || (name.endsWith(COPYING) && !pattern.endsWith(COPYING))) {
                 continue;
             }
-            Matcher notFinal = NOT_FINAL.matcher(name);
-            if (entry.isFile() && notFinal.matches() && !pattern.endsWith(notFinal.group(1))) {
+            Optional<String> notFinal =
+                    FileSystems.endIfNotFinal(name).filter(end -> entry.isFile() && !pattern.endsWith(end));
+            if (notFinal.isPresent()) {
                 throw UserException.lacking("finds " + FileSystems.show(entry.getPath())
                         + ", whose name is that of an unfinished file or a backup. Leave it out with a glob such as *.csv, or ask for it with one that ends in "
-                        + notFinal.group(1) + ".");
+                        + notFinal.get() + ".");
             }
             found.add(entry);
         }

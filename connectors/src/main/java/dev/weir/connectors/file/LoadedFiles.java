@@ -114,6 +114,11 @@ final class LoadedFiles {
         return fresh;
     }
 
+    /** Takes a file back out of those that {@link #take} gave, since the run will not read it. */
+    void leave(InputFile unread) {
+        added.remove(hash(nameOf(unread)));
+    }
+
     /** The way from the mark to the file, so that the two can move together. */
     private String nameOf(InputFile input) {
         URI location = URI.create(input.location());

@@ -21,7 +21,9 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +87,11 @@ final class PartitionedSource extends ForwardingSource {
     public SplitReader open(Split split, TaskContext task, Configuration configuration) throws IOException {
         return new Reader(
                 inner.open(((Part) split).split(), task, configuration), ((Part) split).values(), slots, schema);
+    }
+
+    /** The locations of the files that are read, and not skipped for their partitions. */
+    Set<String> locationsRead() {
+        return kept.keySet().stream().map(InputFile::location).collect(Collectors.toSet());
     }
 
     /** The file of a split, whether of this source or of one that reads files by itself. */

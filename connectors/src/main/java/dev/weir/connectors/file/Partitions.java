@@ -68,6 +68,10 @@ final class Partitions {
                     folder = folder.getParent()) {
                 folders.push(folder.getName());
             }
+            if (file.entry() != null) {
+                List<String> inside = List.of(file.entry().name().split("/", -1));
+                folders.addAll(inside.subList(0, inside.size() - 1));
+            }
             Map<String, Optional<String>> own = new LinkedHashMap<>();
             folders.stream()
                     .filter(Partitions::isPartition)
@@ -131,10 +135,7 @@ final class Partitions {
                             fileField.get().location(),
                             "reads a field called \"" + named.name() + "\" already. Give `file-field` another name.");
                 }
-                kept.replaceAll((file, values) -> ArrayUtils.add(
-                        values,
-                        Text.lenient(
-                                FileSystems.isLocal(file.path()) ? file.id().substring("file:".length()) : file.id())));
+                kept.replaceAll((file, values) -> ArrayUtils.add(values, Text.lenient(pathOf(file))));
                 return withFolders(
                         inner, Stream.concat(fields.stream(), Stream.of(named)).toList(), kept);
             }
@@ -159,6 +160,12 @@ final class Partitions {
                 new PartitionedSource((Source) inner.operator(), whole, slots, kept, List.copyOf(spelled.keySet())),
                 whole,
                 new FieldFlow());
+    }
+
+    private String pathOf(InputFile file) {
+        return file.id().equals(context.configuration().getRaw(FileSystems.STANDARD_INPUT))
+                ? StandardStreams.PATH
+                : FileSystems.isLocal(file.path()) ? file.id().substring("file:".length()) : file.id();
     }
 
     private Type typeOf(String key) {

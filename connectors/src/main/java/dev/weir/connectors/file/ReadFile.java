@@ -140,7 +140,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
             @Property("The name of a field to add, which holds the path of each record's file.")
             Optional<Name> fileField,
 
-            @Property("Zip: a glob, such as `*.csv`, for the names of the files to read from each archive.")
+            @Property("Zip: a glob, such as `*.csv`, for the last names of the files to read from each archive.")
             Optional<String> entries,
 
             @Property("Workbooks: the sheet's name. It may be left out if only one visible sheet has values.")
@@ -222,6 +222,11 @@ public final class ReadFile implements Connector<ReadFile.Config> {
                                 .stream()
                                 .toList(),
                 context);
+        if (plan.operator() instanceof PartitionedSource partitioned) {
+            // A filter on the run's date skips another day's folder, whose files must still be new on that day.
+            Set<String> read = partitioned.locationsRead();
+            fresh.stream().filter(file -> !read.contains(file.location())).forEach(mark::leave);
+        }
         return StagePlan.of(
                 new LandingSource((Source) plan.operator(), mark, !fresh.isEmpty()), plan.schema(), plan.flow());
     }

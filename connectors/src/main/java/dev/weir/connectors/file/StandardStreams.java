@@ -1,6 +1,7 @@
 package dev.weir.connectors.file;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.FileSystems;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -9,7 +10,7 @@ import org.apache.hadoop.conf.Configuration;
  */
 public final class StandardStreams {
     public static final String PATH = "-";
-    public static final String INPUT = "weir.standard-input";
+    public static final String INPUT = FileSystems.STANDARD_INPUT;
     public static final String OUTPUT = "weir.standard-output";
 
     private StandardStreams() {}

@@ -36,7 +36,7 @@ public final class JsonDocuments extends Framing {
         while (window.hasMore()) {
             offset = window.offset();
             int first = window.bytes()[window.position()];
-            if (!inArray && envelope != null) {
+            if (!inArray && envelope != null && !isSpace(first)) {
                 inArray = envelope.enter();
                 afterElement = false;
                 continue;

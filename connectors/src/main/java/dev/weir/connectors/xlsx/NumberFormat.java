@@ -58,6 +58,9 @@ record NumberFormat(Kind kind, int digits) {
             return GENERAL;
         }
         String letters = LITERALS.matcher(lower).replaceAll("");
+        if (letters.replaceAll("s[.,]0+", "s").matches("(?s).*[0#?].*")) {
+            return GENERAL;
+        }
         boolean hasTime = letters.contains("h") || letters.contains("s");
         boolean hasDate = letters.contains("y") || letters.contains("d") || (letters.contains("m") && !hasTime);
         return new NumberFormat(
@@ -83,7 +86,10 @@ record NumberFormat(Kind kind, int digits) {
         LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(millis, MILLIS_PER_DAY) * 1_000_000);
         if (days == 0 && (kind == Kind.TIME || !countsFrom1904)) {
             TextWriter.write(time, out);
-        } else if (days < 0 || days >= DAYS_TO_YEAR_10000 || (days == FALSE_LEAP_DAY && !countsFrom1904)) {
+        } else if (days < 0
+                || days >= DAYS_TO_YEAR_10000
+                || (days == FALSE_LEAP_DAY && !countsFrom1904)
+                || (kind == Kind.TIME && days < FALSE_LEAP_DAY)) {
             out.writeAscii(number(stored));
         } else {
             LocalDate date =

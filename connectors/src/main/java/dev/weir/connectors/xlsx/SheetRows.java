@@ -20,6 +20,7 @@ final class SheetRows implements Closeable {
     private final String shown;
     private final List<NumberFormat> formats;
     private final boolean countsFrom1904;
+    private final boolean isUncalculated;
     private final XmlPart xml;
     private final Optional<SharedStrings> strings;
     private final StringBuilder stored = new StringBuilder();
@@ -40,6 +41,7 @@ final class SheetRows implements Closeable {
         this.shown = shown;
         this.formats = book.formats();
         this.countsFrom1904 = book.countsFrom1904();
+        this.isUncalculated = book.isUncalculated();
         this.xml = book.sheet(sheet);
         try {
             this.strings = book.strings();
@@ -137,7 +139,7 @@ final class SheetRows implements Closeable {
                 default -> {}
             }
         }
-        if (hasValue) {
+        if (hasValue && !(hasFormula && isUncalculated && "0".contentEquals(stored))) {
             value(type, style.isEmpty() ? 0 : Integer.parseInt(style), out);
         } else if (hasFormula) {
             throw new UserException("column " + (column + 1) + " of row " + number + " in " + shown

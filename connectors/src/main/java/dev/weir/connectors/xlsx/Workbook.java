@@ -24,6 +24,7 @@ final class Workbook {
     private final List<Sheet> sheets = new ArrayList<>();
     private final List<Link> links;
     private boolean countsFrom1904;
+    private boolean isUncalculated;
 
     private record Sheet(String name, boolean isHidden, String part) {}
 
@@ -40,6 +41,8 @@ final class Workbook {
             while (xml.nextWithin(0)) {
                 if (xml.name().equals("workbookPr")) {
                     countsFrom1904 |= xml.attribute("date1904").matches("1|true");
+                } else if (xml.name().equals("calcPr")) {
+                    isUncalculated = xml.attribute("fullCalcOnLoad").matches("1|true");
                 } else if (xml.name().equals("sheet")) {
                     String id = xml.attribute("id");
                     links.stream()
@@ -152,6 +155,11 @@ final class Workbook {
             }
         }
         return formats;
+    }
+
+    /** Whether its writer has left the formulas to whoever opens it. Such a writer may store 0 as each result. */
+    boolean isUncalculated() {
+        return isUncalculated;
     }
 
     boolean countsFrom1904() {

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WorkbookTest {
     private static final String STYLES =
             "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='[$-409]d\\-mmm\\-yy;@'/><numFmt numFmtId='165' formatCode='00000'/>"
-                    + "<numFmt numFmtId='166' formatCode='#,##0.00&quot; days&quot;;[Red]\\-0'/><numFmt numFmtId='167' formatCode='[h]:mm'/></numFmts><cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>"
+                    + "<numFmt numFmtId='166' formatCode='#,##0.00&quot; days&quot; CHF;[Red]\\-0'/><numFmt numFmtId='167' formatCode='[h]:mm'/></numFmts><cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>"
                     + "<cellXfs><xf numFmtId='0'/><xf numFmtId='14'><alignment/></xf><xf numFmtId='22'/><xf numFmtId='21'/><xf numFmtId='164'/><xf numFmtId='165'/><xf numFmtId='166'/><xf numFmtId='167'/></cellXfs></styleSheet>";
 
     @TempDir
@@ -98,6 +98,14 @@ class WorkbookTest {
         properties = "<x:workbookPr date1904='1'/>";
 
         assertThat(read(row("v") + row("<c s='1'><v>43890</v></c>")).json()).isEqualTo("{'v':'2024-03-01'}");
+    }
+
+    @Test
+    void aPlaceholderForAFormulasResultIsNotTakenForIt() {
+        properties = "<x:calcPr fullCalcOnLoad='1'/>";
+
+        assertThatThrownBy(() -> read(row("v") + row("<c><f>1+1</f><v>0</v></c>")))
+                .hasMessageContaining("never saved");
     }
 
     @Test

@@ -35,6 +35,15 @@ class ZipTest {
     }
 
     @Test
+    void partitionsAndBackupsAreAsInAFolder() throws IOException {
+        Path zip = Zips.write(folder.resolve("in.zip"), "_day=2/a.csv", "n\n1\n", "_day=2/a.csv.bak", "n\n1\n");
+
+        assertThatThrownBy(() -> SourceDriver.read(zip, options -> {})).hasMessageContaining("backup");
+        assertThat(SourceDriver.read(zip, options -> options.entries = "*.csv").json())
+                .isEqualTo("{'n':1,'_day':2}");
+    }
+
+    @Test
     void entriesChoosesAmongSeveralKinds() throws IOException {
         Path zip = Zips.write(folder.resolve("in.zip"), "a.csv", "n\n1\n", "readme.txt", "Hello");
 

@@ -1,6 +1,7 @@
 package dev.weir.etl.graph;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Streaming;
 import dev.weir.api.io.TableFormats;
@@ -55,12 +56,22 @@ record CrossChecks(
     /** An incremental source gives only the new rows of a partition, so a run will refuse to put them in the place of its old ones. */
     private void checkIncrements() {
         Set<String> partial = Pipeline.fedOnlyByIncrements(planned.values(), source -> true);
+        Set<String> rejects = Pipeline.fedOnlyByRejects(planned.values());
         for (PipelineFile.StageEntry entry : entries) {
             PlannedStage stage = planned.get(entry.name().text());
-            if (stage != null
-                    && partial.contains(stage.name())
-                    && stage.operator() instanceof FileSink sink
-                    && sink.destination().mode() == FileSink.Mode.REPLACE_PARTITIONS) {
+            if (stage == null || !stage.isSink() || !partial.contains(stage.name()) || rejects.contains(stage.name())) {
+                continue;
+            }
+            if (stage.effect() == Effect.REPLACES
+                    && !(stage.operator() instanceof FileSink files
+                            && files.destination().mode() == FileSink.Mode.REPLACE_PARTITIONS)) {
+                shared.problems()
+                        .add(
+                                Problems.Severity.WARNING,
+                                entry.name().location(),
+                                "stage \"" + stage.name()
+                                        + "\" replaces its output with an incremental source's new rows, so it keeps only the last run's. To keep them all, use `mode: append`.");
+            } else if (stage.effect() == Effect.REPLACES) {
                 shared.problems()
                         .add(
                                 Problems.Severity.WARNING,

@@ -6,6 +6,7 @@ import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
 import dev.weir.etl.file.ConfigBinder;
+import dev.weir.etl.file.Confinement;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.PipelineText;
@@ -87,7 +88,9 @@ public final class Includes {
 
     private boolean expand(PipelineFile.StageEntry stage, List<LocalFiles.Named> open) throws IOException {
         Parameters parameters = file.parameters().of(stage);
-        if (!parameters.areSet(stage.properties().only(List.of("path")))
+        if (parameters.confinement().isPresent()) {
+            throw new UserException("is an include, which " + Confinement.RESERVED + ".");
+        } else if (!parameters.areSet(stage.properties().only(List.of("path")))
                 || new ConfigBinder("stage \"" + stage.name().text() + "\"", parameters, problems)
                         .bind(Include.Config.class, stage.properties())
                         .isEmpty()) {

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -34,6 +35,8 @@ import org.apache.hadoop.conf.Configuration;
 final class Replay {
     /** What the name of the source of a stage's rejects ends in. */
     private static final String REPLAYED = ".replayed";
+
+    private static final String MARK = "replay.mark";
 
     private final Pipeline whole;
     private final PlanningContext.Shared shared;
@@ -76,6 +79,24 @@ final class Replay {
                         !live.contains(stage.name()) && stage.plan().flow().rejects())
                 .map(stage -> new Port(stage.name(), PipelineFile.ERRORS))
                 .toList();
+        if (rejects.mark().isPresent()) {
+            kept.add(
+                    0,
+                    new PlannedStage(
+                            MARK,
+                            "replay",
+                            List.of(),
+                            List.of(),
+                            StagePlan.of(
+                                    ReplaySource.publishing(
+                                            rejects.mark().get(),
+                                            shared.file().settings().zoneId()),
+                                    Schema.EMPTY,
+                                    new FieldFlow()),
+                            unused()));
+            known = Stream.concat(known.stream(), Stream.of(new Port(MARK, PipelineFile.ERRORS)))
+                    .toList();
+        }
         if (!known.isEmpty()) {
             kept.add(
                     kept.size() - (kept.get(kept.size() - 1).isHandler() ? 1 : 0),
@@ -88,7 +109,11 @@ final class Replay {
                             unused()));
         }
         if (live.isEmpty()) {
-            shared.problems().error(new Location(0, "", 1), "--replay finds no rejects in its file.");
+            shared.problems()
+                    .error(
+                            new Location(0, "", 1),
+                            "--replay finds no rejects"
+                                    + (rejects.mark().isPresent() ? " that have not been replayed." : "."));
         }
         Configuration configuration = new Configuration(whole.configuration());
         configuration.set(Parameters.REPLAY, rejects.hash());

@@ -3,6 +3,7 @@ package dev.weir.etl.graph;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
+import dev.weir.api.io.Marked;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.Suggestions;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives records that a stage once rejected, as that stage's input. With none, it stands in for an input that a replay leaves unread.
  */
-public final class ReplaySource implements Source {
+class ReplaySource implements Source {
     private static final long serialVersionUID = 1;
 
     private final Schema schema;
@@ -49,6 +50,37 @@ public final class ReplaySource implements Source {
         this.zone = zone;
         this.records = new Part(records);
         records.forEach(this::slotsOf);
+    }
+
+    /** A source with no records, which has the run publish a mark. */
+    static ReplaySource publishing(Marked mark, ZoneId zone) {
+        return new Marking(mark, zone);
+    }
+
+    private static final class Marking extends ReplaySource implements Marked {
+        private static final long serialVersionUID = 1;
+
+        private final transient Marked mark;
+
+        Marking(Marked mark, ZoneId zone) {
+            super(Schema.EMPTY, List.of(), zone);
+            this.mark = mark;
+        }
+
+        @Override
+        public String markPath() {
+            return mark.markPath();
+        }
+
+        @Override
+        public String markBefore() {
+            return mark.markBefore();
+        }
+
+        @Override
+        public String markAfter() {
+            return mark.markAfter();
+        }
     }
 
     /** Nothing if the text is not a JSON object. */

@@ -6,6 +6,8 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
+import dev.weir.api.io.FileSystems;
+import dev.weir.api.io.Marked;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.SourceDefinition;
@@ -20,11 +22,13 @@ import dev.weir.api.value.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
 import dev.weir.api.value.Values;
+import dev.weir.etl.file.Confinement;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +39,8 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The rejects that a run replays, by the stage that rejected them. They are held in the driver. */
@@ -49,6 +55,7 @@ final class ReplayedRejects {
     private final ZoneId zone;
     private long bytes;
     private String hash = "";
+    private Optional<Marked> mark = Optional.empty();
     private Optional<StageData> data = Optional.empty();
 
     /** @param record a source's text, or any other stage's record as JSON */
@@ -68,8 +75,7 @@ final class ReplayedRejects {
                             "replay",
                             new Name(path, top),
                             "rejects",
-                            new SourceDefinition(
-                                    "read-file", Map.of("path", SourceDefinition.literal(path), "schema", FIELDS)),
+                            new SourceDefinition("read-file", properties(path, shared)),
                             UnaryOperator.identity());
             rejects.load(reader, shared);
             return Optional.of(rejects);
@@ -79,8 +85,30 @@ final class ReplayedRejects {
         }
     }
 
+    /** Runs add files to a folder of rejects, so a mark beside it says which have been replayed. */
+    private static Map<String, Object> properties(String path, PlanningContext.Shared shared) throws IOException {
+        Optional<Confinement> bounds = Confinement.of(shared.configuration());
+        if (bounds.isPresent()) {
+            bounds.get().require(path, shared.configuration());
+        }
+        Path whole = FileSystems.qualify(path, shared.configuration());
+        FileSystem system = FileSystems.of(whole, shared.configuration());
+        Map<String, Object> properties =
+                new HashMap<>(Map.of("path", SourceDefinition.literal(path), "schema", FIELDS));
+        if (system.exists(whole) && system.getFileStatus(whole).isDirectory()) {
+            properties.put("mark", SourceDefinition.literal(whole + ".replayed"));
+        }
+        return properties;
+    }
+
+    /** The mark of a folder of rejects, which the run is to publish. */
+    Optional<Marked> mark() {
+        return mark;
+    }
+
     private void load(PlannedStage reader, PlanningContext.Shared shared) throws IOException {
         Source source = (Source) reader.operator();
+        mark = source instanceof Marked marked ? Optional.of(marked) : Optional.empty();
         Set<String> stages = shared.file().stages().stream()
                 .map(entry -> entry.name().text())
                 .collect(Collectors.toSet());
@@ -144,9 +172,9 @@ final class ReplayedRejects {
                 digest, List.of(stage, kept.file(), Objects.toString(reject.get("offset")), kept.record()) + "\n");
     }
 
-    /** A hash of the rejects, by which a second replay of them is known. */
+    /** A hash of the rejects, by which a second replay of them is known. It is empty where a mark does that. */
     String hash() {
-        return hash;
+        return mark.isPresent() ? "" : hash;
     }
 
     /** The dataset that they were read from, for lineage. */

@@ -70,7 +70,7 @@ record Journal(String runId, List<Entry> entries) {
         String text = HEADING + "\n"
                 + entries.stream()
                         .map(entry -> entry.mode() + " "
-                                + entry.target().path().toUri().toASCIIString() + "\n")
+                                + entry.target().path().toUri().toString() + "\n")
                         .collect(Collectors.joining());
         for (RunFolder folder : lastToFirst()) {
             Path file = name.apply(folder);

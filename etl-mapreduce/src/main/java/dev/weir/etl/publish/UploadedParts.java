@@ -43,7 +43,7 @@ public final class UploadedParts implements FileSink.Parts {
     /** Tells the run's tasks which folder their files are for, and what their names end in. */
     static void announce(RunFolder run, Path destination, String suffix) throws IOException {
         run.target()
-                .writeWhole(new Path(run.path(), NAMING), destination.toUri().toASCIIString() + " " + suffix);
+                .writeWhole(new Path(run.path(), NAMING), destination.toUri().toString() + " " + suffix);
     }
 
     /** The names sort in the order of the jobs, of their tasks, and of each task's files. */

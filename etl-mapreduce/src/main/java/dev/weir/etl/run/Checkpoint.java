@@ -169,9 +169,7 @@ record Checkpoint(
                 .withAll("parameter.", parameters)
                 .with("started", started)
                 .with("attempt", attempt)
-                .with(
-                        "destinations",
-                        destinations.stream().map(URI::toASCIIString).collect(Collectors.joining("\n")))
+                .with("destinations", destinations.stream().map(URI::toString).collect(Collectors.joining("\n")))
                 .withAll("sink.", sinks)
                 .withAll("address.", addresses)
                 .with("appending", String.join("\n", appending))

@@ -61,7 +61,7 @@ record CommitRecovery(Checkpoint dead, RunSetup living) {
             throw new UserException(
                     "The run " + scratch.runId() + " stopped while it published, and cannot be finished now: "
                             + e.getMessage()
-                            + "\nIts databases may have committed. If you give up the rest, a mark stays behind them, and the next run gives them those rows again. To do so: weir runs abandon "
+                            + "\nSome of its tables or databases may have committed. If you give up the rest, any mark stays where it was, and the next run gives them those rows again. To do so: weir runs abandon "
                             + scratch.runId(),
                     e);
         }

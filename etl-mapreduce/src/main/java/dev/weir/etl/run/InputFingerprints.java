@@ -47,7 +47,10 @@ final class InputFingerprints {
             for (FileStatus file : statuses.stream().filter(FileStatus::isFile).toList()) {
                 try (InputStream in =
                         FileSystems.of(file.getPath(), configuration).open(file.getPath())) {
-                    each.add(file.getPath() + " " + DigestUtils.sha256Hex(in));
+                    // Standard input is kept under another path in each run.
+                    boolean isPiped =
+                            file.getPath().toString().equals(configuration.getRaw(FileSystems.STANDARD_INPUT));
+                    each.add((isPiped ? "-" : file.getPath()) + " " + DigestUtils.sha256Hex(in));
                 }
             }
             contents.put(listing, DigestUtils.sha256Hex(each.toString()));

@@ -54,7 +54,9 @@ final class Retries {
     RunWork workOf(Pipeline pipeline, PipelineFile file, RunOptions options) throws IOException {
         String replayed = pipeline.configuration().get(Parameters.REPLAY);
         if (replayed != null) {
-            return new RunWork(WorkIds.ofReplay(pipeline, replayed), appends(pipeline), options.again());
+            return replayed.isEmpty()
+                    ? RunWork.NONE
+                    : new RunWork(WorkIds.ofReplay(pipeline, replayed), appends(pipeline), options.again());
         }
         return new RunWork(
                 ids.of(pipeline, file, options.timeIsGiven()),

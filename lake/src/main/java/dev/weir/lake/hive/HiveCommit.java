@@ -55,6 +55,12 @@ record HiveCommit(
     /** An empty file in the staging folder, whose time is the run's start by the clock of the table's own file system. */
     static final String STARTED = "started";
 
+    /** What the name of a run's staging folder in the table starts with. The run's id follows. */
+    static final String STAGING = "_weir-";
+
+    /** An empty file in that folder, for as long as the table may have both the new files and those that they replace. */
+    private static final String REPLACING = "replacing";
+
     private static final String FILE = "hive-1.json";
     private static final String CREATED_BY = "weir.run-id";
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -114,12 +120,28 @@ record HiveCommit(
                     write.isNew(),
                     StagedFile.format(placement.files()),
                     replaced.stream()
-                            .map(file -> file.getPath().toUri().toASCIIString())
+                            .map(file -> file.getPath().toUri().toString())
                             .toList(),
                     placement.written(),
                     placement.dropped());
         } catch (TException e) {
             throw new IOException(e);
+        }
+    }
+
+    /** @throws UserException if a run has published new files in the table, and not yet removed the old ones */
+    static void requireNoneHalfDone(TableName name, Path location, Configuration configuration) throws IOException {
+        FileSystem system = FileSystems.of(location, configuration);
+        for (FileStatus folder : system.exists(location)
+                ? system.listStatus(location, path -> path.getName().startsWith(STAGING))
+                : new FileStatus[0]) {
+            if (system.exists(new Path(folder.getPath(), REPLACING))) {
+                String run =
+                        folder.getPath().getName().substring(STAGING.length()).replaceFirst("-sink-[0-9]+$", "");
+                throw UserException.lacking("cannot read the table " + name + " while the run " + run
+                        + " replaces its files. If that run has died, finish it: run its pipeline with --resume " + run
+                        + ".");
+            }
         }
     }
 
@@ -151,15 +173,34 @@ record HiveCommit(
                 HiveCommit.class);
     }
 
-    void carryOut(HiveTable target, String runId) throws IOException {
+    /**
+     * The partitions are added first, so that if the metastore will not have one, no row has changed.
+     *
+     * @param stagingFolder the run's own, in the table's folder
+     */
+    void carryOut(HiveTable target, String runId, Path stagingFolder) throws IOException {
         Configuration configuration = target.configuration();
         HiveDefinition definition =
                 new HiveDefinition(target.name(), target.metastore().call(client -> define(target, runId, client)));
-        StagedFile.publish(StagedFile.parse(added), configuration);
         boolean unused = target.metastore().call(client -> {
             register(definition, client);
             return true;
         });
+        Path marker = new Path(stagingFolder, REPLACING);
+        FileSystem own = FileSystems.of(marker, configuration);
+        if (!removed.isEmpty()) {
+            own.create(marker, true).close();
+        }
+        StagedFile.publish(StagedFile.parse(added), configuration);
+        unused = dropped.isEmpty()
+                || target.metastore().call(client -> {
+                    for (String partition :
+                            definition.partitions(dropped.keySet(), client).keySet()) {
+                        client.dropPartition(
+                                target.name().database(), target.name().table(), partition, false);
+                    }
+                    return true;
+                });
         for (String location : removed) {
             Path file = new Path(URI.create(location));
             FileSystem system = FileSystems.of(file, configuration);
@@ -170,6 +211,7 @@ record HiveCommit(
                 throw new IOException("Cannot delete " + FileSystems.show(file));
             }
         }
+        own.delete(marker, false);
         for (String location : dropped.values()) {
             Path folder = Locations.path(location, configuration);
             FileSystems.prune(folder, FileSystems.of(folder, configuration));
@@ -242,9 +284,6 @@ record HiveCommit(
                     name.table(),
                     stale,
                     new EnvironmentContext(Map.of("DO_NOT_UPDATE_STATS", "true")));
-        }
-        for (String partition : definition.partitions(dropped.keySet(), client).keySet()) {
-            client.dropPartition(name.database(), name.table(), partition, false);
         }
     }
 }

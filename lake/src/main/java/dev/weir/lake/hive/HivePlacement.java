@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,6 +66,9 @@ final class HivePlacement {
                         : write.replaces(each.getValue()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
+        if (!replaced.isEmpty()) {
+            requireOwnFolders(table.partitions(present.keySet(), client), replaced, target);
+        }
         Map<String, Partition> touched = table.partitions(
                 present.keySet().stream()
                         .filter(name -> replaced.contains(name) || byPartition.containsKey(name))
@@ -96,6 +100,30 @@ final class HivePlacement {
             names.push(folder.getName());
         }
         return String.join("/", names);
+    }
+
+    /** Replacing a partition removes all the files under its folder, which must hold none of a partition that stays. */
+    private static void requireOwnFolders(Map<String, Partition> all, Set<String> replaced, HiveTable target)
+            throws IOException {
+        Set<Path> emptied = new HashSet<>();
+        Set<Path> kept = new HashSet<>();
+        for (Map.Entry<String, Partition> each : all.entrySet()) {
+            (replaced.contains(each.getKey()) ? emptied : kept)
+                    .add(Locations.path(each.getValue().getSd().getLocation(), target.configuration()));
+        }
+        for (Path folder : kept) {
+            requireApart(folder, emptied, target.name());
+        }
+    }
+
+    /** @throws UserException if a folder is one of some partitions' folders, or lies in one */
+    static void requireApart(@Nullable Path folder, Set<Path> others, TableName table) {
+        for (Path outer = folder; outer != null; outer = outer.getParent()) {
+            if (others.contains(outer)) {
+                throw new UserException("cannot use the table " + table + ", since " + FileSystems.show(outer)
+                        + " holds the files of more than one partition. Give each a folder of its own.");
+            }
+        }
     }
 
     /** Dropping a partition of an external table leaves its files, which must not come back to life. */

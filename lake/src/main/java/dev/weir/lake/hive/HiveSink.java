@@ -93,7 +93,7 @@ final class HiveSink implements Sink, Receipts, Guessing, Authenticated {
     private Path stagingFolder(Staging staging) {
         return new Path(
                 requireNonNull(write).location(staging.configuration()),
-                "_weir-" + staging.runId() + "-" + staging.folder().getName());
+                HiveCommit.STAGING + staging.runId() + "-" + staging.folder().getName());
     }
 
     @Override
@@ -111,7 +111,7 @@ final class HiveSink implements Sink, Receipts, Guessing, Authenticated {
         Path folder = stagingFolder(staging);
         FileSystems.writeWhole(
                 new Path(staging.folder(), PLACE),
-                folder.toUri().toASCIIString() + "\n"
+                folder.toUri().toString() + "\n"
                         + staging.work()
                                 .filter(unused ->
                                         own.mode() != WriteMode.REPLACE && own.mode() != WriteMode.REPLACE_PARTITIONS)
@@ -156,7 +156,11 @@ final class HiveSink implements Sink, Receipts, Guessing, Authenticated {
 
             @Override
             public void commit(Consumer<String> notes) throws IOException {
-                HiveCommit.read(staging).carryOut(target, staging.runId());
+                HiveCommit.read(staging)
+                        .carryOut(
+                                target,
+                                staging.runId(),
+                                new Path(URI.create(place(staging).get(0))));
             }
         });
     }

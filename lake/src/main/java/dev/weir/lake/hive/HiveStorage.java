@@ -89,6 +89,12 @@ public enum HiveStorage {
     }
 
     RecordFormat writer(Map<String, String> properties, List<TableColumn> columns) {
+        for (String lacked : List.of("orc.force.positional.evolution", "parquet.column.index.access")) {
+            if (Boolean.parseBoolean(properties.get(lacked))) {
+                throw new UserException("cannot use a table with the property " + lacked
+                        + ", since Weir matches columns by their names.");
+            }
+        }
         return switch (this) {
             case PARQUET -> new ParquetFormat(Compression.SNAPPY);
             case ORC -> new OrcFormat(Compression.GZIP);

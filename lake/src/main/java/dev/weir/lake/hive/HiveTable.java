@@ -23,7 +23,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -66,6 +68,10 @@ public record HiveTable(
         for (Folder folder : folders) {
             guard.check(folder.path());
         }
+        Set<Path> paths = folders.stream().map(Folder::path).collect(Collectors.toSet());
+        for (Path path : paths) {
+            HivePlacement.requireApart(path.getParent(), paths, name);
+        }
         List<TableColumn> stored = table.stored();
         boolean hasText =
                 folders.stream().anyMatch(folder -> HiveStorage.of(folder.stored(), name) == HiveStorage.TEXT);
@@ -92,6 +98,8 @@ public record HiveTable(
                 }
             }
         }
+        HiveCommit.requireNoneHalfDone(
+                name, Locations.path(table.table().getSd().getLocation(), configuration), configuration);
         List<TableColumn> read = Stream.concat(
                         stored.stream().map(column -> hasText ? HiveTextFormat.asRead(column) : column),
                         table.partitionKeys().stream())

@@ -3,6 +3,7 @@ package dev.weir.lake.hive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.UserException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.Vector;
@@ -13,6 +14,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.api.value.Values;
 import dev.weir.connectors.text.InputFile;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.typed.TypedFormat;
@@ -100,10 +102,16 @@ record HiveTextFormat(TextDialect dialect, List<TableColumn> columns) implements
                     rows.size() < batchRows && bytes < Batch.MOST_BYTES && lines.next(offset, line);
                     bytes += line.getLength()) {
                 if (++linesRead > dialect.headerLines()) {
-                    rows.add(dialect.split(
-                            new Text(line.copyBytes(), 0, line.getLength()),
-                            0,
-                            columns.size() + (dialect.lastTakesRest() ? 0 : 1)));
+                    Text row = new Text(line.copyBytes(), 0, line.getLength());
+                    List<Text> cells = dialect.split(row, 0, columns.size() + (dialect.lastTakesRest() ? 0 : 1));
+                    if (cells.size() > columns.size()
+                            && cells.get(columns.size()).length() > 0
+                            && !dialect.dropsExtraCells()) {
+                        throw new UserException("the line " + Values.describe(Text.lenient(line.toString()))
+                                + " has more cells than the table has columns, so a value may hold the delimiter. To drop such cells as Hive does, set the table's property "
+                                + TextDialect.EXTRA_CELLS + " to ignore.");
+                    }
+                    rows.add(cells);
                 }
             }
             return rows.size();

@@ -1,5 +1,7 @@
 package dev.weir.lake.hive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.Destroyable;
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Batch;
@@ -10,6 +12,7 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.StagedFile;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
+import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
 import dev.weir.connectors.write.Partitioner;
 import dev.weir.connectors.write.RecordFormat;
@@ -22,11 +25,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** Writes one task's rows as staged files of a Hive table, one for each partition. Its commit message has a line for each file. */
 final class HiveWriter implements BatchWriter, Destroyable, Partitioner.Destination<String> {
+    private static final int LONGEST_FOLDER = 255;
+
     private final HiveWrite write;
     private final List<TableColumn> columns;
     private final Schema all;
@@ -91,7 +97,12 @@ final class HiveWriter implements BatchWriter, Destroyable, Partitioner.Destinat
             }
             values.add(text);
         }
-        return HiveDefinition.nameOf(all.names().subList(stored.size(), all.size()), values);
+        String name = HiveDefinition.nameOf(all.names().subList(stored.size(), all.size()), values);
+        if (Stream.of(name.split("/")).anyMatch(level -> level.getBytes(UTF_8).length > LONGEST_FOLDER)) {
+            throw new UserException("the partition " + Values.describe(Text.of(name)) + " has a name of more than "
+                    + LONGEST_FOLDER + " bytes.");
+        }
+        return name;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.weir.lake.hive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.codec.ByteWriter;
@@ -17,6 +19,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +29,21 @@ import org.jspecify.annotations.Nullable;
  * @param separators the byte between fields, and then those between the elements at each level of nesting
  * @param escape the byte that makes the next one part of a value, or -1
  * @param lastTakesRest whether the last column has all that is left of the line
+ * @param dropsExtraCells whether a line may have more cells than the table has columns
  */
 record TextDialect(
-        byte[] separators, int escape, boolean escapesLineEnds, Text nullText, long headerLines, boolean lastTakesRest)
+        byte[] separators,
+        int escape,
+        boolean escapesLineEnds,
+        Text nullText,
+        long headerLines,
+        boolean lastTakesRest,
+        boolean dropsExtraCells)
         implements Serializable {
+    static final String EXTRA_CELLS = "weir.extra-cells";
+
+    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]*+={0,2}");
+
     static TextDialect of(Map<String, String> properties) {
         String encoding = properties.getOrDefault("serialization.encoding", "UTF-8");
         for (String lacked :
@@ -61,7 +75,8 @@ record TextDialect(
                 Text.of(properties.getOrDefault("serialization.null.format", "\\N")),
                 Long.parseLong(
                         properties.getOrDefault("skip.header.line.count", "0").strip()),
-                Boolean.parseBoolean(properties.get("serialization.last.column.takes.rest")));
+                Boolean.parseBoolean(properties.get("serialization.last.column.takes.rest")),
+                "ignore".equals(properties.get(EXTRA_CELLS)));
     }
 
     /** Hive takes a number for a byte's code, and anything else for its first character. */
@@ -140,8 +155,9 @@ record TextDialect(
             }
             case BYTES -> {
                 byte[] bytes = Arrays.copyOfRange(cell.bytes(), cell.offset(), cell.offset() + cell.length());
-                return org.apache.commons.codec.binary.Base64.isBase64(bytes)
-                        ? org.apache.commons.codec.binary.Base64.decodeBase64(bytes)
+                return bytes.length % 4 == 0
+                                && BASE64.matcher(new String(bytes, UTF_8)).matches()
+                        ? Base64.getDecoder().decode(bytes)
                         : bytes;
             }
             default -> {

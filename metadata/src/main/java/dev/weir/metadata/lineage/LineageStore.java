@@ -75,7 +75,11 @@ public final class LineageStore {
                             Keys.descending(run.started().toEpochMilli()),
                             run.id()),
                     NOTHING));
-            if (use.access() == Access.WRITE) {
+            // A run with no input may not know its fields, and says nothing of where those in the data came from.
+            boolean tellsNothing = use.origins().isEmpty()
+                    || (run.counts().getOrDefault(use.stage(), 1L) == 0
+                            && use.origins().values().stream().allMatch(Set::isEmpty));
+            if (use.access() == Access.WRITE && !tellsNothing) {
                 Map<String, Set<FieldId>> origins =
                         written.computeIfAbsent(use.entity(), data -> new LinkedHashMap<>());
                 use.origins()

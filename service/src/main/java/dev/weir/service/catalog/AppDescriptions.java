@@ -2,6 +2,7 @@ package dev.weir.service.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -161,12 +162,12 @@ public final class AppDescriptions {
                 EntityId entity = entityOf(namespace, data);
                 entities.put(stage.name(), entity);
                 Map<String, Set<FieldId>> origins = new LinkedHashMap<>();
-                if (!stage.isSource()) {
+                // A replay runs only part of the pipeline, and so leaves the fields' lineage as it was.
+                if (!stage.isSource() && pipeline.configuration().get(Parameters.REPLAY) == null) {
                     trace.written(stage)
                             .forEach((field, from) -> origins.put(
                                     field,
                                     from.stream()
-                                            .filter(origin -> entities.containsKey(origin.stage()))
                                             .map(origin -> new FieldId(
                                                     requireNonNull(entities.get(origin.stage())), origin.field()))
                                             .collect(Collectors.toCollection(LinkedHashSet::new))));

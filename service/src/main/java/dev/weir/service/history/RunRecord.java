@@ -162,9 +162,9 @@ public final class RunRecord {
                         "user",
                         remains.identity().user(),
                         "scratch",
-                        remains.scratch().toASCIIString(),
+                        remains.scratch().toString(),
                         "destinations",
-                        remains.destinations().stream().map(URI::toASCIIString).toList()));
+                        remains.destinations().stream().map(URI::toString).toList()));
     }
 
     public Optional<Remains> remains() {

@@ -151,7 +151,7 @@ public record FileWatch(Service service) {
         }
     }
 
-    /** Empty if there is no file. A hidden one counts only if the path ends in such a name, as with {@code _SUCCESS}. */
+    /** Empty if there is no file, or one is still being written. A hidden one counts only if the path ends in such a name, as with {@code _SUCCESS}. */
     private static String hashOf(Path path, Configuration configuration) throws IOException {
         FileSystem system = FileSystems.of(path, configuration);
         Deque<FileStatus> left = new ArrayDeque<>(Globs.matches(path, system));
@@ -165,6 +165,8 @@ public record FileWatch(Service service) {
                 Stream.of(system.listStatus(next.getPath()))
                         .filter(entry -> !FileSystems.isHidden(entry))
                         .forEach(left::push);
+            } else if (FileSystems.isUnfinished(next.getPath().getName())) {
+                return "";
             } else if (!next.getPath().getName().endsWith("._COPYING_")) {
                 count++;
                 sum += ByteBuffer.wrap(DigestUtils.sha256(

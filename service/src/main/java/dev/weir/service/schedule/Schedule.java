@@ -50,7 +50,9 @@ public record Schedule(
             throw new UserException("Only a cron schedule, or one with a deadline, has a zone.");
         } else if ((all && datasets.isEmpty()) || (catchUp && !byClock)) {
             throw new UserException(
-                    "Only a schedule of datasets can wait for all of them, and only one of cron or every has ticks to catch up.");
+                    catchUp && !byClock
+                            ? "Only a schedule of cron or every has ticks to catch up."
+                            : "Only a schedule of datasets can wait for all of them.");
         } else if (datasets.size() > MAX_DATASETS
                 || !datasets.stream().allMatch(Names::isValid)
                 || cron.length() > MAX_CRON_CHARACTERS

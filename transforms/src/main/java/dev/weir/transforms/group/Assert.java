@@ -48,8 +48,9 @@ public final class Assert implements Plugin<Assert.Config> {
             throw new UserException("needs `rules` or `warnings`.");
         }
         PreviousValues previous = new PreviousValues(config.mark(), context);
+        boolean mayGetNone = context.getsIncrement() || context.isReplaying();
         Grouping grouping = new Grouping(List.of(), context);
-        List<Gate.Rule> rules = new ArrayList<>();
+        List<RuleCheck.Rule> rules = new ArrayList<>();
         Map<String, Expression> examples = new LinkedHashMap<>();
         for (Map<Name, Expression> group : List.of(config.rules(), config.warnings())) {
             for (Map.Entry<Name, Expression> rule : group.entrySet()) {
@@ -70,10 +71,11 @@ public final class Assert implements Plugin<Assert.Config> {
                     examples.put(field, example.value());
                 });
                 if (resolved.canBeChecked()) {
-                    rules.add(new Gate.Rule(
+                    rules.add(new RuleCheck.Rule(
                             name,
                             rule.getValue().text().strip(),
                             !config.rules().containsKey(rule.getKey()),
+                            mayGetNone && offenders.isRuleForEachRecord(),
                             resolved.shown(),
                             labels));
                 }
@@ -88,9 +90,9 @@ public final class Assert implements Plugin<Assert.Config> {
                 showsExamples ? value : new Expression("null", value.location()),
                 null,
                 Set.of()));
-        Gate.Definition gate = new Gate.Definition(grouping.operator(), rules, aggregates, kept);
+        RuleCheck.Definition gate = new RuleCheck.Definition(grouping.operator(), rules, aggregates, kept);
         return new StagePlan(
-                config.mark().isEmpty() || context.isReplaying() ? new Gate(gate) : previous.keeping(gate),
+                config.mark().isEmpty() || context.isReplaying() ? new RuleCheck(gate) : previous.keeping(gate),
                 Schema.EMPTY,
                 grouping.plan().flow().neverRejects(),
                 List.of(),

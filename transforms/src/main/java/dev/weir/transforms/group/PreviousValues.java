@@ -120,11 +120,11 @@ final class PreviousValues {
     }
 
     /** The gate that also leaves this run's values in the mark. */
-    Gate keeping(Gate.Definition definition) {
+    RuleCheck keeping(RuleCheck.Definition definition) {
         return new Keeping(definition, path.orElseThrow(), before);
     }
 
-    private static final class Keeping extends Gate implements Marked {
+    private static final class Keeping extends RuleCheck implements Marked {
         private static final long serialVersionUID = 1;
 
         private final String path;

@@ -1,5 +1,7 @@
 package dev.weir.transforms.group;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Emitter;
 import dev.weir.api.InvalidEntry;
@@ -23,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -34,7 +35,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Totals an {@code assert}'s input, and checks its rules against the totals. */
-class Gate implements KeyedOperator, TextOrderCheck {
+class RuleCheck implements KeyedOperator, TextOrderCheck {
     private static final long serialVersionUID = 1;
     private static final int LONGEST_EXAMPLE = 300;
 
@@ -48,16 +49,23 @@ class Gate implements KeyedOperator, TextOrderCheck {
             implements Serializable {}
 
     /**
+     * @param holdsForNone whether a result of null, as for no records, keeps it
      * @param previous the values of the last good run that it compares with, as a message shows them
      * @param examples the words before each example of what breaks it, by the example's field
      */
-    record Rule(String name, String text, boolean onlyWarns, List<String> previous, Map<String, String> examples)
+    record Rule(
+            String name,
+            String text,
+            boolean onlyWarns,
+            boolean holdsForNone,
+            List<String> previous,
+            Map<String, String> examples)
             implements Serializable {}
 
     /** @param kept each value as an expression spells it, by the expression that gave it */
     record Finding(List<String> warnings, Map<String, String> kept) implements Serializable {}
 
-    Gate(Definition definition) {
+    RuleCheck(Definition definition) {
         this.definition = definition;
     }
 
@@ -121,7 +129,8 @@ class Gate implements KeyedOperator, TextOrderCheck {
         List<String> failures = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         for (Rule rule : definition.rules()) {
-            if (!Objects.equals(valueOf(rule.name(), results), true)) {
+            if (!requireNonNullElse(valueOf(rule.name(), results), rule.holdsForNone())
+                    .equals(true)) {
                 (rule.onlyWarns() ? warnings : failures).add(describe(rule, results));
             }
         }
