@@ -133,7 +133,8 @@ test("an export from another namespace is imported once its datasets are bound",
 });
 
 test("a backfill shows how each day went, and runs the failed one again", async ({ studio, page }) => {
-  const app = (where: string) => `stages: [{type: query, sql: "select 1 as n"}, {type: assert, rules: {fine: "${where}"}}]`;
+  const app = (where: string) =>
+    `stages: [{type: query, sql: "select 1 as n"}, {type: assert, rules: {fine: "${where}"}}]`;
   await studio.call("PUT", "apps/days", app("${run:date} <> date '2024-06-02'"));
   await studio.visit();
   await studio.menu("Actions for days", "Backfill");

@@ -37,6 +37,7 @@ public final class Benchmark {
                 case "growth" -> GrowthBenchmark.run(rounds);
                 case "service" -> ServiceBenchmark.run(FOLDER);
                 case "tables" -> TableBenchmark.run(rounds, spark);
+                case "partners" -> PartnerFilesBenchmark.run(rounds);
                 case "yarn" -> YarnBenchmark.run();
                 case "preview" -> PreviewBenchmark.run(FOLDER, rounds);
                 case "search", "search-hbase" -> SearchBenchmark.run(FOLDER, name.equals("search-hbase"));
