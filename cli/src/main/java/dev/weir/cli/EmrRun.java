@@ -18,6 +18,7 @@ import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.lake.emr.EmrSettings;
 import dev.weir.lake.emr.EmrStep;
+import dev.weir.service.apps.Templates;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -27,6 +28,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,11 +46,16 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
             Pattern.compile("(?i)(weir\\.emr\\.|fs\\.s3a\\.|[^=]*(password|secret|token)[^=]*=).*", Pattern.DOTALL);
 
     /** Gives the exit status. */
-    int execute(PipelineText text, Map<String, String> parameters, RunOptions options, String resumed)
-            throws IOException {
+    int execute(PipelineText text, Map<String, String> given, RunOptions options, String resumed) throws IOException {
         Console console = environment.console();
         Configuration configuration = environment.configuration();
-        Validator validator = environment.service().validator(environment.namespace(), parameters, true);
+        Validator validator = environment.service().validator(environment.namespace(), given, true);
+        // The cluster cannot look the namespace's parameters up.
+        Map<String, String> parameters = new LinkedHashMap<>(given);
+        Templates.defaults(text)
+                .keySet()
+                .forEach(name -> parameters.computeIfAbsent(
+                        name, absent -> validator.configuration().getRaw(Parameters.DEFAULT_PREFIX + name)));
         Problems problems = new Problems(text);
         Optional<PipelineFile> read =
                 PipelineFile.read(Parameters.withTime(parameters, Instant.now()), configuration, problems);

@@ -199,8 +199,7 @@ class InjectedFaultsTest {
             assertThat(e).hasCauseInstanceOf(Death.class);
             return Optional.empty();
         } finally {
-            // Mockito keeps each of MRUnit's contexts with its configuration, and a thousand runs would fill the heap.
-            org.mockito.Mockito.framework().clearInlineMocks();
+
             try (Stream<Path> files = Files.walk(workspace.home().getParent())) {
                 for (Path lease : files.filter(file -> file.toString().matches(".*\\.lease(\\.draft)?"))
                         .toList()) {

@@ -74,7 +74,11 @@ public final class Service implements Closeable {
     /** The configuration that a pipeline is planned with. */
     public Configuration configuration(String namespace, boolean trusted) throws IOException {
         // A command in the default namespace must be able to run a file with no store.
-        if (trusted && !serving && namespace.equals(Namespaces.DEFAULT)) {
+        // A step on EMR has a store of its own, which lacks the namespace.
+        if (trusted
+                && !serving
+                && (namespace.equals(Namespaces.DEFAULT)
+                        || namespaces().find(namespace).isEmpty())) {
             return configuration;
         }
         Namespace found = namespaces().get(namespace);

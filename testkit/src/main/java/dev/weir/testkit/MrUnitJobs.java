@@ -133,6 +133,8 @@ public final class MrUnitJobs implements InlineJobs {
             return driver.run();
         } catch (InterruptedException e) {
             throw new InterruptedIOException("Interrupted in a mapper");
+        } finally {
+            release(driver.getContext());
         }
     }
 
@@ -153,7 +155,16 @@ public final class MrUnitJobs implements InlineJobs {
                 throw new InterruptedIOException("Interrupted in a reducer");
             }
         }
-        driver.run();
+        try {
+            driver.run();
+        } finally {
+            release(driver.getContext());
+        }
         return true;
+    }
+
+    /** Mockito keeps a mock for as long as its own answers refer to it, and with it the task's configuration. A thousand runs would fill the heap. */
+    private static void release(Object context) {
+        Mockito.reset(context);
     }
 }

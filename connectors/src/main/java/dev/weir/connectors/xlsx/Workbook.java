@@ -35,7 +35,8 @@ final class Workbook {
         this.file = file;
         this.configuration = configuration;
         parts.putAll(ZipDirectory.of(file, configuration));
-        String main = find(linksOf(""), "officeDocument").orElse("xl/workbook.xml");
+        String main = find(parts.containsKey("_rels/.rels") ? linksOf("") : List.of(), "officeDocument")
+                .orElse("xl/workbook.xml");
         this.links = linksOf(main);
         try (XmlPart xml = open(main)) {
             while (xml.nextWithin(0)) {
@@ -78,6 +79,11 @@ final class Workbook {
                 .filter(link -> link.type().equals(type))
                 .map(Link::part)
                 .findFirst();
+    }
+
+    /** Some writers leave a part in its usual place and do not link to it. */
+    private Optional<String> partOf(String type) {
+        return find(links, type).or(() -> Optional.of("xl/" + type + ".xml").filter(parts::containsKey));
     }
 
     private XmlPart open(String part) throws IOException {
@@ -125,13 +131,13 @@ final class Workbook {
     }
 
     Optional<SharedStrings> strings() throws IOException {
-        Optional<String> part = find(links, "sharedStrings");
+        Optional<String> part = partOf("sharedStrings");
         return part.isEmpty() ? Optional.empty() : Optional.of(new SharedStrings(open(part.get())));
     }
 
     /** The format of each style, by the number that a cell gives. */
     List<NumberFormat> formats() throws IOException {
-        Optional<String> part = find(links, "styles");
+        Optional<String> part = partOf("styles");
         if (part.isEmpty()) {
             return List.of();
         }

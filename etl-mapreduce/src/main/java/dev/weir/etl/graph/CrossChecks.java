@@ -56,10 +56,10 @@ record CrossChecks(
     /** An incremental source gives only the new rows of a partition, so a run will refuse to put them in the place of its old ones. */
     private void checkIncrements() {
         Set<String> partial = Pipeline.fedOnlyByIncrements(planned.values(), source -> true);
-        Set<String> rejects = Pipeline.fedOnlyByRejects(planned.values());
+
         for (PipelineFile.StageEntry entry : entries) {
             PlannedStage stage = planned.get(entry.name().text());
-            if (stage == null || !stage.isSink() || !partial.contains(stage.name()) || rejects.contains(stage.name())) {
+            if (stage == null || !stage.isSink() || !partial.contains(stage.name())) {
                 continue;
             }
             if (stage.effect() == Effect.REPLACES

@@ -41,10 +41,6 @@ public record Pipeline(
 
     /** The names of the stages that get nothing but rejects, straight from a stage's {@code errors} port or through other stages. */
     public Set<String> fedOnlyByRejects() {
-        return fedOnlyByRejects(stages);
-    }
-
-    static Set<String> fedOnlyByRejects(Collection<PlannedStage> stages) {
         Set<String> found = new HashSet<>();
         for (PlannedStage stage : stages) {
             if (!stage.isSource()
