@@ -143,7 +143,6 @@ test("a backfill shows how each day went, and runs the failed one again", async 
   await studio.button("Start the backfill").click();
   const days = page.getByRole("dialog").getByRole("listitem");
   await expect(days).toHaveText([/06-01.*Succeeded/, /06-02.*Failed/]);
-  await page.screenshot({ path: "/tmp/backfill.png" });
   await studio.call("PUT", "apps/days", app("count(*) = 1"));
   await studio.button("Run the other day").click();
   await expect(days).toHaveText([/Succeeded/, /Succeeded/]);

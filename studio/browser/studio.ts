@@ -44,8 +44,8 @@ export class Studio {
 
   async visit(path = "") {
     await this.page.goto(`${this.server.address}#token=${encodeURIComponent(TOKEN)}`);
-    await this.page.getByLabel("Namespace").selectOption(this.namespace);
-    await this.page.goto(`${this.server.address}#/${path}`);
+    await this.page.getByLabel("Namespace").waitFor();
+    await this.page.goto(`${this.server.address}#/${path}${path.includes("?") ? "&" : "?"}ns=${this.namespace}`);
   }
 
   /** Saves a draft, and opens it. */

@@ -33,7 +33,9 @@ export function signOut(): void {
   channel.postMessage("out");
 }
 
-function takeTokenFromLink(): void {
+function followAddress(): void {
+  const namespace = new URLSearchParams(location.hash.split("?")[1]).get("ns");
+  if (namespace && namespace !== current.namespace) setSession({ namespace });
   const token = location.hash.startsWith("#token=") && new URLSearchParams(location.hash.slice(1)).get("token");
   if (token) {
     history.replaceState(null, "", "/#/");
@@ -42,12 +44,14 @@ function takeTokenFromLink(): void {
 }
 
 export function startSession(): void {
-  takeTokenFromLink();
-  addEventListener("hashchange", takeTokenFromLink);
+  followAddress();
+  addEventListener("hashchange", followAddress);
   channel.onmessage = ({ data }: MessageEvent<"ask" | "out" | Session>) => {
     if (data === "out") setSession({ token: "", namespace: "default" });
-    else if (data !== "ask" && !current.token) setSession(data);
-    else if (data === "ask" && current.token) channel.postMessage(current);
+    else if (data !== "ask" && !current.token) {
+      setSession(data);
+      followAddress();
+    } else if (data === "ask" && current.token) channel.postMessage(current);
   };
   if (!current.token) channel.postMessage("ask");
 }

@@ -1,6 +1,6 @@
 import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { Activity, Library, LogOut, Workflow } from "lucide-react";
-import { Component, lazy, Suspense, useState, useSyncExternalStore, type ReactNode } from "react";
+import { Component, lazy, Suspense, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
 import { hasStatus, useGet } from "../api/client";
 import { session, setSession, signOut, subscribe } from "../api/session";
 import type { Me } from "../api/types";
@@ -8,7 +8,7 @@ import { Home } from "../home/Home";
 import { Overlays } from "../ui/overlays";
 import { Empty, Failure, Loaded, Loading } from "../ui/states";
 import logo from "./logo.svg";
-import { go, link, useRoute } from "./route";
+import { link, linkWith, setParams, useParams, useRoute } from "./route";
 import "./shell.css";
 import { SignIn } from "./SignIn";
 
@@ -50,10 +50,13 @@ function Frame() {
       {icon} {name}
     </a>
   );
-  const enter = (name: string) => {
-    go();
-    setSession({ namespace: name });
-  };
+  const { ns } = useParams();
+  const usable = namespaces.data?.map(({ name }) => name);
+  // An address that names no namespace is given one that the user may use.
+  const chosen = !ns && usable && (usable.includes(namespace) ? namespace : usable[0]);
+  useEffect(() => {
+    if (chosen) setParams({ ns: chosen }, { replace: true });
+  }, [chosen]);
   return (
     <div className="shell">
       <header className="masthead">
@@ -65,8 +68,12 @@ function Frame() {
           {tab("Runs", ["runs", "run"], <Activity />)}
           {tab("Catalog", ["catalog"], <Library />)}
         </nav>
-        <select aria-label="Namespace" value={namespace} onChange={(event) => enter(event.target.value)}>
-          {[...new Set([namespace, ...(namespaces.data ?? []).map(({ name }) => name)])].map((name) => (
+        <select
+          aria-label="Namespace"
+          value={namespace}
+          onChange={(event) => location.assign(linkWith({ ns: event.target.value }))}
+        >
+          {[...new Set([namespace, ...(usable ?? [])])].map((name) => (
             <option key={name}>{name}</option>
           ))}
         </select>
@@ -84,6 +91,8 @@ function Frame() {
                   <Page page={page} name={names[0] ?? ""} />
                 </Suspense>
               </Guard>
+            ) : chosen ? (
+              <Loading />
             ) : (
               <Empty title={`You have no privilege in "${namespace}"`}>
                 Choose another namespace above, or ask the administrator.

@@ -13,12 +13,8 @@ export function SignIn() {
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const headers = { Authorization: `Bearer ${token.trim()}` };
-    call<{ name: string }[]>("GET", "/v3/namespaces", { headers }).then(
-      (all) =>
-        setSession({
-          token: token.trim(),
-          namespace: (all.find(({ name }) => name === "default") ?? all[0])?.name ?? "default",
-        }),
+    call("GET", "/v3/namespaces", { headers }).then(
+      () => setSession({ token: token.trim() }),
       (error: Error) => setFailure(hasStatus(error, 401) ? "The server does not know that token." : error.message),
     );
   };

@@ -160,8 +160,8 @@ class ContractTest {
                 PluginContract.ofSink(
                         stage("write-kafka", topic + empty).withInput(FLAT),
                         "{type: read-kafka, " + topic + empty + flat + "}"));
-        // None of these can be read twice, or read back.
-        List.of("write-log", "sql", "read-stream", "write-rabbitmq")
+        // None of these can be read twice or read back, and an include is replaced before a plan is made.
+        List.of("write-log", "sql", "read-stream", "write-rabbitmq", "include")
                 .forEach(type -> tests.put(type, Stream.of(PluginContract.documented(stage(type, "")))));
 
         assertThat(tests.keySet())
