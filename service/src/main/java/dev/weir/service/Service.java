@@ -17,6 +17,8 @@ import dev.weir.service.apps.Apps;
 import dev.weir.service.apps.StoredFiles;
 import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.catalog.Entities;
+import dev.weir.service.dashboards.ChartQueries;
+import dev.weir.service.dashboards.Dashboards;
 import dev.weir.service.history.Audit;
 import dev.weir.service.history.Retention;
 import dev.weir.service.history.RunStore;
@@ -45,6 +47,7 @@ public final class Service implements Closeable {
     private volatile boolean serving;
     private @Nullable Plugins plugins;
     private @Nullable PreviewManager previews;
+    private @Nullable ChartQueries charts;
 
     /**
      * @param home where Weir keeps its own files
@@ -125,6 +128,17 @@ public final class Service implements Closeable {
         return new Apps(definitions());
     }
 
+    public Dashboards dashboards() {
+        return new Dashboards(definitions());
+    }
+
+    public synchronized ChartQueries charts() {
+        if (charts == null) {
+            charts = new ChartQueries(configuration, home, this::validator, catalogs);
+        }
+        return charts;
+    }
+
     public StoredFiles storedFiles(String namespace) {
         return new StoredFiles(definitions(), namespace, home.resolve("files").resolve(namespace));
     }
@@ -199,6 +213,6 @@ public final class Service implements Closeable {
 
     @Override
     public void close() throws IOException {
-        IOUtils.close(previews, catalogs, tables);
+        IOUtils.close(charts, previews, catalogs, tables);
     }
 }

@@ -1,0 +1,13 @@
+package dev.weir.service.dashboards;
+
+/** How far a chart's query has come. */
+public sealed interface ChartAnswer {
+    /** The query goes on for as long as the viewer keeps asking with this ticket. */
+    record Running(String ticket) implements ChartAnswer {}
+
+    /** The result that the viewer has is still the right one. */
+    record Unchanged() implements ChartAnswer {}
+
+    /** The query has ended, or its result was in the cache. */
+    record Done(ChartResult result, boolean cached) implements ChartAnswer {}
+}
