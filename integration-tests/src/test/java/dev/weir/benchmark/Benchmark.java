@@ -40,6 +40,7 @@ public final class Benchmark {
                 case "partners" -> PartnerFilesBenchmark.run(rounds);
                 case "yarn" -> YarnBenchmark.run();
                 case "preview" -> PreviewBenchmark.run(FOLDER, rounds);
+                case "charts" -> ChartBenchmark.run(FOLDER);
                 case "search", "search-hbase" -> SearchBenchmark.run(FOLDER, name.equals("search-hbase"));
                 default -> throw new IllegalArgumentException("No benchmark is called " + name);
             }
