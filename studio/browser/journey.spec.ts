@@ -26,7 +26,7 @@ test("a new user goes from a CSV file to a scheduled pipeline, and finds its fie
   await studio.submit("Add the stage");
   await studio.column("amount", "Rename");
   await studio.field("New name").fill("total");
-  await studio.submit("Add the stage");
+  await studio.submit("Continue");
   await studio.expectRows(["1", "10", "5.50", "rush"], ["3", "10", "12.25", "it's plain"]);
   await expect(studio.edge("orders", "filter_amount")).toHaveText("3");
   await expect(studio.edge("filter_amount", "fill_note")).toHaveText("2");
@@ -43,9 +43,10 @@ test("a new user goes from a CSV file to a scheduled pipeline, and finds its fie
   await studio.expectRows(["1", "10", "5.50", "rush", "10", "Ann"], ["3", "10", "12.25", "it's plain", "10", "Ann"]);
 
   await studio.button("write-file").click();
+  await page.getByRole("radio", { name: "replace", exact: true }).check();
+  await studio.submit("Choose");
   await studio.field("path").fill("sales.csv");
-  await studio.field("mode").selectOption("replace");
-  await studio.button("Run").click();
+  await studio.button("Save and run").click();
   await expect(page.getByText("Succeeded", { exact: true })).toBeVisible();
   await expect(page.getByRole("row", { name: /^filter_amount 3 2/ })).toBeVisible();
   await expect(page.getByRole("log")).toContainText("The run has started.");

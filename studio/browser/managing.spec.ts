@@ -43,6 +43,8 @@ test("the sample is one click away, and is run, versioned, cloned, exported, imp
   await studio.button("Import").click();
   await (await chooser).setFiles({ name: "x.json", mimeType: "application/json", buffer: Buffer.from(exported) });
   await studio.submit("Import");
+  await expect(page.getByRole("dialog")).toContainText('and so do the pipeline "sample-rides"');
+  await studio.submit("Close");
   await expect(page.getByRole("article")).toHaveCount(3);
   await act("Delete");
   await studio.submit("Delete");
@@ -101,7 +103,7 @@ test("tags and properties are edited, found and kept in the history", async ({ s
   await studio.button("Remove the tag <b>gold</b>").click();
   await expect(studio.button("Remove the tag <b>gold</b>")).toHaveCount(0);
   await studio.tab("History");
-  await expect(studio.field("History").getByRole("row").first()).toContainText("the tag <b>gold</b> was removed");
+  await expect(studio.field("Changes by people").getByRole("row").first()).toContainText("the tag <b>gold</b> was removed");
 });
 
 test("an export from another namespace is imported once its datasets are bound", async ({ studio, page }) => {
@@ -124,6 +126,7 @@ test("an export from another namespace is imported once its datasets are bound",
   const chooser = page.waitForEvent("filechooser");
   await studio.button("Import").click();
   await (await chooser).setFiles({ name: "x.json", mimeType: "application/json", buffer: Buffer.from(exported) });
+  await studio.submit("Import");
   await studio.field("Path of orders").fill(ours);
   await page.getByLabel("Let codes go on reading").check();
   await studio.submit("Import");

@@ -44,7 +44,7 @@ test("the policy stops a script that gets into the page", async ({ studio, conte
 test("the token leaves the address bar, reaches a new tab, and can be typed in", async ({ studio, page, context }) => {
   await page.goto(`${studio.server.address}#token=${encodeURIComponent(TOKEN)}`);
   await expect(page.getByText("administrator")).toBeVisible();
-  expect(page.url()).toBe(`${studio.server.address}#/`);
+  expect(page.url()).toMatch(/#\/(\?ns=default)?$/);
   const other = await context.newPage();
   await other.goto(studio.server.address);
   await other.getByRole("button", { name: "Sign out" }).click();

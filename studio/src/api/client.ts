@@ -48,6 +48,28 @@ export async function call<T = unknown>(method: string, path: string, options: O
   return (await send(method, path, options)).json() as Promise<T>;
 }
 
+const DOUBLE_CLICK_MILLIS = 600;
+const keys = new Map<string, string>();
+
+/**
+ * Posts a request that starts something. The same request has the same idempotency key until just after the server has
+ * answered it, so neither a double click nor another try after a lost answer starts anything twice.
+ */
+export async function postOnce<T = unknown>(path: string, json: object): Promise<T> {
+  const request = JSON.stringify([session(), path, json]);
+  const key = keys.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  keys.set(request, key);
+  const forget = () => setTimeout(() => keys.get(request) === key && keys.delete(request), DOUBLE_CLICK_MILLIS);
+  try {
+    const answer = await call<T>("POST", path, { json, headers: { "Idempotency-Key": key } });
+    forget();
+    return answer;
+  } catch (error) {
+    if (!hasStatus(error, 0)) forget();
+    throw error;
+  }
+}
+
 /** Undefined in the place of a 404. */
 export const optional = <T>(answer: Promise<T>): Promise<T | undefined> =>
   answer.catch((error: unknown) => {

@@ -18,10 +18,9 @@ export interface Ended extends PreviewStatus {
 
 export const NO_COUNTS: Ended["counts"] = new Map();
 
-/** Runs a preview to its end. The signal stops it and deletes it. */
-export async function runPreview(request: Request, bounds: string, signal: AbortSignal): Promise<Ended> {
-  const { previewId: id } = await call<{ previewId: string }>("POST", `previews${bounds}`, { json: request });
-
+/** Starts a preview with a POST, and waits for its end. The signal stops it and deletes it. */
+export async function runPreview(path: string, request: Request | undefined, signal: AbortSignal): Promise<Ended> {
+  const { previewId: id } = await call<{ previewId: string }>("POST", path, { json: request });
   if (signal.aborted) discard(id);
   else signal.addEventListener("abort", () => discard(id));
   for (;;) {

@@ -5,6 +5,8 @@ export type Params = Record<string, string>;
 export interface Me {
   name: string;
   administrator: boolean;
+  /** By namespace. */
+  privileges: Record<string, string[]>;
 }
 
 export interface Property {
@@ -17,6 +19,12 @@ export interface Property {
   default: string;
   mayBeList: boolean;
   secret: boolean;
+  /** Each entry is about one field of the output, and has no say in any other value or in which records come out. */
+  separateEntries?: boolean;
+  /** It is a whole SQL query, whose tables are the stage's inputs. */
+  query?: boolean;
+  /** Its default is seldom what is wanted, so it is asked for when the stage is added. */
+  askedFor?: boolean;
 }
 
 export interface StageType {
@@ -24,7 +32,10 @@ export interface StageType {
   doc: string;
   example: string;
   inputs: "none" | "one" | "two" | "many" | "any" | "action";
-  connector: boolean;
+  /** A gate checks its input and has no output. */
+  role: "source" | "transform" | "gate" | "sink";
+  /** It passes on the fields that it does not name, so it does nothing once its last entry has gone. */
+  passesOtherFields: boolean;
   properties: Property[];
   /** The properties that a named connection gives. */
   connection?: string[];
@@ -68,6 +79,31 @@ export interface PlannedStage {
 export interface Review {
   problems: Problem[];
   stages: PlannedStage[];
+}
+
+export interface RenamePlan {
+  /** The `rename` stages, each between a port and some of its readers. */
+  added: { name: string; port: string; readers: string[]; field: string }[];
+  /** New texts for single values and keys, each of which starts at its index in the YAML. */
+  edits: { stage: string; property: string; index: number; before: string; after: string }[];
+  keepOldName: string[];
+  outputs: string[];
+  /** By stage, why its result may change. */
+  warnings: Record<string, string>;
+}
+
+export interface CaseOutcome {
+  name: string;
+  /** Empty if the case passes. */
+  failure: string;
+  parts?: { text: string; table?: Differences }[];
+}
+
+export interface Differences {
+  columns: string[];
+  /** A side that has no record has no cells. */
+  rows: { first: Cell[]; second: Cell[]; differing: number[] }[];
+  more: number;
 }
 
 export interface PreviewStatus {
@@ -130,6 +166,7 @@ export interface Batch {
 
 export interface Report extends Run {
   batches?: Batch[];
+  keptRejects?: true;
   jobs: number;
   stages: Record<string, { in: number; out: number; errors: number }>;
   applications: { applicationId: string; link: string }[];
@@ -221,6 +258,17 @@ export interface Relation {
   program: string;
   accesses: string[];
   runs: string[];
+  /** The pipeline no longer does this. */
+  stale?: true;
+}
+
+export interface DatasetLineage {
+  relations: Relation[];
+  /** For each dataset that has them, the other names of the same data. */
+  aliases: Record<string, string[]>;
+  /** The paths of the entities that the catalog no longer has. */
+  deleted: string[];
+  truncated: boolean;
 }
 
 export interface FieldId {

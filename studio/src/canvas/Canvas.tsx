@@ -10,9 +10,10 @@ import {
   type NodeChange,
 } from "@xyflow/react";
 import { Network } from "lucide-react";
-import { useEffect, useEffectEvent, useMemo, useState, type DragEvent, type KeyboardEvent } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type DragEvent } from "react";
 import { useEditing } from "../editor/editing";
 import { sentence } from "../editor/Problems";
+import { useAsking } from "../forms/useAsking";
 import { marksOn } from "../pipeline/marks";
 import { ERRORS, freeName, freePortOf, stageOf } from "../pipeline/outline";
 import { addStage, canConnect, removeStage, setInputs, withInput } from "../pipeline/wiring";
@@ -24,7 +25,7 @@ import { offerFor, type Offer } from "./nearness";
 import { EDGE_TYPES, NODE_TYPES, type PortEdge, type StageNode } from "./parts";
 
 const ARROW = { type: MarkerType.ArrowClosed, width: 14, height: 14, color: "#8a95a5" };
-const FIT = { maxZoom: 1, padding: 0.09 };
+const FIT = { maxZoom: 1, padding: { x: "20px", top: "20px", bottom: "52px" } } as const;
 const NONE: ReadonlyMap<string, Point> = new Map();
 
 /**
@@ -32,12 +33,14 @@ const NONE: ReadonlyMap<string, Point> = new Map();
  * @param dragged the type that is being dragged from the palette
  */
 export function Canvas({ counts, dragged }: { counts: ReadonlyMap<string, number>; dragged?: string }) {
-  const { types, stages: all, checked, selected, select, change } = useEditing();
+  const { types, stages: all, checked, selected, select, change, isReadOnly } = useEditing();
   const stages = useMemo(
     () => all.filter(({ name }, index) => all.findIndex((each) => each.name === name) === index),
     [all],
   );
   const flow = useReactFlow();
+  const section = useRef<HTMLElement>(null);
+  const ask = useAsking();
   const room = useStore(({ width, height }) => `${Math.round(width / 40) * 40} ${Math.round(height / 40) * 40}`);
   const [offer, setOffer] = useState<Offer>();
   const [chosenEdge, chooseEdge] = useState<string>();
@@ -150,9 +153,11 @@ export function Canvas({ counts, dragged }: { counts: ReadonlyMap<string, number
   };
   const onEdgesChange = (changes: EdgeChange[]) =>
     chooseEdge(changes.flatMap((each) => (each.type === "select" && each.selected ? [each.id] : []))[0]);
-  const onKeyDown = ({ key, target, currentTarget }: KeyboardEvent<HTMLElement>) => {
-    if (key !== "Delete" && key !== "Backspace") return;
-    const focused = (target as Element).closest<HTMLElement>("[data-id]")?.dataset.id ?? chosenEdge ?? "";
+  // A stage that has just come from the palette is selected, and the focus is not on the canvas yet.
+  const onKeyDown = useEffectEvent(({ key, target }: KeyboardEvent) => {
+    if ((key !== "Delete" && key !== "Backspace") || !(target instanceof Element) || target.matches("input")) return;
+    if (!target.closest(".workbench") && (key !== "Delete" || target !== document.body)) return;
+    const focused = target.closest<HTMLElement>("[data-id]")?.dataset.id ?? chosenEdge ?? selected?.name ?? "";
     const link = links.find(({ id }) => id === focused);
     if (link)
       change((text) =>
@@ -161,8 +166,13 @@ export function Canvas({ counts, dragged }: { counts: ReadonlyMap<string, number
     else if (stageCalled(focused) && change((text) => removeStage(text, types, focused)))
       select(stageCalled(focused)?.inputs.map(stageOf)[0]);
     chooseEdge(undefined);
-    currentTarget.focus();
-  };
+    section.current?.focus();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => event.repeat || onKeyDown(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
 
   const newStage = dragged === undefined ? undefined : { name: freeName(all, dragged), type: dragged, inputs: [] };
   const offerUnder = ({ clientX, clientY }: DragEvent) => {
@@ -185,7 +195,9 @@ export function Canvas({ counts, dragged }: { counts: ReadonlyMap<string, number
       );
       return reader ? setInputs(next, types, reader.name, [...reader.inputs, newStage.name]) : next;
     });
-    if (added) select(newStage.name);
+    if (!added) return;
+    select(newStage.name);
+    ask(newStage.name, newStage.type);
   };
 
   return (
@@ -193,7 +205,7 @@ export function Canvas({ counts, dragged }: { counts: ReadonlyMap<string, number
       className="canvas"
       aria-label="Canvas"
       tabIndex={-1}
-      onKeyDown={onKeyDown}
+      ref={section}
       onDrop={onDrop}
       onDragLeave={() => setOffer(undefined)}
       onDragOver={(event) => {
@@ -215,6 +227,17 @@ export function Canvas({ counts, dragged }: { counts: ReadonlyMap<string, number
           setOffer(undefined);
         }}
         onConnect={({ source, target }) => connect(freePortOf(stages, types, checked?.review, source), target)}
+        onConnectEnd={(event, { isValid, fromHandle }) => {
+          // An edge that is dropped on a stage's body, and not on its dot, ends there too.
+          const { clientX = 0, clientY = 0 } = ("changedTouches" in event ? event.changedTouches[0] : event) ?? {};
+          const under = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>(".react-flow__node")
+            ?.dataset.id;
+          if (isValid || !fromHandle || under === undefined) return;
+          const [writer, reader] =
+            fromHandle.type === "source" ? [fromHandle.nodeId, under] : [under, fromHandle.nodeId];
+          connect(freePortOf(stages, types, checked?.review, writer), reader);
+        }}
+        nodesConnectable={!isReadOnly}
         deleteKeyCode={null}
         selectionKeyCode={null}
         multiSelectionKeyCode={null}

@@ -1,6 +1,7 @@
 import { useState, type KeyboardEvent } from "react";
 import type { StageType } from "../api/types";
 import { useEditing } from "../editor/editing";
+import { useAsking } from "../forms/useAsking";
 import { capacityOf, ERRORS, freeName, freePortOf, roleOf, stageOf } from "../pipeline/outline";
 import { addStage, readersOf } from "../pipeline/wiring";
 import { SearchBox } from "../ui/controls";
@@ -21,6 +22,7 @@ function walk(event: KeyboardEvent<HTMLElement>): void {
 /** @param drag hears which type is being dragged */
 export function Palette({ drag }: { drag: (type: string | undefined) => void }) {
   const { vocabulary, types, stages, selected, checked, change, select } = useEditing();
+  const ask = useAsking();
   const [filter, setFilter] = useState("");
   const shown = vocabulary.stages
     .filter(({ type, inputs }) => inputs !== "action" && type.includes(filter.trim().toLowerCase()))
@@ -37,9 +39,12 @@ export function Palette({ drag }: { drag: (type: string | undefined) => void }) 
         (each) => each !== undefined && stageOf(each) !== stageOf(port ?? "") && readersOf(stages, each).length === 0,
       );
     const inputs = [port, ...loose].filter((each) => each !== undefined).slice(0, Math.min(2, capacityOf(type)));
-    const readers = port && roleOf(type) === "transform" && type.type !== "assert" ? readersOf(stages, port) : [];
+    const readers = port && type.role === "transform" ? readersOf(stages, port) : [];
     const name = freeName(stages, type.type);
-    if (change((text) => addStage(text, types, { name, type: type.type }, inputs, readers))) select(name);
+    if (change((text) => addStage(text, types, { name, type: type.type }, inputs, readers))) {
+      select(name);
+      ask(name, type.type);
+    }
     setFilter("");
   };
   return (
@@ -48,7 +53,12 @@ export function Palette({ drag }: { drag: (type: string | undefined) => void }) 
         label="Add a stage"
         value={filter}
         set={setFilter}
-        onKeyDown={({ key }) => key === "Enter" && filter && shown[0] && add(types.get(filter.trim()) ?? shown[0])}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" || !filter || !shown[0]) return;
+          // The same key would otherwise go on to press a button of the dialog that the new stage may open.
+          event.preventDefault();
+          add(types.get(filter.trim()) ?? shown[0]);
+        }}
       />
       <div tabIndex={-1}>
         {" "}

@@ -1,5 +1,5 @@
 import type { Review } from "../api/types";
-import { capacityOf, freePortOf, roleOf, stageOf, type Stage, type Types } from "../pipeline/outline";
+import { capacityOf, freePortOf, stageOf, type Stage, type Types } from "../pipeline/outline";
 import { canConnect } from "../pipeline/wiring";
 import { SIZE, type Point } from "./layout";
 
@@ -34,7 +34,7 @@ export function offerFor(
       ? { port, reader: reader.name }
       : undefined;
   };
-  if (isNew && roleOf(types.get(moved.type)) === "transform") {
+  if (isNew && types.get(moved.type)?.role === "transform") {
     for (const { name, inputs } of stages) {
       const port = inputs.find((each) => {
         const [from, to] = [places.get(stageOf(each)), places.get(name)];

@@ -1,8 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { send, url } from "../api/client";
 import type { Hit } from "../api/types";
-import { link, useTitle } from "../shell/route";
+import { linkWith, setParams, useParams, useTitle } from "../shell/route";
 import { SearchBox, useSettled } from "../ui/controls";
 import { Empty, Loaded } from "../ui/states";
 import "./catalog.css";
@@ -22,10 +21,17 @@ const TARGETS = {
 const asQuery = (typed: string) =>
   typed.trim() === "" ? "*" : /[\p{L}\p{N}]$/u.test(typed) && !/\bOR$/.test(typed) ? `${typed}*` : typed;
 
+const SearchHint = () => (
+  <>
+    Every word must match. <code>tags: pii</code> finds a whole tag, <code>owner: dora</code> a property,{" "}
+    <code>schema: price</code> a field, and <code>a OR b</code> either.
+  </>
+);
+
 /** @param path that of the entity to show, or empty */
 export default function CatalogPage({ path }: { path: string }) {
-  const [typed, setTyped] = useState("");
-  const [target, setTarget] = useState("all");
+  const { q: typed = "", kind } = useParams();
+  const target = kind ?? "all";
   const settled = useSettled(typed, 80);
   const first = url`metadata/search?details=true&limit=50&target=${target}&query=${asQuery(settled)}`;
   const hits = useInfiniteQuery({
@@ -41,11 +47,16 @@ export default function CatalogPage({ path }: { path: string }) {
   });
   useTitle("Catalog");
   return (
-    <div className="catalog">
+    <div className={path ? "catalog open" : "catalog"}>
       <aside aria-label="Search">
         <div className="stack tight">
-          <SearchBox label="Search names, fields and tags" autoFocus={!path} value={typed} set={setTyped} />
-          <select aria-label="Kind" value={target} onChange={(event) => setTarget(event.target.value)}>
+          <SearchBox
+            label="Search names, fields and tags"
+            autoFocus={!path}
+            value={typed}
+            set={(q) => setParams({ q }, { replace: true })}
+          />
+          <select aria-label="Kind" value={target} onChange={(event) => setParams({ kind: event.target.value })}>
             {Object.entries(TARGETS).map(([value, label]) => (
               <option key={value} value={value}>
                 {label}
@@ -58,7 +69,7 @@ export default function CatalogPage({ path }: { path: string }) {
             {(all) =>
               all.length === 0 ? (
                 <Empty title={settled || target !== "all" ? "Nothing matches" : "The catalog is empty"}>
-                  {!settled && "Each run adds what it read and wrote."}
+                  {settled ? <SearchHint /> : "Each run adds what it read and wrote."}
                 </Empty>
               ) : (
                 <ul aria-label="Results">
@@ -66,7 +77,7 @@ export default function CatalogPage({ path }: { path: string }) {
                     <li key={hit.path}>
                       <a
                         className="row"
-                        href={link("catalog", hit.path)}
+                        href={linkWith({ q: typed, kind }, "catalog", hit.path)}
                         aria-current={hit.path === path ? "page" : undefined}
                       >
                         <EntityIcon path={hit.path} />
@@ -106,7 +117,7 @@ export default function CatalogPage({ path }: { path: string }) {
       </aside>
       <div className="entity">
         {/^(apps|datasets|streams|artifacts)(\/(?!\.\.?(\/|$)|%2e)[^/?#\\]+)+$/i.test(path) ? (
-          <Entity key={path} path={path} search={setTyped} />
+          <Entity key={path} path={path} />
         ) : (
           <Empty title="Find a dataset, a field or a pipeline">
             Try a field's name, <code>fare: decimal</code> or <code>tags: finance</code>. Each result shows its schema,

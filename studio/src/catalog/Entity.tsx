@@ -1,16 +1,18 @@
 import { Cog, Database, Package, Radio, Workflow } from "lucide-react";
-import { Fragment, useState } from "react";
+import { Fragment } from "react";
 import { url, useGet } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { Field, Metadata } from "../api/types";
+import { StoredRecords } from "../data/StoredRecords";
 import { shortType } from "../pipeline/expression";
-import { link } from "../shell/route";
+import { link, linkWith, setParams, useParams } from "../shell/route";
 import { Tabs } from "../ui/controls";
-import { dateTime } from "../ui/format";
 import { Loaded } from "../ui/states";
+import { History } from "./History";
 import { Lineage } from "./Lineage";
-import { Sample } from "./Sample";
 import { parseSchema } from "./schema";
 import { UserMetadata } from "./UserMetadata";
+import { WrittenSince } from "./WrittenSince";
 
 export function EntityIcon({ path }: { path: string }) {
   const [kind, , inner] = path.split("/");
@@ -24,23 +26,20 @@ export function EntityIcon({ path }: { path: string }) {
   return <span className="glyph role-source">{kind === "streams" ? <Radio /> : <Database />}</span>;
 }
 
-export function Entity({ path, search }: { path: string; search: (query: string) => void }) {
+export function Entity({ path }: { path: string }) {
   const query = useGet<Metadata[]>(`${path}/metadata`);
-  const [tab, setTab] = useState("Overview");
-  const [field, setField] = useState<string>();
+  const may = useMay();
+  const { tab = "Overview", run = "" } = useParams();
   const [kind = "", first = "", inner] = path.split("/");
   const name = decodeURIComponent(first);
   const hasLineage = ["datasets", "streams"].includes(kind) && !inner;
   const tabs = [
     "Overview",
-    ...(kind === "datasets" ? ["Records"] : []),
+    ...(kind === "datasets" && may.execute ? ["Records"] : []),
     ...(hasLineage ? ["Lineage"] : []),
     "History",
   ].map((each) => ({ id: each, label: each }));
-  const trace = (traced: string) => {
-    setField(traced);
-    setTab("Lineage");
-  };
+  const trace = (field: string) => setParams({ tab: "Lineage", field, of: undefined });
   return (
     <Loaded query={query}>
       {(scopes) => {
@@ -49,9 +48,14 @@ export function Entity({ path, search }: { path: string; search: (query: string)
         const fields = parseSchema(schema);
         return (
           <div className="page">
-            <div className="row">
+            <div className="row wrap">
               <EntityIcon path={path} />
               <h1 className="grow">{facts.name ?? name}</h1>
+              {kind === "datasets" && may.execute && (
+                <a className="button" href={linkWith({ dataset: name }, "dashboards")}>
+                  Make a chart
+                </a>
+              )}
               {kind === "apps" && (
                 <a className="button" href={link("pipelines", name)}>
                   Open
@@ -64,13 +68,16 @@ export function Entity({ path, search }: { path: string; search: (query: string)
               )}
             </div>
             {description && <p className="muted">{description}</p>}
-            <Tabs label="About it" tabs={tabs} current={tab} choose={setTab} />
+            {run && facts["last-run"] && facts["last-run"] !== run && (
+              <WrittenSince path={path} run={run} now={facts} />
+            )}
+            <Tabs label="About it" tabs={tabs} current={tab} choose={(id) => setParams({ tab: id })} />
             {tab === "Overview" && (
               <div className="columns">
                 {fields.length > 0 && (
                   <section className="card stack tight">
                     <h2>Schema</h2>
-                    <table aria-label="Schema">
+                    <table aria-label="Schema" className="schema">
                       <tbody>
                         <Fields fields={fields} depth={0} trace={kind === "datasets" ? trace : undefined} />
                       </tbody>
@@ -78,7 +85,7 @@ export function Entity({ path, search }: { path: string; search: (query: string)
                   </section>
                 )}
                 <div className="stack">
-                  <UserMetadata path={path} metadata={user} search={search} />
+                  <UserMetadata path={path} metadata={user} />
                   <section className="card stack">
                     <h2>System metadata</h2>
                     <dl className="facts">
@@ -104,10 +111,8 @@ export function Entity({ path, search }: { path: string; search: (query: string)
                 </div>
               </div>
             )}
-            {tab === "Lineage" && (
-              <Lineage path={path} traced={field === undefined ? undefined : { dataset: name, field }} />
-            )}
-            {tab === "Records" && <Sample dataset={name} />}
+            {tab === "Lineage" && <Lineage path={path} />}
+            {tab === "Records" && <StoredRecords path={url`datasets/${name}/previews?run=${run}`} />}
             {tab === "History" && <History path={path} />}
           </div>
         );
@@ -133,48 +138,4 @@ function Fields({ fields, depth, trace }: { fields: Field[]; depth: number; trac
       <Fields fields={members} depth={depth + 1} />
     </Fragment>
   ));
-}
-
-type Entry = Metadata & { time: string };
-
-/** What an entry changed, against the one before it in its scope. */
-function changes({ properties, tags }: Entry, earlier: Entry | undefined): string[] {
-  const [now, before] = [new Map(Object.entries(properties)), new Map(Object.entries(earlier?.properties ?? {}))];
-  return [
-    ...[...now].filter(([key, value]) => before.get(key) !== value).map(([key, value]) => `${key} = ${value}`),
-    ...[...before.keys()].filter((key) => !now.has(key)).map((key) => `${key} was removed`),
-    ...tags.filter((tag) => !earlier?.tags.includes(tag)).map((tag) => `tagged ${tag}`),
-    ...(earlier?.tags ?? []).filter((tag) => !tags.includes(tag)).map((tag) => `the tag ${tag} was removed`),
-  ];
-}
-
-function History({ path }: { path: string }) {
-  return (
-    <Loaded query={useGet<Entry[]>(`${path}/metadata/history?limit=200`)}>
-      {(entries) => (
-        <section className="card">
-          <table aria-label="History">
-            <tbody>
-              {entries.map((entry, index) => (
-                <tr key={index}>
-                  <td className="muted clip">{dateTime(entry.time)}</td>
-                  <td>
-                    <span className={entry.scope === "USER" ? "badge good" : "badge"}>{entry.scope.toLowerCase()}</span>
-                  </td>
-                  <td>
-                    <pre>
-                      {changes(
-                        entry,
-                        entries.slice(index + 1).find(({ scope }) => scope === entry.scope),
-                      ).join("\n")}
-                    </pre>
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        </section>
-      )}
-    </Loaded>
-  );
 }

@@ -1,5 +1,5 @@
 import dagre from "@dagrejs/dagre";
-import { useQueries } from "@tanstack/react-query";
+import { keepPreviousData, useQueries } from "@tanstack/react-query";
 import {
   Background,
   Controls,
@@ -15,19 +15,24 @@ import {
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useEffect, useState } from "react";
 import { call, url, useGet } from "../api/client";
-import type { Field, FieldId, FieldLineage, Relation } from "../api/types";
+import type { DatasetLineage, Field, FieldId, FieldLineage } from "../api/types";
 import { shortType } from "../pipeline/expression";
-import { link } from "../shell/route";
+import { link, setParams, useParams } from "../shell/route";
 import { IconButton } from "../ui/controls";
 import "../ui/flow.css";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Loaded, Notice } from "../ui/states";
 import { EntityIcon } from "./Entity";
+import { linksOf, shortName, withoutCircles } from "./graph";
 import { parseSchema } from "./schema";
 
-const [WIDTH, HEAD, ROW] = [220, 46, 24];
+const [WIDTH, HEAD, ROW] = [240, 46, 24];
 
 type Box = Node<{
   path: string;
+  label: string;
+  aliases: string[];
+  /** "deleted", "stale" or empty. */
+  mark: string;
   isHere: boolean;
   isOpen: boolean;
   fields: Field[];
@@ -39,38 +44,55 @@ type Box = Node<{
 const nameIn = (path: string) => decodeURIComponent(path.split("/")[1] ?? "");
 const datasetPath = (name: string) => url`datasets/${name}`;
 
-/** Each read and write, from one entity's path to another's. A name may hold dots, and a namespace's does not. */
-function links(relations: Relation[]): [string, string][] {
-  return relations.flatMap(({ data, program, accesses }) => {
-    const [kind = "", , ...name] = data.split(".");
-    const [store, app] = [url`${kind}s/${name.join(".")}`, url`apps/${program.split(".").slice(2, -1).join(".")}`];
-    return accesses.map((access): [string, string] => (access === "read" ? [store, app] : [app, store]));
-  });
-}
+const LEVELS = 10;
 
-export function Lineage({ path, traced }: { path: string; traced?: FieldId }) {
+/** Below this zoom the text cannot be read. */
+const LEGIBLE = 0.85;
+
+export function Lineage({ path }: { path: string }) {
+  const [levels, setLevels] = useState(LEVELS);
+  const query = useGet<DatasetLineage>(`${path}/lineage?maxLevels=${levels}`, { placeholderData: keepPreviousData });
   return (
-    <Loaded query={useGet<{ relations: Relation[] }>(`${path}/lineage`)}>
-      {({ relations }) =>
-        relations.length === 0 ? (
+    <Loaded query={query}>
+      {(lineage) =>
+        lineage.relations.length === 0 ? (
           <Empty title="No run has read or written it" />
         ) : (
-          <Graph here={path} links={links(relations)} first={traced} />
+          <>
+            {lineage.truncated && (
+              <Notice severity="advice">
+                There are pipelines more than {levels} steps away.{" "}
+                <button className="small" onClick={() => setLevels(levels * 2)}>
+                  Show more
+                </button>
+              </Notice>
+            )}
+            <Graph here={path} graph={lineage} />
+          </>
         )
       }
     </Loaded>
   );
 }
 
-function Graph({ here, links, first }: { here: string; links: [string, string][]; first?: FieldId }) {
-  const [traced, setTraced] = useState(first);
+function Graph({ here, graph }: { here: string; graph: DatasetLineage }) {
+  const links = linksOf(graph.relations);
+  const aliases = new Map(Object.entries(graph.aliases));
+  const shown = ({ dataset, field }: FieldId) => ({
+    dataset: [...aliases].find(([, others]) => others.includes(dataset))?.[0] ?? dataset,
+    field,
+  });
+  const { field: tracedField, of = nameIn(here) } = useParams();
+  const traced = tracedField === undefined ? undefined : { dataset: of, field: tracedField };
   const [opened, setOpened] = useState([here]);
   const lineage = useGet<FieldLineage>(url`datasets/${traced?.dataset ?? ""}/lineage/fields/${traced?.field ?? ""}`, {
     enabled: traced !== undefined,
   });
-  const steps = lineage.data?.steps ?? [];
+  const steps = (lineage.data?.steps ?? []).map(({ from, app, to }) => ({ from: shown(from), app, to: shown(to) }));
   const lit = [...(traced ? [traced] : []), ...steps.flatMap(({ from, to }) => [from, to])];
-  const paths = [...new Set([...links.flat(), ...lit.map(({ dataset }) => datasetPath(dataset))])];
+  const paths = [
+    ...new Set([...links.flatMap(({ from, to }) => [from, to]), ...lit.map(({ dataset }) => datasetPath(dataset))]),
+  ];
   const litIn = (path: string) => [
     ...new Set(lit.filter(({ dataset }) => datasetPath(dataset) === path).map(({ field }) => field)),
   ];
@@ -99,7 +121,7 @@ function Graph({ here, links, first }: { here: string; links: [string, string][]
     layout.setNode(path, { ...size });
     return { path, fields, size };
   });
-  links.forEach(([from, to]) => layout.setEdge(from, to));
+  withoutCircles(here, links).forEach(({ from, to }) => layout.setEdge(from, to));
   dagre.layout(layout);
   const nodes = boxes.map(({ path, fields, size }): Box => {
     const { x = 0, y = 0 } = layout.node(path) as { x?: number; y?: number };
@@ -113,19 +135,30 @@ function Graph({ here, links, first }: { here: string; links: [string, string][]
       data: {
         path,
         fields,
+        label: shortName(
+          nameIn(path),
+          paths.filter((other) => other.startsWith("apps/") === path.startsWith("apps/")).map(nameIn),
+        ),
+        aliases: path.startsWith("datasets/") ? (aliases.get(nameIn(path)) ?? []) : [],
+        mark: graph.deleted.includes(path)
+          ? "deleted"
+          : links.some(({ from, to, isStale }) => !isStale && [from, to].includes(path))
+            ? ""
+            : "stale",
         isHere: path === here,
         isOpen: opened.includes(path),
         lit: litIn(path),
-        toggle: path.startsWith("datasets/") ? toggle : undefined,
-        trace: (field) => setTraced({ dataset: nameIn(path), field }),
+        toggle: path.startsWith("datasets/") && !graph.deleted.includes(path) ? toggle : undefined,
+        trace: (field) => setParams({ field, of: path === here ? undefined : nameIn(path) }),
       },
     };
   });
   const edges: Edge[] = [
-    ...links.map(([source, target]) => ({
-      id: `${source} ${target}`,
-      source,
-      target,
+    ...links.map(({ from, to, isStale }) => ({
+      id: `${from} ${to}`,
+      source: from,
+      target: to,
+      className: isStale ? "stale" : "",
       sourceHandle: "whole",
       targetHandle: "whole",
     })),
@@ -156,9 +189,12 @@ function Graph({ here, links, first }: { here: string; links: [string, string][]
         >
           <Background gap={18} />
           <Controls showInteractive={false} />
-          <Refit shape={boxes.map(({ size }) => size.height).join()} />
+          <Refit shape={boxes.map(({ size }) => size.height).join()} centre={opened.at(-1) ?? here} />
         </ReactFlow>
       </div>
+      {links.some(({ isStale }) => isStale) && (
+        <p className="hint">A dashed line is a read or a write that the pipeline no longer makes.</p>
+      )}
       {!traced ? (
         <p className="hint">Open a dataset and choose a field to see where it comes from and goes.</p>
       ) : (
@@ -188,9 +224,14 @@ function Graph({ here, links, first }: { here: string; links: [string, string][]
   );
 }
 
-function Refit({ shape }: { shape: string }) {
-  const { fitView } = useReactFlow();
-  useEffect(() => void fitView({ maxZoom: 1, padding: 0.08 }), [shape, fitView]);
+/** Shows the whole graph if its text can then be read, and otherwise the part around one box. */
+function Refit({ shape, centre }: { shape: string; centre: string }) {
+  const { fitView, getZoom } = useReactFlow();
+  useEffect(() => {
+    void fitView({ maxZoom: 1, padding: 0.04 }).then(
+      () => getZoom() < LEGIBLE && fitView({ nodes: [{ id: centre }], minZoom: LEGIBLE, maxZoom: LEGIBLE }),
+    );
+  }, [shape, centre, fitView, getZoom]);
   return null;
 }
 
@@ -201,18 +242,26 @@ const Ends = ({ id }: { id: string }) => (
   </>
 );
 
-function BoxNode({ id, data: { path, isHere, isOpen, fields, lit, toggle, trace } }: NodeProps<Box>) {
+function BoxNode({
+  id,
+  data: { path, label, aliases, mark, isHere, isOpen, fields, lit, toggle, trace },
+}: NodeProps<Box>) {
   const update = useUpdateNodeInternals();
   const names = JSON.stringify(fields.map(({ name }) => name));
   useEffect(() => update(id), [id, names, update]);
   return (
-    <div className={isHere ? "box here" : "box"}>
+    <div className={`box ${isHere ? "here" : ""} ${mark ? "gone" : ""}`}>
       <header className="row">
         <Ends id="whole" />
         <EntityIcon path={path} />
-        <a className="grow clip" title={nameIn(path)} href={link("catalog", path)}>
-          {nameIn(path).replace(/.*\/(?=.)/, "")}
+        <a
+          className="grow"
+          title={[nameIn(path), ...aliases].join("\nalso ")}
+          href={mark === "deleted" ? undefined : link("catalog", path)}
+        >
+          {label}
         </a>
+        {mark && <span className="badge warning">{mark}</span>}
         {toggle && (
           <IconButton
             small

@@ -1,54 +1,70 @@
 import { Pencil, Plus, X } from "lucide-react";
 import { Fragment, useState, type SubmitEvent } from "react";
 import { call, url } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { Metadata } from "../api/types";
+import { setParams } from "../shell/route";
 import { IconButton } from "../ui/controls";
 import { useOverlays } from "../ui/overlays";
 
 /** The tags and the properties that people give an entity. */
-export function UserMetadata({
-  path,
-  metadata,
-  search,
-}: {
-  path: string;
-  metadata?: Metadata;
-  search: (query: string) => void;
-}) {
+export function UserMetadata({ path, metadata }: { path: string; metadata?: Metadata }) {
+  const may = useMay();
   const { act } = useOverlays();
   const [tag, setTag] = useState("");
   const [[key, value], setProperty] = useState(["", ""]);
-  const adding = (part: string, json: unknown, done: () => void) => (event: SubmitEvent) => {
+  const post = (part: string, json: unknown, giveBack: () => void) =>
+    act(() =>
+      call("POST", `${path}/metadata/${part}`, { json }).catch((error: unknown) => {
+        giveBack();
+        throw error;
+      }),
+    );
+  // The inputs are emptied at once, since the user may go on typing while the server is at work.
+  const addTag = (event: SubmitEvent) => {
     event.preventDefault();
-    act(() => call("POST", `${path}/metadata/${part}`, { json }).then(done));
+    setTag("");
+    post("tags", [tag], () => setTag((now) => now || tag));
+  };
+  const addProperty = (event: SubmitEvent) => {
+    event.preventDefault();
+    setProperty(["", ""]);
+    post("properties", { [key]: value }, () => setProperty((now) => (now.join("") ? now : [key, value])));
   };
   const remove = (part: string, name: string) => act(() => call("DELETE", `${path}/metadata/${part}` + url`/${name}`));
   return (
     <section className="card stack">
       <h2>Tags</h2>
-      <form className="row wrap" onSubmit={adding("tags", [tag], () => setTag(""))}>
+      <form className="row wrap" onSubmit={addTag}>
         {metadata?.tags.map((each) => (
           <span key={each} className="tag">
             <button
               type="button"
               className="plain small"
               title="Find what has this tag"
-              onClick={() => search(`tags: "${each}"`)}
+              onClick={() => setParams({ q: `tags: "${each.replaceAll('"', " ")}"`, kind: undefined })}
             >
               {each}
             </button>
-            <IconButton small label={`Remove the tag ${each}`} icon={X} onClick={() => remove("tags", each)} />
+            <IconButton
+              small
+              hidden={!may.write}
+              label={`Remove the tag ${each}`}
+              icon={X}
+              onClick={() => remove("tags", each)}
+            />
           </span>
         ))}
         <input
           className="grow new-tag"
           aria-label="New tag"
+          hidden={!may.write}
           placeholder="Add a tag"
           required
           value={tag}
           onChange={(event) => setTag(event.target.value)}
         />
-        <IconButton type="submit" label="Add the tag" icon={Plus} />
+        <IconButton type="submit" label="Add the tag" hidden={!may.write} icon={Plus} />
       </form>
       <h2>Properties</h2>
       {Object.keys(metadata?.properties ?? {}).length > 0 && (
@@ -58,14 +74,26 @@ export function UserMetadata({
               <dt>{name}</dt>
               <dd className="row">
                 <span className="grow">{text}</span>
-                <IconButton small label={`Edit ${name}`} icon={Pencil} onClick={() => setProperty([name, text])} />
-                <IconButton small label={`Remove ${name}`} icon={X} onClick={() => remove("properties", name)} />
+                <IconButton
+                  small
+                  label={`Edit ${name}`}
+                  hidden={!may.write}
+                  icon={Pencil}
+                  onClick={() => setProperty([name, text])}
+                />
+                <IconButton
+                  small
+                  label={`Remove ${name}`}
+                  hidden={!may.write}
+                  icon={X}
+                  onClick={() => remove("properties", name)}
+                />
               </dd>
             </Fragment>
           ))}
         </dl>
       )}
-      <form className="row" onSubmit={adding("properties", { [key]: value }, () => setProperty(["", ""]))}>
+      <form className="row" hidden={!may.write} onSubmit={addProperty}>
         <input
           aria-label="Property"
           placeholder="Property, such as owner"

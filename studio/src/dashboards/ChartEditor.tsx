@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ChartColumn, ChartLine, ChartScatter, Hash, Table2 } from "lucide-react";
 import { useId, useMemo, useRef, useState, type ReactNode } from "react";
+import { useMay } from "../api/privileges";
 import type { Field } from "../api/types";
 import { Tabs, useSettled } from "../ui/controls";
 import { Grouped, Labelled } from "../ui/Labelled";
@@ -14,7 +15,6 @@ import { EditConflict } from "./store";
 import { firstChart, mayBeMoment, plainChart, titleOf, withKind } from "./suggestions";
 import type { Chart, Kind, Panel } from "./types";
 import { useChart } from "./useChart";
-import { useRights } from "./useRights";
 
 const AXES = "The first column is x, and each other is a series of numbers. Or give x, a series' name and a number.";
 const KINDS = [
@@ -46,7 +46,7 @@ interface Props {
 
 /** Makes or edits one chart, beside a preview of it on all its rows. */
 export function ChartEditor({ zone, back, save, children, ...first }: Props) {
-  const { mayEdit, mayQuery, isKnown } = useRights();
+  const { write: mayEdit, execute: mayQuery, isKnown } = useMay();
   const [base] = useState(first.panel);
   const [id] = useState(() => base?.id ?? crypto.randomUUID());
   const [title, setTitle] = useState(base?.title ?? "");

@@ -1,5 +1,6 @@
 import { LayoutDashboard, Plus } from "lucide-react";
 import { useState } from "react";
+import { useMay } from "../api/privileges";
 import { link, useTitle } from "../shell/route";
 import { SearchBox } from "../ui/controls";
 import { Ago, counted } from "../ui/format";
@@ -7,11 +8,10 @@ import { useOverlays } from "../ui/overlays";
 import { Empty, Loaded } from "../ui/states";
 import { NewDashboardDialog } from "./dialogs";
 import { useDashboards } from "./store";
-import { useRights } from "./useRights";
 
 export function DashboardList() {
   const { open } = useOverlays();
-  const { mayEdit } = useRights();
+  const { write: mayEdit } = useMay();
   const dashboards = useDashboards();
   const [filter, setFilter] = useState("");
   useTitle("Dashboards");

@@ -1,4 +1,5 @@
 import { Copy, Link, Plus, Settings, Trash2 } from "lucide-react";
+import { useMay } from "../api/privileges";
 import { hasStatus } from "../api/client";
 import { link, linkWith, setParams, useParams, useTitle } from "../shell/route";
 import { Menu } from "../ui/controls";
@@ -10,7 +11,6 @@ import { PanelCard } from "./PanelCard";
 import { RangePicker } from "./RangePicker";
 import { savePanel, useDashboard } from "./store";
 import type { SavedDashboard } from "./types";
-import { useRights } from "./useRights";
 
 /** The address holds the date range as `range`, and as `chart` the id of the chart that is being edited, or `new`. */
 export function DashboardPage({ name }: { name: string }) {
@@ -54,7 +54,7 @@ export function DashboardPage({ name }: { name: string }) {
 function Charts({ dashboard, range }: { dashboard: SavedDashboard; range: string }) {
   const { name, description, zone, panels } = dashboard;
   const { open, tell } = useOverlays();
-  const { isKnown, mayEdit, mayQuery } = useRights();
+  const { isKnown, write: mayEdit, execute: mayQuery } = useMay();
   const share = async () => {
     const address = new URL(linkWith({ range }, "dashboards", name), location.href).href;
     try {

@@ -1,4 +1,5 @@
 import { ArrowLeft, ArrowRight, Download, Pencil, Trash2 } from "lucide-react";
+import { useMay } from "../api/privileges";
 import { toCsv } from "../data/csv";
 import { setParams } from "../shell/route";
 import { Menu } from "../ui/controls";
@@ -10,14 +11,13 @@ import { ChartView } from "./ChartView";
 import { movePanel, removePanel } from "./store";
 import type { Panel, SavedDashboard } from "./types";
 import { useChart } from "./useChart";
-import { useRights } from "./useRights";
 
 /** One chart of a dashboard, which follows its data. */
 export function PanelCard({ dashboard, panel, range }: { dashboard: SavedDashboard; panel: Panel; range: string }) {
   const { name, zone, panels } = dashboard;
   const { chart, title } = panel;
   const { open, act } = useOverlays();
-  const { mayEdit, mayQuery } = useRights();
+  const { write: mayEdit, execute: mayQuery } = useMay();
   // However many charts a page has, it makes at most four requests a second.
   const query = useChart({ chart, range, zone }, { enabled: mayQuery, every: Math.max(1000, 250 * panels.length) });
   const result = query.isPlaceholderData ? undefined : query.data?.result;

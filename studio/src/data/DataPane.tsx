@@ -2,7 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { Braces, FlaskConical, RefreshCw, Sheet, Square } from "lucide-react";
 import { useState } from "react";
 import { call, url } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { Profile, Records } from "../api/types";
+import { RecordCaseDialog } from "../editor/cases";
 import { useEditing } from "../editor/editing";
 import { Problems } from "../editor/Problems";
 import { fieldsAt } from "../forms/scope";
@@ -14,7 +16,6 @@ import { count } from "../ui/format";
 import { useOverlays } from "../ui/overlays";
 import { Empty, Failure, Loading, Message, Notice, Spinner } from "../ui/states";
 import { toCsv, toJsonLines } from "./csv";
-import { recordCase } from "./golden";
 import { Table } from "./Table";
 import { useColumnMenu } from "./useColumnMenu";
 import type { Preview } from "./usePreview";
@@ -52,8 +53,9 @@ function useViews(stage: Stage | undefined): View[] {
 
 export function DataPane({ preview }: { preview: Preview }) {
   const editing = useEditing();
+  const may = useMay();
   const { selected, checked, text, failure, recheck } = editing;
-  const { act, tell } = useOverlays();
+  const { open } = useOverlays();
   const { outcome, counts, ready } = preview;
   const views = useViews(selected);
   const [chosen, choose] = useState({ stage: "", id: "" });
@@ -85,12 +87,8 @@ export function DataPane({ preview }: { preview: Preview }) {
 
   const menuOf = useColumnMenu(shown, view?.readers && { port, readers: view.readers });
 
-  const record = async () =>
-    outcome &&
-    tell(
-      "good",
-      `Recorded the golden case ${await recordCase(editing, outcome.request, stageOf(port))}. It holds real records.`,
-    );
+  const record = () =>
+    outcome && open(<RecordCaseDialog editing={editing} request={outcome.request} shown={stageOf(port)} />);
   const tabs = views.map(({ id, label, port }) => ({
     id,
     label: (
@@ -109,6 +107,7 @@ export function DataPane({ preview }: { preview: Preview }) {
   const isOld = !preview.isCurrent || records.isPlaceholderData;
 
   const body = () => {
+    if (!may.execute) return <Empty title="Records are shown only to those who may run pipelines here" />;
     if (failure) return <Failure error={failure} retry={recheck} />;
     if (!selected || !view) return <Empty title="Select a stage to see its records" />;
     if (checked && !canShow(view) && checked.stages.some(({ name }) => name === selected.name)) {
@@ -141,7 +140,7 @@ export function DataPane({ preview }: { preview: Preview }) {
   };
   return (
     <section className="data" aria-label="Data" aria-busy={isOld || records.isFetching}>
-      <header className="row">
+      <header className="row wrap">
         <b className="clip">{selected?.name ?? "Data"}</b>
         <div className="grow">
           <Tabs
@@ -182,12 +181,9 @@ export function DataPane({ preview }: { preview: Preview }) {
         ) : (
           <IconButton label="Inspect again" icon={RefreshCw} disabled={ready.length === 0} onClick={preview.start} />
         )}
-        <IconButton
-          label="Make a golden case"
-          icon={FlaskConical}
-          disabled={!shown || isOld}
-          onClick={() => act(record)}
-        />
+        {!editing.isReadOnly && (
+          <IconButton label="Make a golden case" icon={FlaskConical} disabled={!shown || isOld} onClick={record} />
+        )}
         <Menu
           label="Download these records"
           groups={[

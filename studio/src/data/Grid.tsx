@@ -40,13 +40,12 @@ export function Grid({ records: { columns, rows }, profiles, isNew, cursor, move
   const widths = useMemo(
     () =>
       columns.map(({ name, type }, index) => {
-        const longest = Math.max(
-          ...rows.slice(0, 200).map((row) => row[index]?.length ?? 0),
-          name.length + 4,
-          shortType(type).length,
+        const longest = rows.reduce(
+          (most, row) => Math.max(most, row[index]?.length ?? 0),
+          Math.max(name.length + 4, shortType(type).length),
         );
         // A number is never cut short.
-        return Math.round(Math.max(104, Math.min(isNumeric(type) ? 400 : 320, longest * CHARACTER + 22)));
+        return Math.round(Math.max(104, Math.min(isNumeric(type) ? Infinity : 320, longest * CHARACTER + 22)));
       }),
     [columns, rows],
   );

@@ -4,7 +4,6 @@ import { ExpressionInput, type Scope } from "../forms/ExpressionInput";
 import { ownProperty, PropertyInput } from "../forms/PropertyInput";
 import { literal } from "../pipeline/document";
 import { cellText, identifier, isNull, isNumeric, valueFor } from "../pipeline/expression";
-import type { FieldChange } from "../pipeline/follow";
 import { same } from "../pipeline/stale";
 import { aggregatesFor, conditionsFor, step, transformsFor } from "../pipeline/steps";
 import type { NewStage } from "../pipeline/wiring";
@@ -18,10 +17,10 @@ export interface StepProps {
   cell?: Cell;
   records: Records;
   scope: Scope;
-  add: (stage: NewStage, changed?: Omit<FieldChange, "readers">) => void;
+  add: (stage: NewStage) => Promise<unknown>;
 }
 
-const adding = (run: () => void) => ({ label: "Add the stage", run });
+const adding = (run: () => Promise<unknown>) => ({ label: "Add the stage", run });
 
 const Expression = ({ label, ...rest }: Parameters<typeof ExpressionInput>[0]) => (
   <Grouped label={label}>
@@ -56,6 +55,7 @@ function Choice({
 function requireNew(name: string, { columns }: Records, except = ""): void {
   if (columns.some((column) => column.name !== except && same(column.name, name)))
     throw new Error(`There is a column "${name}" already.`);
+  if (name !== name.trim()) throw new Error("The name starts or ends with a space.");
   if (/[.[]/.test(name)) throw new Error("A dot or a bracket would make the name a path into a nested record.");
 }
 
@@ -127,14 +127,18 @@ export function FillDialog({ field, scope, add }: StepProps) {
   );
 }
 
-export function RenameDialog({ field, records, add }: StepProps) {
+export function RenameDialog({
+  field,
+  records,
+  rename,
+}: StepProps & { rename: (old: string, next: string) => Promise<void> }) {
   const [next, setNext] = useState(field.name);
   const run = () => {
     requireNew(next, records, next === field.name ? "" : field.name);
-    add(step.rename(field.name, next), { old: field.name, next });
+    return rename(field.name, next);
   };
   return (
-    <Dialog title={`Rename ${field.name}`} action={adding(run)}>
+    <Dialog title={`Rename ${field.name}`} action={{ label: "Continue", run }}>
       <Labelled label="New name">
         <input
           required
@@ -152,7 +156,7 @@ export function NewColumnDialog({ field, records, scope, add }: StepProps) {
   const [value, setValue] = useState(identifier(field.name));
   const run = () => {
     requireNew(name, records);
-    add(step.create(name, value));
+    return add(step.create(name, value));
   };
   return (
     <Dialog title="New column" action={adding(run)}>

@@ -65,7 +65,7 @@ export function usePreview({ app, checked, types, params, bounds, selected, text
     const { request, names } = JSON.parse(wanted) as { request: Request; names: string[] };
     const cancel = new AbortController();
     let hasEnded = false;
-    void runPreview(request, bounds, cancel.signal)
+    void runPreview(`previews${bounds}`, request, cancel.signal)
       .catch(({ message }: Error) => ({
         id: "",
         status: "RUNTIME_FAILED" as const,

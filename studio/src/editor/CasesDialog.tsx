@@ -1,24 +1,24 @@
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { call, url, useGet } from "../api/client";
+import { useMay } from "../api/privileges";
+import type { CaseOutcome } from "../api/types";
 import { IconButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Empty, Loaded } from "../ui/states";
+import { CaseFailure, runCases } from "./cases";
 
 export function CasesDialog({ app, pipeline, bounds }: { app: string; pipeline: string; bounds: string }) {
+  const may = useMay();
   const cases = useGet<string[]>(url`apps/${app}/cases`);
-  const [failures, setFailures] = useState(new Map<string, string>());
-  const run = async () => {
-    const outcomes = await call<{ name: string; failure: string }[]>("POST", url`apps/${app}/test` + bounds, {
-      json: { pipeline },
-    });
-    setFailures(new Map(outcomes.map(({ name, failure }) => [name, failure])));
-  };
+  const [outcomes, setOutcomes] = useState(new Map<string, CaseOutcome>());
+  const run = async () =>
+    setOutcomes(new Map((await runCases(app, pipeline, bounds)).map((each) => [each.name, each])));
   return (
     <Dialog
       wide
       title="Golden cases"
-      action={cases.data?.length ? { label: "Run them", staysOpen: true, run } : undefined}
+      action={cases.data?.length && may.execute ? { label: "Run them", staysOpen: true, run } : undefined}
     >
       {(attempt) => (
         <Loaded query={cases}>
@@ -29,25 +29,30 @@ export function CasesDialog({ app, pipeline, bounds }: { app: string; pipeline: 
                 The flask above the data makes one.
               </Empty>
             ) : (
-              names.map((name) => (
-                <div key={name} className="stack tight">
-                  <div className="row">
-                    <span className="grow">{name}</span>
-                    {failures.has(name) && (
-                      <span className={`badge ${failures.get(name) ? "error" : "good"}`}>
-                        {failures.get(name) ? "Failed" : "Passed"}
-                      </span>
-                    )}
-                    <IconButton
-                      small
-                      label={`Delete ${name}`}
-                      icon={Trash2}
-                      onClick={() => attempt(() => call("DELETE", url`apps/${app}/cases/${name}`))}
-                    />
+              names.map((name) => {
+                const outcome = outcomes.get(name);
+                return (
+                  <div key={name} className="stack tight">
+                    <div className="row">
+                      <b className="grow">{name}</b>
+                      {outcome && (
+                        <span className={`badge ${outcome.failure ? "error" : "good"}`}>
+                          {outcome.failure ? "Failed" : "Passed"}
+                        </span>
+                      )}
+                      {may.write && (
+                        <IconButton
+                          small
+                          label={`Delete ${name}`}
+                          icon={Trash2}
+                          onClick={() => attempt(() => call("DELETE", url`apps/${app}/cases/${name}`))}
+                        />
+                      )}
+                    </div>
+                    {outcome && <CaseFailure outcome={outcome} />}
                   </div>
-                  {failures.get(name) && <pre className="diff">{failures.get(name)}</pre>}
-                </div>
-              ))
+                );
+              })
             )
           }
         </Loaded>

@@ -3,6 +3,7 @@ import { ReactFlowProvider } from "@xyflow/react";
 import { useCallback, useMemo, useState } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { call, hasStatus } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { Me, Params, Problem, Review, Vocabulary } from "../api/types";
 import { Canvas } from "../canvas/Canvas";
 import { Palette } from "../canvas/Palette";
@@ -44,6 +45,8 @@ function sort(text: string, review: Review, types: Types): Checked {
 
 export function Editor({ app, opened, vocabulary, me, reload }: Props) {
   const { tell } = useOverlays();
+  const may = useMay();
+  const isReadOnly = !may.write;
   const types = useMemo(() => new Map(vocabulary.stages.map((type) => [type.type, type])), [vocabulary]);
   const history = useHistory(opened.text);
   const { text, apply } = history;
@@ -71,6 +74,7 @@ export function Editor({ app, opened, vocabulary, me, reload }: Props) {
   const review = useQuery({
     queryKey: ["review", settled, params, bounds],
     queryFn: async () => sort(settled, await check(settled), types),
+    enabled: may.execute,
     placeholderData: keepPreviousData,
     structuralSharing: false,
     gcTime: 0,
@@ -79,6 +83,7 @@ export function Editor({ app, opened, vocabulary, me, reload }: Props) {
   const { data: checked, refetch: recheck } = review;
   const change = useCallback<Editing["change"]>(
     (edit, group) => {
+      if (isReadOnly) return false;
       try {
         apply((now) => (group === TYPED ? edit(now) : keepingPrefixes(now, edit(now), types, checked?.review)), group);
         return true;
@@ -87,7 +92,7 @@ export function Editor({ app, opened, vocabulary, me, reload }: Props) {
         return false;
       }
     },
-    [apply, tell, types, checked],
+    [apply, tell, types, checked, isReadOnly],
   );
 
   const editing = useMemo(
@@ -100,6 +105,7 @@ export function Editor({ app, opened, vocabulary, me, reload }: Props) {
       document,
       stages,
       change,
+      isReadOnly,
       checked,
       check,
       selected: stages.find(({ name }) => name === chosen),
@@ -118,6 +124,7 @@ export function Editor({ app, opened, vocabulary, me, reload }: Props) {
       document,
       stages,
       change,
+      isReadOnly,
       checked,
       check,
       chosen,
@@ -147,7 +154,7 @@ export function Editor({ app, opened, vocabulary, me, reload }: Props) {
           <Panel minSize={420}>
             <Group orientation="vertical">
               <Panel defaultSize="48%" minSize={140} className="workbench">
-                <Palette drag={setDragged} />
+                {!isReadOnly && <Palette drag={setDragged} />}
                 <ReactFlowProvider>
                   <Canvas counts={preview.counts} dragged={dragged} />
                 </ReactFlowProvider>
@@ -159,7 +166,7 @@ export function Editor({ app, opened, vocabulary, me, reload }: Props) {
             </Group>
           </Panel>
           <Separator className="divider" aria-label="Width of the settings" />
-          <Panel defaultSize={360} minSize={280} groupResizeBehavior="preserve-pixel-size">
+          <Panel defaultSize={innerWidth < 1200 ? 310 : 360} minSize={280} groupResizeBehavior="preserve-pixel-size">
             <SidePanel />
           </Panel>
         </Group>

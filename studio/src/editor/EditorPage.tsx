@@ -7,6 +7,7 @@ import { Loaded } from "../ui/states";
 import { Editor } from "./Editor";
 import "./editor.css";
 import { load, unsaved } from "./storage";
+import { Undeployed } from "./Undeployed";
 
 export default function EditorPage({ app }: { app: string }) {
   const [round, setRound] = useState(0);
@@ -23,16 +24,20 @@ export default function EditorPage({ app }: { app: string }) {
   };
   return (
     <Loaded query={query}>
-      {([stored, vocabulary, me]) => (
-        <Editor
-          key={round}
-          app={app}
-          opened={unsaved.get(app, stored) ?? { stored, text: stored.text }}
-          vocabulary={vocabulary}
-          me={me}
-          reload={reload}
-        />
-      )}
+      {([stored, vocabulary, me]) =>
+        !stored ? (
+          <Undeployed app={app} drafted={reload} />
+        ) : (
+          <Editor
+            key={round}
+            app={app}
+            opened={unsaved.get(app, stored) ?? { stored, text: stored.text }}
+            vocabulary={vocabulary}
+            me={me}
+            reload={reload}
+          />
+        )
+      }
     </Loaded>
   );
 }

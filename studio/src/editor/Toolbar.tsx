@@ -11,11 +11,13 @@ import {
   Undo2,
 } from "lucide-react";
 import { useEffect, useEffectEvent } from "react";
+import { useMay } from "../api/privileges";
 import { ScheduleDialog } from "../home/ScheduleDialog";
-import { start } from "../home/StartDialog";
+import { startRun, withParameters } from "../home/StartDialog";
 import { VersionsDialog } from "../home/VersionsDialog";
+import { parametersOf } from "../pipeline/document";
 import { go } from "../shell/route";
-import { IconButton, Menu } from "../ui/controls";
+import { IconButton, Menu, OnceButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/files";
 import { useOverlays } from "../ui/overlays";
@@ -25,11 +27,18 @@ import type { useHistory } from "./useHistory";
 import type { Saving } from "./useSaving";
 
 export function Toolbar({ history, saving }: { history: ReturnType<typeof useHistory>; saving: Saving }) {
-  const { app, text, bounds } = useEditing();
+  const { app, text, bounds, document: parsed, isReadOnly } = useEditing();
+  const may = useMay();
   const { open, act } = useOverlays();
-  const { stored, isDirty, isBusy } = saving;
-  const save = () => isBusy || act(saving.save);
-  const whenFinished = (work: () => unknown) => () => act(async () => (await saving.finish()) && work());
+  const { stored, isDirty, isBusy, isAhead } = saving;
+  const save = () => isBusy || isReadOnly || act(saving.save);
+  // Nothing is saved until the parameters have been given, so that Cancel leaves the working copy as it was.
+  const run = () =>
+    act(() =>
+      withParameters(app, parametersOf(parsed), open, (params) =>
+        saving.whenSaved(async () => go("run", await startRun(app, params))),
+      ),
+    );
 
   const saveLatest = useEffectEvent(save);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
@@ -38,12 +47,17 @@ export function Toolbar({ history, saving }: { history: ReturnType<typeof useHis
       setTimeout(() => saveLatest());
     };
     const key = (event.ctrlKey || event.metaKey) && !document.querySelector("dialog[open]") && event.key.toLowerCase();
+    // An input whose text is not the pipeline's, such as the palette's search, has the browser's own undo.
+    const hasOwnUndo =
+      event.target instanceof Element && event.target.matches("input:not([type=checkbox], [data-edits-pipeline])");
     const command =
       key === "s"
         ? commitAndSave
-        : key === "y" || (key === "z" && event.shiftKey)
-          ? history.redo
-          : key === "z" && history.undo;
+        : hasOwnUndo
+          ? undefined
+          : key === "y" || (key === "z" && event.shiftKey)
+            ? history.redo
+            : key === "z" && history.undo;
     if (command) {
       event.preventDefault();
       command();
@@ -70,8 +84,14 @@ export function Toolbar({ history, saving }: { history: ReturnType<typeof useHis
         {isDirty ? "Unsaved changes" : stored.draft ? "Draft" : "Saved"}
       </span>
       <span className="grow" />
-      <IconButton label="Undo" icon={Undo2} disabled={!history.canUndo} onClick={history.undo} />
-      <IconButton label="Redo" icon={Redo2} disabled={!history.canRedo} onClick={history.redo} />
+      {isReadOnly ? (
+        <span className="badge">Read only</span>
+      ) : (
+        <>
+          <IconButton label="Undo" icon={Undo2} disabled={!history.canUndo} onClick={history.undo} />
+          <IconButton label="Redo" icon={Redo2} disabled={!history.canRedo} onClick={history.redo} />
+        </>
+      )}
       <Menu
         label="More actions"
         groups={[
@@ -80,7 +100,8 @@ export function Toolbar({ history, saving }: { history: ReturnType<typeof useHis
             stored.base !== "" && {
               label: "Versions",
               icon: History,
-              run: whenFinished(() => open(<VersionsDialog app={app} restored={saving.reload} />)),
+              run: () =>
+                open(<VersionsDialog app={app} hasEdits={isAhead} restored={isAhead ? undefined : saving.reload} />),
             },
             {
               label: "Golden cases",
@@ -90,27 +111,34 @@ export function Toolbar({ history, saving }: { history: ReturnType<typeof useHis
             { label: "Download the YAML", icon: Download, run: () => download(`${app}.yaml`, text) },
           ],
           [
-            (isDirty || (stored.draft !== "" && stored.base !== "")) && {
-              label: "Discard changes",
-              icon: RotateCcw,
-              run: confirmDiscard,
-            },
+            !isReadOnly &&
+              (isDirty || (stored.draft !== "" && stored.base !== "")) && {
+                label: "Discard changes",
+                icon: RotateCcw,
+                run: confirmDiscard,
+              },
           ],
         ]}
       />
-      <button disabled={isBusy} onClick={whenFinished(() => open(<ScheduleDialog app={app} />))}>
-        <CalendarClock /> Schedule
-      </button>
-      <button disabled={isBusy} onClick={save}>
-        <Save /> Save
-      </button>
-      <button
-        className="primary"
-        disabled={isBusy}
-        onClick={whenFinished(() => start(app, open, (run) => go("run", run)))}
-      >
-        <Play /> Run
-      </button>
+      {may.execute && (
+        <button
+          disabled={isBusy || !stored.base}
+          title={stored.base ? undefined : "Save a finished pipeline first."}
+          onClick={() => open(<ScheduleDialog app={app} hasEdits={isAhead} />)}
+        >
+          <CalendarClock /> Schedule
+        </button>
+      )}
+      {!isReadOnly && (
+        <OnceButton disabled={isBusy} onClick={save}>
+          <Save /> Save
+        </OnceButton>
+      )}
+      {may.execute && !(isReadOnly && isAhead) && (
+        <OnceButton className="primary run" disabled={isBusy} onClick={run}>
+          <Play /> {isAhead ? "Save and run" : "Run"}
+        </OnceButton>
+      )}
     </div>
   );
 }

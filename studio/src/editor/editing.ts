@@ -25,6 +25,8 @@ export interface Editing {
   stages: Stage[];
   /** Edits the latest text, and says whether it could. Edits of one group that come close together are undone together. */
   change: (edit: (text: string) => string, group?: string) => boolean;
+  /** The user may not save, so nothing can be edited. */
+  isReadOnly: boolean;
   checked?: Checked;
   check: (text: string) => Promise<Review>;
   selected?: Stage;

@@ -16,10 +16,12 @@ export interface Stored {
 
 const tagOf = (response: Response) => response.headers.get("ETag") ?? "";
 
-export async function load(app: string): Promise<Stored> {
+/** Null if there is neither, as for a pipeline that has only been run from a file. */
+export async function load(app: string): Promise<Stored | null> {
   const draft = await optional(send("GET", url`drafts/${app}`));
   if (draft) return { ...((await draft.json()) as Draft & { text: string }), draft: tagOf(draft) };
-  const copy = await send("GET", url`apps/${app}?text=true`);
+  const copy = await optional(send("GET", url`apps/${app}?text=true`));
+  if (!copy) return null;
   const { text, language, author, trusted } = (await copy.json()) as Stored & { language: string };
   return {
     text: language === "json" ? fromJson(text) : text.replaceAll("\r\n", "\n"),
@@ -58,8 +60,18 @@ export async function deploy(
   }
 }
 
-export const isCurrent = async (app: string, { base }: Stored): Promise<boolean> =>
-  tagOf(await send("GET", url`apps/${app}`)) === base;
+/** Whether the working copy is still the one that the text was made from. */
+export async function isCurrent(app: string, { base }: Stored): Promise<boolean> {
+  const copy = await optional(send("GET", url`apps/${app}`));
+  return (copy ? tagOf(copy) : "") === base;
+}
+
+/** Takes back a draft that was written on the way to a save which was refused, so that the next editor does not get it. */
+export async function withdraw(app: string, draft: Stored, before: Stored, bounds: string): Promise<Stored> {
+  if (before.draft) return saveDraft(app, draft, before.text, bounds);
+  await call("DELETE", url`drafts/${app}`, { headers: { "If-Match": draft.draft } });
+  return before;
+}
 
 /** The same text, as an edit of whatever is there now. A working copy that it will replace is kept as a version. */
 export async function rebase(app: string, stored: Stored): Promise<Stored> {

@@ -58,6 +58,7 @@ interface SingleProps {
   set: (text: string) => void;
   scope: Scope;
   isKey?: boolean;
+  leave?: () => void;
 }
 
 function Single({
@@ -67,6 +68,7 @@ function Single({
   set,
   scope,
   isKey,
+  leave,
 }: SingleProps) {
   const list = useId();
   const [isFocused, setFocused] = useState(false);
@@ -97,6 +99,8 @@ function Single({
         aria-label={label}
         list={list}
         spellCheck={false}
+        data-edits-pipeline
+        onBlur={leave}
         placeholder={secret ? "${secret:NAME}" : fallback}
         value={value}
         onFocus={() => setFocused(true)}
@@ -111,8 +115,12 @@ function Single({
   );
 }
 
-/** An empty text that the file has in a list is a value, and no row that waits to be filled in. */
-type Rows = (Pairs[number] & { isEmptyText?: true })[];
+type Rows = (Pairs[number] & {
+  /** An empty text that the file has in a list is a value, and no row that waits to be filled in. */
+  isEmptyText?: true;
+  /** What the name is being retyped to, while it is empty or another row's. The row keeps its name and comments until then. */
+  unfinished?: string;
+})[];
 
 function toRows(value: Value | undefined, isMap: boolean): Rows {
   return isPairs(value)
@@ -136,13 +144,20 @@ function Entries({ property, value, set, scope, otherScope }: Required<Props>) {
   const [typed, setTyped] = useState(written);
   const filled = (all: Rows) =>
     complete(all, isMap).map((row) => (mayBeList && row.value === "" ? { ...row, value: row.key } : row));
-  const kept = JSON.stringify(filled(typed)) === JSON.stringify(written) ? typed : written;
+  const spell = (all: Rows) => JSON.stringify(all.map(({ key, value }) => [key, value]));
+  const kept = spell(filled(typed)) === spell(written) ? typed : written;
   // Pairs of fields, such as a join's keys, are nearly always given, even where they may be left out.
   const rows = kept.length === 0 && (property.required || (isMap && mayBeList)) ? [{ key: "", value: "" }] : kept;
   const update = (next: Rows) => {
     setTyped(next);
     const all = filled(next);
     set(isMap && !(mayBeList && all.every((row) => row.key === row.value)) ? all : all.map(({ key }) => key));
+  };
+  const retype = (index: number, row: Rows[number], key: string) => {
+    const isTaken = isMap && rows.some((other) => other !== row && other.key === key);
+    const isWritten = complete(rows, isMap).includes(row) && !row.isEmptyText;
+    if (isWritten && (key === "" || isTaken)) setTyped(rows.with(index, { ...row, unfinished: key }));
+    else update(rows.with(index, { key, value: row.value }));
   };
   return (
     <>
@@ -154,8 +169,9 @@ function Entries({ property, value, set, scope, otherScope }: Required<Props>) {
             property={
               isMap ? { ...property, kind: "name" } : { ...property, default: row.isEmptyText ? "an empty text" : "" }
             }
-            value={row.key}
-            set={(key) => update(rows.with(index, { key, value: row.value }))}
+            value={row.unfinished ?? row.key}
+            set={(key) => retype(index, row, key)}
+            leave={() => row.unfinished !== undefined && setTyped(rows.with(index, { key: row.key, value: row.value }))}
             scope={scope}
           />
           {isMap && (

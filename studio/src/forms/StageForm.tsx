@@ -50,17 +50,17 @@ export function StageForm({ stage }: { stage: Stage }) {
   // Which are folded away is settled once, so that none moves while it is being typed in.
   const [upFront] = useState(() =>
     properties
-      .filter((each, index) => index < FEW || each.required || valueOf(each.name) !== undefined)
+      .filter((each, index) => index < FEW || each.required || each.askedFor || valueOf(each.name) !== undefined)
       .map(({ name }) => name),
   );
   const [left, right] = [stage.inputs[0], stage.inputs[1] ?? stage.inputs[0]].map((port) =>
     scopeOf(editing, fieldsAt(editing, port)),
   );
-  const query = valueOf("sql");
+  const textIn = (value: Value | undefined) => (typeof value === "string" ? value : "");
   const input = (property: Property) =>
-    property.name === "sql" && property.kind === "expression" ? (
-      <Grouped key="sql" label="sql" hint={property.doc}>
-        <QueryInput stage={stage} value={typeof query === "string" ? query : ""} set={(text) => set("sql", text)} />
+    property.query ? (
+      <Grouped key={property.name} label={property.name} hint={property.doc}>
+        <QueryInput stage={stage} value={textIn(valueOf(property.name))} set={(text) => set(property.name, text)} />
       </Grouped>
     ) : (
       left && (

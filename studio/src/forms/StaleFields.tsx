@@ -13,10 +13,10 @@ export function StaleFields({ stage }: { stage: Stage }) {
   // The problems' places are those of the text that was checked.
   const isCurrent = checked.text === text;
   const stale = references(parse(checked.text), types, problems);
-  const spare = removable(stale, checked.review);
+  const spare = removable(stale, types, checked.review);
   const fields = [...new Set(stage.inputs.flatMap((port) => fieldsAt(editing, port)).map(({ name }) => name))];
   const replace = (old: string, next: string) =>
-    change(() => replaceField(text, types, checked.review, new Set([stage.name]), old, next));
+    change(() => replaceField(text, types, checked.review, stage.name, old, next));
   return (
     <>
       {[...new Set(stale.map(({ field }) => field))].map((field) => (

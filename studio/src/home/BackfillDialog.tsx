@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { call, url, useGet } from "../api/client";
+import { postOnce, url, useGet } from "../api/client";
 import type { Backfill, Params } from "../api/types";
 import { link } from "../shell/route";
 import { Dialog, type Attempt } from "../ui/Dialog";
@@ -20,7 +20,7 @@ export function BackfillDialog({ app }: { app: string }) {
   const [isSending, setSending] = useState(false);
   const post = async (where: string, json: object = {}) => {
     setSending(true);
-    await call("POST", where, { json }).finally(() => setSending(false));
+    await postOnce(where, json).finally(() => setSending(false));
     await backfills.refetch();
   };
   const start = async () => {

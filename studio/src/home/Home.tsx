@@ -1,16 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { Import, Plus, Sparkles } from "lucide-react";
-import { useState } from "react";
 import { allByName } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { App, Draft } from "../api/types";
-import { go, useTitle } from "../shell/route";
-import { SearchBox } from "../ui/controls";
+import { go, setParams, useParams, useTitle } from "../shell/route";
+import { OnceButton, SearchBox } from "../ui/controls";
 import { pickFile } from "../ui/files";
 import { isActive } from "../ui/format";
 import { useOverlays } from "../ui/overlays";
 import { Empty, Loaded } from "../ui/states";
 import "./home.css";
-import { importFile } from "./ImportDialog";
+import { ImportDialog, nameIn } from "./ImportDialog";
 import { NewDialog } from "./NewDialog";
 import { addSample } from "./sample";
 import { Tile, type Pipeline } from "./Tile";
@@ -23,8 +23,9 @@ async function readPipelines(): Promise<Pipeline[]> {
 }
 
 export function Home() {
-  const { open, tell, act } = useOverlays();
-  const [filter, setFilter] = useState("");
+  const { open, act } = useOverlays();
+  const may = useMay();
+  const { q: filter = "" } = useParams();
   const pipelines = useQuery({
     queryKey: ["pipelines"],
     queryFn: readPipelines,
@@ -32,23 +33,32 @@ export function Home() {
   });
   useTitle("Pipelines");
   const names = pipelines.data?.map(({ name }) => name) ?? [];
-  const create = (
+  const create = may.write && (
     <button className="primary" onClick={() => open(<NewDialog taken={names} />)}>
       <Plus /> New pipeline
     </button>
   );
-  const sample = (
-    <button onClick={() => act(async () => go("pipelines", await addSample(names)))}>
+  const sample = may.write && (
+    <OnceButton onClick={() => act(async () => go("pipelines", await addSample(names)))}>
       <Sparkles /> Sample project
-    </button>
+    </OnceButton>
   );
   return (
     <div className="page">
       <div className="row wrap">
         <h1 className="grow">Pipelines</h1>
-        {names.length > 0 && <SearchBox label="Find a pipeline" value={filter} set={setFilter} />}
+        {names.length > 0 && (
+          <SearchBox label="Find a pipeline" value={filter} set={(q) => setParams({ q }, { replace: true })} />
+        )}
         {names.length > 0 && sample}
-        <button onClick={() => pickFile((file) => act(() => importFile(file, { open, tell })))}>
+        <button
+          hidden={!may.write}
+          onClick={() =>
+            pickFile((file) =>
+              act(async () => open(<ImportDialog file={file} proposed={await nameIn(file)} taken={names} />)),
+            )
+          }
+        >
           <Import /> Import
         </button>
         {names.length > 0 && create}
@@ -56,7 +66,9 @@ export function Home() {
       <Loaded query={pipelines}>
         {(all) => {
           const shown = all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
-          return all.length === 0 ? (
+          return all.length === 0 && !may.write ? (
+            <Empty title="This namespace has no pipelines yet" />
+          ) : all.length === 0 ? (
             <div className="card welcome">
               <Empty title="Build your first pipeline">
                 <div className="stack">

@@ -1,27 +1,30 @@
 import { useQuery } from "@tanstack/react-query";
 import { CalendarClock, Download, Pencil, Play, Plus, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { call, send, url, useGet } from "../api/client";
+import { call, postOnce, send, url, useGet } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { Instance, Params } from "../api/types";
 import { link } from "../shell/route";
-import { IconButton } from "../ui/controls";
+import { IconButton, OnceButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/files";
 import { Status } from "../ui/format";
 import { Labelled } from "../ui/Labelled";
 import { useClose, useOverlays } from "../ui/overlays";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Loaded, Notice } from "../ui/states";
 import { describeSchedule, ScheduleDialog } from "./ScheduleDialog";
 import { Parameters, readParameters } from "./StartDialog";
 
-export function InstancesDialog({ app }: { app: string }) {
+/** @param warnings about the instance that has just been saved */
+export function InstancesDialog({ app, warnings = [] }: { app: string; warnings?: string[] }) {
   const { open } = useOverlays();
   const close = useClose();
+  const may = useMay();
   const instances = useGet<Instance[]>(url`apps/${app}/instances`, { refetchInterval: 1000 });
   const [unchosen, setUnchosen] = useState<string[]>([]);
   const names = instances.data?.map(({ name }) => name) ?? [];
   const chosen = names.filter((name) => !unchosen.includes(name));
-  const order = (verb: string) => call("POST", url`apps/${app}/${verb}`, { json: { instances: chosen } });
+  const order = (verb: string) => postOnce(url`apps/${app}/${verb}`, { instances: chosen });
   const template = async () =>
     download(`${app}-template.json`, await (await send("GET", url`apps/${app}/template`)).blob());
   const confirmDelete = (name: string) => {
@@ -38,23 +41,33 @@ export function InstancesDialog({ app }: { app: string }) {
       {(attempt) => (
         <>
           <div className="row">
-            <button type="button" onClick={() => open(<InstanceDialog app={app} taken={names} />)}>
+            <button type="button" hidden={!may.write} onClick={() => open(<InstanceDialog app={app} taken={names} />)}>
               <Plus /> New instance
             </button>
             <IconButton label="Download the configuration template" icon={Download} onClick={() => attempt(template)} />
             <span className="grow" />
-            <button type="button" disabled={chosen.length === 0} onClick={() => attempt(() => order("stop"))}>
-              <Square /> Stop
-            </button>
             <button
               type="button"
+              hidden={!may.execute}
+              disabled={chosen.length === 0}
+              onClick={() => attempt(() => order("stop"))}
+            >
+              <Square /> Stop
+            </button>
+            <OnceButton
+              hidden={!may.execute}
               className="primary"
               disabled={chosen.length === 0}
               onClick={() => attempt(() => order("start"))}
             >
               <Play /> Start {chosen.length || ""}
-            </button>
+            </OnceButton>
           </div>
+          {warnings.map((warning) => (
+            <Notice key={warning} severity="warning">
+              {warning}
+            </Notice>
+          ))}
           <Loaded query={instances}>
             {(all) =>
               all.length === 0 ? (
@@ -103,18 +116,21 @@ export function InstancesDialog({ app }: { app: string }) {
                             small
                             label={`Edit ${instance.name}`}
                             icon={Pencil}
+                            hidden={!may.write}
                             onClick={() => open(<InstanceDialog app={app} present={instance} taken={[]} />)}
                           />
                           <IconButton
                             small
                             label={`Schedule ${instance.name}`}
                             icon={CalendarClock}
+                            hidden={!may.execute}
                             onClick={() => open(<ScheduleDialog app={app} instance={instance.name} />)}
                           />
                           <IconButton
                             small
                             label={`Delete ${instance.name}`}
                             icon={Trash2}
+                            hidden={!may.write}
                             onClick={() => confirmDelete(instance.name)}
                           />
                         </td>
@@ -138,8 +154,8 @@ function InstanceDialog({ app, present, taken }: { app: string; present?: Instan
   const [params, setParams] = useState<Params>(present?.params ?? {});
   const save = async () => {
     if (taken.includes(name)) throw new Error(`There is an instance called "${name}" already.`);
-    await call("PUT", url`apps/${app}/instances/${name}`, { json: { params } });
-    open(<InstancesDialog app={app} />);
+    const saved = await call<{ warnings?: string[] }>("PUT", url`apps/${app}/instances/${name}`, { json: { params } });
+    open(<InstancesDialog app={app} warnings={saved.warnings} />);
   };
   return (
     <Dialog title={present ? `Edit ${present.name}` : `New instance of ${app}`} action={{ label: "Save", run: save }}>
@@ -153,7 +169,7 @@ function InstanceDialog({ app, present, taken }: { app: string; present?: Instan
       </Labelled>
       <Loaded query={declared}>
         {(all) =>
-          all.length > 0 ? (
+          all.length + Object.keys(params).length > 0 ? (
             <Parameters declared={all} params={params} set={setParams} />
           ) : (
             <p className="hint">The pipeline has no parameters, so its instances all do the same.</p>

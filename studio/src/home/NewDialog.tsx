@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { call, upload, url } from "../api/client";
+import { unsaved } from "../editor/storage";
 import { literal } from "../pipeline/document";
 import { freeName } from "../pipeline/outline";
 import { addStage, setHeading } from "../pipeline/wiring";
@@ -25,6 +26,7 @@ export function NewDialog({ taken }: { taken: string[] }) {
       pipeline = addStage(pipeline, new Map(), source, []);
     }
     await call("PUT", url`drafts/${name}`, { json: { pipeline }, headers: { "If-None-Match": "*" } });
+    unsaved.clear(name);
     go("pipelines", name);
   };
   return (

@@ -9,7 +9,7 @@ import { Dialog } from "../ui/Dialog";
 import { dateTime } from "../ui/format";
 import { Labelled } from "../ui/Labelled";
 import { useOverlays } from "../ui/overlays";
-import { Loaded } from "../ui/states";
+import { Loaded, Notice } from "../ui/states";
 import { Parameters, readParameters } from "./StartDialog";
 
 const inWords = (cron: string) =>
@@ -22,17 +22,27 @@ export function describeSchedule({ cron, zone, every, datasets = [], all, files 
   return all ? `When ${datasets.join(" and ")} are written` : `When ${datasets.join(" or ")} is written`;
 }
 
-export function ScheduleDialog({ app, instance }: { app: string; instance?: string }) {
+/** @param hasEdits whether the editor that opened it has a text which runs do not use yet */
+export function ScheduleDialog({ app, instance, hasEdits }: { app: string; instance?: string; hasEdits?: boolean }) {
   const path = instance === undefined ? url`apps/${app}/schedule` : url`apps/${app}/instances/${instance}/schedule`;
   const title = `Schedule ${instance ?? app}`;
   const query = useQuery({
     queryKey: ["schedule", path],
-    queryFn: () =>
-      Promise.all([optional(call<Schedule>("GET", path)), instance === undefined ? readParameters(app) : []]),
+    queryFn: () => Promise.all([optional(call<Schedule>("GET", path)), readParameters(app)]),
     gcTime: 0,
   });
   return query.data ? (
-    <ScheduleForm title={title} path={path} present={query.data[0]} declared={query.data[1]} />
+    <ScheduleForm
+      title={title}
+      path={path}
+      present={query.data[0]}
+      declared={
+        instance === undefined
+          ? query.data[1]
+          : query.data[1].map((each) => ({ ...each, value: "As the instance has it", isRequired: false }))
+      }
+      hasEdits={hasEdits}
+    />
   ) : (
     <Dialog title={title}>
       <Loaded query={query}>{() => null}</Loaded>
@@ -52,11 +62,13 @@ function ScheduleForm({
   path,
   present,
   declared,
+  hasEdits,
 }: {
   title: string;
   path: string;
   present?: Schedule;
   declared: Parameter[];
+  hasEdits?: boolean;
 }) {
   const { tell } = useOverlays();
   const [kind, setKind] = useState(
@@ -99,6 +111,11 @@ function ScheduleForm({
     <Dialog title={title} action={{ label: "Schedule", run: save }}>
       {(attempt) => (
         <>
+          {hasEdits && (
+            <Notice severity="advice">
+              Scheduled runs use the saved pipeline, and get your edits once you save them.
+            </Notice>
+          )}
           <Tabs label="Kind of schedule" tabs={KINDS} current={kind} choose={setKind} />
           {kind === "cron" && (
             <>

@@ -1,25 +1,26 @@
 import { useState, type ReactNode } from "react";
-import { call, url } from "../api/client";
+import { call, postOnce, url } from "../api/client";
 import type { Params } from "../api/types";
 import { parametersOf, parse, type Parameter } from "../pipeline/document";
 import { Dialog } from "../ui/Dialog";
 import { Labelled } from "../ui/Labelled";
+import { Notice } from "../ui/states";
 
 export async function readParameters(app: string): Promise<Parameter[]> {
   return parametersOf(parse((await call<{ text: string }>("GET", url`apps/${app}?text=true`)).text));
 }
 
-/** Starts a run, after asking for its parameters if it has any. */
-export async function start(
+/** Gives the run's id. */
+export const startRun = async (app: string, params: Params): Promise<string> =>
+  (await postOnce<{ runId: string }>(url`apps/${app}/workflows/main/runs`, { params })).runId;
+
+/** Asks for a run's parameters if the pipeline has any, and then starts it. */
+export async function withParameters(
   app: string,
+  declared: Parameter[],
   open: (dialog: ReactNode) => void,
-  started?: (run: string) => void,
+  run: (params: Params) => Promise<unknown>,
 ): Promise<void> {
-  const declared = await readParameters(app);
-  const run = async (params: Params) => {
-    const { runId } = await call<{ runId: string }>("POST", url`apps/${app}/workflows/main/runs`, { json: { params } });
-    started?.(runId);
-  };
   if (declared.length === 0) await run({});
   else open(<StartDialog app={app} declared={declared} run={run} />);
 }
@@ -31,7 +32,7 @@ function StartDialog({
 }: {
   app: string;
   declared: Parameter[];
-  run: (params: Params) => Promise<void>;
+  run: (params: Params) => Promise<unknown>;
 }) {
   const [params, setParams] = useState<Params>({});
   return (
@@ -41,7 +42,7 @@ function StartDialog({
   );
 }
 
-/** One that is left empty has its default. */
+/** One that is left empty has its default. A value for a parameter that has been renamed or removed can be moved or dropped. */
 export function Parameters({
   declared,
   params,
@@ -54,7 +55,36 @@ export function Parameters({
   const given = new Map(Object.entries(params));
   const change = (key: string, value: string) =>
     set(Object.fromEntries([...new Map(given).set(key, value)].filter(([, each]) => each !== "")));
-  return declared.map(({ key, value, isRequired }) => (
+  const move = (old: string, next: string) =>
+    set(
+      Object.fromEntries(
+        [...given]
+          .filter(([key]) => key !== next)
+          .flatMap(([key, value]) => (key !== old ? [[key, value]] : next ? [[next, value]] : [])),
+      ) as Params,
+    );
+  const strays = [...given]
+    .filter(([name]) => !declared.some(({ key }) => key === name))
+    .map(([name, value]) => (
+      <Notice key={name} severity="warning">
+        <div className="stack tight">
+          <div>
+            The pipeline no longer has the parameter <code>{name}</code>, which is set to <code>{value}</code> here.
+          </div>
+          <div className="row wrap">
+            {declared.map(({ key }) => (
+              <button key={key} type="button" className="small" onClick={() => move(name, key)}>
+                Use it for {key}
+              </button>
+            ))}
+            <button type="button" className="small" onClick={() => move(name, "")}>
+              Remove it
+            </button>
+          </div>
+        </div>
+      </Notice>
+    ));
+  const inputs = declared.map(({ key, value, isRequired }) => (
     <Labelled key={key} label={key}>
       <input
         className="mono"
@@ -65,4 +95,5 @@ export function Parameters({
       />
     </Labelled>
   ));
+  return [...strays, ...inputs];
 }

@@ -11,13 +11,13 @@ import {
   Trash2,
   Workflow,
 } from "lucide-react";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { call, send, url } from "../api/client";
-import type { App, Draft, Instance } from "../api/types";
+import { call, send, url, useGet } from "../api/client";
+import { useMay } from "../api/privileges";
+import type { App, Draft, Instance, Runnable } from "../api/types";
 import { unsaved } from "../editor/storage";
 import { link } from "../shell/route";
-import { Menu } from "../ui/controls";
+import { Menu, OnceButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/files";
 import { Ago, count, counted, duration, isActive, Status } from "../ui/format";
@@ -27,7 +27,7 @@ import { Notice } from "../ui/states";
 import { BackfillDialog } from "./BackfillDialog";
 import { InstancesDialog } from "./InstancesDialog";
 import { describeSchedule, ScheduleDialog } from "./ScheduleDialog";
-import { start } from "./StartDialog";
+import { readParameters, startRun, withParameters } from "./StartDialog";
 import { VersionsDialog } from "./VersionsDialog";
 
 export interface Pipeline {
@@ -36,9 +36,22 @@ export interface Pipeline {
   draft?: Draft;
 }
 
+/** A template is running while any of its instances is, and has failed while the last run of any has. */
+const overall = (all: Runnable[]): Runnable["state"] =>
+  (["RUNNING", "PENDING", "FAILED", "KILLED", "SUCCEEDED"] as const).find((wanted) =>
+    all.some(({ state }) => state === wanted),
+  ) ?? "IDLE";
+
 export function Tile({ name, app, draft }: Pipeline) {
   const { open, act } = useOverlays();
   const isTemplate = (app?.instances ?? 0) > 0;
+  const may = useMay();
+  const instances = useGet<Instance[]>(url`apps/${name}/instances`, {
+    enabled: isTemplate,
+    refetchInterval: ({ state }) => (state.data?.some((each) => isActive(each.state)) ? 1000 : 5000),
+  }).data;
+  const state = app && (!isTemplate ? app.state : instances && overall([app, ...instances]));
+  const start = async () => withParameters(name, await readParameters(name), open, (params) => startRun(name, params));
   const exportIt = async () =>
     download(`${name}.weir.json`, await (await send("GET", url`apps/${name}/export`)).blob());
   return (
@@ -50,11 +63,11 @@ export function Tile({ name, app, draft }: Pipeline) {
         </h2>
         {isTemplate && <span className="badge role-sink">Template</span>}
         {draft && <span className="badge warning">Draft</span>}
-        {app && (!isTemplate || app.lastRun) && <Status status={app.state} />}
+        {state && <Status status={state} />}
       </div>
       <dl className="facts">
         {app ? (
-          <Facts app={app} />
+          <Facts app={app} instances={isTemplate ? (instances ?? []) : []} />
         ) : (
           <>
             <dt>Saved</dt>
@@ -71,18 +84,20 @@ export function Tile({ name, app, draft }: Pipeline) {
         </Notice>
       )}
       <div className="row">
-        {isActive(app?.state) ? (
-          <button onClick={() => act(() => call("POST", url`apps/${name}/stop`))}>
-            <Square /> Stop
-          </button>
-        ) : isTemplate ? (
+        {may.execute && isActive(state) && (
+          <OnceButton onClick={() => act(() => call("POST", url`apps/${name}/stop`))}>
+            <Square /> {isTemplate ? "Stop all" : "Stop"}
+          </OnceButton>
+        )}
+        {isTemplate && (
           <button onClick={() => open(<InstancesDialog app={name} />)}>
             <Layers /> Instances
           </button>
-        ) : (
-          <button disabled={!app || app.missingConnections.length > 0} onClick={() => act(() => start(name, open))}>
+        )}
+        {may.execute && !isActive(state) && !isTemplate && (
+          <OnceButton disabled={!app || app.missingConnections.length > 0} onClick={() => act(start)}>
             <Play /> Start
-          </button>
+          </OnceButton>
         )}
         <a className="button" href={link("pipelines", name)}>
           Open
@@ -94,15 +109,23 @@ export function Tile({ name, app, draft }: Pipeline) {
             app
               ? [
                   { label: "Runs", icon: Activity, run: () => location.assign(link("runs", name)) },
-                  { label: "Schedule", icon: CalendarClock, run: () => open(<ScheduleDialog app={name} />) },
-                  { label: "Backfill", icon: CalendarRange, run: () => open(<BackfillDialog app={name} />) },
+                  may.execute && {
+                    label: "Schedule",
+                    icon: CalendarClock,
+                    run: () => open(<ScheduleDialog app={name} />),
+                  },
+                  may.execute && {
+                    label: "Backfill",
+                    icon: CalendarRange,
+                    run: () => open(<BackfillDialog app={name} />),
+                  },
                   { label: "Instances", icon: Layers, run: () => open(<InstancesDialog app={name} />) },
                   { label: "Versions", icon: History, run: () => open(<VersionsDialog app={name} />) },
-                  { label: "Clone", icon: Copy, run: () => open(<CloneDialog app={name} />) },
+                  may.write && { label: "Clone", icon: Copy, run: () => open(<CloneDialog app={name} />) },
                   { label: "Export", icon: Download, run: () => act(exportIt) },
                 ]
               : [],
-            [{ label: "Delete", icon: Trash2, run: () => open(<DeleteDialog name={name} app={app} />) }],
+            [may.write && { label: "Delete", icon: Trash2, run: () => open(<DeleteDialog name={name} app={app} />) }],
           ]}
         />
       </div>
@@ -110,58 +133,55 @@ export function Tile({ name, app, draft }: Pipeline) {
   );
 }
 
-function Facts({ app: { name, lastRun, schedule, version, author, instances } }: { app: App }) {
+function Facts({ app, instances }: { app: App; instances: Instance[] }) {
+  const { schedule, version, author } = app;
+  const [lastRun] = [app, ...instances]
+    .flatMap((each) => each.lastRun ?? [])
+    .sort((a, b) => Date.parse(b.created) - Date.parse(a.created));
+  const [next] = [app, ...instances]
+    .flatMap((each) => each.schedule?.next ?? [])
+    .sort((a, b) => Date.parse(a) - Date.parse(b));
+  const those = (test: (instance: Instance) => unknown) => instances.filter(test).length;
+  const scheduled = those((each) => each.schedule);
+  const schedules = [
+    schedule && describeSchedule(schedule),
+    scheduled > 0 && `${scheduled} of ${counted(instances.length, "instance")}`,
+  ];
   return (
     <>
-      {instances > 0 && <InstanceStates app={name} />}
-      {(instances === 0 || lastRun) && (
+      {instances.length > 0 && (
         <>
-          <dt>Last run</dt>
+          <dt>Instances</dt>
           <dd>
-            {lastRun ? (
-              <a href={link("run", lastRun.runId)}>
-                <Ago time={lastRun.created} />
-              </a>
-            ) : (
-              "None"
-            )}
-            {lastRun?.status === "SUCCEEDED" && `, ${count(lastRun.written)} written in ${duration(lastRun.seconds)}`}
+            {counted(instances.length, "instance")}, {those(({ state }) => isActive(state))} running,{" "}
+            {those(({ state }) => state === "FAILED")} failed
           </dd>
         </>
       )}
+      <dt>Last run</dt>
+      <dd>
+        {lastRun ? (
+          <a href={link("run", lastRun.runId)}>
+            <Ago time={lastRun.created} />
+          </a>
+        ) : (
+          "None"
+        )}
+        {lastRun?.instance && ` (${lastRun.instance})`}
+        {lastRun?.status === "SUCCEEDED" && `, ${count(lastRun.written)} written in ${duration(lastRun.seconds)}`}
+      </dd>
       <dt>Schedule</dt>
       <dd>
-        {schedule ? describeSchedule(schedule) : "None"}
-        {schedule?.next && (
+        {schedules.filter(Boolean).join(", and ") || "None"}
+        {next && (
           <span className="muted">
-            , next <Ago time={schedule.next} />
+            , next <Ago time={next} />
           </span>
         )}
       </dd>
       <dt>Version</dt>
       <dd>
         {version ?? "Working copy"} <span className="muted">by {author}</span>
-      </dd>
-    </>
-  );
-}
-
-function InstanceStates({ app }: { app: string }) {
-  const path = url`apps/${app}/instances`;
-  const { data = [] } = useQuery({
-    queryKey: [path],
-    queryFn: () => call<Instance[]>("GET", path),
-    refetchInterval: 5000,
-  });
-  const [active, failed] = [
-    data.filter(({ state }) => isActive(state)),
-    data.filter(({ state }) => state === "FAILED"),
-  ];
-  return (
-    <>
-      <dt>Instances</dt>
-      <dd>
-        {counted(data.length, "instance")}, {active.length} running, {failed.length} failed
       </dd>
     </>
   );

@@ -1,15 +1,26 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { call, send, url, useGet } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { App, Version } from "../api/types";
 import { IconButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/files";
 import { Ago } from "../ui/format";
 import { Labelled } from "../ui/Labelled";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Loaded, Notice } from "../ui/states";
 
-export function VersionsDialog({ app, restored }: { app: string; restored?: () => void }) {
+/** @param hasEdits whether the editor that opened it has a text which is not the working copy yet */
+export function VersionsDialog({
+  app,
+  hasEdits,
+  restored,
+}: {
+  app: string;
+  hasEdits?: boolean;
+  restored?: () => void;
+}) {
+  const may = useMay();
   const versions = useGet<Version[]>(url`apps/${app}/versions?limit=1000`);
   const current = useGet<App>(url`apps/${app}/status`).data?.version;
   const [comment, setComment] = useState("");
@@ -30,10 +41,19 @@ export function VersionsDialog({ app, restored }: { app: string; restored?: () =
     <Dialog
       wide
       title={`Versions of ${app}`}
-      action={{ label: "Create version", staysOpen: true, run: () => freeze(comment).then(() => setComment("")) }}
+      action={
+        may.write
+          ? { label: "Create version", staysOpen: true, run: () => freeze(comment).then(() => setComment("")) }
+          : undefined
+      }
     >
       {(attempt) => (
         <>
+          {hasEdits && (
+            <Notice severity="advice">
+              This is about the saved pipeline. Your edits are in no version, and stay in the editor.
+            </Notice>
+          )}
           <Loaded query={versions}>
             {(all) =>
               all.length === 0 ? (
@@ -61,6 +81,7 @@ export function VersionsDialog({ app, restored }: { app: string; restored?: () =
                             <button
                               type="button"
                               className="small"
+                              hidden={!may.write}
                               disabled={version === current}
                               onClick={() => attempt(() => restore(version))}
                             >
@@ -82,9 +103,11 @@ export function VersionsDialog({ app, restored }: { app: string; restored?: () =
             }
           </Loaded>
           {compared && <Diff app={app} version={compared} />}
-          <Labelled label="Comment for the next version">
-            <input value={comment} onChange={(event) => setComment(event.target.value)} />
-          </Labelled>
+          {may.write && (
+            <Labelled label="Comment for the next version">
+              <input value={comment} onChange={(event) => setComment(event.target.value)} />
+            </Labelled>
+          )}
         </>
       )}
     </Dialog>

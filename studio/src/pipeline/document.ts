@@ -1,6 +1,7 @@
 import {
   Document,
   isAlias,
+  isCollection,
   isMap,
   isNode,
   isScalar,
@@ -11,6 +12,7 @@ import {
   YAMLSeq,
   Scalar,
 } from "yaml";
+import { findFolds, withFolds } from "./folds";
 
 /** A property as it is written. Every single value is text, so that `007` and long numbers stay as they are. */
 export type Value = string | string[] | Pairs;
@@ -27,6 +29,7 @@ export function parse(text: string): Document {
 export function edit(text: string, change: (document: Document) => void): string {
   const document = parse(text);
   if (document.errors.length > 0) throw new Error("The YAML cannot be read. Mend it first.");
+  const folds = findFolds(document, text);
   change(document);
   visit(document, {
     Alias(_, alias) {
@@ -35,7 +38,7 @@ export function edit(text: string, change: (document: Document) => void): string
     },
   });
 
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return withFolds(folds, () => document.toString({ lineWidth: 0, flowCollectionPadding: false }));
 }
 
 /** A pipeline that was deployed as JSON, laid out as people write YAML. */
@@ -67,11 +70,34 @@ export function read(document: Document, block: YAMLMap, key: string): Value | u
 /** The same node where it can be, so that its comment and its anchor stay. */
 function scalar(document: Document, present: unknown, text: string): unknown {
   if (textOf(resolve(document, present)) === text && present !== undefined) return present;
-  return Object.assign(isScalar(present) ? present : new Scalar(text), {
+  return setText(isScalar(present) ? present : new Scalar(text), text);
+}
+
+/** A value that is written as a block stays one. Any other gets the quotes that its new text needs. */
+export const setText = (node: Scalar, text: string): Scalar =>
+  Object.assign(node, {
     value: text || null,
     source: text,
-    type: undefined,
+    type: text && node.type?.startsWith("BLOCK") ? node.type : undefined,
   });
+
+/** The entries of a list or a map, each as the nodes that hold the comments above it and after it. */
+const commented = (node: unknown): [above: unknown, after: unknown][] =>
+  isMap(node)
+    ? node.items.map(({ key, value }) => [key, value])
+    : isSeq(node)
+      ? node.items.map((item) => [item, item])
+      : [];
+
+/** A join's keys are a list while both sides have the same names, and a map otherwise. Their comments go with them. */
+function carryComments(from: unknown, to: unknown): void {
+  const old = commented(from);
+  commented(to).forEach(([above, after], index) => {
+    const [oldAbove, oldAfter] = old[index] ?? [];
+    if (isNode(above) && isNode(oldAbove)) above.commentBefore = oldAbove.commentBefore;
+    if (isNode(after) && isNode(oldAfter)) after.comment = oldAfter.comment;
+  });
+  if (isCollection(from) && isCollection(to)) to.flow = from.flow;
 }
 
 /** Each new entry's old one: the one with the same text or, failing that, an unclaimed one in the same place. */
@@ -119,6 +145,7 @@ export function write(document: Document, block: YAMLMap, key: string, value: Va
     node = list;
   }
   if (node !== present && isNode(present)) {
+    carryComments(present, node);
     Object.assign(node as Scalar, { comment: present.comment, commentBefore: present.commentBefore });
   }
   if (pair) pair.value = node;

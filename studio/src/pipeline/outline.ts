@@ -24,10 +24,9 @@ export type Role = "source" | "transform" | "sink";
 
 export const stageOf = (port: string): string => port.split(".", 1)[0] ?? "";
 
-export function roleOf(type: StageType | undefined): Role {
-  if (type?.inputs === "none") return "source";
-  return type && (type.connector || type.type.startsWith("write-")) ? "sink" : "transform";
-}
+/** A gate is drawn and listed among the transforms. */
+export const roleOf = (type: StageType | undefined): Role =>
+  type?.role === "source" || type?.role === "sink" ? type.role : "transform";
 
 export const capacityOf = (type: StageType | undefined): number =>
   ({ none: 0, action: 0, one: 1, two: 2, many: Infinity, any: Infinity })[type?.inputs ?? "one"];
@@ -72,8 +71,9 @@ export function downstream(stages: Stage[], names: Iterable<string>): Set<string
   return found;
 }
 
+/** A value that has been left empty lies at the very end of its stage. */
 export const stageAt = (stages: Stage[], index: number): Stage | undefined =>
-  stages.find(({ range }) => range[0] <= index && index < range[1]);
+  stages.findLast(({ range }) => range[0] <= index && index <= range[1]);
 
 export function freeName(stages: Stage[], wanted: string): string {
   const stem = wanted.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "") || "stage";

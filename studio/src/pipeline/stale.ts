@@ -80,18 +80,18 @@ function respellSide(
   );
 }
 
-/** Puts one field in the place of a missing one, in those of the stages whose input has it. */
+/** Puts one field in the place of a missing one, in one stage. */
 export function replaceField(
   text: string,
   types: Types,
   review: Review,
-  within: Set<string>,
+  within: string,
   old: string,
   next: string,
 ): string {
   return edit(text, (document) => {
     const stale = references(document, types, review.problems).filter(
-      (each) => within.has(each.stage.name) && isUnder(each.field, old),
+      (each) => each.stage.name === within && isUnder(each.field, old),
     );
     for (const reference of stale.sort((a, b) => b.offset - a.offset)) {
       const { stage, property, entry } = reference;
@@ -103,41 +103,28 @@ export function replaceField(
       if (property.mayBeList && !isPair(entry)) respellSide(document, reference, side, old, next);
       else respell(reference, old, next);
       // `age: age + 1` was meant to replace the field, and not to bring its old name back.
-      if (stage.type === "derive" && isPair(entry) && isScalar(entry.key) && same(textOf(entry.key), old))
+      if (
+        types.get(stage.type)?.passesOtherFields &&
+        property.separateEntries &&
+        isPair(entry) &&
+        isScalar(entry.key) &&
+        same(textOf(entry.key), old)
+      )
         entry.key.value = literal(next);
     }
   });
 }
 
-/** The settings each of whose entries is about one field of the output, and has no say in any other value or in which records come out. */
-const SEPARATE = [
-  "derive.fields",
-  "drop.fields",
-  "rename.fields",
-  "fill-missing.fields",
-  "select.fields",
-  "window.fields",
-  "group-by.aggregates",
-];
-
-/** Of those, the stages that do nothing once their last entry has gone. */
-const EMPTIABLE = ["derive", "drop", "rename", "fill-missing", "window"];
-
 /** Those that can go and take only their own fields along. One that changes a field which is still there cannot. */
-export function removable(stale: Reference[], review: Review): Reference[] {
+export function removable(stale: Reference[], types: Types, review: Review): Reference[] {
   return stale.filter(({ stage, property, entry }) => {
+    const passes = types.get(stage.type)?.passesOtherFields;
     const holder = stage.block.get(property.name, true);
     const keepsOthers = isCollection(holder) && holder.items.some((item) => stale.every((each) => each.entry !== item));
     const input = review.stages.find(({ name }) => name === stage.name)?.inputs[0];
     const changesField =
-      stage.type !== "group-by" &&
-      isPair(entry) &&
-      (input?.some(({ name }) => isUnder(textOf(entry.key), name)) ?? true);
-    return (
-      SEPARATE.includes(`${stage.type}.${property.name}`) &&
-      !changesField &&
-      (keepsOthers || EMPTIABLE.includes(stage.type))
-    );
+      passes && isPair(entry) && (input?.some(({ name }) => isUnder(textOf(entry.key), name)) ?? true);
+    return property.separateEntries && !changesField && (keepsOthers || passes);
   });
 }
 
@@ -149,7 +136,7 @@ export function describe({ property, entry, scalar }: Reference): string {
 export function removeStale(text: string, types: Types, review: Review, problems: Problem[]): string {
   const emptied = new Set<string>();
   const edited = edit(text, (document) => {
-    for (const { stage, property, entry } of removable(references(document, types, problems), review)) {
+    for (const { stage, property, entry } of removable(references(document, types, problems), types, review)) {
       const holder = stage.block.get(property.name, true);
       if (isSeq(holder)) holder.items = holder.items.filter((item) => item !== entry);
       if (isMap(holder)) remove(holder, (pair) => pair === entry);

@@ -114,7 +114,6 @@ export const step = {
   transform: assigning("derive", "change"),
   create: assigning("derive", "add"),
   fill: assigning("fill-missing", "fill"),
-  rename: (field: string, next: string): NewStage => assigning("rename", "rename")(field, literal(next)),
   remove: (field: string): NewStage => ({
     name: `drop_${field}`,
     type: "drop",

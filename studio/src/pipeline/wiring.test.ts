@@ -152,3 +152,15 @@ test("only a parameter with no default must be given", () => {
     true,
   ]);
 });
+
+test.each([
+  ">\n      a > 1 and\n      b > 2 and\n      c\n",
+  ">- # why\n      a > 1\n      and c\n",
+  "a > 1 and\n      b > 2\n",
+  "|\n      a > 1\n      and c\n",
+])("the line breaks of %j outlive an edit of it, and one of another stage", (value) => {
+  const text = `stages:\n  - {name: a, type: read}\n  - name: b\n    type: map\n    where: ${value}`;
+  expect(setProperty(text, types, "a", "type", "other")).toBe(text.replace("read", "other"));
+  const where = parse(text).getIn(["stages", 1, "where"]) as string;
+  expect(setProperty(text, types, "b", "where", where.replace("a > 1", "a + d > 1"))).toBe(text.replace("a > 1", "a + d > 1"));
+});

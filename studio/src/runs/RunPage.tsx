@@ -1,8 +1,10 @@
 import { Database, Square } from "lucide-react";
-import { Fragment, useState } from "react";
+import { Fragment } from "react";
 import { call, url, useGet } from "../api/client";
+import { useMay } from "../api/privileges";
 import type { Metadata, Report } from "../api/types";
-import { link, useTitle } from "../shell/route";
+import { StoredRecords } from "../data/StoredRecords";
+import { link, linkWith, setParams, useParams, useTitle } from "../shell/route";
 import { Tabs } from "../ui/controls";
 import { Ago, count, counted, dateTime, duration, isActive, Status } from "../ui/format";
 import { useOverlays } from "../ui/overlays";
@@ -24,17 +26,22 @@ export default function RunPage({ id }: { id: string }) {
   );
 }
 
-const TABS = ["Log", "Details", "Tasks", "Pipeline"].map((name) => ({ id: name, label: name }));
+const TABS = ["Log", "Details", "Tasks", "Pipeline"];
 
 function RunView({ run }: { run: Report }) {
   const { act } = useOverlays();
-  const [tab, setTab] = useState("Log");
+  const may = useMay();
+  const { tab = "Log" } = useParams();
+  const tabs = [...TABS, ...(run.keptRejects && may.execute ? ["Rejects"] : [])].map((name) => ({
+    id: name,
+    label: name,
+  }));
   const active = isActive(run.status);
   const elapsed = run.seconds ?? (run.started ? Math.max(0, Date.now() - Date.parse(run.started)) / 1000 : undefined);
   const points = batchSeries(run.batches ?? []);
   const figures = {
     Read: count(run.read),
-    Written: count(run.written),
+    [active && !run.batches ? "To be written" : "Written"]: count(run.written),
     Rejected: count(run.rejected),
     Duration: duration(elapsed),
     ...(run.batches && { "Keys in state": count(points.at(-1)?.state) }),
@@ -47,7 +54,7 @@ function RunView({ run }: { run: Report }) {
         <span className="grow muted">
           <code>{run.runId}</code>, <Ago time={run.created} />
         </span>
-        {active && (
+        {active && may.execute && (
           <button onClick={() => act(() => call("POST", url`runs/${run.runId}/stop`))}>
             <Square /> Stop
           </button>
@@ -55,10 +62,7 @@ function RunView({ run }: { run: Report }) {
         <a className="button" href={link("runs", run.app)}>
           All its runs
         </a>
-        <a
-          className="button"
-          href={run.trigger === "file" ? link("catalog", url`apps/${run.app}`) : link("pipelines", run.app)}
-        >
+        <a className="button" href={link("pipelines", run.app)}>
           Open the pipeline
         </a>
       </div>
@@ -67,6 +71,11 @@ function RunView({ run }: { run: Report }) {
         <Notice severity={run.status === "FAILED" ? "error" : "warning"}>
           <Message text={run.failureMessage} />
           {run.nextAttempt && ` It is tried again on ${dateTime(run.nextAttempt)}.`}
+          {run.keptRejects && may.execute && (
+            <div>
+              <a href={linkWith({ tab: "Rejects" }, "run", run.runId)}>See the rejects</a>
+            </div>
+          )}
         </Notice>
       )}
       {run.status === "SUCCEEDED" && <Outputs run={run} />}
@@ -80,11 +89,12 @@ function RunView({ run }: { run: Report }) {
       </dl>
       {points.length > 0 && <BatchCharts points={points} />}
       {Object.keys(run.stages).length > 0 && <Stages run={run} />}
-      <section className="card stack">
-        <Tabs label="About the run" tabs={TABS} current={tab} choose={setTab} />
+      <section className="card stack wide-table">
+        <Tabs label="About the run" tabs={tabs} current={tab} choose={(id) => setParams({ tab: id })} />
         {tab === "Log" && <Log run={run.runId} active={active} />}
         {tab === "Details" && <Details run={run} />}
         {tab === "Tasks" && <Tasks run={run} />}
+        {tab === "Rejects" && <StoredRecords path={url`runs/${run.runId}/rejects/previews`} />}
         {tab === "Pipeline" && <PipelineText run={run.runId} />}
       </section>
     </>
@@ -106,8 +116,13 @@ function Outputs({ run }: { run: Report }) {
       <div className="row wrap">
         <span className="muted">It wrote</span>
         {written.map(({ path, properties }) => (
-          <a key={path} className="button" href={link("catalog", path)}>
-            <Database /> {properties.name}
+          <a
+            key={path}
+            className="button"
+            title={properties.location}
+            href={linkWith({ run: run.runId }, "catalog", path)}
+          >
+            <Database /> <span className="clip">{properties.name}</span>
           </a>
         ))}
       </div>
@@ -120,7 +135,7 @@ function Stages({ run }: { run: Report }) {
   const most = Math.max(1, ...stages.map(([, counts]) => Math.max(counts.in, counts.out)));
   const [rates, rejects] = [new Map(Object.entries(run.rates ?? {})), new Map(Object.entries(run.rejects ?? {}))];
   return (
-    <section className="card">
+    <section className="card wide-table">
       <table aria-label="Stages">
         <thead>
           <tr>

@@ -23,7 +23,7 @@ export default function RunsPage({ app }: { app: string }) {
   useTitle(app ? `Runs of ${app}` : "Runs");
   return (
     <div className="page">
-      <div className="row">
+      <div className="row wrap">
         <h1 className="grow">{app ? `Runs of ${app}` : "Runs"}</h1>
         {app && (
           <a className="button" href={link("pipelines", app)}>
@@ -43,7 +43,7 @@ export default function RunsPage({ app }: { app: string }) {
           ) : (
             <>
               <RunCharts runs={runs.filter((run) => run.app === (app || runs[0]?.app))} app={app ? "" : runs[0]?.app} />
-              <div className="card">
+              <div className="card wide-table">
                 <RunTable runs={runs} />
               </div>
             </>

@@ -1,5 +1,5 @@
 import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { Activity, Library, LogOut, Workflow } from "lucide-react";
+import { Activity, LayoutDashboard, Library, LogOut, Workflow } from "lucide-react";
 import { Component, lazy, Suspense, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
 import { hasStatus, useGet } from "../api/client";
 import { session, setSession, signOut, subscribe } from "../api/session";
@@ -16,6 +16,7 @@ const EditorPage = lazy(() => import("../editor/EditorPage"));
 const RunsPage = lazy(() => import("../runs/RunsPage"));
 const RunPage = lazy(() => import("../runs/RunPage"));
 const CatalogPage = lazy(() => import("../catalog/CatalogPage"));
+const DashboardsPage = lazy(() => import("../dashboards/DashboardsPage"));
 
 export function Shell() {
   const { token, namespace } = useSyncExternalStore(subscribe, session);
@@ -67,6 +68,7 @@ function Frame() {
           {tab("Pipelines", ["", "pipelines"], <Workflow />)}
           {tab("Runs", ["runs", "run"], <Activity />)}
           {tab("Catalog", ["catalog"], <Library />)}
+          {tab("Dashboards", ["dashboards"], <LayoutDashboard />)}
         </nav>
         <select
           aria-label="Namespace"
@@ -111,6 +113,7 @@ function Page({ page, name }: { page: string; name: string }) {
   if (page === "runs") return <RunsPage key={name} app={name} />;
   if (page === "run" && name) return <RunPage key={name} id={name} />;
   if (page === "catalog") return <CatalogPage path={name} />;
+  if (page === "dashboards") return <DashboardsPage name={name} />;
   return (
     <Empty title="There is no such page">
       <a href={link()}>Go to the pipelines</a>

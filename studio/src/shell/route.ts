@@ -32,6 +32,8 @@ export const go = (...parts: string[]): void => location.assign(link(...parts));
 export function setParams(change: Params, { replace = false } = {}): void {
   const [path, params] = split(location.hash);
   location[replace ? "replace" : "assign"](withQuery(path, { ...params, ...change }));
+  // The browser's own event comes later, and an input that shows a parameter would lose its cursor meanwhile.
+  dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
 function subscribe(listener: () => void): () => void {

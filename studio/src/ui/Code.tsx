@@ -51,7 +51,11 @@ export function Code({ className, label, value, extensions, onChange, onCursor, 
 
   useLayoutEffect(() => {
     view.current?.dispatch({
-      effects: given.reconfigure([extensions, EditorView.contentAttributes.of({ "aria-label": label })]),
+      effects: given.reconfigure([
+        extensions,
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorView.editable.of(!parent.current?.closest("fieldset:disabled")),
+      ]),
     });
   }, [extensions, label]);
 

@@ -1,6 +1,6 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { Ellipsis, Search, type LucideIcon } from "lucide-react";
-import { useEffect, useRef, useState, type ComponentProps, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useId, useRef, useState, type ComponentProps, type KeyboardEvent, type ReactNode } from "react";
 
 export interface MenuItem {
   label: string;
@@ -106,6 +106,28 @@ export function IconButton({
       <Icon />
     </button>
   );
+}
+
+/** A button for something that must not happen twice. The second click of a double click may find another button here, and is ignored too. */
+export function OnceButton({ onClick, ...rest }: ComponentProps<"button">) {
+  return <button type="button" onClick={(event) => event.detail < 2 && onClick?.(event)} {...rest} />;
+}
+
+export function Radios({
+  choices,
+  chosen,
+  choose,
+}: {
+  choices: [value: string, label: string][];
+  chosen: string;
+  choose: (value: string) => void;
+}) {
+  const group = useId();
+  return choices.map(([value, label]) => (
+    <label key={value} className="row">
+      <input type="radio" required name={group} checked={chosen === value} onChange={() => choose(value)} /> {label}
+    </label>
+  ));
 }
 
 export function Checks({ all, chosen, set }: { all: string[]; chosen: string[]; set: (chosen: string[]) => void }) {

@@ -100,7 +100,7 @@ final class InspectCommand implements Callable<Integer> {
                                     Long.toString(column.nulls()),
                                     Long.toString(column.distinct())),
                             shown.stream()
-                                    .map(name -> figure(name, column.figures().get(name))))
+                                    .map(name -> figure(column, name)))
                     .map(PreviewView::cut)
                     .toArray(String[]::new));
         }
@@ -120,17 +120,8 @@ final class InspectCommand implements Callable<Integer> {
         return text.toString();
     }
 
-    private static String figure(String name, @Nullable Object value) {
-        boolean rounded = value instanceof Number number
-                && Numbers.isFinite(number)
-                && (name.equals("mean") || name.equals("stddev"));
-        return value == null
-                ? ""
-                : rounded
-                        ? Numbers.toDecimal((Number) value)
-                                .round(new MathContext(6))
-                                .stripTrailingZeros()
-                                .toPlainString()
-                        : TextWriter.toText(value).toString();
+    private static String figure(ColumnProfile column, String name) {
+        Object value = column.shown(name);
+        return value == null ? "" : TextWriter.toText(value).toString();
     }
 }

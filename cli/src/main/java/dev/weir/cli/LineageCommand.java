@@ -1,4 +1,5 @@
 package dev.weir.cli;
+import dev.weir.metadata.lineage.DatasetGraph;
 
 import dev.weir.api.UserException;
 import dev.weir.metadata.Catalog;
@@ -69,8 +70,11 @@ final class LineageCommand implements Callable<Integer> {
             FieldLineage lineage = catalog.lineage(data, field.get());
             print(CatalogJson.lineage(lineage), LineageGraph.of(lineage));
         } else {
-            List<Relation> relations = catalog.lineage(data, window);
-            print(CatalogJson.lineage(relations), LineageGraph.of(data, relations));
+            DatasetGraph graph = catalog.lineage(data, window);
+            print(CatalogJson.lineage(graph, catalog.metadata()), LineageGraph.of(data, graph));
+            if (graph.truncated()) {
+                environment.console().message("There are more pipelines past these " + window.levels() + " levels. --levels shows more.");
+            }
         }
         return 0;
     }

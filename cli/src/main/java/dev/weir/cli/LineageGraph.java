@@ -1,4 +1,5 @@
 package dev.weir.cli;
+import dev.weir.metadata.lineage.DatasetGraph;
 
 import dev.weir.metadata.description.Access;
 import dev.weir.metadata.description.FieldId;
@@ -32,14 +33,15 @@ record LineageGraph(Node start, List<Edge> edges) {
 
     private record Line(Node node, String label, String indent, boolean last) {}
 
-    static LineageGraph of(EntityId data, List<Relation> relations) {
+    static LineageGraph of(EntityId data, DatasetGraph graph) {
         List<Edge> edges = new ArrayList<>();
-        for (Relation relation : relations) {
+        for (Relation relation : graph.relations()) {
             Node app = new Node(relation.app(), relation.app().name(), true);
             Node own = node(relation.data());
+ String label = graph.stale().contains(relation) ? "no longer" : "";
             relation.accesses()
                     .forEach(access ->
-                            edges.add(access == Access.READ ? new Edge(own, app, "") : new Edge(app, own, "")));
+                            edges.add(access == Access.READ ? new Edge(own, app, label) : new Edge(app, own, label)));
         }
         return new LineageGraph(node(data), edges);
     }

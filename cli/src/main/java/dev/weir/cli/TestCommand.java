@@ -65,12 +65,12 @@ final class TestCommand implements Callable<Integer> {
         try (PreviewManager manager = environment.previews()) {
             for (GoldenCase each : cases) {
                 long start = System.nanoTime();
-                String failure = each.failure(
+                String failure = each.outcome(
                         manager,
                         environment.namespace(),
                         request.text(),
                         Optional.empty(),
-                        environment.console()::message);
+                        environment.console()::message).failure();
                 outcomes.add(
                         new JunitReport.Outcome(each.name(), Duration.ofNanos(System.nanoTime() - start), failure));
                 environment

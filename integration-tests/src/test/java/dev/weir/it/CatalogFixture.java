@@ -119,7 +119,7 @@ abstract class CatalogFixture {
         IntStream.range(0, jobs)
                 .forEach(job -> programs.put(id.program(EntityId.MAPREDUCE, "job" + job), Metadata.EMPTY));
         Function<String, Optional<Dataset>> data =
-                name -> Optional.of(new Dataset("", "at/" + name, Map.of(), Optional.empty()));
+                name -> Optional.of(new Dataset("", "at/" + name.replace("./", ""), Map.of(), Optional.empty()));
         Set<FieldId> origins =
                 reads.stream().map(name -> new FieldId(id(name), "x")).collect(Collectors.toSet());
         List<DataUse> uses = Stream.concat(

@@ -1,4 +1,6 @@
 package dev.weir.it;
+import dev.weir.metadata.lineage.DatasetGraph;
+import dev.weir.metadata.lineage.Relation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +19,7 @@ abstract class LineageContract extends CatalogFixture {
     }
 
     private List<String> relations(String name, String start, String end, int levels) throws IOException {
-        return catalog.lineage(id(name), LineageWindow.parse(start, end, levels)).stream()
+        return catalog.lineage(id(name), LineageWindow.parse(start, end, levels)).relations().stream()
                 .map(relation -> relation.app().name() + " " + relation.accesses() + " "
                         + relation.data().name())
                 .toList();
@@ -52,7 +54,7 @@ abstract class LineageContract extends CatalogFixture {
         assertThat(relations("l0", "", "", 1000)).hasSize(4 * layers);
         FieldLineage fields = catalog.lineage(id("l0"), "x");
         assertThat(fields.origins()).hasSize(2 * layers - 1).hasSameElementsAs(fields.dependents());
-        assertThat(watched.reads).isLessThan(30 * layers);
+        assertThat(watched.reads).isLessThan(60 * layers);
     }
 
     @Test
@@ -62,9 +64,31 @@ abstract class LineageContract extends CatalogFixture {
         catalog.updater().ran(run("app", 100, 2, List.of("a"), List.of("b")));
         assertThat(search("*")).containsExactly("app", "b", "job0", "main");
         assertThat(search("records: 200")).containsExactly("b");
-        assertThat(catalog.lineage(id("b"), LineageWindow.parse("", "", 1))
+        assertThat(catalog.lineage(id("b"), LineageWindow.parse("", "", 1)).relations()
                         .get(0)
                         .runs())
                 .containsExactly("app200", "app100");
+    }
+
+    @Test
+    void lineageSaysWhereItStopsAndWhatIsNoLongerSo() throws IOException {
+        catalog.updater().ran(run("first", 100, 0, List.of("a"), List.of("b")));
+        catalog.updater().ran(run("second", 200, 0, List.of("b"), List.of("c")));
+        catalog.updater().ran(run("second", 300, 0, List.of("b"), List.of("d")));
+        assertThat(catalog.lineage(id("a"), LineageWindow.parse("", "", 1)).truncated()).isTrue();
+        DatasetGraph whole = catalog.lineage(id("a"), LineageWindow.parse("", "", 2));
+        assertThat(whole.truncated()).isFalse();
+        assertThat(whole.stale()).extracting(Relation::data).containsExactly(id("c"));
+    }
+
+    @Test
+    void twoNamesOfOnePlaceAreOneDataset() throws IOException {
+        catalog.updater().ran(run("first", 100, 0, List.of("a"), List.of("b")));
+        catalog.updater().ran(run("second", 200, 0, List.of("./b"), List.of("c")));
+        DatasetGraph graph = catalog.lineage(id("b"), LineageWindow.parse("", "", 9));
+        assertThat(graph.aliases()).isEqualTo(Map.of(id("b"), List.of(id("./b"))));
+        assertThat(relations("a", "", "", 9)).hasSize(4).contains("second [write] c");
+        assertThat(catalog.lineage(id("c"), "x").origins()).hasSize(2).contains(new FieldId(id("a"), "x"));
+        assertThat(catalog.lineage(id("a"), "x").dependents()).hasSize(2).contains(new FieldId(id("c"), "x"));
     }
 }

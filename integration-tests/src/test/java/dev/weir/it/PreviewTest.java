@@ -165,7 +165,7 @@ class PreviewTest {
 
         workspace.write("other.yaml", whole.replace("keys: who", "keys: {id: who}"));
         assertThat(preview(0, JOINS, "--limit", "3", "--diff", other.toString()).out())
-                .contains("Stage \"first\" is the first", "other.yaml (3)", "The fields of stage \"first\" differ");
+                .contains("Stage \"first\" is the first", "and 3 only in", "The fields of stage \"first\" differ");
     }
 
     @Test
@@ -242,7 +242,7 @@ class PreviewTest {
         assertThat(preview(0, HANDLER + PEOPLE, "--diff", other.toString()).out())
                 .contains(
                         "Stage \"adults\" is the first that differs.",
-                        "other.yaml (1):\n+ {\"id\":2,\"name\":\"Bob\",\"age\":\"17\",\"years\":17}",
+                        "other.yaml (+).\n   id  name   age   years\n+  2   \"Bob\"  \"17\"  17\n",
                         "Later stages that differ: out.");
         assertThat(preview(0, HANDLER + PEOPLE.replace(">= 18", "> 16"), "--diff", other.toString())
                         .out())

@@ -1,4 +1,7 @@
 package dev.weir.it;
+import java.util.stream.StreamSupport;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -155,5 +158,17 @@ record Rest(String address, String token, Workspace workspace, HttpClient client
 
     static long count(JsonNode runs, String status) {
         return runs.findValuesAsText("status").stream().filter(status::equals).count();
+    }
+
+    /** Starts a preview with a POST, and gives the records of one port, each as its values with spaces between them. */
+    List<String> records(String path, String body, String port) throws Exception {
+        String preview = "previews/" + post(path, body).get("previewId").asText();
+        JsonNode status = until(preview + "/status", now -> !now.get("status").asText().equals("RUNNING"));
+        assertThat(status.get("status").asText()).as("%s", status).isEqualTo("COMPLETED");
+        List<String> records = new ArrayList<>();
+        for (JsonNode row : get(preview + "/ports/" + port).get("rows")) {
+            records.add(StreamSupport.stream(row.spliterator(), false).map(cell -> cell.asText().replace("\"", "")).collect(Collectors.joining(" ")));
+        }
+        return records;
     }
 }

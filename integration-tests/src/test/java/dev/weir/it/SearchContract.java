@@ -184,4 +184,22 @@ abstract class SearchContract extends CatalogFixture {
             assertThat(watched.reads).as("the reads of " + query).isLessThan(60);
         }
     }
+
+    @Test
+    void aTagIsMatchedWholeAndAKeyMayHaveSeveralWords() throws IOException {
+        declare("one", "x: long");
+        declare("two", "x: long");
+        add("one", Map.of(" data owner ", "dora"), " pii ", "tier:gold", "personal data");
+        add("two", Map.of("tier", "gold", "owner", "dora"), "no-pii", "tier:silver");
+        assertThat(store.tags(namespace, BOTH)).contains("pii");
+        assertThat(store.keys(namespace, BOTH)).contains("data owner");
+        for (String query : List.of("tags: pii", "tags: \"pii\"", "tags: pi*", "tags: tier:gold", "tags: personal data", "data owner: dora", "tags: pii data owner: do*")) {
+            assertThat(search(query)).as(query).containsExactly("one");
+        }
+        for (String query : List.of("tags: no-pii", "tier:silver", "tier: sil*", "owner: dora")) {
+            assertThat(search(query)).as(query).containsExactly("two");
+        }
+        assertThat(search("tier:gold")).containsExactlyInAnyOrder("one", "two");
+        assertThat(search("pii")).containsExactlyInAnyOrder("one", "two");
+    }
 }

@@ -1,4 +1,7 @@
 package dev.weir.metadata;
+import dev.weir.metadata.lineage.Aliases;
+import dev.weir.metadata.lineage.DatasetGraph;
+import java.time.Instant;
 
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Suggestions;
@@ -73,14 +76,29 @@ public final class Catalog implements Closeable {
         return DatasetRow.definition(metadata.require(entity).content());
     }
 
+    /** See {@link MetadataStore#formerDefinition}. */
+    public Optional<SourceDefinition> formerDefinition(EntityId dataset, EntityId app, String run) throws IOException {
+        Long seen = lineage.seenBy(app, run).get(dataset);
+        return seen == null ? Optional.empty() : metadata.formerDefinition(dataset, run, Instant.ofEpochMilli(seen));
+    }
+
     public Ownership ownership(EntityId entity) throws IOException {
         return DatasetRow.ownership(metadata.require(entity).content());
     }
 
     /** What runs have read and written on the way to a dataset or a stream, and on from it. */
-    public List<Relation> lineage(EntityId data, LineageWindow window) throws IOException {
+    public DatasetGraph lineage(EntityId data, LineageWindow window) throws IOException {
         metadata.require(data);
-        return new DatasetLineage(lineage, window).around(data);
+        return new DatasetLineage(lineage, window, aliases(data)).around(data);
+    }
+
+    private Aliases aliases(EntityId start) {
+        return new Aliases(start, data -> {
+            String location = metadata.exists(data)
+                    ? metadata.get(data, MetadataScope.SYSTEM).metadata().properties().getOrDefault(DatasetRow.LOCATION, "")
+                    : "";
+            return updater.withTwins(data, location);
+        });
     }
 
     /** @throws NoSuchEntityException if the dataset has no such field either */
@@ -89,7 +107,7 @@ public final class Catalog implements Closeable {
                 .map(each -> each.path().get(0))
                 .distinct()
                 .toList();
-        FieldLineage found = FieldLineage.of(lineage, new FieldId(data, field));
+        FieldLineage found = FieldLineage.of(lineage, aliases(data), new FieldId(data, field));
         if (!names.contains(field)
                 && found.incoming().isEmpty()
                 && found.outgoing().isEmpty()) {

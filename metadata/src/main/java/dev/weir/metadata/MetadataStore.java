@@ -1,4 +1,7 @@
 package dev.weir.metadata;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.function.Predicate;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
@@ -101,10 +104,19 @@ public final class MetadataStore {
                     long life = require(change.getKey()).content().life();
                     Metadata before =
                             current.content().life() == life ? current.content().metadata() : Metadata.EMPTY;
-                    Metadata after = checked(change.getValue().apply(before));
+                    Metadata after = checked(trimmed(before, change.getValue().apply(before)));
                     return after.equals(before) ? current.content() : new Content(life, after, List.of(), "");
                 }))
                 .toList());
+    }
+
+    /** Only what a change adds is trimmed, since trimming the keys that are there could merge two of them. */
+    private static Metadata trimmed(Metadata before, Metadata after) {
+        Predicate<String> isOld = before.properties()::containsKey;
+        Map<String, String> added = new HashMap<>();
+        after.withoutProperties(isOld).properties().forEach((key, value) -> added.put(key.strip(), value));
+        Set<String> tags = after.tags().stream().map(tag -> before.tags().contains(tag) ? tag : tag.strip()).collect(Collectors.toSet());
+        return new Metadata(after.withoutProperties(isOld.negate()).properties(), Set.of()).with(new Metadata(added, tags));
     }
 
     private static Metadata checked(Metadata metadata) {
@@ -137,13 +149,18 @@ public final class MetadataStore {
     /** What the entity has had since it was made, newest first. */
     public List<MetadataRecord> history(EntityId entity, Collection<MetadataScope> scopes, int limit)
             throws IOException {
+        return history(entity, scopes, Instant.ofEpochMilli(Long.MAX_VALUE), limit);
+    }
+
+    /** The same, from a time back. */
+    public List<MetadataRecord> history(EntityId entity, Collection<MetadataScope> scopes, Instant until, int limit) throws IOException {
         if (limit < 1 || limit > MAX_ENTRIES) {
             throw new UserException("The limit of a history is from 1 to " + MAX_ENTRIES + ".");
         }
         Version own = require(entity);
         List<MetadataRecord> records = new ArrayList<>();
         for (MetadataScope scope : scopes) {
-            dataset(scope).versions(entity, Long.MAX_VALUE, limit).stream()
+            dataset(scope).versions(entity, until.toEpochMilli(), limit).stream()
                     .filter(version -> version.content().life() == own.content().life())
                     .map(version -> record(entity, scope, version, own))
                     .distinct()

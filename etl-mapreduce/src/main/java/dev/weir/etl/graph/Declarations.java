@@ -13,6 +13,8 @@ final class Declarations {
     /** The input fields that the stage's configuration names. */
     final Set<FieldFlow.Input> named = new LinkedHashSet<>();
 
+    final List<PlannedStage.Reference> references = new ArrayList<>();
+
     /** The sources that the stage added to its inputs. */
     final List<PlannedStage> added = new ArrayList<>();
 

@@ -1,4 +1,5 @@
 package dev.weir.etl.graph;
+import dev.weir.api.plugin.Location;
 
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
@@ -35,14 +36,24 @@ public record PlannedStage(
      * @param datasetInputs how many of its inputs, the last ones, are datasets that it added
      * @param data a source's or a sink's dataset
      * @param runValues the names of the run's own values, such as {@code run:date}, that its plugin asked for
+     * @param references each place where its configuration names a field, in the order in which they were bound
      */
     public record Usage(
-            Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data, Set<String> runValues) {
+            Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data, Set<String> runValues, List<Reference> references) {
 
         public Usage(Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data) {
-            this(named, datasetInputs, data, Set.of());
+            this(named, datasetInputs, data, Set.of(), List.of());
         }
     }
+
+    /**
+     * A place where a stage's configuration names a field.
+     *
+     * @param field the top-level field that the name was bound to
+     * @param input the input that has the field, or -1 if it is in a schema that the stage has made from its inputs
+     * @param slot the field's position in that schema, or -1 if it is not there
+     */
+    public record Reference(Location location, String field, int input, int slot) {}
 
     /** The inputs that {@code from} names. */
     public int ownInputs() {

@@ -1,4 +1,5 @@
 package dev.weir.etl.graph;
+import java.util.stream.IntStream;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
@@ -167,7 +168,7 @@ record PlanningContext(
                                                     declared.named,
                                                     declared.added.size(),
                                                     declared.data,
-                                                    declared.runValues))))
+                                                    declared.runValues, declared.references))))
                             .toList())
                     .orElse(List.of());
         } catch (UserException e) {
@@ -406,6 +407,8 @@ record PlanningContext(
         List<Schema> all = withAdded(inputs);
         // A schema that is none of the inputs' is one that the stage has made from them.
         boolean own = all.stream().noneMatch(input -> input == schema);
+        declared.references.add(new PlannedStage.Reference(location, field.path().root(),
+                IntStream.range(0, all.size()).filter(input -> all.get(input) == schema).findFirst().orElse(-1), field.slot()));
         for (int input = 0; input < all.size(); input++) {
             if ((own || all.get(input) == schema)
                     && all.get(input).indexOf(field.path().root()) >= 0) {

@@ -81,6 +81,26 @@ public final class Recovery {
      */
     public static void beforeReading(
             Path path, String runId, Path scratch, Configuration configuration, Listener listener) throws IOException {
+        forEachWithJournal(path, configuration, target -> {
+            try (Leases leases = new Leases(runId + "-reading", scratch, configuration)) {
+                takeOver(target, leases, runId, configuration, listener);
+            }
+        });
+    }
+
+    /** Whether a run, live or dead, has begun to publish to such a path and has not finished. It takes no lease. */
+    public static boolean isBeingPublished(Path path, Configuration configuration) throws IOException {
+        Set<Target> found = new LinkedHashSet<>();
+        forEachWithJournal(path, configuration, found::add);
+        return !found.isEmpty();
+    }
+
+    private interface TargetAction {
+        void accept(Target target) throws IOException;
+    }
+
+    private static void forEachWithJournal(Path path, Configuration configuration, TargetAction action)
+            throws IOException {
         Set<Path> destinations = new LinkedHashSet<>(List.of(path));
         if (!path.isRoot()) {
             destinations.add(path.getParent());
@@ -89,14 +109,9 @@ public final class Recovery {
             }
             FileSystem system = FileSystems.of(path, configuration);
             if (Globs.hasWildcard(path.getParent().toUri().getPath()) && !system.exists(path.getParent())) {
-                beforeReading(path.getParent(), runId, scratch, configuration, listener);
+                forEachWithJournal(path.getParent(), configuration, action);
                 for (FileStatus parent : Globs.matches(path.getParent(), system)) {
-                    beforeReading(
-                            FileSystems.child(parent.getPath(), path.getName()),
-                            runId,
-                            scratch,
-                            configuration,
-                            listener);
+                    forEachWithJournal(FileSystems.child(parent.getPath(), path.getName()), configuration, action);
                 }
             } else if (Globs.hasWildcard(path.getName())) {
                 Target parent = Target.at(path.getParent(), configuration);
@@ -107,9 +122,7 @@ public final class Recovery {
         for (Path destination : destinations) {
             Target target = Target.at(destination, configuration);
             if (!target.path().isRoot() && hasJournal(target)) {
-                try (Leases leases = new Leases(runId + "-reading", scratch, configuration)) {
-                    takeOver(target, leases, runId, configuration, listener);
-                }
+                action.accept(target);
             }
         }
     }

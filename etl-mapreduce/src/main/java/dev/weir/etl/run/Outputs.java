@@ -153,7 +153,7 @@ final class Outputs implements Closeable {
     void publish(Pipeline pipeline, Plan plan, Execution execution, Consumer<String> notes, RunListener listener)
             throws IOException {
         Decision decision = new Decision(assemble(plan, execution), execution.counts());
-        checkRejects(pipeline, execution.counts());
+        checkRejects(pipeline, execution.counts(), listener);
         listener.publishing(execution.counts());
         files.confirm();
         files.sync();
@@ -207,15 +207,12 @@ final class Outputs implements Closeable {
                         : "");
     }
 
-    private void checkRejects(Pipeline pipeline, Map<String, StageCounts> counts) throws IOException {
+    private void checkRejects(Pipeline pipeline, Map<String, StageCounts> counts, RunListener listener) throws IOException {
         Optional<String> excess = Faults.tooManyRejects(pipeline, counts);
         if (excess.isPresent()) {
-            String kept = !files.stages().contains(PipelineFile.ERRORS)
-                    ? ""
-                    : files.setAside(PipelineFile.ERRORS)
-                            .map(path -> "\nThe rejects were kept in " + path + ".")
-                            .orElse("");
-            throw new UserException(excess.get() + kept);
+            Optional<String> kept = files.stages().contains(PipelineFile.ERRORS) ? files.setAside(PipelineFile.ERRORS) : Optional.empty();
+            kept.ifPresent(listener::keptRejects);
+            throw new UserException(excess.get() + kept.map(path -> "\nThe rejects were kept in " + path + ".").orElse(""));
         }
     }
 

@@ -26,6 +26,9 @@ public interface RunListener {
     /** Called with what the committed tasks of a job have reported, once its sources' guesses have held. */
     default void reported(int job, List<TaskReport> tasks) {}
 
+    /** Called when the run fails for having too many rejects, with the place where it has kept them. */
+    default void keptRejects(String path) {}
+
     /** Called when every output is ready and none has changed. If it throws, none does. */
     default void publishing(Map<String, StageCounts> counts) throws IOException {}
 

@@ -1,4 +1,9 @@
 package dev.weir.etl.task;
+import dev.weir.api.value.JsonWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.InvalidEntry;
@@ -26,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrackedEmitter implements BatchEmitter {
     private static final int TICK_BYTES_PER_ROW = 16;
+    private static final int MAX_SHOWN_CHARACTERS = 500;
 
     private final TaskScope task;
     private final int index;
@@ -210,10 +216,7 @@ final class TrackedEmitter implements BatchEmitter {
             task.fault(
                     index,
                     true,
-                    entry.message()
-                            + (record instanceof Text && entry.code().equals("cells")
-                                    ? ": " + Values.describe(record)
-                                    : ""),
+                    entry.message() + identify(record, entry.code(), at),
                     at);
         } else {
             Shape wanted = step.rejects().schema().shape();
@@ -224,5 +227,18 @@ final class TrackedEmitter implements BatchEmitter {
                 reader.transform(batch);
             }
         }
+    }
+
+    /**
+     * What a message must add so that the user can find the record. One that has been through a shuffle has no line in
+     * a file, so its values are given. Fields that no stage needs arrive as null, and nulls are therefore left out.
+     */
+    private String identify(Object record, String code, Place at) {
+        if (record instanceof Map<?, ?> fields && at.file().isEmpty()) {
+            Map<?, ?> known = new LinkedHashMap<>(fields);
+            known.values().removeIf(Objects::isNull);
+            return ", in the record " + StringUtils.abbreviate(task.plan().secrets().hide(JsonWriter.toText(known).toString()), MAX_SHOWN_CHARACTERS);
+        }
+        return record instanceof Text && code.equals("cells") ? ": " + Values.describe(record) : "";
     }
 }

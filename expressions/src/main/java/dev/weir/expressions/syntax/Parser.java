@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a SQL scalar expression, with PostgreSQL's precedence. */
 public final class Parser {
 
-    private static final Set<String> RESERVED =
+    static final Set<String> RESERVED =
             Set.of("and", "or", "not", "is", "in", "between", "like", "ilike", "when", "then", "else", "distinct");
     private static final Set<String> TYPED_LITERALS = Set.of("date", "time", "timestamp", "timestamptz", "decimal");
     private static final Pattern INTERVAL_UNIT =

@@ -19,30 +19,44 @@ import java.util.stream.Stream;
 public final class DatasetLineage {
     private final LineageStore store;
     private final LineageWindow window;
+    private final Aliases aliases;
     private final Map<Edge, List<String>> runs = new HashMap<>();
     private final Map<EntityId, Map<String, List<Edge>>> apps = new HashMap<>();
     private final Set<Edge> related = new HashSet<>();
     private final Map<List<EntityId>, Relation> relations = new LinkedHashMap<>();
 
+    private final Set<List<EntityId>> current = new HashSet<>();
+    private boolean truncated;
+
     private record Edge(EntityId data, Access access, EntityId app) {}
 
-    public DatasetLineage(LineageStore store, LineageWindow window) {
+    public DatasetLineage(LineageStore store, LineageWindow window, Aliases aliases) {
+ this.aliases = aliases;
         this.store = store;
         this.window = window;
     }
 
     /** All that each run on the way has read and written. */
-    public List<Relation> around(EntityId data) throws IOException {
+    public DatasetGraph around(EntityId data) throws IOException {
         walk(data, Access.WRITE);
         walk(data, Access.READ);
-        return List.copyOf(relations.values());
+        Set<Relation> stale = new HashSet<>();
+        Map<EntityId, List<EntityId>> others = new LinkedHashMap<>();
+        for (Relation relation : relations.values()) {
+            if (!current.contains(List.of(relation.data(), relation.app()))) {
+                stale.add(relation);
+            }
+            others.put(relation.data(), aliases.of(relation.data()).stream().filter(alias -> !alias.equals(relation.data())).toList());
+        }
+        others.values().removeIf(List::isEmpty);
+        return new DatasetGraph(List.copyOf(relations.values()), stale, others, truncated);
     }
 
     /** @param towards what the next apps do to the data at hand */
     private void walk(EntityId start, Access towards) throws IOException {
-        Set<EntityId> met = new HashSet<>(Set.of(start));
+        Set<EntityId> met = new HashSet<>(aliases.of(start));
         Set<List<Object>> followed = new HashSet<>();
-        List<EntityId> frontier = List.of(start);
+        List<EntityId> frontier = List.copyOf(aliases.of(start));
         for (int level = 0; level < window.levels() && !frontier.isEmpty(); level++) {
             List<EntityId> next = new ArrayList<>();
             for (EntityId data : frontier) {
@@ -52,14 +66,19 @@ public final class DatasetLineage {
                                 ? edgesByRun(app).getOrDefault(run, List.of())
                                 : List.<Edge>of()) {
                             relate(edge);
-                            if (edge.access() != towards && met.add(edge.data())) {
-                                next.add(edge.data());
+                            if (edge.access() != towards) {
+                                aliases.of(edge.data()).stream().filter(met::add).forEach(next::add);
                             }
                         }
                     }
                 }
             }
             frontier = next;
+        }
+        for (EntityId data : frontier) {
+            for (EntityId app : store.apps(data, towards)) {
+                truncated |= runs(new Edge(data, towards, app)).stream().anyMatch(run -> !followed.contains(List.of(app, run)));
+            }
         }
     }
 
@@ -82,10 +101,14 @@ public final class DatasetLineage {
 
     private void relate(Edge edge) throws IOException {
         if (related.add(edge)) {
+            EntityId data = aliases.shown(edge.data());
             relations.merge(
-                    List.of(edge.data(), edge.app()),
-                    new Relation(edge.data(), edge.app(), EnumSet.of(edge.access()), runs(edge)),
+                    List.of(data, edge.app()),
+                    new Relation(data, edge.app(), EnumSet.of(edge.access()), runs(edge)),
                     DatasetLineage::merge);
+            if (store.isCurrent(edge.data(), edge.access(), edge.app())) {
+                current.add(List.of(data, edge.app()));
+            }
         }
     }
 

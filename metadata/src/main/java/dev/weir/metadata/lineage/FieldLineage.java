@@ -1,4 +1,5 @@
 package dev.weir.metadata.lineage;
+import java.util.LinkedHashSet;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,31 +28,42 @@ public record FieldLineage(FieldId field, List<Step> incoming, List<Step> outgoi
         List<Step> of(EntityId data) throws IOException;
     }
 
-    public static FieldLineage of(LineageStore store, FieldId field) throws IOException {
+    public static FieldLineage of(LineageStore store, Aliases aliases, FieldId field) throws IOException {
         Map<EntityId, List<Step>> known = new HashMap<>();
         Steps into = data -> {
             if (!known.containsKey(data)) {
-                List<Step> steps = new ArrayList<>();
-                store.mappings(data)
-                        .forEach(mapping -> mapping.origins()
-                                .forEach((name, origins) -> origins.forEach(origin ->
-                                        steps.add(new Step(origin, mapping.app(), new FieldId(data, name))))));
-                known.put(data, steps);
+                known.put(data, stepsInto(data, store, aliases));
             }
             return requireNonNull(known.get(data));
         };
         Set<EntityId> met = new HashSet<>();
         Steps nearby = data -> {
             List<Step> steps = new ArrayList<>();
-            for (EntityId app : store.apps(data, Access.READ)) {
-                for (EntityId written : met.add(app) ? store.data(app, Access.WRITE) : List.<EntityId>of()) {
-                    steps.addAll(met.add(written) ? into.of(written) : List.of());
+            for (EntityId alias : aliases.of(data)) {
+                for (EntityId app : store.apps(alias, Access.READ)) {
+                    for (EntityId written : met.add(app) ? store.data(app, Access.WRITE) : List.<EntityId>of()) {
+                        steps.addAll(met.add(aliases.shown(written)) ? into.of(aliases.shown(written)) : List.of());
+                    }
                 }
             }
             return steps;
         };
         return new FieldLineage(
                 field, walk(field, into, Step::to, Step::from), walk(field, nearby, Step::from, Step::to));
+    }
+
+    private static List<Step> stepsInto(EntityId data, LineageStore store, Aliases aliases) throws IOException {
+        Set<Step> steps = new LinkedHashSet<>();
+        for (EntityId alias : aliases.of(data)) {
+            for (LineageStore.Mapping mapping : store.mappings(alias)) {
+                for (Map.Entry<String, Set<FieldId>> field : mapping.origins().entrySet()) {
+                    for (FieldId origin : field.getValue()) {
+                        steps.add(new Step(aliases.shown(origin), mapping.app(), new FieldId(data, field.getKey())));
+                    }
+                }
+            }
+        }
+        return List.copyOf(steps);
     }
 
     /** @param steps gives, with those that it gave before, every step whose near end is in that data */

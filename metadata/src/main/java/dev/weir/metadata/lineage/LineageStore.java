@@ -181,6 +181,15 @@ public final class LineageStore {
         return readers;
     }
 
+    /** Whether the app does this to the data, as it was last deployed or run. */
+    boolean isCurrent(EntityId data, Access access, EntityId app) throws IOException {
+        return read(app.namespace(), "u", app.name())
+                .filter(usage -> access == Access.WRITE
+                        ? usage.<List<String>>get("writes").contains(data.key())
+                        : usage.<Map<String, Object>>get("reads").containsKey(data.key()))
+                .isPresent();
+    }
+
     /** The entities of a run, or none if there was no such run. */
     public Map<EntityId, Long> seenBy(EntityId app, String runId) throws IOException {
         Map<EntityId, Long> seen = new LinkedHashMap<>();
@@ -232,10 +241,7 @@ public final class LineageStore {
         all.sort(Comparator.comparingLong(Mapping::time).reversed());
         List<Mapping> current = new ArrayList<>();
         for (Mapping mapping : all) {
-            if (current.isEmpty()
-                    || read(data.namespace(), "u", mapping.app().name())
-                            .filter(usage -> usage.<List<String>>get("writes").contains(data.key()))
-                            .isPresent()) {
+if (current.isEmpty() || isCurrent(data, Access.WRITE, mapping.app())) {
                 current.add(mapping);
             }
         }

@@ -49,7 +49,7 @@ final class Judge {
                     .toList();
             for (Query.Term term : clause.terms()) {
                 List<Value> found =
-                        under.stream().filter(value -> has(value, term)).toList();
+                        under.stream().filter(value -> clause.key().isPresent() && value.source().kind() == Searchable.Kind.TAG ? isAll(value, term) : has(value, term)).toList();
                 if (found.isEmpty()) {
                     return Optional.empty();
                 }
@@ -71,7 +71,7 @@ final class Judge {
             return value.kind() != Searchable.Kind.TYPE;
         }
         return (value.kind() == Searchable.Kind.TAG) == key.get().equals(Searchable.TAGS)
-                && Words.fold(value.key()).equals(key.get());
+                && Words.fold(value.key().strip()).equals(key.get());
     }
 
     /** A type is no value of the entity's, and the index does not list it as a whole. */
@@ -79,6 +79,13 @@ final class Judge {
         return values.stream()
                 .anyMatch(value -> value.source().kind() != Searchable.Kind.TYPE
                         && value.spellings().contains(words));
+    }
+
+    /** Asked for as a tag, {@code pii} must not find {@code no-pii}, so the term has to be the tag from its start to its end. */
+    private static boolean isAll(Value tag, Query.Term term) {
+        String wanted = String.join(" ", term.words());
+        String words = String.join(" ", tag.spellings().get(0));
+        return !term.equals(Query.Term.NOTHING) && (term.open() ? words.startsWith(wanted) : words.equals(wanted));
     }
 
     private static boolean has(Value value, Query.Term term) {

@@ -1,4 +1,5 @@
 package dev.weir.metadata.search;
+import dev.weir.metadata.rows.Searchable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,6 +29,11 @@ record Query(List<List<Clause>> alternatives) {
     record Term(List<String> words, boolean open) {
         static final Term ANYTHING = new Term(List.of(""), true);
         static final Term NOTHING = new Term(List.of(""), false);
+
+        /** The words of some terms, one after another. */
+        static Term phrase(List<Term> terms) {
+            return new Term(terms.stream().flatMap(term -> term.words().stream()).toList(), terms.get(terms.size() - 1).open());
+        }
     }
 
     /** Terms that must all match, under one key or anywhere. */
@@ -57,7 +63,7 @@ record Query(List<List<Clause>> alternatives) {
             valueEnd = ofValue ? token.end() : -1;
             awaited = named != null && !ofValue;
             if (awaited) {
-                key = Optional.of(Words.fold(requireNonNull(named)));
+                key = Optional.of(Words.fold(requireNonNull(named).strip()));
                 clauses.add(new Clause(key, new ArrayList<>()));
             } else if (token.group().equals("OR") && !clauses.isEmpty()) {
                 alternatives.add(clauses);
@@ -66,7 +72,7 @@ record Query(List<List<Clause>> alternatives) {
                 if (clauses.isEmpty()) {
                     clauses.add(new Clause(key, new ArrayList<>()));
                 }
-                List<Term> terms = terms(token);
+                List<Term> terms = terms(token, key.filter(Searchable.TAGS::equals).isPresent());
                 Clause clause = clauses.get(clauses.size() - 1);
                 // Under a key, text without a word must not pass for no text, which asks for any value.
                 if (!terms.isEmpty()) {
@@ -88,10 +94,12 @@ record Query(List<List<Clause>> alternatives) {
         return new Query(alternatives.stream()
                 .map(Query::settle)
                 .filter(each -> !each.isEmpty())
+                .flatMap(each -> Readings.of(each).stream())
                 .toList());
     }
 
-    private static List<Term> terms(Matcher token) {
+    /** @param isTag whether the token stands for one whole tag, so that its words are a phrase */
+    private static List<Term> terms(Matcher token, boolean isTag) {
         if (token.group("phrase") != null) {
             List<String> words = Words.of(token.group("phrase"));
             return words.isEmpty()
@@ -106,6 +114,9 @@ record Query(List<List<Clause>> alternatives) {
             for (int i = 0; i < words.size(); i++) {
                 terms.add(new Term(List.of(words.get(i)), open && i == words.size() - 1));
             }
+        }
+        if (isTag && terms.size() > 1 && terms.subList(0, terms.size() - 1).stream().noneMatch(Term::open)) {
+            return List.of(Term.phrase(terms));
         }
         return terms.isEmpty() && token.group().matches("\\*+") ? List.of(Term.ANYTHING) : terms;
     }

@@ -1,4 +1,6 @@
 package dev.weir.preview.compare;
+import java.util.function.BiConsumer;
+import java.util.Optional;
 
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
@@ -17,7 +19,6 @@ import java.util.stream.Collectors;
  * @param differing the stages that both have and whose records differ, in the order in which they run
  */
 public record StageComparison(List<Differing> differing, List<String> onlyInFirst, List<String> onlyInSecond) {
-    private static final int SHOWN = 10;
 
     /** One stage that differs. */
     public record Differing(String stage, Difference records, Difference rejects) {}
@@ -71,36 +72,49 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
                 onlyInSecond.stream().map(Text::of).toList()));
     }
 
-    /** Names the first stage that differs and shows its records, each side under the given name. */
-    public String describe(String first, String second) {
-        StringJoiner text = new StringJoiner("\n");
-        onlyInFirst.forEach(stage -> text.add("Stage \"" + stage + "\" is only in " + first + "."));
-        onlyInSecond.forEach(stage -> text.add("Stage \"" + stage + "\" is only in " + second + "."));
-        if (!differing.isEmpty()) {
-            Differing stage = differing.get(0);
-            text.add("Stage \"" + stage.stage() + "\" is the first that differs.");
-            String which = stage.records().position() > 0
-                    ? "The order differs. Record " + stage.records().position() + " in "
-                    : "Records only in ";
-            show(text, which + first, "- ", stage.records().missing());
-            show(text, which + second, "+ ", stage.records().extra());
-            show(text, "Rejects only in " + first, "- ", stage.rejects().missing());
-            show(text, "Rejects only in " + second, "+ ", stage.rejects().extra());
+    /** One sentence of a description, with the records that it is about if there are any. */
+    public record Part(String text, Optional<DifferenceTable> table) {
+        Part(String text) {
+            this(text, Optional.empty());
         }
-        if (differing.size() > 1) {
-            text.add("Later stages that differ: "
-                    + differing.stream().skip(1).map(Differing::stage).collect(Collectors.joining(", ")) + ".");
+
+        public Map<String, Object> toValues() {
+            Map<String, Object> values = new LinkedHashMap<>(Map.of("text", text));
+            table.ifPresent(records -> values.put("table", records.toValues()));
+            return values;
         }
-        return text.toString();
     }
 
-    private static void show(StringJoiner text, String heading, String mark, List<Text> records) {
-        if (!records.isEmpty()) {
-            text.add(heading + " (" + records.size() + "):");
-            records.stream().limit(SHOWN).forEach(record -> text.add(mark + record));
+    /** Names the first stage that differs and shows its records, each side under the given name. */
+    public List<Part> parts(String first, String second) {
+        List<Part> parts = new ArrayList<>();
+        onlyInFirst.forEach(stage -> parts.add(new Part("Stage \"" + stage + "\" is only in " + first + ".")));
+        onlyInSecond.forEach(stage -> parts.add(new Part("Stage \"" + stage + "\" is only in " + second + ".")));
+        if (!differing.isEmpty()) {
+            Differing stage = differing.get(0);
+            parts.add(new Part("Stage \"" + stage.stage() + "\" is the first that differs."));
+            BiConsumer<String, Difference> show = (what, difference) -> {
+                if (!difference.isEmpty()) {
+                    parts.add(new Part(
+                            difference.position() > 0
+                                    ? "The order differs. Record " + difference.position() + " in " + first + " (-) and in " + second + " (+):"
+                                    : what + ": " + difference.missing().size() + " only in " + first + " (-), and " + difference.extra().size() + " only in " + second + " (+).",
+                            Optional.of(DifferenceTable.of(difference))));
+                }
+            };
+            show.accept("Records", stage.records());
+            show.accept("Rejects", stage.rejects());
         }
-        if (records.size() > SHOWN) {
-            text.add("  and " + (records.size() - SHOWN) + " more");
+        if (differing.size() > 1) {
+            parts.add(new Part("Later stages that differ: " + differing.stream().skip(1).map(Differing::stage).collect(Collectors.joining(", ")) + "."));
         }
+        return parts;
+    }
+
+    /** The same as a text, which is empty if they are the same. */
+    public String describe(String first, String second) {
+        return parts(first, second).stream()
+                .map(part -> part.text() + part.table().map(table -> "\n" + table.toText()).orElse(""))
+                .collect(Collectors.joining("\n"));
     }
 }

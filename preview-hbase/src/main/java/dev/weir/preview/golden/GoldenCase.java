@@ -1,4 +1,6 @@
 package dev.weir.preview.golden;
+import java.util.Set;
+import java.util.LinkedHashMap;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.Confinement;
@@ -167,11 +169,11 @@ public record GoldenCase(Path folder) {
         // A case that Weir 0.1 recorded has the environment's values themselves, where this run has their references.
         Secrets hidden = replay.hiddenInRecords();
         Stream.of(expected, actual).forEach(side -> side.replaceAll((stage, records) -> records.hiding(hidden)));
-        return StageComparison.of(expected, actual);
+        return StageComparison.of(RenamedStages.expected(expected, actual), actual);
     }
 
-    /** Why the pipeline does not pass, or the empty text if it does. */
-    public String failure(
+    /** As {@link #run}, but a pipeline that cannot run on the case is an outcome too. */
+    public CaseOutcome outcome(
             PreviewManager manager,
             String namespace,
             PipelineText pipeline,
@@ -179,9 +181,9 @@ public record GoldenCase(Path folder) {
             Consumer<String> warnings)
             throws IOException {
         try {
-            return run(manager, namespace, pipeline, bounds, warnings).describe("the case", "this run");
+            return CaseOutcome.of(run(manager, namespace, pipeline, bounds, warnings));
         } catch (UserException | Deployment.Failed | java.nio.file.NoSuchFileException e) {
-            return String.valueOf(e.getMessage());
+            return CaseOutcome.failed(String.valueOf(e.getMessage()));
         }
     }
 
@@ -189,7 +191,21 @@ public record GoldenCase(Path folder) {
     private Deployment deploy(
             PreviewManager manager, String namespace, PipelineText pipeline, Optional<Confinement> bounds)
             throws IOException, Deployment.Failed {
-        Deployment deployment = manager.deploy(namespace, files().request(pipeline), bounds);
+        PreviewRequest request = files().request(pipeline);
+        if (Files.exists(folder.resolve("expected"))) {
+            Set<String> recorded = files().readExpected().keySet();
+            List<String> names = RenamedStages.namesIn(pipeline);
+            request = request.with(pipeline, RenamedStages.offered(request.samples(), recorded, names));
+            if (request.stage().isPresent()) {
+                request = request.endingAt(RenamedStages.lastStage(request.stage().get(), recorded, names));
+            }
+        }
+        Deployment deployment = manager.deploy(namespace, request, bounds);
+        Map<String, List<String>> sources = new LinkedHashMap<>();
+        deployment.pipeline().sources().forEach(source -> sources.put(source.name(), source.plan().schema().names()));
+        if (!request.samples().keySet().containsAll(sources.keySet())) {
+            deployment = manager.deploy(namespace, request.with(pipeline, RenamedStages.samples(request.samples(), sources)), bounds);
+        }
         for (PlannedStage source : deployment.pipeline().sources()) {
             if (!deployment.request().samples().containsKey(source.name())) {
                 throw new UserException(

@@ -1,4 +1,6 @@
 package dev.weir.preview.inspect;
+import java.math.RoundingMode;
+import java.util.Set;
 
 import dev.weir.api.schema.Field;
 import dev.weir.api.value.Numbers;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record ColumnProfile(Field field, long nulls, long distinct, Map<String, @Nullable Object> figures) {
     public static final List<String> FIGURES =
             List.of("min", "max", "mean", "median", "mode", "stddev", "sum", "range");
+
+    private static final int SHOWN_DIGITS = 6;
 
     public static ColumnProfile of(Field field, List<@Nullable Object> column) {
         List<Object> values =
@@ -52,11 +56,30 @@ public record ColumnProfile(Field field, long nulls, long distinct, Map<String, 
         return new ColumnProfile(field, column.size() - values.size(), distinct, figures);
     }
 
+    /** It keeps every digit before the point, where 16 digits in all would put zeros in the place of a long number's last. */
+    private static Object mean(BigDecimal sum, BigDecimal count) {
+        BigDecimal mean = sum.divide(count, MathContext.DECIMAL64);
+        return mean.precision() - mean.scale() > MathContext.DECIMAL64.getPrecision() - 2 && sum.scale() >= 0
+                ? sum.divide(count, 2, RoundingMode.HALF_EVEN)
+                : Numbers.faithful(mean);
+    }
+
+    /** A figure for people to read. A mean or a deviation has six digits, or two decimals if that is more. */
+    public @Nullable Object shown(String figure) {
+        Object value = figures.get(figure);
+        if (!Set.of("mean", "stddev").contains(figure) || !(value instanceof Number number) || !Numbers.isFinite(number)) {
+            return value;
+        }
+        BigDecimal exact = Numbers.toDecimal(number);
+        int whole = exact.precision() - exact.scale();
+        return exact.scale() <= 2 ? value : exact.setScale(Math.min(exact.scale(), Math.max(2, SHOWN_DIGITS - whole)), RoundingMode.HALF_EVEN);
+    }
+
     private static void measure(List<BigDecimal> sorted, Map<String, @Nullable Object> figures) {
         BigDecimal count = BigDecimal.valueOf(sorted.size());
         BigDecimal sum = sorted.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
         figures.put("sum", sum);
-        figures.put("mean", Numbers.faithful(sum.divide(count, MathContext.DECIMAL64)));
+        figures.put("mean", mean(sum, count));
         figures.put(
                 "median",
                 sorted.get((sorted.size() - 1) / 2)

@@ -60,4 +60,9 @@ public record PreviewRequest(
     public PreviewRequest with(PipelineText other, Map<String, Sample> taken) {
         return new PreviewRequest(other, parameters, limit, where, stage, inputs, taken, captured, onCluster, started);
     }
+
+    /** The same request, for one stage and what feeds it. */
+    public PreviewRequest endingAt(String last) {
+        return new PreviewRequest(text, parameters, limit, where, Optional.of(last), inputs, samples, captured, onCluster, started);
+    }
 }

@@ -1,4 +1,5 @@
 package dev.weir.service.apps;
+import dev.weir.preview.golden.CaseOutcome;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.Confinement;
@@ -19,11 +20,11 @@ import org.apache.commons.io.FileUtils;
 
 /** Records and runs golden cases whose files are texts, as {@link GoldenCase#pack} gives them. */
 record CaseRunner(Service service, String namespace, boolean trusted) {
-    private interface Work {
-        Map<String, String> beside(Path pipeline) throws IOException;
+    private interface Work<T> {
+        T beside(Path pipeline) throws IOException;
     }
 
-    private Map<String, String> inScratch(Work work) throws IOException {
+    private <T> T inScratch(Work<T> work) throws IOException {
         Path folder = Files.createTempDirectory(
                 Files.createDirectories(service.home().resolve("scratch")), PreviewManager.SCRATCH_PREFIX);
         try {
@@ -50,29 +51,28 @@ record CaseRunner(Service service, String namespace, boolean trusted) {
         });
     }
 
-    /** Each case's failure, which is empty if it passes. */
-    Map<String, String> run(PipelineText pipeline, Map<String, String> cases) throws IOException {
+    /** Each case's outcome, by its name. */
+    Map<String, CaseOutcome> run(PipelineText pipeline, Map<String, String> cases) throws IOException {
         return inScratch(file -> {
             GoldenCase.unpack(RestrictedCases.unmarked(cases), file);
-            Map<String, String> failures = new LinkedHashMap<>();
+            Map<String, CaseOutcome> outcomes = new LinkedHashMap<>();
             for (GoldenCase each : GoldenCase.all(file)) {
-                String failure = each.failure(service.previews(), namespace, pipeline, bounds(), note -> {})
-                        .replace(file.getParent() + "/", "");
-                failures.put(
+                CaseOutcome outcome = each.outcome(service.previews(), namespace, pipeline, bounds(), note -> {});
+                outcomes.put(
                         each.name(),
-                        failure.isEmpty() || trusted || !RestrictedCases.has(cases, each.name())
-                                ? failure
-                                : "The case does not pass. It holds records that only the administrator's pipelines can read, so the reason is not shown.");
+                        outcome.passed() || trusted || !RestrictedCases.has(cases, each.name())
+                                ? new CaseOutcome(outcome.failure().replace(file.getParent() + "/", ""), outcome.comparison())
+                                : CaseOutcome.failed("The case does not pass. It holds records that only the administrator's pipelines can read, so the reason is not shown."));
             }
-            return failures;
+            return outcomes;
         });
     }
 
     /** @throws UserException if there are none, or one fails */
     void requirePass(PipelineText pipeline, Map<String, String> cases) throws IOException {
         String failures = run(pipeline, cases).entrySet().stream()
-                .filter(each -> !each.getValue().isEmpty())
-                .map(each -> each.getKey() + ": FAILED\n" + each.getValue().indent(2))
+                .filter(each -> !each.getValue().passed())
+                .map(each -> each.getKey() + ": FAILED\n" + each.getValue().failure().indent(2))
                 .collect(Collectors.joining());
         if (cases.isEmpty()) {
             throw new UserException(

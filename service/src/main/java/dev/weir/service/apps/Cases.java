@@ -1,4 +1,5 @@
 package dev.weir.service.apps;
+import dev.weir.preview.golden.CaseOutcome;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.PipelineText;
@@ -64,8 +65,8 @@ public record Cases(Service service, EntityId app) {
         replace(name, Map.of());
     }
 
-    /** What each case has against a pipeline, by its name. It is empty for one that passes. */
-    public Map<String, String> run(PipelineText pipeline, boolean trusted) throws IOException {
+    /** Each case's outcome on a pipeline, by its name. */
+    public Map<String, CaseOutcome> run(PipelineText pipeline, boolean trusted) throws IOException {
         return new CaseRunner(service, app.namespace(), trusted).run(pipeline, files());
     }
 

@@ -237,6 +237,7 @@ public record Deployer(Service service) {
         }
         new Drafts(service).delete(app, Precondition.NONE);
         new Schedules(service).remove(app, "");
+        service.runs().noteDeleted(app, "");
         new Digests(service).follow(app, List.of());
         new Backfills(service).deleteAll(app);
         new Launcher(service).stop(app, request -> request.trigger() != RunRequest.Trigger.FILE, true, caller.name());

@@ -115,6 +115,7 @@ public record Templates(Service service) {
     public void deleteInstance(EntityId app, String name, Caller caller) throws IOException {
         service.apps().setInstance(app, name, Optional.empty(), Map.of());
         new Schedules(service).remove(app, name);
+        service.runs().noteDeleted(app, name);
         new Launcher(service).stop(app, request -> request.instance().equals(name), true, caller.name());
     }
 }

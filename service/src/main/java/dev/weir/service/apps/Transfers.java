@@ -1,4 +1,5 @@
 package dev.weir.service.apps;
+import dev.weir.service.access.Privilege;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
@@ -139,6 +140,9 @@ public record Transfers(Service service) {
         }
         warnings.addAll(deployed.warnings());
         addInstances(app, bundle, deployed.copy(), caller, warnings);
+        if (caller.may(Privilege.READ, app.namespace())) {
+            warnings.addAll(new SharedOutputs(service).warnings(app, instance -> true));
+        }
         return new Imported(
                 app,
                 clash == Clash.VERSION
@@ -187,6 +191,8 @@ public record Transfers(Service service) {
             try {
                 if (!copy.instances().containsKey(each.getKey())) {
                     new Templates(service).putInstance(app, each.getKey(), each.getValue(), caller);
+                } else if (!copy.instance(each.getKey()).params().equals(each.getValue())) {
+                    warnings.add("The instance \"" + each.getKey() + "\" was not imported, since the pipeline has one of that name with other parameters.");
                 }
             } catch (UserException e) {
                 warnings.add("The instance \"" + each.getKey() + "\" was not imported. " + e.reason());

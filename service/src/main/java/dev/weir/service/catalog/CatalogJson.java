@@ -1,4 +1,8 @@
 package dev.weir.service.catalog;
+import java.util.ArrayList;
+import dev.weir.metadata.lineage.DatasetGraph;
+import java.io.IOException;
+import dev.weir.metadata.MetadataStore;
 
 import dev.weir.metadata.description.FieldId;
 import dev.weir.metadata.entity.EntityId;
@@ -57,27 +61,31 @@ public final class CatalogJson {
                                 .toList());
     }
 
-    public static Map<String, Object> lineage(List<Relation> relations) {
+    public static Map<String, Object> lineage(DatasetGraph graph, MetadataStore metadata) throws IOException {
+        List<String> deleted = new ArrayList<>();
+        for (EntityId entity : graph.relations().stream().flatMap(each -> Stream.of(each.data(), each.app())).distinct().toList()) {
+            if (!metadata.exists(entity)) {
+                deleted.add(entity.path());
+            }
+        }
+        Map<String, Object> aliases = new LinkedHashMap<>();
+        graph.aliases().forEach((data, others) -> aliases.put(data.name(), others.stream().map(EntityId::name).toList()));
         return object(
-                "relations",
-                relations.stream()
-                        .map(relation -> object(
-                                "data",
-                                        String.join(
-                                                ".",
-                                                relation.data().type().toString(),
-                                                relation.data().namespace(),
-                                                relation.data().name()),
-                                "program",
-                                        String.join(
-                                                ".",
-                                                EntityId.WORKFLOWS,
-                                                relation.app().namespace(),
-                                                relation.app().name(),
-                                                relation.app().workflow().name()),
-                                "accesses", relation.accesses(),
-                                "runs", relation.runs()))
-                        .toList());
+                "relations", graph.relations().stream().map(relation -> relation(relation, graph.stale().contains(relation))).toList(),
+                "aliases", aliases, "deleted", deleted, "truncated", graph.truncated());
+    }
+
+    private static Map<String, Object> relation(Relation relation, boolean isStale) {
+        EntityId data = relation.data();
+        EntityId app = relation.app();
+        Map<String, Object> json = object(
+                "data", String.join(".", data.type().toString(), data.namespace(), data.name()),
+                "program", String.join(".", EntityId.WORKFLOWS, app.namespace(), app.name(), app.workflow().name()),
+                "accesses", relation.accesses(), "runs", relation.runs());
+        if (isStale) {
+            json.put("stale", true);
+        }
+        return json;
     }
 
     public static Map<String, Object> lineage(FieldLineage lineage) {

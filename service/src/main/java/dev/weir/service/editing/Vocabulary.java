@@ -60,10 +60,12 @@ public final class Vocabulary {
                 .with("example", stage.example())
                 .with("inputs", stage.inputs().name().toLowerCase(Locale.ROOT))
                 .with("connector", plugin instanceof Connector)
+                .with("role", StageRules.roleOf(plugin))
+                .with("passesOtherFields", StageRules.passesOtherFields(stage.type()))
                 .with(
                         "properties",
                         PropertySpec.of(plugin.configuration()).stream()
-                                .map(Vocabulary::describe)
+                                .map(property -> describe(stage.type(), property))
                                 .toList());
         if (plugin instanceof Connects connects) {
             json.with(
@@ -75,7 +77,7 @@ public final class Vocabulary {
         return json.members();
     }
 
-    private static Map<String, Object> describe(PropertySpec property) {
+    private static Map<String, Object> describe(String type, PropertySpec property) {
         return new Document()
                 .with("name", property.name())
                 .with("doc", property.annotation().value())
@@ -86,6 +88,9 @@ public final class Vocabulary {
                 .with("default", property.annotation().fallback())
                 .with("mayBeList", property.annotation().mayBeList())
                 .with("secret", property.annotation().secret())
+                .with("separateEntries", StageRules.hasSeparateEntries(type, property.name()))
+                .with("query", StageRules.isQuery(type, property.name()))
+                .with("askedFor", StageRules.isAskedFor(type, property.name()))
                 .members();
     }
 }

@@ -1,4 +1,5 @@
 package dev.weir.service.history;
+import dev.weir.api.io.SourceDefinition;
 
 import dev.weir.api.value.Text;
 import dev.weir.etl.publish.Owner;
@@ -23,6 +24,7 @@ import org.apache.commons.lang3.StringUtils;
 public final class RunRecord {
     private static final int MAX_CLAIMS = 5;
     private static final int MAX_BATCHES = 120;
+    private static final String KEPT_REJECTS = "keptRejects";
 
     private final Document row;
 
@@ -90,7 +92,25 @@ public final class RunRecord {
 
     /** The records that it has read, written or rejected. */
     public long total(String kind) {
-        return row.has("totals") ? new Document(row.get("totals")).number(kind) : 0;
+        return row.has("totals") && !(kind.equals("written") && wasDiscarded()) ? new Document(row.get("totals")).number(kind) : 0;
+    }
+
+    /** Whether what its sinks took was thrown away. A stream counts only the batches that it has published. */
+    private boolean wasDiscarded() {
+        return status() != RunStatus.RUNNING && status() != RunStatus.SUCCEEDED && !isStream()
+                && (!isPublishing() || failure().contains("Nothing was written."));
+    }
+
+    /** @param reader the source that reads the rejects which it set aside when it failed for having too many */
+    public void keptRejects(SourceDefinition reader) {
+        row.with(KEPT_REJECTS, Map.of("type", reader.type(), "properties", reader.properties()));
+    }
+
+    public Optional<SourceDefinition> keptRejects() {
+        return Optional.of(row)
+                .filter(each -> each.has(KEPT_REJECTS))
+                .map(each -> new Document(each.get(KEPT_REJECTS)))
+                .map(reader -> new SourceDefinition(reader.get("type"), reader.get("properties")));
     }
 
     public boolean isDue(Instant now) {
@@ -143,7 +163,7 @@ public final class RunRecord {
 
     /** @param retry the wait before another, if this one may be followed by another */
     public void beginAttempt(int number, Optional<Duration> retry) {
-        Stream.of("retry", "claims", "remains", "publishing", "committed", "lost", "applications", "failure")
+        Stream.of("retry", "claims", "remains", "publishing", "committed", "lost", "applications", "failure", KEPT_REJECTS)
                 .forEach(row.members()::remove);
         row.with("attempt", number);
         retry.ifPresent(delay -> row.with("retry", delay.toMillis()));
@@ -350,6 +370,7 @@ public final class RunRecord {
     /** With the counts, as {@code weir run --json} gives them. */
     public Map<String, Object> report() {
         Document json = new Document(summary());
+        keptRejects().ifPresent(reader -> json.with(KEPT_REJECTS, true));
         return (isStream()
                         ? json.with(
                                 "batches",

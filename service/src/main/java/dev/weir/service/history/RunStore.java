@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  * <pre>
  * run, namespace, id                          its {@link RunRecord}
  * runs, namespace, owner, newest first, id    lists it for the namespace (an empty owner), its app, its app's deployed pipeline, and its instance
+ * deleted, namespace, owner                   when an app or an instance of that name was last deleted
  * open, time, namespace, id                   lists it until it has ended and its notices have gone out
  * part, namespace, id, name                   its pipeline, its details and its entry for the catalog
  * part, namespace, id, log, line              its log
@@ -181,6 +182,7 @@ public record RunStore(Rows rows) {
 
     /** The newest of an instance, or of a deployed pipeline. A trial of a file of the same name is none of those. */
     public Optional<RunRecord> last(EntityId app, String instance) throws IOException {
+        long deleted = rows.get(deletionKey(app, instance)).map(row -> row.number("time")).orElse(0L);
         return list(
                         app.namespace(),
                         instance.isEmpty() ? deployed(app.name()) : app.name(),
@@ -188,7 +190,17 @@ public record RunStore(Rows rows) {
                         Optional.empty(),
                         1)
                 .stream()
+                .filter(run -> run.created().toEpochMilli() > deleted)
                 .findFirst();
+    }
+
+    private static List<String> deletionKey(EntityId app, String instance) {
+        return List.of("deleted", app.namespace(), owner(app.name(), instance));
+    }
+
+    /** Keeps the runs of an app or an instance that is being deleted from counting as those of a later one of its name. */
+    public void noteDeleted(EntityId app, String instance) throws IOException {
+        rows.put(List.of(new Rows.Row(deletionKey(app, instance), new Document().with("time", Instant.now().toEpochMilli()))));
     }
 
     /** A row for {@link Rows#put}. */

@@ -73,6 +73,7 @@ public final class Api {
         routes.addAll(new InstanceRoutes(service).routes());
         routes.addAll(new RunRoutes(service).routes());
         routes.addAll(new BackfillRoutes(service).routes());
+        routes.addAll(new DashboardRoutes(service.dashboards(), service.charts()).routes());
     }
 
     /** Each route, as its method and its template. */

@@ -1,4 +1,9 @@
 package dev.weir.service.rest;
+import dev.weir.preview.golden.CaseOutcome;
+import dev.weir.etl.graph.Port;
+import dev.weir.service.editing.rename.RenamePlanner;
+import dev.weir.service.editing.rename.RenameRequest;
+import dev.weir.preview.compare.StageComparison;
 
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
@@ -29,6 +34,7 @@ record EditorRoutes(Service service) {
                         Need.MEMBER,
                         request -> Reply.ok(Vocabulary.of(service.plugins(request.namespace())))),
                 Route.of("POST", "validate", Need.READ_AND_EXECUTE, this::validate),
+                Route.of("POST", "rename-field", Need.READ_AND_EXECUTE, this::planRename),
                 Route.of(
                         "GET",
                         "drafts",
@@ -90,7 +96,7 @@ record EditorRoutes(Service service) {
                                 .run(request.pipeline(request.object().only("pipeline"), service), request.isTrusted())
                                 .entrySet()
                                 .stream()
-                                .map(each -> Map.of("name", each.getKey(), "failure", each.getValue()))
+                                .map(each -> describe(each.getKey(), each.getValue()))
                                 .toList())),
                 Route.of("POST", "uploads/{file}", request -> {
                     String path = new Uploads(service, service.namespaces().get(request.namespace()))
@@ -110,6 +116,27 @@ record EditorRoutes(Service service) {
                 .with("author", draft.author())
                 .with("trusted", draft.trusted())
                 .with("time", draft.time());
+    }
+
+    private static Map<String, Object> describe(String name, CaseOutcome outcome) {
+        Document json = new Document().with("name", name).with("failure", outcome.failure());
+        outcome.comparison().ifPresent(comparison -> json.with("parts", comparison.parts("the case", "this run").stream()
+                .map(StageComparison.Part::toValues)
+                .toList()));
+        return json.members();
+    }
+
+    private Reply planRename(Request request) throws IOException {
+        Body body = request.object().only("pipeline", "params", "app", "port", "readers", "field", "to");
+        if (body.text("to").isEmpty()) {
+            throw new HttpException(400, "The body needs \"to\": the field's new name.");
+        }
+        return Reply.ok(new RenamePlanner(
+                        service.validator(request.namespace(), body.texts("params"), request.isTrusted()),
+                        request.pipeline(body, service),
+                        new RenameRequest(Port.parse(body.text("port")), body.list("readers"), body.text("field"), body.text("to")))
+                .plan()
+                .toJson());
     }
 
     private Reply validate(Request request) throws IOException {

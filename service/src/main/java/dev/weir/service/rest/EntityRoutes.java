@@ -1,4 +1,5 @@
 package dev.weir.service.rest;
+import java.time.Instant;
 
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
@@ -112,7 +113,7 @@ final class EntityRoutes {
                                 LineageWindow.parse(
                                         request.parameter("start"),
                                         request.parameter("end"),
-                                        request.number("maxLevels", LineageWindow.DEFAULT_LEVELS)))));
+                                        request.number("maxLevels", LineageWindow.DEFAULT_LEVELS))), catalog().metadata()));
         at.add(
                 "GET",
                 "/lineage/fields/{field}",
@@ -132,7 +133,7 @@ final class EntityRoutes {
                 (entity, request) ->
                         catalog()
                                 .metadata()
-                                .history(entity, request.scopes(), request.number("limit", DEFAULT_HISTORY))
+                                .history(entity, request.scopes(), request.time("until").orElse(Instant.ofEpochMilli(Long.MAX_VALUE)), request.number("limit", DEFAULT_HISTORY))
                                 .stream()
                                 .map(CatalogJson::withTime)
                                 .toList());

@@ -1,4 +1,6 @@
 package dev.weir.service.rest;
+import dev.weir.service.access.Privilege;
+import dev.weir.service.apps.SharedOutputs;
 
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
@@ -52,7 +54,11 @@ record InstanceRoutes(Service service) {
                             instance(request),
                             request.object().only("params").texts("params"),
                             request.caller());
-                    return Reply.DONE;
+                    // The warnings show what other pipelines write.
+                    List<String> warnings = request.caller().may(Privilege.READ, request.namespace())
+                            ? new SharedOutputs(service).warnings(request.app(), instance(request)::equals)
+                            : List.of();
+                    return warnings.isEmpty() ? Reply.DONE : Reply.ok(Map.of("warnings", warnings));
                 }),
                 Route.of("DELETE", INSTANCE, request -> {
                     templates.deleteInstance(request.app(), instance(request), request.caller());

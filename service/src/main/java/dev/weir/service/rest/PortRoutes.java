@@ -65,7 +65,7 @@ record PortRoutes(Service service) {
     private static Map<String, Object> profile(Field column, List<@Nullable Object> values) {
         ColumnProfile profile = ColumnProfile.of(column, values);
         Map<String, Object> figures = new LinkedHashMap<>();
-        profile.figures().forEach((name, value) -> figures.put(name, JsonWriter.toText(value)));
+        profile.figures().keySet().forEach(name -> figures.put(name, JsonWriter.toText(profile.shown(name))));
         Histogram histogram = Histogram.of(values);
         return new Document()
                 .with("name", column.name())

@@ -1,4 +1,6 @@
 package dev.weir.service.rest;
+import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.catalog.RecordPreviews;
 
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
@@ -37,6 +39,10 @@ record PreviewRoutes(Service service) {
     List<Route> routes() {
         return List.of(
                 Route.of("POST", ALL, Need.READ_AND_EXECUTE, this::start),
+                Route.of("POST", "datasets/{dataset}/previews", Need.READ_AND_EXECUTE, request -> started(records(request)
+                        .ofDataset(EntityId.dataset(request.namespace(), request.part("dataset")), request.parameter("run")))),
+                Route.of("POST", "runs/{run}/rejects/previews", Need.READ_AND_EXECUTE, request -> started(records(request)
+                        .ofKeptRejects(service.runs().get(request.namespace(), request.part("run"))))),
                 Route.of("GET", ONE + "/status", this::status),
                 Route.of(
                         "GET",
@@ -109,12 +115,20 @@ record PreviewRoutes(Service service) {
             }
             PreviewId id = service.previews().start(namespace, request.caller().name(), deployment, clearUp);
             started = true;
-            return Reply.ok(Map.of("previewId", id.preview()));
+            return started(id);
         } finally {
             if (!started) {
                 clearUp.run();
             }
         }
+    }
+
+    private RecordPreviews records(Request request) {
+        return new RecordPreviews(service, request.namespace(), request.caller());
+    }
+
+    private static Reply started(PreviewId id) {
+        return Reply.ok(Map.of("previewId", id.preview()));
     }
 
     private static Reply deployFailed(int status, String message) {

@@ -1,4 +1,7 @@
 package dev.weir.service.rest;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -111,6 +114,14 @@ record Request(
             throw new HttpException(400, "The parameter " + name + " is a whole number, 1 or more.");
         }
         return text.isEmpty() ? fallback : Integer.parseInt(text);
+    }
+
+    Optional<Instant> time(String name) {
+        try {
+            return Optional.of(parameter(name)).filter(text -> !text.isEmpty()).map(text -> Instant.ofEpochMilli(Instant.parse(text).toEpochMilli()));
+        } catch (DateTimeParseException | ArithmeticException e) {
+            throw new HttpException(400, "The parameter " + name + " is a time such as 2024-06-01T12:00:00Z.");
+        }
     }
 
     /** The one in {@code scope}, or else both. */

@@ -1,4 +1,6 @@
 package dev.weir.service.rest;
+import dev.weir.service.store.Rows;
+import java.util.TreeMap;
 
 import java.io.IOException;
 import java.util.HashMap;
@@ -20,6 +22,14 @@ record Route(String method, String template, Need need, Handler handler, int max
 
     Route taking(int bytes) {
         return new Route(method, template, need, handler, bytes);
+    }
+
+    /** The same operation, done only once for each {@code Idempotency-Key}. */
+    Route idempotent(Rows history) {
+        return new Route(
+                method, template, need,
+                request -> new IdempotencyKeys(history).once(template + new TreeMap<>(request.path()), request, handler),
+                maxBodyBytes);
     }
 
     /** Answers a request. */

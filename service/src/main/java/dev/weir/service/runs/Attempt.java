@@ -1,4 +1,9 @@
 package dev.weir.service.runs;
+import dev.weir.api.io.Dataset;
+import java.util.LinkedHashMap;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.api.io.SourceDefinition;
+import dev.weir.etl.graph.StageData;
 
 import static java.util.Objects.requireNonNull;
 
@@ -38,6 +43,7 @@ final class Attempt implements RunListener {
     private final CatalogEntries catalog;
     private final AtomicBoolean shown = new AtomicBoolean(true);
     private volatile @Nullable RunDetails details;
+    private volatile Optional<SourceDefinition> rejectsReader = Optional.empty();
     private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.RUNNING);
     private volatile Map<String, StageCounts> finalCounts = Map.of();
 
@@ -66,6 +72,12 @@ final class Attempt implements RunListener {
     @Override
     public void planned(Pipeline pipeline, Plan plan) {
         details = new RunDetails(pipeline, plan);
+        rejectsReader = pipeline.stages().stream()
+                .filter(PlannedStage::isHandler)
+                .findFirst()
+                .flatMap(handler -> handler.usage().data())
+                .flatMap(StageData::description)
+                .flatMap(Dataset::reader);
         show();
         catalog.planned(pipeline, plan);
     }
@@ -107,6 +119,15 @@ final class Attempt implements RunListener {
             details.reported(job, tasks);
             show();
         }
+    }
+
+    @Override
+    public void keptRejects(String path) {
+        rejectsReader.ifPresent(reader -> {
+            Map<String, Object> properties = new LinkedHashMap<>(reader.properties());
+            properties.put("path", SourceDefinition.literal(path));
+            lease.note(now -> now.keptRejects(new SourceDefinition(reader.type(), properties)));
+        });
     }
 
     /** Once another has taken the run for dead, and may try it again, this one must not publish. */

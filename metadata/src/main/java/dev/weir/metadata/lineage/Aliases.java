@@ -1,0 +1,49 @@
+package dev.weir.metadata.lineage;
+import java.util.Collections;
+import java.util.Comparator;
+import dev.weir.metadata.entity.EntityId;
+import dev.weir.metadata.description.FieldId;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+
+/** The datasets that are one and the same, since they lie in one place. Lineage shows them under one of their names. */
+public final class Aliases {
+    private final EntityId start;
+    private final Finder finder;
+    private final Map<EntityId, Set<EntityId>> known = new HashMap<>();
+
+    /** Gives a dataset with the others that lie where it does. */
+    public interface Finder {
+        Set<EntityId> find(EntityId data) throws IOException;
+    }
+
+    /** @param start the dataset that was asked about, which keeps its own name */
+    public Aliases(EntityId start, Finder finder) {
+        this.start = start;
+        this.finder = finder;
+    }
+
+    /** The dataset and its aliases. */
+    Set<EntityId> of(EntityId data) throws IOException {
+        Set<EntityId> all = known.get(data);
+        if (all == null) {
+            all = finder.find(data);
+            for (EntityId alias : all) {
+                known.put(alias, all);
+            }
+        }
+        return all;
+    }
+
+    /** The one that stands for them all. */
+    EntityId shown(EntityId data) throws IOException {
+        Set<EntityId> all = of(data);
+        return all.contains(start) ? start : Collections.min(all, Comparator.comparing(EntityId::name));
+    }
+
+    FieldId shown(FieldId field) throws IOException {
+        return new FieldId(shown(field.data()), field.field());
+    }
+}

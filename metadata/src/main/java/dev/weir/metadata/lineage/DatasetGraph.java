@@ -1,0 +1,14 @@
+package dev.weir.metadata.lineage;
+import dev.weir.metadata.entity.EntityId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The lineage around a dataset.
+ *
+ * @param stale the relations that the app no longer has, as it was last deployed or run
+ * @param aliases for each dataset that has them, the other names of the same data
+ * @param truncated whether there are pipelines past the window's levels
+ */
+public record DatasetGraph(List<Relation> relations, Set<Relation> stale, Map<EntityId, List<EntityId>> aliases, boolean truncated) {}

@@ -1,0 +1,28 @@
+package dev.weir.preview.inspect;
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.weir.api.schema.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.Stream;
+import dev.weir.api.value.TextWriter;
+import dev.weir.api.schema.Type;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ColumnProfileTest {
+    @ParameterizedTest
+    @CsvSource({
+        "17 30 50, 32.3333",
+        "1234567 1234568 1234568, 1234567.67",
+        "0.00001 0.00001 0.00002, 0.0000133333",
+        "9007199254740993 9007199254740994, 9007199254740993.50",
+        "900719925474099311 900719925474099311, 900719925474099311.00"
+    })
+    void aMeanIsShownWithFewDecimalsAndEveryDigitBeforeThePoint(String values, String mean) {
+        List<@Nullable Object> column = new ArrayList<>();
+        Stream.of(values.split(" ")).map(BigDecimal::new).forEach(column::add);
+        assertThat(TextWriter.toText(ColumnProfile.of(new Field("n", Type.ANY), column).shown("mean"))).hasToString(mean);
+    }
+}

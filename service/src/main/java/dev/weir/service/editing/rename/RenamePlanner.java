@@ -1,0 +1,272 @@
+package dev.weir.service.editing.rename;
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import dev.weir.api.io.Effect;
+import dev.weir.api.plugin.FieldFlow;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.weir.api.plugin.Location;
+import java.util.Map;
+import dev.weir.api.plugin.Name;
+import java.util.Optional;
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
+import dev.weir.etl.file.Problems;
+import dev.weir.api.schema.Schema;
+import java.util.Set;
+import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.StagePlan;
+import java.util.stream.Stream;
+import dev.weir.etl.file.Tree;
+import dev.weir.api.UserException;
+import dev.weir.etl.graph.Validator;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Renames a field as early as that changes no value. It puts the new name in every later stage, plans the result, and
+ * compares what each stage does with what it did. A stage that would differ keeps the old name, and the rename moves
+ * to after it.
+ */
+public final class RenamePlanner {
+    private final Validator validator;
+    private final PipelineText text;
+    private final RenameRequest request;
+    private final PipelineFile file;
+    private final Planned before;
+    private final FieldRoute route;
+
+    /** @param errors their messages */
+    private record Planned(Map<String, PlannedStage> stages, List<String> errors) {
+        long errorsOf(String stage) {
+            return errors.stream().filter(message -> message.startsWith("stage \"" + stage + "\"")).count();
+        }
+    }
+
+    /** @param differing the first stages whose behaviour it changes */
+    private record Trial(List<RenamePlan.AddedStage> added, List<RenamePlan.Edit> edits, Set<String> differing) {}
+
+    /** @throws UserException if the text is no pipeline, or the port lacks the field */
+    public RenamePlanner(Validator validator, PipelineText text, RenameRequest request) throws IOException {
+        this.validator = validator;
+        this.text = text;
+        this.request = request;
+        Problems problems = new Problems(text);
+        this.file = validator.read(problems).orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
+        this.before = plan(file);
+        PlannedStage origin = before.stages().get(request.port().stage());
+        if (origin == null || schemaAt(origin, request.port()).indexOf(request.old()) < 0) {
+            throw new UserException("\"" + request.port() + "\" has no field \"" + request.old() + "\" to rename.");
+        }
+        this.route = new FieldRoute(before.stages().values(), request);
+    }
+
+    private static Schema schemaAt(PlannedStage stage, Port port) {
+        return port.isErrors() ? stage.rejects() : stage.plan().schema();
+    }
+
+    public RenamePlan plan() throws IOException {
+        Trial first = attempt(Set.of());
+        Set<String> keeping = new LinkedHashSet<>();
+        Set<String> causes = new LinkedHashSet<>();
+        Trial trial = first;
+        while (!trial.differing().isEmpty() && causes.addAll(trial.differing())) {
+            keeping.addAll(withUpstream(trial.differing()));
+            trial = attempt(keeping);
+        }
+        if (trial.differing().isEmpty() && !trial.added().isEmpty()) {
+            return new RenamePlan(trial.added(), trial.edits(), List.copyOf(causes), outputs(keeping), Map.of());
+        }
+        Set<String> unchanged = withDownstream(first.differing());
+        Map<String, String> warnings = new LinkedHashMap<>();
+        first.differing().forEach(stage -> warnings.put(
+                stage, "It could not follow \"" + request.old() + "\" to \"" + request.next() + "\", so it may fail or give other values."));
+        return new RenamePlan(
+                List.of(new RenamePlan.AddedStage(freeName(List.of()), request.port(), request.readers(), request.old())),
+                first.edits().stream().filter(edit -> !unchanged.contains(edit.stage())).toList(),
+                List.of(), outputs(unchanged), warnings);
+    }
+
+    /** @param keeping the stages that get the field under its old name */
+    private Trial attempt(Set<String> keeping) throws IOException {
+        List<PlannedStage> following = route.reached().stream().filter(stage -> !keeping.contains(stage.name())).toList();
+        List<RenamePlan.AddedStage> added = place(following, keeping);
+        List<RenamePlan.Edit> edits = new ArrayList<>();
+        Set<String> differing = new HashSet<>();
+        List<PipelineFile.StageEntry> entries = new ArrayList<>(file.stages());
+        for (PlannedStage stage : following) {
+            PipelineFile.StageEntry entry = entryOf(stage);
+            Optional<StageRewriter.Rewritten> rewritten = new StageRewriter(
+                            stage, entry, requireNonNull(validator.plugins().find(stage.type())), route, request.next())
+                    .rewrite()
+                    .filter(done -> done.edits().stream().noneMatch(this::isShared) && !hasRejectsRead(stage));
+            if (rewritten.isEmpty()) {
+                differing.add(stage.name());
+            }
+            rewritten.ifPresent(done -> edits.addAll(done.edits()));
+            entries.set(entries.indexOf(entry), rewritten.map(StageRewriter.Rewritten::entry).orElse(entry).reading(inputsOf(stage, entry, added)));
+        }
+        added.forEach(stage -> entries.add(entryOf(stage)));
+        Planned after = plan(file.with(entries));
+        for (PlannedStage stage : following) {
+            PlannedStage now = after.stages().get(stage.name());
+            if (now == null
+                    || after.errorsOf(stage.name()) > before.errorsOf(stage.name())
+                    || !StageBehaviour.of(now).equals(StageBehaviour.renaming(stage, route.incoming(stage), route.outgoing(stage), request.next()))) {
+                differing.add(stage.name());
+            }
+        }
+        return new Trial(added, edits, earliest(differing));
+    }
+
+    /** A rename goes wherever the field passes from a stage that has the old name to one that is to have the new. */
+    private List<RenamePlan.AddedStage> place(List<PlannedStage> following, Set<String> keeping) {
+        Map<Port, RenamePlan.AddedStage> added = new LinkedHashMap<>();
+        BiFunction<Port, String, RenamePlan.AddedStage> at = (port, field) -> {
+            String name = freeName(added.values());
+            return added.computeIfAbsent(port, unused -> new RenamePlan.AddedStage(name, port, new ArrayList<>(), field));
+        };
+        for (PlannedStage stage : following) {
+            for (FieldFlow.Input input : route.incoming(stage)) {
+                Port port = stage.inputs().get(input.input());
+                if (port.equals(request.port()) || keeping.contains(port.stage())) {
+                    at.apply(port, input.field()).readers().add(stage.name());
+                }
+            }
+        }
+        // In an unfinished pipeline the last stage may keep the old name, and the rename then becomes the new end.
+        for (PlannedStage stage : route.reached()) {
+            Port port = new Port(stage.name(), StagePlan.MAIN);
+            if (keeping.contains(stage.name())
+                    && stage.plan().ports().contains(StagePlan.MAIN)
+                    && stage.plan().schema().find(request.next()) < 0
+                    && before.stages().values().stream().noneMatch(reader -> reader.inputs().contains(port))) {
+                route.outgoing(stage).ifPresent(field -> at.apply(port, field).readers().clear());
+            }
+        }
+        return List.copyOf(added.values());
+    }
+
+    private String freeName(Collection<RenamePlan.AddedStage> added) {
+        String stem = ("rename_" + request.old()).replaceAll("[^\\p{L}\\p{N}]+", "_").replaceFirst("_$", "");
+        return IntStream.iterate(1, number -> number + 1)
+                .mapToObj(number -> number == 1 ? stem : stem + "_" + number)
+                .filter(name -> added.stream().noneMatch(stage -> stage.name().equals(name))
+                        && file.stages().stream().noneMatch(entry -> entry.name().text().equals(name)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private PipelineFile.StageEntry entryOf(PlannedStage stage) {
+        return file.stages().stream().filter(entry -> entry.name().text().equals(stage.name())).findFirst().orElseThrow();
+    }
+
+    private PipelineFile.StageEntry entryOf(RenamePlan.AddedStage stage) {
+        Location nowhere = new Location(0, "", 0);
+        Map<String, String> fields = Map.of(SourceDefinition.literal(stage.field()), SourceDefinition.literal(request.next()));
+        return new PipelineFile.StageEntry(
+                new Name(stage.name(), nowhere), new Name("rename", nowhere), List.of(new Name(stage.port().toString(), nowhere)),
+                (Tree.Mapping) Tree.of(Map.of("fields", fields), nowhere));
+    }
+
+    private static List<Name> inputsOf(PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
+        return stage.inputs().stream()
+                .limit(stage.ownInputs())
+                .map(port -> added.stream()
+                        .filter(rename -> rename.port().equals(port) && rename.readers().contains(stage.name()))
+                        .map(RenamePlan.AddedStage::name)
+                        .findFirst()
+                        .orElse(port.toString()))
+                .map(port -> new Name(port, entry.name().location()))
+                .toList();
+    }
+
+    /** Through a YAML anchor, a value may stand in several places, and an edit would change them all. */
+    private boolean isShared(RenamePlan.Edit edit) {
+        List<Location> locations = new ArrayList<>();
+        file.entries().forEach(entry -> collect(entry.properties(), locations));
+        return locations.stream().filter(location -> location.index() == edit.index()).count() > 1;
+    }
+
+    private static void collect(Tree tree, List<Location> scalars) {
+        if (tree instanceof Tree.Mapping map) {
+            map.entries().values().forEach(entry -> Stream.of(entry.key(), entry.value()).forEach(part -> collect(part, scalars)));
+        } else if (tree instanceof Tree.Sequence list) {
+            list.items().forEach(item -> collect(item, scalars));
+        } else {
+            scalars.add(tree.location());
+        }
+    }
+
+    /** A reject holds the record, and a transform may look into that by a path which no plan checks. */
+    private boolean hasRejectsRead(PlannedStage stage) {
+        Port rejects = new Port(stage.name(), PipelineFile.ERRORS);
+        return before.stages().values().stream().anyMatch(reader -> !reader.isSink() && reader.inputs().contains(rejects));
+    }
+
+    private Planned plan(PipelineFile pipeline) throws IOException {
+        Problems problems = new Problems(text);
+        Map<String, PlannedStage> stages = new LinkedHashMap<>();
+        validator.validate(pipeline, problems, new Validator.Session() {
+                    @Override
+                    public Optional<Problems.Severity> unreadOutput() {
+                        return Optional.empty();
+                    }
+                })
+                .stages()
+                .forEach(stage -> stages.put(stage.name(), stage));
+        return new Planned(
+                stages,
+                problems.findings().stream()
+                        .filter(problem -> problem.severity().compareTo(Problems.Severity.UNSEEN) <= 0)
+                        .map(Problems.Finding::message)
+                        .toList());
+    }
+
+    private Set<String> withUpstream(Set<String> stages) {
+        Set<String> all = new HashSet<>(stages);
+        List<PlannedStage> lastFirst = new ArrayList<>(before.stages().values());
+        Collections.reverse(lastFirst);
+        for (PlannedStage stage : lastFirst) {
+            if (all.contains(stage.name())) {
+                stage.inputs().forEach(port -> all.add(port.stage()));
+            }
+        }
+        return all;
+    }
+
+    private Set<String> withDownstream(Set<String> stages) {
+        Set<String> all = new HashSet<>(stages);
+        for (PlannedStage stage : before.stages().values()) {
+            if (stage.inputs().stream().anyMatch(port -> all.contains(port.stage()))) {
+                all.add(stage.name());
+            }
+        }
+        return all;
+    }
+
+    /** Those that come after none of the others, in the pipeline's order. A later one may differ only because of them. */
+    private Set<String> earliest(Set<String> stages) {
+        Set<String> later = withDownstream(stages);
+        return before.stages().values().stream()
+                .filter(stage -> stages.contains(stage.name()) && stage.inputs().stream().noneMatch(port -> later.contains(port.stage())))
+                .map(PlannedStage::name)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private List<String> outputs(Set<String> except) {
+        return route.reached().stream()
+                .filter(stage -> stage.isSink() && !except.contains(stage.name()))
+                .map(sink -> "\"" + sink.name() + "\" will write it as \"" + request.next() + "\"."
+                        + (sink.effect() == Effect.ADDS ? " What it has written so far keeps the old name." : ""))
+                .toList();
+    }
+}
