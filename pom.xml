@@ -23,6 +23,7 @@
     <module>studio</module>
     <module>cli</module>
     <module>testkit</module>
+    <module>models</module>
     <module>release</module>
     <module>integration-tests/older-hadoop</module>
     <module>integration-tests/programs</module>
@@ -84,6 +85,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-lake</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-models</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

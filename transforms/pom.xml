@@ -42,20 +42,9 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.pmml4s</groupId>
-      <artifactId>pmml4s_3</artifactId>
-      <version>1.5.6</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.scala-lang</groupId>
-          <artifactId>scala-library</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.scala-lang</groupId>
-      <artifactId>scala-library</artifactId>
-      <version>2.13.18</version>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.15.0</version>
     </dependency>
   </dependencies>
 </project>

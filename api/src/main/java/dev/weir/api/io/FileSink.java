@@ -1,6 +1,7 @@
 package dev.weir.api.io;
 
 import dev.weir.api.plugin.Operator;
+import dev.weir.api.plugin.Steps;
 import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;
 import java.io.Serializable;
@@ -45,6 +46,11 @@ public interface FileSink extends Operator {
      * names of their folders.
      */
     default Optional<Predicate<List<String>>> replacedPartitions() {
+        return Optional.empty();
+    }
+
+    /** Steps that the engine runs in the place of this sink, such as a shuffle before it. The last must be a file sink with the same destination. */
+    default Optional<Steps> steps() {
         return Optional.empty();
     }
 

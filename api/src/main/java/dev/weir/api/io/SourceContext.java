@@ -32,7 +32,8 @@ public interface SourceContext extends StageContext {
     void willList(Path path) throws IOException;
 
     /**
-     * Plans the source that reads a dataset of the catalog, to be this stage's own plan.
+     * Plans the source that reads a dataset of the catalog, to be this stage's own plan. A transform may call it to
+     * find the dataset's {@linkplain Source#files files} and read them by itself. Either way the catalog notes that the stage reads the dataset.
      *
      * @throws dev.weir.api.UserException if it cannot be read
      */

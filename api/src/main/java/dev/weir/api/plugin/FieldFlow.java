@@ -19,6 +19,8 @@ public final class FieldFlow {
 
     private final Map<String, Set<Input>> origins = new LinkedHashMap<>();
     private final Set<Input> reads = new LinkedHashSet<>();
+    private Schema consulted = Schema.EMPTY;
+    private Set<String> consulting = Set.of();
     private boolean rejects = true;
     private boolean isSelective;
 
@@ -44,6 +46,27 @@ public final class FieldFlow {
 
     public FieldFlow readsAll(int input, Schema schema) {
         return reads(input, schema.names());
+    }
+
+    /**
+     * Says, for lineage, that some output fields are also computed from a dataset that the stage reads by itself, such as a model.
+     *
+     * @param fields the dataset's fields, each of which feeds all those outputs
+     */
+    public FieldFlow consults(Schema fields, Collection<String> outputs) {
+        consulted = fields;
+        consulting = Set.copyOf(outputs);
+        return this;
+    }
+
+    /** The fields of the dataset that the stage reads by itself. There are none if it reads no such dataset. */
+    public Schema consulted() {
+        return consulted;
+    }
+
+    /** The fields of that dataset which feed an output field. */
+    public List<String> consultedFor(String output) {
+        return consulting.contains(output) ? consulted.names() : List.of();
     }
 
     /** Promises that no record is rejected, so that an error handler does not call for every field. */

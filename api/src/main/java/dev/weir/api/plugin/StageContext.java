@@ -59,6 +59,14 @@ public interface StageContext {
         throw new UserException("cannot read \"" + name.text() + "\" here.");
     }
 
+    /**
+     * Enters a local file that the stage reads by itself, such as a model, in the catalog as a dataset. See {@link FieldFlow#consults}.
+     *
+     * @param property the one that holds the file's path, which as it is written also names the dataset
+     * @param details more for the catalog to show, such as {@code format}
+     */
+    default void describeFile(String property, Map<String, String> details) {}
+
     /** What the stage's {@link Guessing#verify} last learned in this run, if it is being planned again. */
     Optional<Serializable> learned();
 

@@ -28,6 +28,7 @@ public record Decision(Map<String, List<CommitMessage>> messages, Map<String, St
                             notes.with(messageKey(stage, index), each.get(index).text()));
         });
         counts.forEach((stage, each) -> notes.withAll("counts." + stage + "\n", each.toMap()));
+        counts.forEach((stage, each) -> notes.withAll("measures." + stage + "\n", each.measures()));
         return notes.format();
     }
 
@@ -50,6 +51,8 @@ public record Decision(Map<String, List<CommitMessage>> messages, Map<String, St
         notes.get("stages")
                 .lines()
                 .forEach(stage -> decision.counts.put(stage, StageCounts.of(notes.all("counts." + stage + "\n"))));
+        decision.counts.forEach((stage, each) -> notes.all("measures." + stage + "\n")
+                .forEach((name, value) -> each.measure(name, Double.parseDouble(value))));
         return decision;
     }
 }

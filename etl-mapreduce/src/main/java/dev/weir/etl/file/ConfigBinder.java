@@ -186,6 +186,10 @@ public record ConfigBinder(
             return text.matches("[0-9]{1,19}") && new BigInteger(text).bitLength() < Long.SIZE
                     ? Long.valueOf(text)
                     : fail(scalar, "needs a whole number, 0 or more, as its " + spec.name() + ".");
+        } else if (raw == double.class || raw == Double.class) {
+            return text.matches("-?([0-9]{1,30}(\\.[0-9]{0,30})?|\\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
+                    ? Double.valueOf(text)
+                    : fail(scalar, "needs a number, such as 0.25, as its " + spec.name() + ".");
         } else if (raw == Duration.class) {
             Optional<Duration> time = Durations.parse(text);
             return time.isPresent()

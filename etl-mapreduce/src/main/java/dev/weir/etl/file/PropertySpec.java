@@ -83,7 +83,7 @@ public record PropertySpec(String name, Type type, Property annotation) {
         }
         return raw == boolean.class
                 ? "true, false"
-                : raw == long.class || raw == Long.class
+                : raw == long.class || raw == Long.class || raw == double.class || raw == Double.class
                         ? "number"
                         : raw == String.class ? "text" : raw.getSimpleName().toLowerCase(Locale.ROOT);
     }

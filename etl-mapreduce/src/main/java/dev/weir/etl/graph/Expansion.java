@@ -1,7 +1,6 @@
 package dev.weir.etl.graph;
 
 import dev.weir.api.io.Incremental;
-import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
@@ -48,10 +47,8 @@ public final class Expansion {
             positions.put(stage.name(), position);
             if (stage.operator() instanceof Steps made) {
                 expand(stage, position, made.parts());
-            } else if (expandsSinks
-                    && stage.operator() instanceof Sink sink
-                    && sink.steps().isPresent()) {
-                expand(stage, position, sink.steps().get().parts());
+            } else if (expandsSinks && stage.sinkSteps().isPresent()) {
+                expand(stage, position, stage.sinkSteps().get().parts());
             } else {
                 add(
                         new PlannedStage(

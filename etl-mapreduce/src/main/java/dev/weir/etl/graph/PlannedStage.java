@@ -72,6 +72,27 @@ public record PlannedStage(
         return isHandler() ? HANDLED : plan.ports().isEmpty() ? inputSchemas.get(0) : plan.schema();
     }
 
+    /** The fields of the stage's dataset. A sink's dataset lacks the fields of its input that the sink does not read. */
+    public Schema dataSchema() {
+        Schema shown = shownSchema();
+        if (!isSink()) {
+            return isSource() ? shown : plan.flow().consulted();
+        }
+        return new Schema(
+                shown.fields().stream()
+                        .filter(field -> plan.flow().reads().contains(new FieldFlow.Input(0, field.name())))
+                        .toList(),
+                shown.extent());
+    }
+
+    /** The steps that a run takes in the place of a sink, if it has any. */
+    public Optional<Steps> sinkSteps() {
+        if (operator() instanceof FileSink files) {
+            return files.steps();
+        }
+        return operator() instanceof Sink sink ? sink.steps() : Optional.empty();
+    }
+
     public boolean isSource() {
         return operator() instanceof Source;
     }

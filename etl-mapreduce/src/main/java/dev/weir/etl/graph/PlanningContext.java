@@ -30,6 +30,7 @@ import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.Problems;
 import dev.weir.etl.file.PropertySpec;
 import dev.weir.etl.file.Tree;
+import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -275,6 +276,27 @@ record PlanningContext(
         Dataset dataset = connector.dataset(configuration, this);
         declared.address = dataset.location();
         return Optional.of(DatasetNames.forCatalog(dataset, connector, ownProperties(plugin), this));
+    }
+
+    @Override
+    public void describeFile(String property, Map<String, String> details) {
+        if (entry.properties().get(property).orElse(null) instanceof Tree.Scalar written) {
+            // The plugin may have been given a deployed copy, so the location comes from the path as it is written.
+            String address = new Path(new File(parameters().substitute(written))
+                            .getAbsoluteFile()
+                            .toURI())
+                    .toString();
+            String location = shared.problems().secrets().hide(address);
+            Optional<Dataset> description = Optional.of(new Dataset(property, location, details, Optional.empty()));
+            declared.data = Optional.of(new StageData(
+                    DatasetNames.derived(description, this),
+                    false,
+                    description,
+                    location,
+                    written.location(),
+                    false,
+                    address));
+        }
     }
 
     @Override

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Datasets;
-import dev.weir.api.io.Sink;
+import dev.weir.api.io.FileSink;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
@@ -259,14 +259,14 @@ public record Validator(
                 .reduce((added, own) -> own);
         if (handler.isPresent() && !handler.get().isSink()) {
             shared.problems().error(entry.type().location(), "`errors` needs a sink, such as write-file, as its type.");
-        } else if (handler.isPresent()
-                && handler.get().operator() instanceof Sink sink
-                && sink.steps().isPresent()) {
+        } else if (handler.isPresent() && handler.get().sinkSteps().isPresent()) {
             // Its steps are planned for one input, and the handler has one for each stage.
             shared.problems()
                     .error(
                             entry.type().location(),
-                            "`errors` cannot merge into a table, or replace part of a file of one. Append to it, or replace whole partitions.");
+                            handler.get().operator() instanceof FileSink
+                                    ? "`errors` needs a sink that writes each record as it comes, such as write-file."
+                                    : "`errors` cannot merge into a table, or replace part of a file of one. Append to it, or replace whole partitions.");
         }
         return handler.map(stage -> new PlannedStage(
                 stage.name(),

@@ -2,6 +2,7 @@ package dev.weir.etl.task;
 
 import dev.weir.api.StageMetrics;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,10 +20,30 @@ public final class StageCounts implements StageMetrics, Serializable {
     long errors;
     private final Map<String, Long> named = new TreeMap<>();
     private final Map<String, Long> rejects = new TreeMap<>();
+    private final Map<String, BigDecimal> measures = new TreeMap<>();
 
     @Override
     public void count(String name, long delta) {
         named.merge(name, delta, Long::sum);
+    }
+
+    @Override
+    public void measure(String name, double value) {
+        BigDecimal shortest = BigDecimal.valueOf(value).stripTrailingZeros();
+        measures.put(name, shortest.scale() < 0 ? shortest.setScale(0) : shortest);
+    }
+
+    /** What the stage has measured of its result, such as a model's accuracy. */
+    public Map<String, BigDecimal> measures() {
+        return Collections.unmodifiableMap(measures);
+    }
+
+    /** The measures of those stages that have any, by stage. */
+    public static Map<String, Map<String, BigDecimal>> measuresOf(Map<String, StageCounts> stages) {
+        Map<String, Map<String, BigDecimal>> all = new LinkedHashMap<>();
+        stages.forEach((stage, counts) -> all.put(stage, counts.measures()));
+        all.values().removeIf(Map::isEmpty);
+        return all;
     }
 
     void reject(String code) {
@@ -45,6 +66,7 @@ public final class StageCounts implements StageMetrics, Serializable {
         out += other.out;
         errors += other.errors;
         other.named.forEach(this::count);
+        measures.putAll(other.measures);
     }
 
     public long in() {

@@ -1,4 +1,4 @@
-package dev.weir.transforms.pmml;
+package dev.weir.models.pmml;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
@@ -21,11 +21,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pmml4s.data.DataVal;
+import org.pmml4s.data.Series;
 import org.pmml4s.model.Model;
 
 /** One model, in Weir's types. The library answers null for whatever it cannot score, so all that it is given is checked first. */
 final class Evaluator {
-    private static final int MAX_BYTES = 256 << 20;
 
     private final Model model;
     private final Schema inputs;
@@ -34,9 +34,7 @@ final class Evaluator {
     /** @throws UserException if the file holds no model that can be used */
     Evaluator(ShippedFile file) throws IOException {
         java.nio.file.Path local = file.local();
-        if (Files.size(local) > MAX_BYTES) {
-            throw new UserException("has a model that is larger than the limit of " + (MAX_BYTES >> 20) + " MB.");
-        }
+        requireSize(Files.size(local));
         try {
             model = Model.fromBytes(ModelText.read(local));
             inputs = schemaOf(model.inputFields());
@@ -53,6 +51,12 @@ final class Evaluator {
                                     .findFirst()
                                     .orElse(""),
                     e);
+        }
+    }
+
+    static void requireSize(long bytes) {
+        if (bytes > Pmml.MAX_BYTES) {
+            throw new UserException("has a model that is larger than the limit of " + (Pmml.MAX_BYTES >> 20) + " MB.");
         }
     }
 
@@ -82,6 +86,15 @@ final class Evaluator {
         return inputs;
     }
 
+    /** Its inputs and its targets, which are the fields that it was trained on. */
+    Schema fields() {
+        Schema fields = inputs;
+        for (org.pmml4s.metadata.Field target : model.targetFields()) {
+            fields = fields.with(new Field(target.name(), target.isDateTime() ? Type.ANY : typeOf(target)));
+        }
+        return fields;
+    }
+
     Schema outputs() {
         return outputs;
     }
@@ -102,7 +115,7 @@ final class Evaluator {
         }
         Map<String, Object> results;
         try {
-            results = model.predict(values);
+            results = predict(values);
         } catch (RuntimeException e) {
             throw new BadRecordException("pmml", "the model fails on this record: " + e);
         }
@@ -118,6 +131,13 @@ final class Evaluator {
             throw new BadRecordException("pmml", "the model has no result for this record");
         }
         return typed;
+    }
+
+    /** Where the library has no result it gives one shared series, which holds false for a boolean and the least long for a whole number. */
+    @SuppressWarnings("ReferenceEquality") // A real result of false is equal to that series.
+    private Map<String, Object> predict(Map<String, Object> values) {
+        Series results = model.predict(Series.fromMap(values, model.usedSchema()));
+        return results == model.nullSeries() ? Map.of() : results.asJavaMap();
     }
 
     private @Nullable Object argument(int position, FieldRef field, Event event) {

@@ -1,9 +1,12 @@
-package dev.weir.transforms.pmml;
+package dev.weir.models.pmml;
 
 import dev.weir.api.Transformation;
+import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
+import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Property;
@@ -20,10 +23,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code pmml} stage. */
 public final class Pmml implements Plugin<Pmml.Config> {
+    /** The size of the largest model's file. */
+    public static final int MAX_BYTES = 256 << 20;
+
     @Stage(
             type = "pmml",
             doc =
@@ -34,7 +41,12 @@ public final class Pmml implements Plugin<Pmml.Config> {
             outputs: {churn: probability_yes}""")
     public record Config(
             @Property(value = "The model's file, on the local disk.", reach = Property.Reach.LOCAL_FILE)
-            String model,
+            Optional<String> model,
+
+            @Property(
+                    value = "In the place of `model`: a model's name in the catalog. Each run takes the one that was last trained.",
+                    reach = Property.Reach.ANYTHING)
+            Optional<Name> dataset,
 
             @Property(
                     value = "The field for each of the model's inputs that has no field of its own name.",
@@ -50,7 +62,8 @@ public final class Pmml implements Plugin<Pmml.Config> {
 
     @Override
     public StagePlan plan(Config config, StageContext context) throws IOException {
-        ShippedFile file = ShippedFile.of(config.model());
+        ShippedFile file = find(config, context);
+        Location place = context.locate(config.model().isPresent() ? "model" : "dataset");
         Evaluator model = new Evaluator(file);
         Schema wanted = model.inputs();
         Schema input = context.input();
@@ -63,12 +76,12 @@ public final class Pmml implements Plugin<Pmml.Config> {
         });
         List<FieldRef> arguments = wanted.names().stream()
                 .map(name -> context.field(
-                        input, config.inputs().getOrDefault(name, new Name(name, context.locate("model")))))
+                        input, config.inputs().getOrDefault(name, new Name(name, place))))
                 .toList();
         List<String> used = arguments.stream().map(field -> field.path().root()).toList();
         Map<String, Name> outputs = new LinkedHashMap<>(config.outputs());
         if (outputs.isEmpty()) {
-            model.outputs().names().forEach(name -> outputs.put(name, new Name(name, context.locate("model"))));
+            model.outputs().names().forEach(name -> outputs.put(name, new Name(name, place)));
         }
         Schema schema = input;
         FieldFlow flow = FieldFlow.passing(input).reads(0, used);
@@ -92,7 +105,18 @@ public final class Pmml implements Plugin<Pmml.Config> {
                 chosen.add(position);
             }
         }
+        flow.consults(model.fields(), outputs.keySet());
         return StagePlan.of(new Scoring(file, arguments, chosen, schema), schema, flow);
+    }
+
+    private static ShippedFile find(Config config, StageContext context) throws IOException {
+        if (config.model().isPresent() == config.dataset().isPresent()) {
+            throw new UserException("needs either `model`, a file, or `dataset`, the name of a model in the catalog.");
+        } else if (config.dataset().isPresent()) {
+            return CatalogModel.find(config.dataset().get(), (SourceContext) context);
+        }
+        context.describeFile("model", Map.of("format", "pmml"));
+        return ShippedFile.of(config.model().orElseThrow());
     }
 
     /** @param chosen the positions of the model's outputs that fill the schema's last slots */

@@ -1,4 +1,4 @@
-package dev.weir.transforms.pmml;
+package dev.weir.models.pmml;
 
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;

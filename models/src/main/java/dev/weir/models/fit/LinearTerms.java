@@ -1,0 +1,68 @@
+package dev.weir.models.fit;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+
+/** The columns of a linear or a logistic regression. It is fitted on their scaled values, and written in the fields' own units. */
+record LinearTerms(List<Column> columns, List<Scale> scales) {
+    /** A feature's first category has no term, so the coefficients of the others are differences from it. */
+    static LinearTerms of(TrainingData data) {
+        List<Column> all = data.columns();
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            boolean isFirstOfFeature = i == 0 || all.get(i - 1).variable() != all.get(i).variable();
+            if (!all.get(i).isCategory() || !isFirstOfFeature) {
+                columns.add(all.get(i));
+            }
+        }
+        return new LinearTerms(
+                columns,
+                columns.stream()
+                        .map(column -> Scale.of(data.valuesOf(column), column.field()))
+                        .toList());
+    }
+
+    Examples examples() {
+        return Examples.scaled(columns, scales);
+    }
+
+    /**
+     * Writes a {@code RegressionTable}.
+     *
+     * @param weights gives that of each scaled column, and after the last column the intercept
+     * @param result the scale of the value that the weights were fitted to
+     */
+    void writeTable(XmlWriter xml, IntToDoubleFunction weights, Scale result, Object... attributes) throws IOException {
+        double[] coefficients = new double[columns.size()];
+        double intercept = result.undo(weights.applyAsDouble(columns.size()));
+        for (int i = 0; i < coefficients.length; i++) {
+            coefficients[i] = weights.applyAsDouble(i) * result.deviation() / scales.get(i).deviation();
+            intercept -= coefficients[i] * scales.get(i).centre();
+        }
+        List<Object> all = new ArrayList<>(List.of("intercept", intercept));
+        all.addAll(List.of(attributes));
+        xml.start("RegressionTable", all.toArray());
+        // PMML lists the numeric predictors first.
+        for (int i = 0; i < coefficients.length; i++) {
+            if (!columns.get(i).isCategory()) {
+                xml.empty("NumericPredictor", "name", columns.get(i).field(), "coefficient", coefficients[i]);
+            }
+        }
+        for (int i = 0; i < coefficients.length; i++) {
+            Column column = columns.get(i);
+            if (column.isCategory()) {
+                xml.empty(
+                        "CategoricalPredictor",
+                        "name",
+                        column.field(),
+                        "value",
+                        column.value(),
+                        "coefficient",
+                        coefficients[i]);
+            }
+        }
+        xml.end();
+    }
+}
