@@ -147,7 +147,8 @@ class ContractTest {
                 "pmml",
                 PluginContract.ofTransform(stage("pmml", "inputs: {x: n, kind: k}, model: '" + model + "'")
                         .withInput(ROWS)));
-        // A model is not its input's records, so it cannot be read back. TrainTest checks the rest of a sink's contract.
+        // A model is not its input's records, so it cannot be read back. TrainTest checks the rest of a sink's
+        // contract.
         tests.put("train", Stream.of(PluginContract.documented(stage("train", ""))));
 
         Kafka kafka = Kafka.shared();

@@ -77,7 +77,9 @@ final class Examples {
 
     MutableDataset<Regressor> withTargets(TrainingData data, Scale scale) {
         return dataset(
-                data.training(), new RegressionFactory(), row -> new Regressor(TARGET, scale.apply(data.targetOf(row))));
+                data.training(),
+                new RegressionFactory(),
+                row -> new Regressor(TARGET, scale.apply(data.targetOf(row))));
     }
 
     static int classOf(Label label) {

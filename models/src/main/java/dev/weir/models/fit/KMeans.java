@@ -37,11 +37,16 @@ final class KMeans implements FittedModel {
                 .toList();
         this.examples = Examples.scaled(columns, scales);
         requireDifferentRows(data, spec.clusters());
-        Dataset<ClusterID> dataset =
-                examples.dataset(data.training(), new ClusteringFactory(), row -> ClusteringFactory.UNASSIGNED_CLUSTER_ID);
+        Dataset<ClusterID> dataset = examples.dataset(
+                data.training(), new ClusteringFactory(), row -> ClusteringFactory.UNASSIGNED_CLUSTER_ID);
         // With more threads than one, the order of the sums and so the last digits of the centres would vary.
         KMeansTrainer trainer = new KMeansTrainer(
-                spec.clusters(), MAX_ITERATIONS, new L2Distance(), KMeansTrainer.Initialisation.PLUSPLUS, 1, spec.seed());
+                spec.clusters(),
+                MAX_ITERATIONS,
+                new L2Distance(),
+                KMeansTrainer.Initialisation.PLUSPLUS,
+                1,
+                spec.seed());
         List<Fit> fits = new ArrayList<>();
         while (fits.size() < STARTS) {
             progress.report();
@@ -110,7 +115,11 @@ final class KMeans implements FittedModel {
     public void write(PmmlWriter pmml) throws IOException {
         XmlWriter xml = pmml.xml();
         pmml.startModel(
-                "ClusteringModel", "modelClass", "centerBased", "numberOfClusters", best.centres().size());
+                "ClusteringModel",
+                "modelClass",
+                "centerBased",
+                "numberOfClusters",
+                best.centres().size());
         List<String> fields = writeIndicators(pmml);
         xml.start("ComparisonMeasure", "kind", "distance");
         xml.empty("squaredEuclidean");

@@ -12,7 +12,8 @@ record LinearTerms(List<Column> columns, List<Scale> scales) {
         List<Column> all = data.columns();
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
-            boolean isFirstOfFeature = i == 0 || all.get(i - 1).variable() != all.get(i).variable();
+            boolean isFirstOfFeature =
+                    i == 0 || all.get(i - 1).variable() != all.get(i).variable();
             if (!all.get(i).isCategory() || !isFirstOfFeature) {
                 columns.add(all.get(i));
             }
@@ -38,7 +39,9 @@ record LinearTerms(List<Column> columns, List<Scale> scales) {
         double[] coefficients = new double[columns.size()];
         double intercept = result.undo(weights.applyAsDouble(columns.size()));
         for (int i = 0; i < coefficients.length; i++) {
-            coefficients[i] = weights.applyAsDouble(i) * result.deviation() / scales.get(i).deviation();
+            coefficients[i] = weights.applyAsDouble(i)
+                    * result.deviation()
+                    / scales.get(i).deviation();
             intercept -= coefficients[i] * scales.get(i).centre();
         }
         List<Object> all = new ArrayList<>(List.of("intercept", intercept));

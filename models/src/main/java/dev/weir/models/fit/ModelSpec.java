@@ -8,5 +8,6 @@ import java.io.Serializable;
  * @param holdOut the share of the sample's rows that the model is measured on and not fitted on
  * @param maxDepth that of a tree, or of each tree of a forest
  */
-public record ModelSpec(Algorithm algorithm, Task task, double holdOut, long seed, int maxDepth, int trees, int clusters)
+public record ModelSpec(
+        Algorithm algorithm, Task task, double holdOut, long seed, int maxDepth, int trees, int clusters)
         implements Serializable {}

@@ -40,8 +40,8 @@ final class TrainingData {
             throw new UserException("the target \"" + target().name() + "\" has the same value in all " + split
                     + " training rows, so there is nothing to learn.");
         } else if (columns.isEmpty()) {
-            throw new UserException(
-                    "every feature has the same value in all " + split + " training rows, so there is nothing to learn from.");
+            throw new UserException("every feature has the same value in all " + split
+                    + " training rows, so there is nothing to learn from.");
         }
     }
 

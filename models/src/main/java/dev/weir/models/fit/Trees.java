@@ -39,7 +39,8 @@ final class Trees<T extends Output<T>> implements FittedModel {
                 .map(column -> Bins.of(data.valuesOf(column), leaves.bins()))
                 .toList();
         this.examples = new Examples(
-                columns, bins.stream().<DoubleUnaryOperator>map(each -> each::binOf).toList());
+                columns,
+                bins.stream().<DoubleUnaryOperator>map(each -> each::binOf).toList());
         Dataset<T> dataset = leaves.dataset(examples);
         if (spec.algorithm() == Algorithm.FOREST) {
             growForest(dataset, spec, progress);
@@ -129,7 +130,8 @@ final class Trees<T extends Output<T>> implements FittedModel {
         String lower = column.isCategory() ? "notEqual" : "lessOrEqual";
         String upper = column.isCategory() ? "equal" : "greaterThan";
         String field = column.field();
-        writeNode(xml, split.getLessThanOrEqual(), "SimplePredicate", "field", field, "operator", lower, "value", value);
+        writeNode(
+                xml, split.getLessThanOrEqual(), "SimplePredicate", "field", field, "operator", lower, "value", value);
         writeNode(xml, split.getGreaterThan(), "SimplePredicate", "field", field, "operator", upper, "value", value);
     }
 }

@@ -40,7 +40,8 @@ final class CatalogModel {
     private static java.nio.file.Path copy(Path file, FileSystem system) throws IOException {
         Evaluator.requireSize(system.getFileStatus(file).getLen());
         java.nio.file.Path folder = privateFolder();
-        java.nio.file.Path copy = folder.resolve(UUID.nameUUIDFromBytes(file.toString().getBytes(UTF_8)) + ".pmml");
+        java.nio.file.Path copy =
+                folder.resolve(UUID.nameUUIDFromBytes(file.toString().getBytes(UTF_8)) + ".pmml");
         java.nio.file.Path draft = folder.resolve(UUID.randomUUID() + ".draft");
         try (InputStream in = system.open(file)) {
             Files.copy(in, draft);
@@ -59,7 +60,8 @@ final class CatalogModel {
         java.nio.file.Path own = Files.createTempFile("weir-owner", "");
         try {
             if (!Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(own))) {
-                throw new UserException("cannot keep its copy of the model in " + folder + ", which is another user's.");
+                throw new UserException(
+                        "cannot keep its copy of the model in " + folder + ", which is another user's.");
             }
         } finally {
             Files.delete(own);

@@ -44,7 +44,8 @@ public final class Pmml implements Plugin<Pmml.Config> {
             Optional<String> model,
 
             @Property(
-                    value = "In the place of `model`: a model's name in the catalog. Each run takes the one that was last trained.",
+                    value =
+                            "In the place of `model`: a model's name in the catalog. Each run takes the one that was last trained.",
                     reach = Property.Reach.ANYTHING)
             Optional<Name> dataset,
 
@@ -75,8 +76,7 @@ public final class Pmml implements Plugin<Pmml.Config> {
             }
         });
         List<FieldRef> arguments = wanted.names().stream()
-                .map(name -> context.field(
-                        input, config.inputs().getOrDefault(name, new Name(name, place))))
+                .map(name -> context.field(input, config.inputs().getOrDefault(name, new Name(name, place))))
                 .toList();
         List<String> used = arguments.stream().map(field -> field.path().root()).toList();
         Map<String, Name> outputs = new LinkedHashMap<>(config.outputs());

@@ -12,10 +12,15 @@ import java.util.Map;
 /** The rows of a sample, in memory. A row has a number for each variable, which for a category is its position in {@link #categories}. */
 public final class Sample {
     /** The most categories that one variable may have in the sample. */
-    public static final int MAX_CATEGORIES = 250;
+    private static final int MAX_CATEGORIES = 250;
 
     /** The most rows times columns that a model is fitted on, where each category is a column. It bounds the task's memory. */
-    public static final int MAX_CELLS = 10_000_000;
+    private static final int MAX_CELLS = 5_000_000;
+
+    /** About what a fit holds on the heap for each row and for each cell, most of it in Tribuo's copies. */
+    private static final long ROW_BYTES = 400;
+
+    private static final long CELL_BYTES = 64;
 
     private final List<Variable> variables;
     private final List<Map<String, Integer>> categories = new ArrayList<>();
@@ -59,7 +64,14 @@ public final class Sample {
         if ((long) rows * columns > MAX_CELLS) {
             throw new UserException("the sample has " + columns
                     + " columns, with one for each category, and a model is fitted on at most " + MAX_CELLS
-                    + " rows times columns. Set `sample` to " + MAX_CELLS / columns + " or less, or use fewer features.");
+                    + " rows times columns. Set `sample` to " + MAX_CELLS / columns
+                    + " or less, or use fewer features.");
+        }
+        long heap = Runtime.getRuntime().maxMemory();
+        long rowsInHeap = heap * 3 / 4 / (ROW_BYTES + CELL_BYTES * columns);
+        if (rows > rowsInHeap) {
+            throw new UserException("a heap of " + (heap >> 20) + " MB is too small for its sample. Set `sample` to "
+                    + rowsInHeap + " or less, or give the task more memory.");
         }
     }
 

@@ -36,8 +36,7 @@ public record Sampling(List<Variable> variables, int size, long seed, boolean sk
 
     /** The steps from the stage's input to a sink, which gets the whole sample in one task. */
     public Steps into(StagePlan sink) {
-        StagePlan encode =
-                StagePlan.of(new RowEncoder(variables, skipsNulls), ROW, new FieldFlow().reads(0, fields()));
+        StagePlan encode = StagePlan.of(new RowEncoder(variables, skipsNulls), ROW, new FieldFlow().reads(0, fields()));
         StagePlan count = StagePlan.of(new CopyCounter(), COUNTED_ROW, readingAll(ROW));
         StagePlan draw = StagePlan.of(new SmallestHashes(size, seed), ROW, readingAll(COUNTED_ROW));
         return new Steps(

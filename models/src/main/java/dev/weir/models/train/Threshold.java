@@ -16,7 +16,8 @@ record Threshold(Measure measure, double worst) implements Serializable {
                     + " to compare with its threshold. " + whyUndefined());
         } else if (measure.isError() ? value > worst : value < worst) {
             throw new UserException("the model's " + measure + " is " + value + ", which is "
-                    + (measure.isError() ? "above" : "below") + " its threshold of " + worst + " (on the held-out rows: "
+                    + (measure.isError() ? "above" : "below") + " its threshold of " + worst
+                    + " (on the held-out rows: "
                     + measures.entrySet().stream()
                             .map(each -> each.getKey() + " " + each.getValue())
                             .collect(Collectors.joining(", "))

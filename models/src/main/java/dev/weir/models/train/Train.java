@@ -32,7 +32,7 @@ import java.util.TreeMap;
 public final class Train implements Connector<Train.Config> {
     private static final String EXTENSION = ".pmml";
     private static final int MIN_SAMPLE = 10;
-    private static final int MAX_SAMPLE = 1_000_000;
+    private static final int MAX_SAMPLE = 500_000;
     private static final double MAX_HOLD_OUT = 0.5;
 
     /** What happens where the model's file exists. */
@@ -67,7 +67,8 @@ public final class Train implements Connector<Train.Config> {
             @Property(value = "The model's file, which ends in `.pmml`.", reach = Property.Reach.FILES)
             String path,
 
-            @Property("`linear` predicts a number, `logistic` a class, and `tree` and `forest` either. `k-means` finds clusters.")
+            @Property(
+                    "`linear` predicts a number, `logistic` a class, and `tree` and `forest` either. `k-means` finds clusters.")
             Algorithm algorithm,
 
             @Property("The field to predict. Only `k-means` has none.")
@@ -87,7 +88,7 @@ public final class Train implements Connector<Train.Config> {
                     "What `threshold` applies to. If left out, `accuracy` for classes, `r2` for a number and `silhouette` for clusters.")
             Optional<Measure> measure,
 
-            @Property(value = "The most records to use, with the held-out ones. At most 1,000,000.", fallback = "50000")
+            @Property(value = "The most records to use, with the held-out ones. At most 500,000.", fallback = "50000")
             long sample,
 
             @Property(value = "The share of the sample that the model is measured on. At most 0.5.", fallback = "0.2")
@@ -99,7 +100,8 @@ public final class Train implements Connector<Train.Config> {
             @Property(value = "What happens to a record with a null feature or target.", fallback = "reject")
             Nulls nulls,
 
-            @Property("Trees and forests: what the target is. If left out, a number if its type is one, and otherwise a class.")
+            @Property(
+                    "Trees and forests: what the target is. If left out, a number if its type is one, and otherwise a class.")
             Optional<Predict> predict,
 
             @Property("Trees and forests: the most splits on the way to a leaf, up to 30. It is 8 if left out.")
@@ -194,7 +196,9 @@ public final class Train implements Connector<Train.Config> {
         if (clusters ? config.clusters().isEmpty() : config.target().isEmpty()) {
             context.error(
                     context.locate("algorithm"),
-                    clusters ? "needs `clusters`, the number of them to find." : "needs a `target`, the field to predict.");
+                    clusters
+                            ? "needs `clusters`, the number of them to find."
+                            : "needs a `target`, the field to predict.");
         }
         Map<String, Boolean> misplaced = new TreeMap<>(Map.of(
                 "target", config.target().isPresent() && clusters,
@@ -213,7 +217,8 @@ public final class Train implements Connector<Train.Config> {
 
     private static int within(long value, int least, int most, String property, StageContext context) {
         if (value < least || value > most) {
-            context.error(context.locate(property), "needs `" + property + "` to be from " + least + " to " + most + ".");
+            context.error(
+                    context.locate(property), "needs `" + property + "` to be from " + least + " to " + most + ".");
             return least;
         }
         return (int) value;

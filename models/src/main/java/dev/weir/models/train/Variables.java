@@ -98,7 +98,8 @@ record Variables(StageContext context) {
 
     /** One mistyped cell must not turn a column of numbers into categories. */
     private static boolean isAccidentalText(Field field) {
-        return !field.declared() && !(field.oddValue().isEmpty() && field.doubt().isEmpty());
+        return !field.declared()
+                && !(field.oddValue().isEmpty() && field.doubt().isEmpty());
     }
 
     private static String whyText(Field field) {

@@ -137,12 +137,15 @@ class ScoringTest {
         for (int row = 0; row < ROWS; row++) {
             assertSame(model.predict(sample.rows().get(row)), scored.get(row), output, task, classes);
         }
-        assertThat(scored.subList(ROWS, scored.size())).as("a null gives no prediction").allSatisfy(record -> {
-            assertThat(record.get(output).isNull()).as("%s", record).isTrue();
-            classes.forEach(name -> assertThat(record.get("probability_" + name).isNull())
-                    .as("%s", record)
-                    .isTrue());
-        });
+        assertThat(scored.subList(ROWS, scored.size()))
+                .as("a null gives no prediction")
+                .allSatisfy(record -> {
+                    assertThat(record.get(output).isNull()).as("%s", record).isTrue();
+                    classes.forEach(
+                            name -> assertThat(record.get("probability_" + name).isNull())
+                                    .as("%s", record)
+                                    .isTrue());
+                });
         assertThat(driver.read("rejects.jsonl"))
                 .extracting(reject -> reject.get("code").asText())
                 .containsExactly("pmml", "pmml", "pmml");

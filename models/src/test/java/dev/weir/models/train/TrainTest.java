@@ -177,7 +177,8 @@ class TrainTest {
 
     @Test
     void aRecordThatCannotBeLearntFromIsRejectedOrIfItHasANullSkipped() throws IOException {
-        List<String> odd = List.of(",a,1", "1,a,", "NaN,a,1", "1,a,Infinity", "1,a\u0001,1", "1," + "a".repeat(1001) + ",1");
+        List<String> odd =
+                List.of(",a,1", "1,a,", "NaN,a,1", "1,a,Infinity", "1,a\u0001,1", "1," + "a".repeat(1001) + ",1");
         input("x,kind,y", 40, row -> row < odd.size() ? odd.get(row) : row + ",a," + (2 * row + 1));
         String typed = pipeline("algorithm: linear, target: y, nulls: NULLS")
                 .replace("dataset: in", "schema: {x: double, y: double}");
@@ -190,7 +191,8 @@ class TrainTest {
                 .get("model");
         assertThat(counts.toMap()).containsAllEntriesOf(Map.of("in", 40L, "out", 34L, "errors", 4L, "skipped", 2L));
         assertThat(driver.read("bad.jsonl"))
-                .extracting(reject -> reject.get("code").asText() + " " + reject.get("record").size())
+                .extracting(reject ->
+                        reject.get("code").asText() + " " + reject.get("record").size())
                 .containsOnly("train 3");
         assertThat(numbers("intercept=\"").get(0)).isCloseTo(1, within(1e-6));
     }
@@ -204,7 +206,10 @@ class TrainTest {
 
     @Test
     void aSampleWithNothingToLearnIsRefused() throws IOException {
-        input("x,same,id,few,far,cluster", 300, row -> row + ",a,u" + row + "," + row % 3 + "," + row * 1e200 + "," + row);
+        input(
+                "x,same,id,few,far,cluster",
+                300,
+                row -> row + ",a,u" + row + "," + row % 3 + "," + row * 1e200 + "," + row);
         assertFails("algorithm: logistic, target: same, features: x", "\"same\" has the same value in all 240");
         assertFails("algorithm: tree, target: x, features: same", "every feature has the same value");
         assertFails("algorithm: tree, target: x, features: id", "\"id\" has more than 250 different values");
@@ -226,6 +231,12 @@ class TrainTest {
     }
 
     @Test
+    void aSampleThatItsCategoriesMakeTooWideIsRefusedWithASizeThatFits() throws IOException {
+        input("a,b,y", 10_001, row -> "a" + row % 250 + ",b" + row / 2 % 250 + "," + row);
+        assertFails("algorithm: linear, target: y", "500 columns", "Set `sample` to 10000 or less");
+    }
+
+    @Test
     void propertiesThatDoNotFitAreRefusedBeforeAnythingRuns() throws IOException {
         input("x,kind,day,slip", 300, row -> row + ".5,k" + row % 2 + ",2024-06-03," + (row == 200 ? "ten" : row));
         assertFails(
@@ -236,10 +247,11 @@ class TrainTest {
                 "\"day\", which is date",
                 "\"slip\", which looks like numbers",
                 "takes no `trees`",
-                "`sample` to be from 10 to 1000000",
+                "`sample` to be from 10 to 500000",
                 "needs a hold-out");
         assertFails("algorithm: logistic, target: x, features: kind, measure: r2", "as its classes", "has no r2");
-        assertFails("algorithm: k-means, target: x, features: x, threshold: 80", "`clusters`", "no `target`", "above 1");
+        assertFails(
+                "algorithm: k-means, target: x, features: x, threshold: 80", "`clusters`", "no `target`", "above 1");
         assertFails("algorithm: tree, threshold: high", "needs a number, such as 0.25");
     }
 
