@@ -84,7 +84,9 @@ test("forms keep comments and line breaks, and the palette's search has its own 
   await studio.field("keys: name 1").fill("label");
   await page.getByRole("searchbox").pressSequentially("so");
   await page.keyboard.press("Control+z");
-  expect(await studio.yaml()).toBe(text.replace("older", "label2").replace("  town", "  town || '!'").replace("- name #", "label: name #"));
+  expect(await studio.yaml()).toBe(
+    text.replace("older", "label2").replace("  town", "  town || '!'").replace("- name #", "label: name #"),
+  );
 });
 
 test("a second tag can be typed while the first is being saved", async ({ studio, page }) => {
@@ -99,13 +101,17 @@ test("a second tag can be typed while the first is being saved", async ({ studio
 });
 
 test("a template's tile and a run's links speak of the right instance", async ({ studio, page }) => {
-  await studio.call("PUT", "apps/t", `params: {town: Ely, most: 9}
+  await studio.call(
+    "PUT",
+    "apps/t",
+    `params: {town: Ely, most: 9}
 stages:
   - {type: read-file, path: people.csv}
   - {type: filter, where: "town = \${town}"}
   - {type: check, rules: {few: "\${most} > 0"}}
   - {type: write-file, path: "\${town}.csv", mode: replace}
-errors: {type: write-file, path: "\${town}-\${most}.jsonl", mode: replace, max: 0}`);
+errors: {type: write-file, path: "\${town}-\${most}.jsonl", mode: replace, max: 0}`,
+  );
   const run = async (instance: string, params: object) => {
     await studio.call("PUT", `apps/t/instances/${instance}`, { params });
     const { runId } = await studio.call("POST", "apps/t/workflows/main/runs", { instance });
@@ -129,9 +135,10 @@ errors: {type: write-file, path: "\${town}-\${most}.jsonl", mode: replace, max: 
   await expect(page.getByRole("gridcell", { name: "few", exact: true })).toHaveCount(2);
 });
 
-test("history goes back to its start, and lineage says what is stale and where it stops", async ({ studio, page }) => {
+test("history goes back to its start, and lineage says what is stale and where it stops", async ({ studio }) => {
   await studio.call("PUT", "datasets/d", { type: "read-file", path: "people.csv" });
-  for (let version = 1; version <= 105; version++) await studio.call("POST", "datasets/d/metadata/properties", { owner: "ann", version: String(version) });
+  for (let version = 1; version <= 105; version++)
+    await studio.call("POST", "datasets/d/metadata/properties", { owner: "ann", version: String(version) });
   await studio.visit("catalog/datasets%2Fd?tab=History");
   const rows = studio.field("Changes by people").getByRole("row");
   await expect(rows.last()).toHaveText(/version = 7$/);
@@ -144,10 +151,15 @@ test("history goes back to its start, and lineage says what is stale and where i
   for (let step = 0; step < 11; step++) {
     // Each file is written by a relative path, and read by an absolute one.
     await studio.call("PUT", `apps/a${step}`, {
-      stages: [{ type: "read-file", path: step === 0 ? path(0) : `${studio.server.folder}/${path(step)}` }, { type: "write-file", path: path(step + 1) }],
+      stages: [
+        { type: "read-file", path: step === 0 ? path(0) : `${studio.server.folder}/${path(step)}` },
+        { type: "write-file", path: path(step + 1) },
+      ],
     });
     await studio.call("POST", `apps/a${step}/workflows/main/runs`);
-    await expect.poll(async () => (await studio.call("GET", `apps/a${step}/status`)).state, { intervals: [50] }).toBe("SUCCEEDED");
+    await expect
+      .poll(async () => (await studio.call("GET", `apps/a${step}/status`)).state, { intervals: [50] })
+      .toBe("SUCCEEDED");
   }
   await studio.call("DELETE", "apps/a0");
   await studio.visit("catalog/datasets%2Fc0.csv?tab=Lineage");
@@ -180,13 +192,18 @@ test("the address holds the namespace, the query, the tab and the field", async 
   await expect(other.getByRole("searchbox")).toHaveValue("tier:gold");
 });
 
-test("a reader's link lands in their namespace, where nothing is offered that would be refused", async ({ studio, page }) => {
+test("a reader's link lands in their namespace, where nothing is offered that would be refused", async ({
+  studio,
+  page,
+}) => {
   await studio.call("PUT", "apps/p", ADULTS);
   const { token } = await studio.call("PUT", `/users/${studio.namespace}`);
   await studio.call("PUT", `privileges/${studio.namespace}`, ["read"]);
   await page.goto(`${studio.server.address}#token=${encodeURIComponent(token)}`);
   await studio.button("Actions for p").click();
-  await expect(page.getByRole("menuitem")).toHaveText(["Runs", "Instances", "Versions", "Export"].map((name) => new RegExp(name)));
+  await expect(page.getByRole("menuitem")).toHaveText(
+    ["Runs", "Instances", "Versions", "Export"].map((name) => new RegExp(name)),
+  );
   await page.keyboard.press("Escape");
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(1);
   await page.getByRole("link", { name: "Open" }).click();
@@ -200,7 +217,9 @@ test("an import takes a name, and shows the instance that it dropped", async ({ 
   await studio.visit();
   const chooser = page.waitForEvent("filechooser");
   await studio.button("Import").click();
-  await (await chooser).setFiles({ name: "x.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(exported)) });
+  await (
+    await chooser
+  ).setFiles({ name: "x.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(exported)) });
   await studio.field("Name").fill("q");
   await studio.submit("Import");
   await expect(page.getByRole("dialog")).toContainText(/Imported q.*"odd" was not imported/);

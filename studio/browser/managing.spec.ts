@@ -103,7 +103,9 @@ test("tags and properties are edited, found and kept in the history", async ({ s
   await studio.button("Remove the tag <b>gold</b>").click();
   await expect(studio.button("Remove the tag <b>gold</b>")).toHaveCount(0);
   await studio.tab("History");
-  await expect(studio.field("Changes by people").getByRole("row").first()).toContainText("the tag <b>gold</b> was removed");
+  await expect(studio.field("Changes by people").getByRole("row").first()).toContainText(
+    "the tag <b>gold</b> was removed",
+  );
 });
 
 test("an export from another namespace is imported once its datasets are bound", async ({ studio, page }) => {

@@ -5,7 +5,10 @@ const SOURCE = "stages:\n  - {name: in, type: read-file, path: people.csv}\n";
 
 test.beforeEach(({ studio }) => void studio.write("people.csv", "name,age\nAnn,30\nBo,17\n"));
 
-test("a dataset's good records are shown beside its bad ones, and an error names no pipeline", async ({ studio, page }) => {
+test("a dataset's good records are shown beside its bad ones, and an error names no pipeline", async ({
+  studio,
+  page,
+}) => {
   studio.write("ragged.csv", "a,b\n1,2\n3,4,5\n");
   await studio.call("PUT", "datasets/ragged", { type: "read-file", path: "ragged.csv" });
   await studio.call("PUT", "datasets/gone", { type: "read-file", path: "gone.csv", schema: { a: "long" } });
@@ -52,7 +55,10 @@ test("an instance and its schedule are mended after a parameter's rename", async
   expect([params, schedule.params ?? {}]).toEqual([{ lowest: "5" }, {}]);
 });
 
-test("an unfinished stage shows its input, is deleted by a key and takes an edge on its body", async ({ studio, page }) => {
+test("an unfinished stage shows its input, is deleted by a key and takes an edge on its body", async ({
+  studio,
+  page,
+}) => {
   await studio.edit(SOURCE);
   await studio.column("age", "Filter");
   await studio.field("Value").fill("old");
@@ -89,7 +95,11 @@ test("a pipeline that is not deployed shows the text of its last run", async ({ 
 test("long names and numbers are shown whole, and no page is wider than a phone", async ({ studio, page }) => {
   const [name, number] = ["x".repeat(150), "9".repeat(36)];
   studio.write("long.csv", `n,${name}\n${"1,a\n".repeat(250)}${number},b\n`);
-  await studio.call("PUT", "apps/p", "stages: [{type: read-file, path: long.csv, schema: {n: decimal}}, {type: write-log}]");
+  await studio.call(
+    "PUT",
+    "apps/p",
+    "stages: [{type: read-file, path: long.csv, schema: {n: decimal}}, {type: write-log}]",
+  );
   const { runId } = await studio.call("POST", "apps/p/workflows/main/runs");
   await expect.poll(() => studio.call("GET", "metadata/search?query=long&target=dataset")).toEqual(["long.csv"]);
   await page.setViewportSize({ width: 1024, height: 700 });
@@ -97,13 +107,22 @@ test("long names and numbers are shown whole, and no page is wider than a phone"
   await expect(studio.button(`Lineage of ${name}`)).toBeInViewport({ ratio: 1 });
   await studio.tab("Records");
   await page.getByRole("grid").press("Control+End");
-  expect(await page.getByRole("gridcell", { name: number }).evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
+  expect(
+    await page.getByRole("gridcell", { name: number }).evaluate((cell) => cell.scrollWidth - cell.clientWidth),
+  ).toBe(0);
 
   await page.setViewportSize({ width: 375, height: 700 });
-  for (const [path, text] of [["", "Last run"], ["runs", runId], [`run/${runId}`, "Records/s"], ["catalog/datasets%2Flong.csv", "System metadata"]]) {
+  for (const [path, text] of [
+    ["", "Last run"],
+    ["runs", runId],
+    [`run/${runId}`, "Records/s"],
+    ["catalog/datasets%2Flong.csv", "System metadata"],
+  ]) {
     await studio.visit(path);
     await expect(page.getByText(text).first()).toBeVisible();
-    const excess = await page.locator("html, main, .masthead, .entity").evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
+    const excess = await page
+      .locator("html, main, .masthead, .entity")
+      .evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
     expect(Math.max(...excess), path).toBe(0);
   }
 });

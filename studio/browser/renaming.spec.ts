@@ -59,9 +59,12 @@ test("a rename that cannot keep the values says so first, and then in Problems",
 test("on random pipelines a rename keeps every output's values, or warns", async ({ studio }) => {
   let seed = 7;
   const pick = <T>(all: T[]) => all[(seed = (seed * 48271) % 2147483647) % all.length];
-  const types = new Map<string, StageType>((await studio.call("GET", "plugins")).stages.map((type: StageType) => [type.type, type]));
+  const types = new Map<string, StageType>(
+    (await studio.call("GET", "plugins")).stages.map((type: StageType) => [type.type, type]),
+  );
   const review = (pipeline: string) => studio.call("POST", "validate", { pipeline });
-  const hasErrors = ({ problems }: { problems: { severity: string }[] }) => problems.some(({ severity }) => severity === "error");
+  const hasErrors = ({ problems }: { problems: { severity: string }[] }) =>
+    problems.some(({ severity }) => severity === "error");
   async function outputs(pipeline: string) {
     const preview = `previews/${(await studio.call("POST", "previews", { pipeline })).previewId}`;
     let status = "RUNNING";
@@ -74,7 +77,10 @@ test("on random pipelines a rename keeps every output's values, or warns", async
   let kept = 0;
   for (let round = 0; round < rounds; round++) {
     let text = SOURCES;
-    let fields = new Map([["orders", ["id", "n", "m"]], ["customers", ["id", "n", "k"]]]);
+    let fields = new Map([
+      ["orders", ["id", "n", "m"]],
+      ["customers", ["id", "n", "k"]],
+    ]);
     let last = "orders";
     for (let step = 0; step < 5; step++) {
       const [other, own] = [pick([...fields.keys()]), fields.get(last) ?? []];
@@ -101,14 +107,25 @@ test("on random pipelines a rename keeps every output's values, or warns", async
       const checked = await review(longer);
       if (hasErrors(checked)) continue;
       [text, last] = [longer, `s${step}`];
-      fields = new Map(checked.stages.map((each: { name: string; fields: { name: string }[] }) => [each.name, each.fields.map(({ name }) => name)]));
+      fields = new Map(
+        checked.stages.map((each: { name: string; fields: { name: string }[] }) => [
+          each.name,
+          each.fields.map(({ name }) => name),
+        ]),
+      );
     }
     text += `  - {name: out, type: write-log, from: ${last}}\n`;
     const stages = outline(parse(text), types);
     const port = pick(["orders", "orders", ...stages.flatMap(({ inputs }) => inputs)]);
     const own = fields.get(port) ?? [];
     const [field, to] = [pick(own), pick(["x", "k", "New name", "left"].filter((name) => !own.includes(name)))];
-    const plan: RenamePlan = await studio.call("POST", "rename-field", { pipeline: text, port, readers: readersOf(stages, port), field, to });
+    const plan: RenamePlan = await studio.call("POST", "rename-field", {
+      pipeline: text,
+      port,
+      readers: readersOf(stages, port),
+      field,
+      to,
+    });
     const renamed = applyRename(text, types, plan, to);
     if (Object.keys(plan.warnings).length > 0) {
       expect(renamed).toContain("# CHECK:");

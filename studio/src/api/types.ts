@@ -170,6 +170,8 @@ export interface Report extends Run {
   jobs: number;
   stages: Record<string, { in: number; out: number; errors: number }>;
   applications: { applicationId: string; link: string }[];
+  /** By stage, such as the quality of a model. */
+  measures?: Record<string, Record<string, string>>;
   rates?: Record<string, number>;
   rejects?: Record<string, Record<string, number>>;
   files?: Record<string, { count: number; paths: string[] }>;

@@ -1,4 +1,3 @@
-import { url } from "../api/client";
 import type { Relation } from "../api/types";
 
 /** A read or a write, from one entity's path to another's. */
@@ -12,7 +11,10 @@ export interface Link {
 export function linksOf(relations: Relation[]): Link[] {
   return relations.flatMap(({ data, program, accesses, stale }) => {
     const [kind = "", , ...name] = data.split(".");
-    const [store, app] = [url`${kind}s/${name.join(".")}`, url`apps/${program.split(".").slice(2, -1).join(".")}`];
+    const [store, app] = [
+      `${kind}s/${encodeURIComponent(name.join("."))}`,
+      `apps/${encodeURIComponent(program.split(".").slice(2, -1).join("."))}`,
+    ];
     return accesses.map((access) => ({
       from: access === "read" ? store : app,
       to: access === "read" ? app : store,

@@ -55,14 +55,11 @@ export function Parameters({
   const given = new Map(Object.entries(params));
   const change = (key: string, value: string) =>
     set(Object.fromEntries([...new Map(given).set(key, value)].filter(([, each]) => each !== "")));
-  const move = (old: string, next: string) =>
-    set(
-      Object.fromEntries(
-        [...given]
-          .filter(([key]) => key !== next)
-          .flatMap(([key, value]) => (key !== old ? [[key, value]] : next ? [[next, value]] : [])),
-      ) as Params,
-    );
+  const move = (old: string, next: string) => {
+    const moved = new Map(given);
+    moved.delete(old);
+    set(Object.fromEntries(next ? moved.set(next, given.get(old) ?? "") : moved));
+  };
   const strays = [...given]
     .filter(([name]) => !declared.some(({ key }) => key === name))
     .map(([name, value]) => (

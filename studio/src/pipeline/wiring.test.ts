@@ -162,5 +162,7 @@ test.each([
   const text = `stages:\n  - {name: a, type: read}\n  - name: b\n    type: map\n    where: ${value}`;
   expect(setProperty(text, types, "a", "type", "other")).toBe(text.replace("read", "other"));
   const where = parse(text).getIn(["stages", 1, "where"]) as string;
-  expect(setProperty(text, types, "b", "where", where.replace("a > 1", "a + d > 1"))).toBe(text.replace("a > 1", "a + d > 1"));
+  expect(setProperty(text, types, "b", "where", where.replace("a > 1", "a + d > 1"))).toBe(
+    text.replace("a > 1", "a + d > 1"),
+  );
 });

@@ -87,6 +87,19 @@ function RunView({ run }: { run: Report }) {
           </div>
         ))}
       </dl>
+      {Object.entries(run.measures ?? {}).map(([stage, measures]) => (
+        <section key={stage} className="card stack tight" aria-label={`Measures of ${stage}`}>
+          <h2>Measures of {stage}</h2>
+          <dl className="facts">
+            {Object.entries(measures).map(([name, value]) => (
+              <Fragment key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </Fragment>
+            ))}
+          </dl>
+        </section>
+      ))}
       {points.length > 0 && <BatchCharts points={points} />}
       {Object.keys(run.stages).length > 0 && <Stages run={run} />}
       <section className="card stack wide-table">

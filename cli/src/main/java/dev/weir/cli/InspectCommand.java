@@ -3,13 +3,11 @@ package dev.weir.cli;
 import dev.weir.api.schema.Field;
 import dev.weir.api.value.JavaValues;
 import dev.weir.api.value.JsonWriter;
-import dev.weir.api.value.Numbers;
 import dev.weir.api.value.TextWriter;
 import dev.weir.api.value.Values;
 import dev.weir.preview.inspect.ColumnProfile;
 import dev.weir.preview.inspect.Inspection;
 import java.io.IOException;
-import java.math.MathContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,8 +97,7 @@ final class InspectCommand implements Callable<Integer> {
                                     column.field().type().toString(),
                                     Long.toString(column.nulls()),
                                     Long.toString(column.distinct())),
-                            shown.stream()
-                                    .map(name -> figure(column, name)))
+                            shown.stream().map(name -> figure(column, name)))
                     .map(PreviewView::cut)
                     .toArray(String[]::new));
         }

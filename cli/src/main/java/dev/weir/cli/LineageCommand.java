@@ -1,16 +1,14 @@
 package dev.weir.cli;
-import dev.weir.metadata.lineage.DatasetGraph;
 
 import dev.weir.api.UserException;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.EntityType;
+import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.LineageWindow;
-import dev.weir.metadata.lineage.Relation;
 import dev.weir.service.catalog.CatalogJson;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -73,7 +71,10 @@ final class LineageCommand implements Callable<Integer> {
             DatasetGraph graph = catalog.lineage(data, window);
             print(CatalogJson.lineage(graph, catalog.metadata()), LineageGraph.of(data, graph));
             if (graph.truncated()) {
-                environment.console().message("There are more pipelines past these " + window.levels() + " levels. --levels shows more.");
+                environment
+                        .console()
+                        .message("There are more pipelines past these " + window.levels()
+                                + " levels. --levels shows more.");
             }
         }
         return 0;

@@ -1,9 +1,9 @@
 package dev.weir.cli;
-import dev.weir.metadata.lineage.DatasetGraph;
 
 import dev.weir.metadata.description.Access;
 import dev.weir.metadata.description.FieldId;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.Relation;
 import java.util.ArrayDeque;
@@ -38,7 +38,7 @@ record LineageGraph(Node start, List<Edge> edges) {
         for (Relation relation : graph.relations()) {
             Node app = new Node(relation.app(), relation.app().name(), true);
             Node own = node(relation.data());
- String label = graph.stale().contains(relation) ? "no longer" : "";
+            String label = graph.stale().contains(relation) ? "no longer" : "";
             relation.accesses()
                     .forEach(access ->
                             edges.add(access == Access.READ ? new Edge(own, app, label) : new Edge(app, own, label)));

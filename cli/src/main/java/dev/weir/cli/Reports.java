@@ -4,6 +4,7 @@ import dev.weir.api.value.JavaValues;
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.etl.run.RunReport;
+import dev.weir.etl.task.StageCounts;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -22,6 +23,10 @@ final class Reports {
         json.put("status", report.status());
         json.put("jobs", report.jobs());
         json.put("stages", stages);
+        Map<String, Map<String, BigDecimal>> measures = StageCounts.measuresOf(report.stages());
+        if (!measures.isEmpty()) {
+            json.put("measures", measures);
+        }
         if (!report.failure().isEmpty()) {
             json.put("failureMessage", Text.lenient(report.failure()));
         }
@@ -42,8 +47,17 @@ final class Reports {
                                 .collect(Collectors.joining(", "))));
         return report.stages().isEmpty()
                 ? "Nothing is new."
-                : table + "\n\nSucceeded in " + BigDecimal.valueOf(took.toMillis() / 100, 1) + " s, with "
-                        + Table.counted(report.jobs(), "job") + ".";
+                : table + measures(report) + "\n\nSucceeded in " + BigDecimal.valueOf(took.toMillis() / 100, 1)
+                        + " s, with " + Table.counted(report.jobs(), "job") + ".";
+    }
+
+    /** A paragraph for each stage that has measures. */
+    private static String measures(RunReport report) {
+        return StageCounts.measuresOf(report.stages()).entrySet().stream()
+                .map(stage -> stage.getValue().entrySet().stream()
+                        .map(measure -> measure.getKey() + " " + measure.getValue())
+                        .collect(Collectors.joining(", ", "\n\nMeasures of " + stage.getKey() + ": ", "")))
+                .collect(Collectors.joining());
     }
 
     private static String number(long count) {

@@ -81,6 +81,9 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
         run.path("applications")
                 .forEach(job ->
                         facts.row("job " + job.get("job"), job.get("link").asText()));
+        run.path("measures")
+                .properties()
+                .forEach(stage -> facts.row("measures of " + stage.getKey(), cell(stage.getValue())));
         run.path("files").properties().forEach(source -> {
             JsonNode files = source.getValue();
             IntStream.range(0, Math.min(SHOWN, files.get("paths").size()))

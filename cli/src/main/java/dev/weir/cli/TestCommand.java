@@ -66,11 +66,12 @@ final class TestCommand implements Callable<Integer> {
             for (GoldenCase each : cases) {
                 long start = System.nanoTime();
                 String failure = each.outcome(
-                        manager,
-                        environment.namespace(),
-                        request.text(),
-                        Optional.empty(),
-                        environment.console()::message).failure();
+                                manager,
+                                environment.namespace(),
+                                request.text(),
+                                Optional.empty(),
+                                environment.console()::message)
+                        .failure();
                 outcomes.add(
                         new JunitReport.Outcome(each.name(), Duration.ofNanos(System.nanoTime() - start), failure));
                 environment

@@ -22,6 +22,7 @@ class ArchitectureTest {
                     "dev.weir.transforms",
                     "dev.weir.connectors",
                     "dev.weir.lake",
+                    "dev.weir.models",
                     "dev.weir.tables",
                     "dev.weir.preview",
                     "dev.weir.metadata",
@@ -45,6 +46,8 @@ class ArchitectureTest {
                 .definedBy("dev.weir.connectors..")
                 .layer("lake")
                 .definedBy("dev.weir.lake..")
+                .layer("models")
+                .definedBy("dev.weir.models..")
                 .layer("cli")
                 .definedBy("dev.weir.cli..")
                 .layer("tables")
@@ -73,6 +76,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("api", "expressions")
                 .whereLayer("connectors")
                 .mayOnlyAccessLayers("api", "expressions")
+                .whereLayer("models")
+                .mayOnlyAccessLayers("api")
                 .whereLayer("lake")
                 .mayOnlyAccessLayers("api", "expressions", "transforms", "connectors")
                 .check(WEIR);
@@ -117,7 +122,8 @@ class ArchitectureTest {
 
     @Test
     void thePackagesOfAModuleFormNoCycle() {
-        for (String module : List.of("etl", "expressions", "transforms", "connectors", "lake", "preview", "metadata")) {
+        for (String module :
+                List.of("etl", "expressions", "transforms", "connectors", "lake", "models", "preview", "metadata")) {
             slices().matching("dev.weir." + module + ".(*)")
                     .should()
                     .beFreeOfCycles()

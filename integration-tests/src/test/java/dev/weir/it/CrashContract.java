@@ -118,7 +118,8 @@ abstract class CrashContract extends CatalogFixture {
                 },
                 () -> {
                     assertThat(search("*")).containsExactly("app", "a", "b", "main");
-                    assertThat(catalog.lineage(id("b"), LineageWindow.parse("", "", 1)).relations())
+                    assertThat(catalog.lineage(id("b"), LineageWindow.parse("", "", 1))
+                                    .relations())
                             .hasSize(2)
                             .allMatch(relation -> relation.runs().equals(List.of("app" + later, "app1")));
                 });

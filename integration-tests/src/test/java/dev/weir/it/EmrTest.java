@@ -150,6 +150,7 @@ class EmrTest {
     }
 
     @Test
+    @OnRequest
     void aDeployedAppRunsOnceOnAJobClusterWithItsFilesAndItsConnection() throws Exception {
         Queries.run(
                 "jdbc:sqlite:" + workspace.path("shop.db"),

@@ -57,6 +57,8 @@ class ExamplesTest {
                         "live.yaml",
                         "alerts.yaml",
                         "scores.yaml",
+                        "train.yaml",
+                        "predict.yaml",
                         "landing.yaml",
                         "mart.yaml");
     }
@@ -161,6 +163,23 @@ class ExamplesTest {
                                 + workspace.path("out/scores.csv") + "'"))
                 .containsExactly("true|true");
         assertThat(workspace.path("out/unscored.jsonl")).content().contains("ValueError: it ends before it starts");
+    }
+
+    @Test
+    void theTrainedModelReportsItsMeasuresAndPredictsTheFares() throws Exception {
+        Workspace.Result trained = run(0, "train");
+        assertThat(trained.out() + trained.err()).containsPattern("Measures of model: mae [0-9.]+, r2 0\\.9");
+        run(0, "predict");
+        assertThat(Queries.run(
+                        Queries.DUCKDB,
+                        "select count(*) > 590, corr(fare, expected) > 0.95 from '" + workspace.path("out/fares.csv")
+                                + "'"))
+                .containsExactly("true|true");
+        assertThat(workspace.weir("lineage", "fare-model").out()).contains("rides.csv", "fares.csv");
+        String report = run(0, "train", "--json").out();
+        assertThat(report).contains("\"measures\":{\"model\":{\"mae\":");
+        String id = report.replaceAll("(?s).*\"runId\":\"([^\"]+).*", "$1");
+        assertThat(workspace.weir("runs", "show", id).out()).containsPattern("measures of model .*r2");
     }
 
     @Test

@@ -65,7 +65,9 @@ class GoldenCaseTest {
         assertThat(result.out())
                 .contains(
                         "Stage \"next\" is the first",
-"-  2  \"2024-02-01\"", "+  2  \"2024-02-02\"", "      ^^^^^^^^^^^^\n");
+                        "-  2  \"2024-02-01\"",
+                        "+  2  \"2024-02-02\"",
+                        "      ^^^^^^^^^^^^\n");
         assertThat(javax.xml.parsers.DocumentBuilderFactory.newDefaultInstance()
                         .newDocumentBuilder()
                         .parse(workspace.path("report.xml").toFile())
@@ -78,19 +80,23 @@ class GoldenCaseTest {
     @Test
     void aChangeInRejectsOrInStagesFailsACaseToo() throws IOException {
         assertThat(test(PIPELINE.replace("1 / n", "1 / (n + 9)")).out()).contains("Rejects: 1 only in the case");
-assertThat(test(PIPELINE.replace("  - {name: large", "  - {name: more, type: distinct}\n  - {name: large")).out()).contains("\"more\" is only in this run");
+        assertThat(test(PIPELINE.replace("  - {name: large", "  - {name: more, type: distinct}\n  - {name: large"))
+                        .out())
+                .contains("\"more\" is only in this run");
         assertThat(test(PIPELINE.replace("day + 1", "dya + 1")).status()).isEqualTo(1);
     }
 
     @Test
     void aCaseFollowsItsStagesToTheirNewNames() throws IOException {
         workspace.write("in.jsonl", "{\"n\": 2, \"a, <b>\": 1}\n");
- Workspace.Result part = test(PIPELINE, "--record", "part", "--stage", "large");
- assertThat(part.status()).as(part.err()).isZero();
- Files.delete(workspace.path("in.jsonl"));
+        Workspace.Result part = test(PIPELINE, "--record", "part", "--stage", "large");
+        assertThat(part.status()).as(part.err()).isZero();
+        Files.delete(workspace.path("in.jsonl"));
         String renamed = PIPELINE.replace("name: large", "name: big").replace("name: in/put", "name: source");
         assertThat(test(renamed).out()).contains("2 passed");
-        assertThat(test(PIPELINE.replace("name: next", "name: later").replace("day + 1", "day + 2")).out()).contains("Stage \"later\" is the first that differs");
+        assertThat(test(PIPELINE.replace("name: next", "name: later").replace("day + 1", "day + 2"))
+                        .out())
+                .contains("Stage \"later\" is the first that differs");
     }
 
     @Test
@@ -121,8 +127,7 @@ assertThat(test(PIPELINE.replace("  - {name: large", "  - {name: more, type: dis
                 "stages: [{type: read-file, path: ~/n.csv}, {name: s, type: sort, by: n}, {name: r, type: route, routes: {big: n > 1}, discard: [big, other]}]";
         assertThat(test(yaml, "--record", "basic").out()).contains("Replaced");
         assertThat(test(yaml).status()).isZero();
-        assertThat(test(yaml.replace("n > 1", "n > 0")).out())
-                .contains("other.n  big.n\n  -  1\n  +           1");
+        assertThat(test(yaml.replace("n > 1", "n > 0")).out()).contains("other.n  big.n\n  -  1\n  +           1");
         assertThat(test(yaml.replace("by: n", "by: n desc")).out()).contains("The order differs. Record 1 in the case");
     }
 

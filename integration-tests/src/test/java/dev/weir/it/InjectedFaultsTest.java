@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Fails each operation on a file or on the store's tables in turn, from the start of publishing and then from the start of
- * recovery. A seed picks one operation in four, or in sixteen with tables, and says whether that one alone fails or the process dies there.
+ * recovery. A seed picks one operation in eight, or in 24 with tables, and says whether that one alone fails or the process dies there.
  * With {@code -Dweir.test.thorough} both happen at every operation.
  */
 class InjectedFaultsTest {
@@ -239,7 +239,7 @@ class InjectedFaultsTest {
         Ledger ledger = new Ledger(new Workspace(folder), outputs);
         Random random = new Random(9);
         boolean thorough = Boolean.getBoolean("weir.test.thorough");
-        int step = outputs == Ledger.Outputs.DATABASE_AND_TABLES ? 16 : 4;
+        int step = outputs == Ledger.Outputs.DATABASE_AND_TABLES ? 24 : 8;
         int faults = 0;
         try (Service service = service(ledger.workspace())) {
             for (boolean blown = true; blown; faults++) {

@@ -87,7 +87,7 @@ public final class Jars {
     /** What a cluster has: the jars of this module's class path that Hadoop brings, and none that Weir or the tests do. */
     static List<String> hadoop() throws IOException {
         Pattern foreign = Pattern.compile(
-                "weir-|iceberg|delta-|libthrift|libfb303|hadoop-aws|httpclient5|httpcore5|caffeine|Roaring|commons-lang-2|kafka|scala|amqp|pmml|spray|picocli|snakeyaml-engine|jspecify|hbase|sqlite|undertow|xnio|wildfly|jboss|opentelemetry|openlineage|parquet|orc-|hive-|postgresql|mariadb|mysql|^h2-|grok|joni|zstd|aircompressor|micrometer|prometheus|java-diff|greenmail|duckdb|tpch|archunit|assertj|junit|mockito|byte-buddy|mrunit|powermock|minikdc|kerb-simplekdc|jazzer|json-schema|itu-|dataformat-yaml|snakeyaml");
+                "weir-|iceberg|delta-|libthrift|libfb303|hadoop-aws|httpclient5|httpcore5|caffeine|Roaring|commons-lang-2|kafka|scala|amqp|pmml|tribuo|olcut|liblinear|spray|picocli|snakeyaml-engine|jspecify|hbase|sqlite|undertow|xnio|wildfly|jboss|opentelemetry|openlineage|parquet|orc-|hive-|postgresql|mariadb|mysql|^h2-|grok|joni|zstd|aircompressor|micrometer|prometheus|java-diff|greenmail|duckdb|tpch|archunit|assertj|junit|mockito|byte-buddy|mrunit|powermock|minikdc|kerb-simplekdc|jazzer|json-schema|itu-|dataformat-yaml|snakeyaml");
         return Stream.of(Files.readString(BUILD.resolve("test.classpath")).split(File.pathSeparator))
                 .filter(jar -> jar.endsWith(".jar")
                         && !jar.contains("/software/amazon/")

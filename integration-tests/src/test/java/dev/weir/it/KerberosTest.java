@@ -130,6 +130,7 @@ class KerberosTest {
     }
 
     @Test
+    @OnRequest
     void aServerWithAKeytabActsAsEachNamespacesUserAndOutlivesItsTicket() throws Exception {
         Configuration providers = new Configuration();
         providers.set(

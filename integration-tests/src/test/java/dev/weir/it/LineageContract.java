@@ -1,12 +1,12 @@
 package dev.weir.it;
-import dev.weir.metadata.lineage.DatasetGraph;
-import dev.weir.metadata.lineage.Relation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.metadata.description.FieldId;
+import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.LineageWindow;
+import dev.weir.metadata.lineage.Relation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,8 @@ abstract class LineageContract extends CatalogFixture {
         catalog.updater().ran(run("app", 100, 2, List.of("a"), List.of("b")));
         assertThat(search("*")).containsExactly("app", "b", "job0", "main");
         assertThat(search("records: 200")).containsExactly("b");
-        assertThat(catalog.lineage(id("b"), LineageWindow.parse("", "", 1)).relations()
+        assertThat(catalog.lineage(id("b"), LineageWindow.parse("", "", 1))
+                        .relations()
                         .get(0)
                         .runs())
                 .containsExactly("app200", "app100");
@@ -75,7 +76,8 @@ abstract class LineageContract extends CatalogFixture {
         catalog.updater().ran(run("first", 100, 0, List.of("a"), List.of("b")));
         catalog.updater().ran(run("second", 200, 0, List.of("b"), List.of("c")));
         catalog.updater().ran(run("second", 300, 0, List.of("b"), List.of("d")));
-        assertThat(catalog.lineage(id("a"), LineageWindow.parse("", "", 1)).truncated()).isTrue();
+        assertThat(catalog.lineage(id("a"), LineageWindow.parse("", "", 1)).truncated())
+                .isTrue();
         DatasetGraph whole = catalog.lineage(id("a"), LineageWindow.parse("", "", 2));
         assertThat(whole.truncated()).isFalse();
         assertThat(whole.stale()).extracting(Relation::data).containsExactly(id("c"));

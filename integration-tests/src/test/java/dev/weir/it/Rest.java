@@ -1,7 +1,4 @@
 package dev.weir.it;
-import java.util.stream.StreamSupport;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,9 +16,12 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 
 /** A client of one server. In a body, single quotes stand for double ones, and {@code ~/} for the workspace's folder. */
@@ -163,11 +163,14 @@ record Rest(String address, String token, Workspace workspace, HttpClient client
     /** Starts a preview with a POST, and gives the records of one port, each as its values with spaces between them. */
     List<String> records(String path, String body, String port) throws Exception {
         String preview = "previews/" + post(path, body).get("previewId").asText();
-        JsonNode status = until(preview + "/status", now -> !now.get("status").asText().equals("RUNNING"));
+        JsonNode status =
+                until(preview + "/status", now -> !now.get("status").asText().equals("RUNNING"));
         assertThat(status.get("status").asText()).as("%s", status).isEqualTo("COMPLETED");
         List<String> records = new ArrayList<>();
         for (JsonNode row : get(preview + "/ports/" + port).get("rows")) {
-            records.add(StreamSupport.stream(row.spliterator(), false).map(cell -> cell.asText().replace("\"", "")).collect(Collectors.joining(" ")));
+            records.add(StreamSupport.stream(row.spliterator(), false)
+                    .map(cell -> cell.asText().replace("\"", ""))
+                    .collect(Collectors.joining(" ")));
         }
         return records;
     }

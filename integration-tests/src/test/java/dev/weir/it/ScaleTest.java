@@ -36,6 +36,7 @@ class ScaleTest {
     }
 
     @Test
+    @OnRequest
     void twentyThousandSmallFiles() throws Exception {
         for (int i = 0; i < 20_000; i++) {
             workspace.write("in/" + i + ".csv", "n,s\n" + i + ",x\n");

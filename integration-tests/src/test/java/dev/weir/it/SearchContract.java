@@ -193,7 +193,14 @@ abstract class SearchContract extends CatalogFixture {
         add("two", Map.of("tier", "gold", "owner", "dora"), "no-pii", "tier:silver");
         assertThat(store.tags(namespace, BOTH)).contains("pii");
         assertThat(store.keys(namespace, BOTH)).contains("data owner");
-        for (String query : List.of("tags: pii", "tags: \"pii\"", "tags: pi*", "tags: tier:gold", "tags: personal data", "data owner: dora", "tags: pii data owner: do*")) {
+        for (String query : List.of(
+                "tags: pii",
+                "tags: \"pii\"",
+                "tags: pi*",
+                "tags: tier:gold",
+                "tags: personal data",
+                "data owner: dora",
+                "tags: pii data owner: do*")) {
             assertThat(search(query)).as(query).containsExactly("one");
         }
         for (String query : List.of("tags: no-pii", "tier:silver", "tier: sil*", "owner: dora")) {

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ServiceOnYarnTest {
     @Test
+    @OnRequest
     void aScheduleRunsSeveralJobsAndAnotherServerClearsUpAfterAKill(@TempDir Path folder) throws Exception {
         Programs.require("Python", Programs.isOnPath("python3"));
         Cluster cluster = Cluster.shared();

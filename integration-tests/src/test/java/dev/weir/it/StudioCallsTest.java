@@ -1,24 +1,28 @@
 package dev.weir.it;
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.util.HashSet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the studio asks of the server about runs, records and instances. */
 class StudioCallsTest extends Served {
     @Test
     void aStartThatComesTwiceWithOneKeyMakesOneRun() throws Exception {
         rest.put("apps/p", Rest.PICK);
-        Callable<String> start = () -> rest.call(200, "POST", Rest.runsOf("p"), "", "Idempotency-Key", "k").get("runId").asText();
+        Callable<String> start = () -> rest.call(200, "POST", Rest.runsOf("p"), "", "Idempotency-Key", "k")
+                .get("runId")
+                .asText();
         ExecutorService clients = Executors.newFixedThreadPool(4);
         Set<String> ids = new HashSet<>();
         for (Future<String> id : clients.invokeAll(Collections.nCopies(4, start))) {
@@ -34,7 +38,11 @@ class StudioCallsTest extends Served {
         rest.call(404, "POST", Rest.runsOf("q"), "", "Idempotency-Key", "refused");
         rest.put("apps/q", Rest.PICK.replace("~/out", "~/other"));
         rest.call(200, "POST", Rest.runsOf("q"), "", "Idempotency-Key", "refused");
-        assertThat(user("ann", "execute").call(200, "POST", Rest.runsOf("p"), "", "Idempotency-Key", "k").get("runId").asText()).isNotIn(ids);
+        assertThat(user("ann", "execute")
+                        .call(200, "POST", Rest.runsOf("p"), "", "Idempotency-Key", "k")
+                        .get("runId")
+                        .asText())
+                .isNotIn(ids);
     }
 
     @Test
@@ -51,7 +59,9 @@ class StudioCallsTest extends Served {
         assertThat(run.get("keptRejects").asBoolean()).isTrue();
         String rejects = "runs/" + run.get("runId").asText() + "/rejects/previews";
         assertThat(rest.records(rejects, "", "records").toString()).contains("small", "b", "c");
-        assertThat(user("ann", "read", "execute").refusal(400, "POST", rejects, "")).startsWith("The file of rejects cannot be read").contains("no folder");
+        assertThat(user("ann", "read", "execute").refusal(400, "POST", rejects, ""))
+                .startsWith("The file of rejects cannot be read")
+                .contains("no folder");
     }
 
     @Test
@@ -70,16 +80,29 @@ class StudioCallsTest extends Served {
         workspace.write("bad.csv", "a,b\n1,2\n3,4,5\n6,7\n");
         rest.put("datasets/bad", "{'type': 'read-file', 'path': '~/bad.csv'}");
         assertThat(rest.records("datasets/bad/previews", "", "records")).containsExactly("1 2", "6 7");
-        assertThat(rest.records("datasets/bad/previews", "", "records.errors")).singleElement().asString().contains("3,4,5");
+        assertThat(rest.records("datasets/bad/previews", "", "records.errors"))
+                .singleElement()
+                .asString()
+                .contains("3,4,5");
         Files.delete(workspace.path("bad.csv"));
-        assertThat(rest.refusal(400, "POST", "datasets/bad/previews", "")).startsWith("The dataset cannot be read.").contains("bad.csv").doesNotContain("stage", "json");
+        assertThat(rest.refusal(400, "POST", "datasets/bad/previews", ""))
+                .startsWith("The dataset cannot be read.")
+                .contains("bad.csv")
+                .doesNotContain("stage", "json");
 
         rest.put("apps/p", Rest.PICK.replace("mode: append", "mode: replace, dataset: picked"));
-        String first = rest.ended(rest.start("p", "{'params': {'least': 2}}"), "SUCCEEDED").get("runId").asText();
-        String second = rest.ended(rest.start("p", "{'params': {'out': '~/second'}}"), "SUCCEEDED").get("runId").asText();
-        rest.until("datasets/picked/metadata/properties", properties -> properties.path("last-run").asText().equals(second));
+        String first = rest.ended(rest.start("p", "{'params': {'least': 2}}"), "SUCCEEDED")
+                .get("runId")
+                .asText();
+        String second = rest.ended(rest.start("p", "{'params': {'out': '~/second'}}"), "SUCCEEDED")
+                .get("runId")
+                .asText();
+        rest.until(
+                "datasets/picked/metadata/properties",
+                properties -> properties.path("last-run").asText().equals(second));
         assertThat(rest.records("datasets/picked/previews", "", "records")).hasSize(2);
-        assertThat(rest.records("datasets/picked/previews?run=" + first, "", "records")).containsExactly("c 3");
+        assertThat(rest.records("datasets/picked/previews?run=" + first, "", "records"))
+                .containsExactly("c 3");
     }
 
     @Test
@@ -92,7 +115,8 @@ class StudioCallsTest extends Served {
         rest.call(200, "DELETE", "apps/p", "");
         rest.put("apps/p", Rest.PICK);
         rest.put("apps/p/instances/i", "");
-        assertThat(List.of(rest.get("apps/p/status"), rest.get("apps/p/instances/i"))).allMatch(status -> status.get("state").asText().equals("IDLE"));
+        assertThat(List.of(rest.get("apps/p/status"), rest.get("apps/p/instances/i")))
+                .allMatch(status -> status.get("state").asText().equals("IDLE"));
         assertThat(rest.get("runs")).hasSize(2);
         rest.ended(rest.start("p", ""), "SUCCEEDED");
         assertThat(rest.get("apps/p/status").get("state").asText()).isEqualTo("SUCCEEDED");
@@ -103,11 +127,16 @@ class StudioCallsTest extends Served {
         rest.put("apps/p", Rest.PICK);
         assertThat(rest.put("apps/p/instances/a", "")).isEmpty();
         assertThat(rest.put("apps/p/instances/b", "{'params': {'out': '~/b'}}")).isEmpty();
-        assertThat(rest.put("apps/p/instances/c", "{'params': {'out': '~/b/'}}").at("/warnings/0").asText())
-                .startsWith("The instance \"c\" of \"p\" writes to").contains("and so does the instance \"b\"");
+        assertThat(rest.put("apps/p/instances/c", "{'params': {'out': '~/b/'}}")
+                        .at("/warnings/0")
+                        .asText())
+                .startsWith("The instance \"c\" of \"p\" writes to")
+                .contains("and so does the instance \"b\"");
         String export = rest.get("apps/p/export").toString();
-        assertThat(rest.post("import?name=q", export).get("warnings").toString()).contains("of \\\"q\\\" writes to", "of \\\"p\\\"");
+        assertThat(rest.post("import?name=q", export).get("warnings").toString())
+                .contains("of \\\"q\\\" writes to", "of \\\"p\\\"");
         rest.put("apps/p/instances/a", "{'params': {'least': 0}}");
-        assertThat(rest.post("import?clash=overwrite", export).at("/warnings/0").asText()).contains("\"a\" was not imported");
+        assertThat(rest.post("import?clash=overwrite", export).at("/warnings/0").asText())
+                .contains("\"a\" was not imported");
     }
 }

@@ -62,6 +62,7 @@ class YarnFaultsTest {
 
     @Test
     @Timeout(400)
+    @OnRequest
     void aKilledTaskAKilledMasterAndASpeculativeAttemptChangeNoRowAndNoCount() throws Exception {
         Cluster cluster = Cluster.shared();
         String database = Postgres.newDatabase();

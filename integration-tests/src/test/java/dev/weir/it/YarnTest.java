@@ -214,6 +214,7 @@ class YarnTest {
     }
 
     @Test
+    @OnRequest
     void aBatchOnYarnGoesOnFromTheStateOfALocalOne() throws Exception {
         Kafka kafka = Kafka.shared();
         String topic = kafka.topic(1);

@@ -1,7 +1,4 @@
 package dev.weir.metadata;
-import dev.weir.metadata.lineage.Aliases;
-import dev.weir.metadata.lineage.DatasetGraph;
-import java.time.Instant;
 
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Suggestions;
@@ -11,12 +8,13 @@ import dev.weir.metadata.entity.MetadataRecord;
 import dev.weir.metadata.entity.MetadataScope;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.metadata.entity.SchemaField;
+import dev.weir.metadata.lineage.Aliases;
 import dev.weir.metadata.lineage.Breakage;
+import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.DatasetLineage;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.LineageStore;
 import dev.weir.metadata.lineage.LineageWindow;
-import dev.weir.metadata.lineage.Relation;
 import dev.weir.metadata.lineage.WriteLog;
 import dev.weir.metadata.rows.MetadataDataset;
 import dev.weir.tables.Table;
@@ -24,6 +22,7 @@ import dev.weir.tables.TableSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,7 +94,10 @@ public final class Catalog implements Closeable {
     private Aliases aliases(EntityId start) {
         return new Aliases(start, data -> {
             String location = metadata.exists(data)
-                    ? metadata.get(data, MetadataScope.SYSTEM).metadata().properties().getOrDefault(DatasetRow.LOCATION, "")
+                    ? metadata.get(data, MetadataScope.SYSTEM)
+                            .metadata()
+                            .properties()
+                            .getOrDefault(DatasetRow.LOCATION, "")
                     : "";
             return updater.withTwins(data, location);
         });

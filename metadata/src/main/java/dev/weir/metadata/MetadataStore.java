@@ -1,7 +1,4 @@
 package dev.weir.metadata;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.function.Predicate;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
@@ -24,12 +21,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -115,8 +115,11 @@ public final class MetadataStore {
         Predicate<String> isOld = before.properties()::containsKey;
         Map<String, String> added = new HashMap<>();
         after.withoutProperties(isOld).properties().forEach((key, value) -> added.put(key.strip(), value));
-        Set<String> tags = after.tags().stream().map(tag -> before.tags().contains(tag) ? tag : tag.strip()).collect(Collectors.toSet());
-        return new Metadata(after.withoutProperties(isOld.negate()).properties(), Set.of()).with(new Metadata(added, tags));
+        Set<String> tags = after.tags().stream()
+                .map(tag -> before.tags().contains(tag) ? tag : tag.strip())
+                .collect(Collectors.toSet());
+        return new Metadata(after.withoutProperties(isOld.negate()).properties(), Set.of())
+                .with(new Metadata(added, tags));
     }
 
     private static Metadata checked(Metadata metadata) {
@@ -153,7 +156,8 @@ public final class MetadataStore {
     }
 
     /** The same, from a time back. */
-    public List<MetadataRecord> history(EntityId entity, Collection<MetadataScope> scopes, Instant until, int limit) throws IOException {
+    public List<MetadataRecord> history(EntityId entity, Collection<MetadataScope> scopes, Instant until, int limit)
+            throws IOException {
         if (limit < 1 || limit > MAX_ENTRIES) {
             throw new UserException("The limit of a history is from 1 to " + MAX_ENTRIES + ".");
         }

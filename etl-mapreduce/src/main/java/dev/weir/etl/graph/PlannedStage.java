@@ -1,5 +1,4 @@
 package dev.weir.etl.graph;
-import dev.weir.api.plugin.Location;
 
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
@@ -9,6 +8,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Guessing;
+import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Steps;
@@ -39,7 +39,11 @@ public record PlannedStage(
      * @param references each place where its configuration names a field, in the order in which they were bound
      */
     public record Usage(
-            Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data, Set<String> runValues, List<Reference> references) {
+            Set<FieldFlow.Input> named,
+            int datasetInputs,
+            Optional<StageData> data,
+            Set<String> runValues,
+            List<Reference> references) {
 
         public Usage(Set<FieldFlow.Input> named, int datasetInputs, Optional<StageData> data) {
             this(named, datasetInputs, data, Set.of(), List.of());

@@ -1,5 +1,4 @@
 package dev.weir.etl.graph;
-import java.util.stream.IntStream;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
@@ -42,6 +41,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -169,7 +169,8 @@ record PlanningContext(
                                                     declared.named,
                                                     declared.added.size(),
                                                     declared.data,
-                                                    declared.runValues, declared.references))))
+                                                    declared.runValues,
+                                                    declared.references))))
                             .toList())
                     .orElse(List.of());
         } catch (UserException e) {
@@ -429,8 +430,14 @@ record PlanningContext(
         List<Schema> all = withAdded(inputs);
         // A schema that is none of the inputs' is one that the stage has made from them.
         boolean own = all.stream().noneMatch(input -> input == schema);
-        declared.references.add(new PlannedStage.Reference(location, field.path().root(),
-                IntStream.range(0, all.size()).filter(input -> all.get(input) == schema).findFirst().orElse(-1), field.slot()));
+        declared.references.add(new PlannedStage.Reference(
+                location,
+                field.path().root(),
+                IntStream.range(0, all.size())
+                        .filter(input -> all.get(input) == schema)
+                        .findFirst()
+                        .orElse(-1),
+                field.slot()));
         for (int input = 0; input < all.size(); input++) {
             if ((own || all.get(input) == schema)
                     && all.get(input).indexOf(field.path().root()) >= 0) {

@@ -207,12 +207,17 @@ final class Outputs implements Closeable {
                         : "");
     }
 
-    private void checkRejects(Pipeline pipeline, Map<String, StageCounts> counts, RunListener listener) throws IOException {
+    private void checkRejects(Pipeline pipeline, Map<String, StageCounts> counts, RunListener listener)
+            throws IOException {
         Optional<String> excess = Faults.tooManyRejects(pipeline, counts);
         if (excess.isPresent()) {
-            Optional<String> kept = files.stages().contains(PipelineFile.ERRORS) ? files.setAside(PipelineFile.ERRORS) : Optional.empty();
+            Optional<String> kept = files.stages().contains(PipelineFile.ERRORS)
+                    ? files.setAside(PipelineFile.ERRORS)
+                    : Optional.empty();
             kept.ifPresent(listener::keptRejects);
-            throw new UserException(excess.get() + kept.map(path -> "\nThe rejects were kept in " + path + ".").orElse(""));
+            throw new UserException(excess.get()
+                    + kept.map(path -> "\nThe rejects were kept in " + path + ".")
+                            .orElse(""));
         }
     }
 

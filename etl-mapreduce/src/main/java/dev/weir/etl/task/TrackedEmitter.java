@@ -1,9 +1,4 @@
 package dev.weir.etl.task;
-import dev.weir.api.value.JsonWriter;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
-import org.apache.commons.lang3.StringUtils;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.InvalidEntry;
@@ -17,12 +12,17 @@ import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Shape;
+import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.plan.Step;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -213,11 +213,7 @@ final class TrackedEmitter implements BatchEmitter {
             preview.emit(step.name(), PreviewEmitter.ERRORS, reject);
         }
         if (step.rejects().readers().isEmpty() || step.rejects().unexpected()) {
-            task.fault(
-                    index,
-                    true,
-                    entry.message() + identify(record, entry.code(), at),
-                    at);
+            task.fault(index, true, entry.message() + identify(record, entry.code(), at), at);
         } else {
             Shape wanted = step.rejects().schema().shape();
             EventBuffer one = new EventBuffer(wanted, 1);
@@ -237,7 +233,9 @@ final class TrackedEmitter implements BatchEmitter {
         if (record instanceof Map<?, ?> fields && at.file().isEmpty()) {
             Map<?, ?> known = new LinkedHashMap<>(fields);
             known.values().removeIf(Objects::isNull);
-            return ", in the record " + StringUtils.abbreviate(task.plan().secrets().hide(JsonWriter.toText(known).toString()), MAX_SHOWN_CHARACTERS);
+            return ", in the record "
+                    + StringUtils.abbreviate(
+                            task.plan().secrets().hide(JsonWriter.toText(known).toString()), MAX_SHOWN_CHARACTERS);
         }
         return record instanceof Text && code.equals("cells") ? ": " + Values.describe(record) : "";
     }

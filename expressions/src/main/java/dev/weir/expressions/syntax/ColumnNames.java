@@ -1,10 +1,11 @@
 package dev.weir.expressions.syntax;
-import java.util.Locale;
-import java.util.Set;
+
 import java.util.Collection;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Finds where a query spells a column's name, so that the name can be replaced throughout. */
 public final class ColumnNames {
@@ -39,7 +40,9 @@ public final class ColumnNames {
 
     /** A field's name as an expression spells it. */
     public static String identifier(String name) {
-        return name.matches("[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*") && !Parser.RESERVED.contains(name.toLowerCase(Locale.ROOT)) && !LITERALS.contains(name.toLowerCase(Locale.ROOT))
+        return name.matches("[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*")
+                        && !Parser.RESERVED.contains(name.toLowerCase(Locale.ROOT))
+                        && !LITERALS.contains(name.toLowerCase(Locale.ROOT))
                 ? name
                 : '"' + name.replace("\"", "\"\"") + '"';
     }

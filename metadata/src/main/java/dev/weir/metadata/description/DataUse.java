@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * What one source reads or one sink writes.
@@ -30,6 +31,16 @@ public record DataUse(
     /** Where the stage has the data, or empty if it does not say. */
     public String location() {
         return description.map(Dataset::location).orElse("");
+    }
+
+    /** The same use, with more for the catalog to show of the data. */
+    public DataUse withDetails(Map<String, ?> more) {
+        Optional<Dataset> detailed = description.map(data -> {
+            Map<String, String> details = new TreeMap<>(data.details());
+            more.forEach((key, value) -> details.putIfAbsent(key, value.toString()));
+            return new Dataset(data.namedBy(), data.location(), details, data.reader(), data.addedTo());
+        });
+        return new DataUse(stage, entity, access, schema, detailed, used, origins);
     }
 
     Document toDocument() {

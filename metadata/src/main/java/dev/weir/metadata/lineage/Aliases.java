@@ -1,10 +1,11 @@
 package dev.weir.metadata.lineage;
+
+import dev.weir.metadata.description.FieldId;
+import dev.weir.metadata.entity.EntityId;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.weir.metadata.entity.EntityId;
-import dev.weir.metadata.description.FieldId;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
 

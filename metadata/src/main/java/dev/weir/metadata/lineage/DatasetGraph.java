@@ -1,4 +1,5 @@
 package dev.weir.metadata.lineage;
+
 import dev.weir.metadata.entity.EntityId;
 import java.util.List;
 import java.util.Map;
@@ -11,4 +12,5 @@ import java.util.Set;
  * @param aliases for each dataset that has them, the other names of the same data
  * @param truncated whether there are pipelines past the window's levels
  */
-public record DatasetGraph(List<Relation> relations, Set<Relation> stale, Map<EntityId, List<EntityId>> aliases, boolean truncated) {}
+public record DatasetGraph(
+        List<Relation> relations, Set<Relation> stale, Map<EntityId, List<EntityId>> aliases, boolean truncated) {}

@@ -31,7 +31,7 @@ public final class DatasetLineage {
     private record Edge(EntityId data, Access access, EntityId app) {}
 
     public DatasetLineage(LineageStore store, LineageWindow window, Aliases aliases) {
- this.aliases = aliases;
+        this.aliases = aliases;
         this.store = store;
         this.window = window;
     }
@@ -46,7 +46,11 @@ public final class DatasetLineage {
             if (!current.contains(List.of(relation.data(), relation.app()))) {
                 stale.add(relation);
             }
-            others.put(relation.data(), aliases.of(relation.data()).stream().filter(alias -> !alias.equals(relation.data())).toList());
+            others.put(
+                    relation.data(),
+                    aliases.of(relation.data()).stream()
+                            .filter(alias -> !alias.equals(relation.data()))
+                            .toList());
         }
         others.values().removeIf(List::isEmpty);
         return new DatasetGraph(List.copyOf(relations.values()), stale, others, truncated);
@@ -67,7 +71,9 @@ public final class DatasetLineage {
                                 : List.<Edge>of()) {
                             relate(edge);
                             if (edge.access() != towards) {
-                                aliases.of(edge.data()).stream().filter(met::add).forEach(next::add);
+                                aliases.of(edge.data()).stream()
+                                        .filter(met::add)
+                                        .forEach(next::add);
                             }
                         }
                     }
@@ -77,7 +83,8 @@ public final class DatasetLineage {
         }
         for (EntityId data : frontier) {
             for (EntityId app : store.apps(data, towards)) {
-                truncated |= runs(new Edge(data, towards, app)).stream().anyMatch(run -> !followed.contains(List.of(app, run)));
+                truncated |= runs(new Edge(data, towards, app)).stream()
+                        .anyMatch(run -> !followed.contains(List.of(app, run)));
             }
         }
     }

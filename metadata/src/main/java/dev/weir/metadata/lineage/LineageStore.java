@@ -241,7 +241,7 @@ public final class LineageStore {
         all.sort(Comparator.comparingLong(Mapping::time).reversed());
         List<Mapping> current = new ArrayList<>();
         for (Mapping mapping : all) {
-if (current.isEmpty() || isCurrent(data, Access.WRITE, mapping.app())) {
+            if (current.isEmpty() || isCurrent(data, Access.WRITE, mapping.app())) {
                 current.add(mapping);
             }
         }

@@ -48,8 +48,12 @@ final class Judge {
                     .filter(value -> isUnder(clause.key(), value.source()))
                     .toList();
             for (Query.Term term : clause.terms()) {
-                List<Value> found =
-                        under.stream().filter(value -> clause.key().isPresent() && value.source().kind() == Searchable.Kind.TAG ? isAll(value, term) : has(value, term)).toList();
+                List<Value> found = under.stream()
+                        .filter(value ->
+                                (clause.key().isPresent() && value.source().kind() == Searchable.Kind.TAG)
+                                        ? isAll(value, term)
+                                        : has(value, term))
+                        .toList();
                 if (found.isEmpty()) {
                     return Optional.empty();
                 }

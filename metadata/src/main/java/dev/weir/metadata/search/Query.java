@@ -1,9 +1,9 @@
 package dev.weir.metadata.search;
-import dev.weir.metadata.rows.Searchable;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.metadata.rows.Searchable;
 import dev.weir.metadata.rows.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,9 @@ record Query(List<List<Clause>> alternatives) {
 
         /** The words of some terms, one after another. */
         static Term phrase(List<Term> terms) {
-            return new Term(terms.stream().flatMap(term -> term.words().stream()).toList(), terms.get(terms.size() - 1).open());
+            return new Term(
+                    terms.stream().flatMap(term -> term.words().stream()).toList(),
+                    terms.get(terms.size() - 1).open());
         }
     }
 
@@ -72,7 +74,8 @@ record Query(List<List<Clause>> alternatives) {
                 if (clauses.isEmpty()) {
                     clauses.add(new Clause(key, new ArrayList<>()));
                 }
-                List<Term> terms = terms(token, key.filter(Searchable.TAGS::equals).isPresent());
+                List<Term> terms =
+                        terms(token, key.filter(Searchable.TAGS::equals).isPresent());
                 Clause clause = clauses.get(clauses.size() - 1);
                 // Under a key, text without a word must not pass for no text, which asks for any value.
                 if (!terms.isEmpty()) {
@@ -115,7 +118,9 @@ record Query(List<List<Clause>> alternatives) {
                 terms.add(new Term(List.of(words.get(i)), open && i == words.size() - 1));
             }
         }
-        if (isTag && terms.size() > 1 && terms.subList(0, terms.size() - 1).stream().noneMatch(Term::open)) {
+        if (isTag
+                && terms.size() > 1
+                && terms.subList(0, terms.size() - 1).stream().noneMatch(Term::open)) {
             return List.of(Term.phrase(terms));
         }
         return terms.isEmpty() && token.group().matches("\\*+") ? List.of(Term.ANYTHING) : terms;

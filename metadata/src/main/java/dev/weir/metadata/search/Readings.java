@@ -1,10 +1,11 @@
 package dev.weir.metadata.search;
+
+import dev.weir.metadata.rows.Searchable;
+import dev.weir.metadata.rows.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.weir.metadata.rows.Searchable;
 import java.util.stream.Stream;
-import dev.weir.metadata.rows.Words;
 
 /**
  * The things that a query may mean. {@code tier:gold} may be a property or a tag, {@code data owner: dora} may have a
@@ -38,10 +39,13 @@ final class Readings {
         }
         String key = clause.key().get();
         boolean isTags = key.equals(Searchable.TAGS);
-        if (!clause.words().contains("") && (isTags ? clause.terms().size() > 1 : !Words.of(key).isEmpty())) {
-            List<Query.Term> terms = new ArrayList<>(isTags ? List.of() : List.of(new Query.Term(Words.of(key), false)));
+        if (!clause.words().contains("")
+                && (isTags ? clause.terms().size() > 1 : !Words.of(key).isEmpty())) {
+            List<Query.Term> terms =
+                    new ArrayList<>(isTags ? List.of() : List.of(new Query.Term(Words.of(key), false)));
             terms.addAll(clause.terms());
-            others.add(with(earlier, new Query.Clause(Optional.of(Searchable.TAGS), List.of(Query.Term.phrase(terms)))));
+            others.add(
+                    with(earlier, new Query.Clause(Optional.of(Searchable.TAGS), List.of(Query.Term.phrase(terms)))));
         }
         if (!earlier.isEmpty()) {
             Query.Clause last = earlier.get(earlier.size() - 1);
@@ -49,9 +53,16 @@ final class Readings {
             int least = Math.max(last.key().isPresent() ? 1 : 0, last.terms().size() - MOST_WORDS_BEFORE_KEY);
             for (int kept = last.terms().size() - 1; kept >= least; kept--) {
                 List<Query.Clause> before = earlier.subList(0, earlier.size() - 1);
-                List<String> words = Query.Term.phrase(last.terms().subList(kept, last.terms().size())).words();
+                List<String> words = Query.Term.phrase(
+                                last.terms().subList(kept, last.terms().size()))
+                        .words();
                 others.add(with(
-                        kept == 0 ? before : with(before, new Query.Clause(last.key(), last.terms().subList(0, kept))),
+                        kept == 0
+                                ? before
+                                : with(
+                                        before,
+                                        new Query.Clause(
+                                                last.key(), last.terms().subList(0, kept))),
                         new Query.Clause(Optional.of(String.join(" ", words) + " " + key), clause.terms())));
             }
         }

@@ -1,6 +1,4 @@
 package dev.weir.preview.compare;
-import java.util.function.BiConsumer;
-import java.util.Optional;
 
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
@@ -8,8 +6,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -97,8 +96,10 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
                 if (!difference.isEmpty()) {
                     parts.add(new Part(
                             difference.position() > 0
-                                    ? "The order differs. Record " + difference.position() + " in " + first + " (-) and in " + second + " (+):"
-                                    : what + ": " + difference.missing().size() + " only in " + first + " (-), and " + difference.extra().size() + " only in " + second + " (+).",
+                                    ? "The order differs. Record " + difference.position() + " in " + first
+                                            + " (-) and in " + second + " (+):"
+                                    : what + ": " + difference.missing().size() + " only in " + first + " (-), and "
+                                            + difference.extra().size() + " only in " + second + " (+).",
                             Optional.of(DifferenceTable.of(difference))));
                 }
             };
@@ -106,7 +107,8 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
             show.accept("Rejects", stage.rejects());
         }
         if (differing.size() > 1) {
-            parts.add(new Part("Later stages that differ: " + differing.stream().skip(1).map(Differing::stage).collect(Collectors.joining(", ")) + "."));
+            parts.add(new Part("Later stages that differ: "
+                    + differing.stream().skip(1).map(Differing::stage).collect(Collectors.joining(", ")) + "."));
         }
         return parts;
     }
@@ -114,7 +116,8 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
     /** The same as a text, which is empty if they are the same. */
     public String describe(String first, String second) {
         return parts(first, second).stream()
-                .map(part -> part.text() + part.table().map(table -> "\n" + table.toText()).orElse(""))
+                .map(part -> part.text()
+                        + part.table().map(table -> "\n" + table.toText()).orElse(""))
                 .collect(Collectors.joining("\n"));
     }
 }

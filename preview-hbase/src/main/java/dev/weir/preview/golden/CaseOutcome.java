@@ -1,6 +1,7 @@
 package dev.weir.preview.golden;
-import java.util.Optional;
+
 import dev.weir.preview.compare.StageComparison;
+import java.util.Optional;
 
 /**
  * How a golden case went.
@@ -14,7 +15,9 @@ public record CaseOutcome(String failure, Optional<StageComparison> comparison) 
     }
 
     static CaseOutcome of(StageComparison comparison) {
-        return new CaseOutcome(comparison.describe("the case", "this run"), Optional.of(comparison).filter(each -> !each.isSame()));
+        return new CaseOutcome(
+                comparison.describe("the case", "this run"),
+                Optional.of(comparison).filter(each -> !each.isSame()));
     }
 
     public boolean passed() {

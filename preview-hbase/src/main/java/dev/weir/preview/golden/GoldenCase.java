@@ -1,6 +1,4 @@
 package dev.weir.preview.golden;
-import java.util.Set;
-import java.util.LinkedHashMap;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.Confinement;
@@ -17,9 +15,11 @@ import dev.weir.preview.sample.Sample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -197,14 +197,20 @@ public record GoldenCase(Path folder) {
             List<String> names = RenamedStages.namesIn(pipeline);
             request = request.with(pipeline, RenamedStages.offered(request.samples(), recorded, names));
             if (request.stage().isPresent()) {
-                request = request.endingAt(RenamedStages.lastStage(request.stage().get(), recorded, names));
+                request =
+                        request.endingAt(RenamedStages.lastStage(request.stage().get(), recorded, names));
             }
         }
         Deployment deployment = manager.deploy(namespace, request, bounds);
         Map<String, List<String>> sources = new LinkedHashMap<>();
-        deployment.pipeline().sources().forEach(source -> sources.put(source.name(), source.plan().schema().names()));
+        deployment
+                .pipeline()
+                .sources()
+                .forEach(source ->
+                        sources.put(source.name(), source.plan().schema().names()));
         if (!request.samples().keySet().containsAll(sources.keySet())) {
-            deployment = manager.deploy(namespace, request.with(pipeline, RenamedStages.samples(request.samples(), sources)), bounds);
+            deployment = manager.deploy(
+                    namespace, request.with(pipeline, RenamedStages.samples(request.samples(), sources)), bounds);
         }
         for (PlannedStage source : deployment.pipeline().sources()) {
             if (!deployment.request().samples().containsKey(source.name())) {

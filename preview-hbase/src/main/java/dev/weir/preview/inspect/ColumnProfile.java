@@ -1,16 +1,16 @@
 package dev.weir.preview.inspect;
-import java.math.RoundingMode;
-import java.util.Set;
 
 import dev.weir.api.schema.Field;
 import dev.weir.api.value.Numbers;
 import dev.weir.api.value.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,12 +67,16 @@ public record ColumnProfile(Field field, long nulls, long distinct, Map<String, 
     /** A figure for people to read. A mean or a deviation has six digits, or two decimals if that is more. */
     public @Nullable Object shown(String figure) {
         Object value = figures.get(figure);
-        if (!Set.of("mean", "stddev").contains(figure) || !(value instanceof Number number) || !Numbers.isFinite(number)) {
+        if (!Set.of("mean", "stddev").contains(figure)
+                || !(value instanceof Number number)
+                || !Numbers.isFinite(number)) {
             return value;
         }
         BigDecimal exact = Numbers.toDecimal(number);
         int whole = exact.precision() - exact.scale();
-        return exact.scale() <= 2 ? value : exact.setScale(Math.min(exact.scale(), Math.max(2, SHOWN_DIGITS - whole)), RoundingMode.HALF_EVEN);
+        return exact.scale() <= 2
+                ? value
+                : exact.setScale(Math.min(exact.scale(), Math.max(2, SHOWN_DIGITS - whole)), RoundingMode.HALF_EVEN);
     }
 
     private static void measure(List<BigDecimal> sorted, Map<String, @Nullable Object> figures) {

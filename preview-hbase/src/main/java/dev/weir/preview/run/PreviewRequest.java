@@ -63,6 +63,7 @@ public record PreviewRequest(
 
     /** The same request, for one stage and what feeds it. */
     public PreviewRequest endingAt(String last) {
-        return new PreviewRequest(text, parameters, limit, where, Optional.of(last), inputs, samples, captured, onCluster, started);
+        return new PreviewRequest(
+                text, parameters, limit, where, Optional.of(last), inputs, samples, captured, onCluster, started);
     }
 }

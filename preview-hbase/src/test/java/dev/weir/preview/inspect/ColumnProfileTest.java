@@ -1,15 +1,17 @@
 package dev.weir.preview.inspect;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import org.junit.jupiter.params.provider.CsvSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.api.schema.Field;
+import dev.weir.api.schema.Type;
+import dev.weir.api.value.TextWriter;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import dev.weir.api.value.TextWriter;
-import dev.weir.api.schema.Type;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ColumnProfileTest {
     @ParameterizedTest
@@ -23,6 +25,8 @@ class ColumnProfileTest {
     void aMeanIsShownWithFewDecimalsAndEveryDigitBeforeThePoint(String values, String mean) {
         List<@Nullable Object> column = new ArrayList<>();
         Stream.of(values.split(" ")).map(BigDecimal::new).forEach(column::add);
-        assertThat(TextWriter.toText(ColumnProfile.of(new Field("n", Type.ANY), column).shown("mean"))).hasToString(mean);
+        assertThat(TextWriter.toText(
+                        ColumnProfile.of(new Field("n", Type.ANY), column).shown("mean")))
+                .hasToString(mean);
     }
 }

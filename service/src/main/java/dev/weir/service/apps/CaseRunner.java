@@ -1,9 +1,9 @@
 package dev.weir.service.apps;
-import dev.weir.preview.golden.CaseOutcome;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.Confinement;
 import dev.weir.etl.file.PipelineText;
+import dev.weir.preview.golden.CaseOutcome;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.PreviewManager;
@@ -61,8 +61,10 @@ record CaseRunner(Service service, String namespace, boolean trusted) {
                 outcomes.put(
                         each.name(),
                         outcome.passed() || trusted || !RestrictedCases.has(cases, each.name())
-                                ? new CaseOutcome(outcome.failure().replace(file.getParent() + "/", ""), outcome.comparison())
-                                : CaseOutcome.failed("The case does not pass. It holds records that only the administrator's pipelines can read, so the reason is not shown."));
+                                ? new CaseOutcome(
+                                        outcome.failure().replace(file.getParent() + "/", ""), outcome.comparison())
+                                : CaseOutcome.failed(
+                                        "The case does not pass. It holds records that only the administrator's pipelines can read, so the reason is not shown."));
             }
             return outcomes;
         });
@@ -72,7 +74,8 @@ record CaseRunner(Service service, String namespace, boolean trusted) {
     void requirePass(PipelineText pipeline, Map<String, String> cases) throws IOException {
         String failures = run(pipeline, cases).entrySet().stream()
                 .filter(each -> !each.getValue().passed())
-                .map(each -> each.getKey() + ": FAILED\n" + each.getValue().failure().indent(2))
+                .map(each ->
+                        each.getKey() + ": FAILED\n" + each.getValue().failure().indent(2))
                 .collect(Collectors.joining());
         if (cases.isEmpty()) {
             throw new UserException(

@@ -1,11 +1,11 @@
 package dev.weir.service.apps;
-import dev.weir.preview.golden.CaseOutcome;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.PipelineText;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
+import dev.weir.preview.golden.CaseOutcome;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.preview.run.PreviewRequest;
 import dev.weir.service.Service;

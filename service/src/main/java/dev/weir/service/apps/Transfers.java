@@ -1,5 +1,4 @@
 package dev.weir.service.apps;
-import dev.weir.service.access.Privilege;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
@@ -13,6 +12,7 @@ import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
+import dev.weir.service.access.Privilege;
 import dev.weir.service.catalog.Entities;
 import dev.weir.service.store.Refusal;
 import java.io.IOException;
@@ -192,7 +192,8 @@ public record Transfers(Service service) {
                 if (!copy.instances().containsKey(each.getKey())) {
                     new Templates(service).putInstance(app, each.getKey(), each.getValue(), caller);
                 } else if (!copy.instance(each.getKey()).params().equals(each.getValue())) {
-                    warnings.add("The instance \"" + each.getKey() + "\" was not imported, since the pipeline has one of that name with other parameters.");
+                    warnings.add("The instance \"" + each.getKey()
+                            + "\" was not imported, since the pipeline has one of that name with other parameters.");
                 }
             } catch (UserException e) {
                 warnings.add("The instance \"" + each.getKey() + "\" was not imported. " + e.reason());

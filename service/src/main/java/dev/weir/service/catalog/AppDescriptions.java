@@ -163,7 +163,7 @@ public final class AppDescriptions {
                 entities.put(stage.name(), entity);
                 Map<String, Set<FieldId>> origins = new LinkedHashMap<>();
                 // A replay runs only part of the pipeline, and so leaves the fields' lineage as it was.
-                if (!stage.isSource() && pipeline.configuration().get(Parameters.REPLAY) == null) {
+                if (stage.isSink() && pipeline.configuration().get(Parameters.REPLAY) == null) {
                     trace.written(stage)
                             .forEach((field, from) -> origins.put(
                                     field,
@@ -175,8 +175,8 @@ public final class AppDescriptions {
                 uses.add(new DataUse(
                         stage.name(),
                         entity,
-                        stage.isSource() ? Access.READ : Access.WRITE,
-                        DataSchema.of(stage.shownSchema()),
+                        stage.isSink() ? Access.WRITE : Access.READ,
+                        DataSchema.of(stage.dataSchema()),
                         data.description(),
                         stage.isSource() ? trace.used(stage) : Set.of(),
                         origins));

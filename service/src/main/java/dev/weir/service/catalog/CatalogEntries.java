@@ -21,6 +21,7 @@ import dev.weir.metadata.openlineage.OpenLineageTarget;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -135,7 +136,17 @@ public final class CatalogEntries {
         stages.forEach((stage, counted) -> counts.put(stage, counted.out()));
         // A stream's entry has the logical time of its last batch.
         String logicalTime = requireNonNull(pipeline).configuration().get(Parameters.TIME);
-        return new RunEntry(id, started, Instant.now(), logicalTime, actor, requireNonNull(description), counts);
+        return new RunEntry(
+                id, started, Instant.now(), logicalTime, actor, measured(requireNonNull(description), stages), counts);
+    }
+
+    /** Adds each stage's measures to the details of its dataset. */
+    private static AppDescription measured(AppDescription app, Map<String, StageCounts> stages) {
+        List<DataUse> data = app.data().stream()
+                .map(use -> use.withDetails(
+                        stages.getOrDefault(use.stage(), new StageCounts()).measures()))
+                .toList();
+        return new AppDescription(app.id(), app.metadata(), app.programs(), app.artifacts(), data);
     }
 
     private void announce(OpenLineageTarget.State state, Map<String, StageCounts> counts, String failure) {

@@ -1,15 +1,15 @@
 package dev.weir.service.catalog;
-import java.util.ArrayList;
-import dev.weir.metadata.lineage.DatasetGraph;
-import java.io.IOException;
-import dev.weir.metadata.MetadataStore;
 
+import dev.weir.metadata.MetadataStore;
 import dev.weir.metadata.description.FieldId;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataRecord;
+import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.Relation;
 import dev.weir.metadata.search.Hit;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,25 +63,48 @@ public final class CatalogJson {
 
     public static Map<String, Object> lineage(DatasetGraph graph, MetadataStore metadata) throws IOException {
         List<String> deleted = new ArrayList<>();
-        for (EntityId entity : graph.relations().stream().flatMap(each -> Stream.of(each.data(), each.app())).distinct().toList()) {
+        for (EntityId entity : graph.relations().stream()
+                .flatMap(each -> Stream.of(each.data(), each.app()))
+                .distinct()
+                .toList()) {
             if (!metadata.exists(entity)) {
                 deleted.add(entity.path());
             }
         }
         Map<String, Object> aliases = new LinkedHashMap<>();
-        graph.aliases().forEach((data, others) -> aliases.put(data.name(), others.stream().map(EntityId::name).toList()));
+        graph.aliases()
+                .forEach((data, others) -> aliases.put(
+                        data.name(), others.stream().map(EntityId::name).toList()));
         return object(
-                "relations", graph.relations().stream().map(relation -> relation(relation, graph.stale().contains(relation))).toList(),
-                "aliases", aliases, "deleted", deleted, "truncated", graph.truncated());
+                "relations",
+                graph.relations().stream()
+                        .map(relation -> relation(relation, graph.stale().contains(relation)))
+                        .toList(),
+                "aliases",
+                aliases,
+                "deleted",
+                deleted,
+                "truncated",
+                graph.truncated());
     }
 
     private static Map<String, Object> relation(Relation relation, boolean isStale) {
         EntityId data = relation.data();
         EntityId app = relation.app();
         Map<String, Object> json = object(
-                "data", String.join(".", data.type().toString(), data.namespace(), data.name()),
-                "program", String.join(".", EntityId.WORKFLOWS, app.namespace(), app.name(), app.workflow().name()),
-                "accesses", relation.accesses(), "runs", relation.runs());
+                "data",
+                String.join(".", data.type().toString(), data.namespace(), data.name()),
+                "program",
+                String.join(
+                        ".",
+                        EntityId.WORKFLOWS,
+                        app.namespace(),
+                        app.name(),
+                        app.workflow().name()),
+                "accesses",
+                relation.accesses(),
+                "runs",
+                relation.runs());
         if (isStale) {
             json.put("stale", true);
         }

@@ -44,11 +44,13 @@ final class FieldTrace {
 
     private void add(PlannedStage stage) {
         Map<String, Set<Origin>> fields = new LinkedHashMap<>();
-        for (String field : stage.shownSchema().names()) {
+        for (String field : (stage.isSink() ? stage.dataSchema() : stage.shownSchema()).names()) {
             Stream<FieldFlow.Input> inputs = stage.plan().ports().isEmpty()
                     ? IntStream.range(0, stage.inputs().size()).mapToObj(input -> new FieldFlow.Input(input, field))
                     : stage.plan().flow().origins(field).stream();
-            fields.put(field, stage.isSource() ? Set.of(new Origin(stage.name(), field)) : origins(stage, inputs));
+            Set<Origin> from = origins(stage, inputs);
+            stage.plan().flow().consultedFor(field).forEach(name -> from.add(new Origin(stage.name(), name)));
+            fields.put(field, stage.isSource() ? Set.of(new Origin(stage.name(), field)) : from);
         }
         stage.plan().ports().forEach(port -> ports.put(new Port(stage.name(), port), fields));
         written.put(stage.name(), fields);

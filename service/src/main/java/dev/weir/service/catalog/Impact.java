@@ -24,7 +24,7 @@ public final class Impact {
     public static void check(EntityId app, Pipeline pipeline, Catalogs catalogs, Problems problems) {
         for (PlannedStage sink : pipeline.stages()) {
             Optional<StageData> data = sink.usage().data();
-            if (sink.isSource() || data.isEmpty() || sink.shownSchema().extent() == Schema.Extent.UNKNOWN) {
+            if (!sink.isSink() || data.isEmpty() || sink.shownSchema().extent() == Schema.Extent.UNKNOWN) {
                 continue;
             }
             Location place = data.get().place();
@@ -35,7 +35,7 @@ public final class Impact {
                                 app,
                                 EntityId.dataset(app.namespace(), data.get().name()),
                                 data.get().location(),
-                                SchemaField.of(sink.shownSchema()))
+                                SchemaField.of(sink.dataSchema()))
                         .forEach(breakage -> readers.computeIfAbsent(describe(breakage), change -> new ArrayList<>())
                                 .add("\"" + breakage.app() + "\""));
                 readers.forEach((change, apps) -> problems.add(

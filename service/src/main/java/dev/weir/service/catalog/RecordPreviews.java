@@ -1,28 +1,29 @@
 package dev.weir.service.catalog;
-import dev.weir.service.access.Caller;
-import dev.weir.metadata.Catalog;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Collectors;
-import dev.weir.etl.file.Confinement;
-import dev.weir.preview.run.Deployment;
-import dev.weir.metadata.entity.EntityId;
-import java.io.IOException;
-import java.time.Instant;
+
+import dev.weir.api.UserException;
+import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.value.JavaValues;
 import dev.weir.api.value.JsonWriter;
+import dev.weir.etl.file.Confinement;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.metadata.Catalog;
+import dev.weir.metadata.entity.EntityId;
+import dev.weir.metadata.entity.NoSuchEntityException;
+import dev.weir.preview.run.Deployment;
+import dev.weir.preview.run.PreviewRequest;
+import dev.weir.preview.store.PreviewId;
+import dev.weir.service.Service;
+import dev.weir.service.access.Caller;
+import dev.weir.service.history.RunRecord;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.metadata.entity.NoSuchEntityException;
 import java.util.Optional;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.preview.store.PreviewId;
-import dev.weir.preview.run.PreviewRequest;
-import dev.weir.service.history.RunRecord;
-import dev.weir.service.Service;
 import java.util.Set;
-import dev.weir.api.io.SourceDefinition;
-import dev.weir.api.UserException;
+import java.util.stream.Collectors;
 
 /** Shows the first records of a dataset, or the rejects that a run kept, as a preview whose one stage is {@link #STAGE}. */
 public record RecordPreviews(Service service, String namespace, Caller caller) {
@@ -33,10 +34,14 @@ public record RecordPreviews(Service service, String namespace, Caller caller) {
     public PreviewId ofDataset(EntityId dataset, String run) throws IOException {
         Catalog catalog = service.catalogs().get();
         boolean isUsers = catalog.ownership(dataset).isUsers();
-        Optional<SourceDefinition> former = run.isEmpty() ? Optional.empty() : catalog.formerDefinition(dataset, service.runs().get(namespace, run).request().app(), run);
+        Optional<SourceDefinition> former = run.isEmpty()
+                ? Optional.empty()
+                : catalog.formerDefinition(
+                        dataset, service.runs().get(namespace, run).request().app(), run);
         return start(
                 "The dataset",
-                former.orElse(new SourceDefinition("read-dataset", Map.of("dataset", SourceDefinition.literal(dataset.name())))),
+                former.orElse(new SourceDefinition(
+                        "read-dataset", Map.of("dataset", SourceDefinition.literal(dataset.name())))),
                 former.isEmpty() || !isUsers);
     }
 
@@ -44,7 +49,9 @@ public record RecordPreviews(Service service, String namespace, Caller caller) {
     public PreviewId ofKeptRejects(RunRecord run) throws IOException {
         return start(
                 "The file of rejects",
-                run.keptRejects().orElseThrow(() -> new NoSuchEntityException("The run " + run.id() + " kept no rejects aside.")),
+                run.keptRejects()
+                        .orElseThrow(
+                                () -> new NoSuchEntityException("The run " + run.id() + " kept no rejects aside.")),
                 run.request().trusted());
     }
 
@@ -58,12 +65,22 @@ public record RecordPreviews(Service service, String namespace, Caller caller) {
         stage.putAll(source.properties());
         Map<String, Object> pipeline = Map.of("stages", List.of(stage), "errors", Map.of("type", "write-log"));
         PreviewRequest request = new PreviewRequest(
-                new PipelineText("records.json", JsonWriter.toText(JavaValues.fromJava(pipeline)).toString()),
-                Map.of(), LIMIT, Map.of(), Optional.of(STAGE), Map.of(), Map.of(), Set.of(), false,
+                new PipelineText(
+                        "records.json",
+                        JsonWriter.toText(JavaValues.fromJava(pipeline)).toString()),
+                Map.of(),
+                LIMIT,
+                Map.of(),
+                Optional.of(STAGE),
+                Map.of(),
+                Map.of(),
+                Set.of(),
+                false,
                 Instant.now().truncatedTo(ChronoUnit.MILLIS));
         Optional<Confinement> bounds = service.namespaces().get(namespace).bounds(trusted && caller.administrator());
         try {
-            return service.previews().start(namespace, caller.name(), service.previews().deploy(namespace, request, bounds), () -> {});
+            return service.previews()
+                    .start(namespace, caller.name(), service.previews().deploy(namespace, request, bounds), () -> {});
         } catch (Deployment.Failed e) {
             throw new UserException(withoutPipeline(String.valueOf(e.getMessage()), subject), e);
         }
@@ -74,7 +91,9 @@ public record RecordPreviews(Service service, String namespace, Caller caller) {
         return problems.lines()
                 .filter(line -> !line.matches(" +\\d* \\|.*"))
                 .map(line -> line.replaceFirst("^records\\.json:\\d+:\\d+: (warning: )?", "")
-                        .replaceFirst("^stage \"" + STAGE + "\" (cannot read the dataset \".*?\": it )?", subject + " cannot be read. Its source "))
+                        .replaceFirst(
+                                "^stage \"" + STAGE + "\" (cannot read the dataset \".*?\": it )?",
+                                subject + " cannot be read. Its source "))
                 .collect(Collectors.joining("\n"));
     }
 }

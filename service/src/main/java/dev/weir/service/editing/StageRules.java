@@ -1,21 +1,49 @@
 package dev.weir.service.editing;
+
 import dev.weir.api.io.Connector;
 import dev.weir.api.plugin.Plugin;
+import dev.weir.api.plugin.Stage;
 import dev.weir.etl.graph.Plugins;
 import java.util.Set;
-import dev.weir.api.plugin.Stage;
 
 /** What an editor may take for granted about the built-in stage types. It assumes none of this of any other type. */
 public final class StageRules {
     /** These use a field's name only to find the field. An {@code unpivot} or a script sees the name itself. */
     private static final Set<String> INDIFFERENT_TO_NAMES = Set.of(
-            "assert", "check", "dedup", "derive", "distinct", "drop", "explode", "fill-missing", "filter", "grok",
-            "group-by", "join", "limit", "lookup", "parse-csv", "parse-json", "pivot", "query", "rename", "route",
-            "select", "sort", "union", "window");
+            "assert",
+            "check",
+            "dedup",
+            "derive",
+            "distinct",
+            "drop",
+            "explode",
+            "fill-missing",
+            "filter",
+            "grok",
+            "group-by",
+            "join",
+            "limit",
+            "lookup",
+            "parse-csv",
+            "parse-json",
+            "pivot",
+            "query",
+            "rename",
+            "route",
+            "select",
+            "sort",
+            "union",
+            "window");
 
     /** Each entry of these properties is about one field of the output, and has no say in any other value or in which records come out. */
     private static final Set<String> SEPARATE_ENTRIES = Set.of(
-            "derive.fields", "drop.fields", "rename.fields", "fill-missing.fields", "select.fields", "window.fields", "group-by.aggregates");
+            "derive.fields",
+            "drop.fields",
+            "rename.fields",
+            "fill-missing.fields",
+            "select.fields",
+            "window.fields",
+            "group-by.aggregates");
 
     /** These pass on the fields that they do not name, and so do nothing once their last entry has gone. */
     private static final Set<String> PASSING = Set.of("derive", "drop", "rename", "fill-missing", "window");
@@ -41,7 +69,7 @@ public final class StageRules {
 
     /** Whether a property's default is so seldom what is wanted that an editor asks for it when the stage is added. */
     static boolean isAskedFor(String type, String property) {
-        return type.equals("write-file") && property.equals("mode");
+        return Set.of("write-file", "train").contains(type) && property.equals("mode");
     }
 
     /** {@code source}, {@code transform}, {@code gate} or {@code sink}. A gate checks its input and has no output. */

@@ -163,6 +163,7 @@ public final class RunDetails {
         return new Document()
                 .with("rates", rates)
                 .with("rejects", rejects)
+                .with("measures", StageCounts.measuresOf(counts))
                 .with("files", files)
                 .with("taskCount", tasks.size())
                 .with(

@@ -1,6 +1,6 @@
 package dev.weir.service.history;
-import dev.weir.api.io.SourceDefinition;
 
+import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.value.Text;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.publish.Remains;
@@ -92,12 +92,16 @@ public final class RunRecord {
 
     /** The records that it has read, written or rejected. */
     public long total(String kind) {
-        return row.has("totals") && !(kind.equals("written") && wasDiscarded()) ? new Document(row.get("totals")).number(kind) : 0;
+        return row.has("totals") && !(kind.equals("written") && wasDiscarded())
+                ? new Document(row.get("totals")).number(kind)
+                : 0;
     }
 
     /** Whether what its sinks took was thrown away. A stream counts only the batches that it has published. */
     private boolean wasDiscarded() {
-        return status() != RunStatus.RUNNING && status() != RunStatus.SUCCEEDED && !isStream()
+        return status() != RunStatus.RUNNING
+                && status() != RunStatus.SUCCEEDED
+                && !isStream()
                 && (!isPublishing() || failure().contains("Nothing was written."));
     }
 
@@ -163,7 +167,16 @@ public final class RunRecord {
 
     /** @param retry the wait before another, if this one may be followed by another */
     public void beginAttempt(int number, Optional<Duration> retry) {
-        Stream.of("retry", "claims", "remains", "publishing", "committed", "lost", "applications", "failure", KEPT_REJECTS)
+        Stream.of(
+                        "retry",
+                        "claims",
+                        "remains",
+                        "publishing",
+                        "committed",
+                        "lost",
+                        "applications",
+                        "failure",
+                        KEPT_REJECTS)
                 .forEach(row.members()::remove);
         row.with("attempt", number);
         retry.ifPresent(delay -> row.with("retry", delay.toMillis()));

@@ -182,7 +182,9 @@ public record RunStore(Rows rows) {
 
     /** The newest of an instance, or of a deployed pipeline. A trial of a file of the same name is none of those. */
     public Optional<RunRecord> last(EntityId app, String instance) throws IOException {
-        long deleted = rows.get(deletionKey(app, instance)).map(row -> row.number("time")).orElse(0L);
+        long deleted = rows.get(deletionKey(app, instance))
+                .map(row -> row.number("time"))
+                .orElse(0L);
         return list(
                         app.namespace(),
                         instance.isEmpty() ? deployed(app.name()) : app.name(),
@@ -200,7 +202,9 @@ public record RunStore(Rows rows) {
 
     /** Keeps the runs of an app or an instance that is being deleted from counting as those of a later one of its name. */
     public void noteDeleted(EntityId app, String instance) throws IOException {
-        rows.put(List.of(new Rows.Row(deletionKey(app, instance), new Document().with("time", Instant.now().toEpochMilli()))));
+        rows.put(List.of(new Rows.Row(
+                deletionKey(app, instance),
+                new Document().with("time", Instant.now().toEpochMilli()))));
     }
 
     /** A row for {@link Rows#put}. */

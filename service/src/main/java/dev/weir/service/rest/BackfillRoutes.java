@@ -21,7 +21,8 @@ record BackfillRoutes(Service service) {
     List<Route> routes() {
         Backfills backfills = new Backfills(service);
         return List.of(
-                Route.of("POST", ALL, Need.EXECUTE, this::create).idempotent(service.runs().rows()),
+                Route.of("POST", ALL, Need.EXECUTE, this::create)
+                        .idempotent(service.runs().rows()),
                 Route.of("GET", ALL, request -> {
                     service.apps().get(request.app());
                     List<Map<String, Object>> all = new ArrayList<>();

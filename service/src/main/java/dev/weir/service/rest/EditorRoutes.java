@@ -1,12 +1,10 @@
 package dev.weir.service.rest;
-import dev.weir.preview.golden.CaseOutcome;
-import dev.weir.etl.graph.Port;
-import dev.weir.service.editing.rename.RenamePlanner;
-import dev.weir.service.editing.rename.RenameRequest;
-import dev.weir.preview.compare.StageComparison;
 
+import dev.weir.etl.graph.Port;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.preview.compare.StageComparison;
+import dev.weir.preview.golden.CaseOutcome;
 import dev.weir.service.Service;
 import dev.weir.service.access.Privilege;
 import dev.weir.service.apps.Cases;
@@ -15,6 +13,8 @@ import dev.weir.service.apps.Drafts;
 import dev.weir.service.editing.Review;
 import dev.weir.service.editing.Uploads;
 import dev.weir.service.editing.Vocabulary;
+import dev.weir.service.editing.rename.RenamePlanner;
+import dev.weir.service.editing.rename.RenameRequest;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -120,9 +120,12 @@ record EditorRoutes(Service service) {
 
     private static Map<String, Object> describe(String name, CaseOutcome outcome) {
         Document json = new Document().with("name", name).with("failure", outcome.failure());
-        outcome.comparison().ifPresent(comparison -> json.with("parts", comparison.parts("the case", "this run").stream()
-                .map(StageComparison.Part::toValues)
-                .toList()));
+        outcome.comparison()
+                .ifPresent(comparison -> json.with(
+                        "parts",
+                        comparison.parts("the case", "this run").stream()
+                                .map(StageComparison.Part::toValues)
+                                .toList()));
         return json.members();
     }
 
@@ -134,7 +137,11 @@ record EditorRoutes(Service service) {
         return Reply.ok(new RenamePlanner(
                         service.validator(request.namespace(), body.texts("params"), request.isTrusted()),
                         request.pipeline(body, service),
-                        new RenameRequest(Port.parse(body.text("port")), body.list("readers"), body.text("field"), body.text("to")))
+                        new RenameRequest(
+                                Port.parse(body.text("port")),
+                                body.list("readers"),
+                                body.text("field"),
+                                body.text("to")))
                 .plan()
                 .toJson());
     }

@@ -1,5 +1,4 @@
 package dev.weir.service.rest;
-import java.time.Instant;
 
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
@@ -10,6 +9,7 @@ import dev.weir.metadata.lineage.LineageWindow;
 import dev.weir.service.catalog.CatalogJson;
 import dev.weir.service.catalog.Entities;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -107,13 +107,15 @@ final class EntityRoutes {
         at.add(
                 "GET",
                 "/lineage",
-                (entity, request) -> CatalogJson.lineage(catalog()
-                        .lineage(
-                                entity,
-                                LineageWindow.parse(
-                                        request.parameter("start"),
-                                        request.parameter("end"),
-                                        request.number("maxLevels", LineageWindow.DEFAULT_LEVELS))), catalog().metadata()));
+                (entity, request) -> CatalogJson.lineage(
+                        catalog()
+                                .lineage(
+                                        entity,
+                                        LineageWindow.parse(
+                                                request.parameter("start"),
+                                                request.parameter("end"),
+                                                request.number("maxLevels", LineageWindow.DEFAULT_LEVELS))),
+                        catalog().metadata()));
         at.add(
                 "GET",
                 "/lineage/fields/{field}",
@@ -130,13 +132,16 @@ final class EntityRoutes {
         at.add(
                 "GET",
                 "/metadata/history",
-                (entity, request) ->
-                        catalog()
-                                .metadata()
-                                .history(entity, request.scopes(), request.time("until").orElse(Instant.ofEpochMilli(Long.MAX_VALUE)), request.number("limit", DEFAULT_HISTORY))
-                                .stream()
-                                .map(CatalogJson::withTime)
-                                .toList());
+                (entity, request) -> catalog()
+                        .metadata()
+                        .history(
+                                entity,
+                                request.scopes(),
+                                request.time("until").orElse(Instant.ofEpochMilli(Long.MAX_VALUE)),
+                                request.number("limit", DEFAULT_HISTORY))
+                        .stream()
+                        .map(CatalogJson::withTime)
+                        .toList());
         at.add(
                 "GET",
                 "/metadata/properties",

@@ -1,21 +1,22 @@
 package dev.weir.service.rest;
-import org.apache.commons.codec.digest.DigestUtils;
-import dev.weir.metadata.entity.Document;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.concurrent.locks.LockSupport;
-import dev.weir.metadata.entity.NoSuchEntityException;
-import java.util.Optional;
-import dev.weir.service.store.Refusal;
-import java.util.concurrent.RejectedExecutionException;
-import dev.weir.service.store.Rows;
-import org.apache.commons.lang3.StringUtils;
-import dev.weir.api.value.Text;
+
 import dev.weir.api.UserException;
+import dev.weir.api.value.Text;
+import dev.weir.metadata.entity.Document;
+import dev.weir.metadata.entity.NoSuchEntityException;
+import dev.weir.service.store.Refusal;
+import dev.weir.service.store.Rows;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Answers a request that comes again with the same {@code Idempotency-Key} as it was answered the first time, and does
@@ -40,7 +41,8 @@ record IdempotencyKeys(Rows rows) {
         if (key.isEmpty()) {
             return handler.handle(request);
         } else if (key.length() > MAX_CHARACTERS || !StringUtils.isAsciiPrintable(key)) {
-            throw new HttpException(400, "An " + HEADER + " has at most " + MAX_CHARACTERS + " printable ASCII characters.");
+            throw new HttpException(
+                    400, "An " + HEADER + " has at most " + MAX_CHARACTERS + " printable ASCII characters.");
         }
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
         removeBefore(today.minusDays(1));
@@ -54,7 +56,9 @@ record IdempotencyKeys(Rows rows) {
             } else if (first.filter(found -> found.has(ANSWER)).isPresent()) {
                 return new Reply(200, Text.of(first.get().text(ANSWER))).auditedAs("repeated");
             } else if (Instant.now().isAfter(deadline)) {
-                throw Refusal.conflict("The first request with that " + HEADER + " has no answer, and may have taken effect. Look at the runs before you try with another key.");
+                throw Refusal.conflict(
+                        "The first request with that " + HEADER
+                                + " has no answer, and may have taken effect. Look at the runs before you try with another key.");
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
@@ -65,12 +69,14 @@ record IdempotencyKeys(Rows rows) {
             rows.delete(List.of(row));
             throw e;
         }
-        rows.put(List.of(new Rows.Row(row, new Document().with("hash", hash).with(ANSWER, reply.json().toString()))));
+        rows.put(List.of(new Rows.Row(
+                row, new Document().with("hash", hash).with(ANSWER, reply.json().toString()))));
         return reply;
     }
 
     private static List<String> rowKey(LocalDate day, Request request, String key) {
-        return List.of(REQUEST, day.toString(), request.namespace(), request.caller().name(), key);
+        return List.of(
+                REQUEST, day.toString(), request.namespace(), request.caller().name(), key);
     }
 
     private void removeBefore(LocalDate day) throws IOException {

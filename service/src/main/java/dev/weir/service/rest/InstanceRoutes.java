@@ -1,12 +1,12 @@
 package dev.weir.service.rest;
-import dev.weir.service.access.Privilege;
-import dev.weir.service.apps.SharedOutputs;
 
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
+import dev.weir.service.access.Privilege;
 import dev.weir.service.apps.Apps;
 import dev.weir.service.apps.Instance;
+import dev.weir.service.apps.SharedOutputs;
 import dev.weir.service.apps.Templates;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;

@@ -1,10 +1,9 @@
 package dev.weir.service.rest;
-import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.catalog.RecordPreviews;
 
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.etl.file.Confinement;
+import dev.weir.metadata.entity.EntityId;
 import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.MetricTimeSeries;
 import dev.weir.preview.run.PreviewManager;
@@ -14,6 +13,7 @@ import dev.weir.preview.store.PreviewState;
 import dev.weir.preview.store.PreviewStatus;
 import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
+import dev.weir.service.catalog.RecordPreviews;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,10 +39,20 @@ record PreviewRoutes(Service service) {
     List<Route> routes() {
         return List.of(
                 Route.of("POST", ALL, Need.READ_AND_EXECUTE, this::start),
-                Route.of("POST", "datasets/{dataset}/previews", Need.READ_AND_EXECUTE, request -> started(records(request)
-                        .ofDataset(EntityId.dataset(request.namespace(), request.part("dataset")), request.parameter("run")))),
-                Route.of("POST", "runs/{run}/rejects/previews", Need.READ_AND_EXECUTE, request -> started(records(request)
-                        .ofKeptRejects(service.runs().get(request.namespace(), request.part("run"))))),
+                Route.of(
+                        "POST",
+                        "datasets/{dataset}/previews",
+                        Need.READ_AND_EXECUTE,
+                        request -> started(records(request)
+                                .ofDataset(
+                                        EntityId.dataset(request.namespace(), request.part("dataset")),
+                                        request.parameter("run")))),
+                Route.of(
+                        "POST",
+                        "runs/{run}/rejects/previews",
+                        Need.READ_AND_EXECUTE,
+                        request -> started(records(request)
+                                .ofKeptRejects(service.runs().get(request.namespace(), request.part("run"))))),
                 Route.of("GET", ONE + "/status", this::status),
                 Route.of(
                         "GET",

@@ -1,7 +1,4 @@
 package dev.weir.service.rest;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
-import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -19,9 +16,12 @@ import dev.weir.service.apps.Precondition;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -118,7 +118,9 @@ record Request(
 
     Optional<Instant> time(String name) {
         try {
-            return Optional.of(parameter(name)).filter(text -> !text.isEmpty()).map(text -> Instant.ofEpochMilli(Instant.parse(text).toEpochMilli()));
+            return Optional.of(parameter(name))
+                    .filter(text -> !text.isEmpty())
+                    .map(text -> Instant.ofEpochMilli(Instant.parse(text).toEpochMilli()));
         } catch (DateTimeParseException | ArithmeticException e) {
             throw new HttpException(400, "The parameter " + name + " is a time such as 2024-06-01T12:00:00Z.");
         }

@@ -1,12 +1,12 @@
 package dev.weir.service.rest;
-import dev.weir.service.store.Rows;
-import java.util.TreeMap;
 
+import dev.weir.service.store.Rows;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * One operation of the API.
@@ -27,8 +27,11 @@ record Route(String method, String template, Need need, Handler handler, int max
     /** The same operation, done only once for each {@code Idempotency-Key}. */
     Route idempotent(Rows history) {
         return new Route(
-                method, template, need,
-                request -> new IdempotencyKeys(history).once(template + new TreeMap<>(request.path()), request, handler),
+                method,
+                template,
+                need,
+                request ->
+                        new IdempotencyKeys(history).once(template + new TreeMap<>(request.path()), request, handler),
                 maxBodyBytes);
     }
 

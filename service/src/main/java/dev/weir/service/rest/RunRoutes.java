@@ -24,8 +24,10 @@ record RunRoutes(Service service) {
 
     List<Route> routes() {
         List<Route> routes = new ArrayList<>(List.of(
-                Route.of("POST", RUNS, Need.EXECUTE, this::start).idempotent(service.runs().rows()),
-                Route.of("POST", AppRoutes.APP + "/start", Need.EXECUTE, this::startSeveral).idempotent(service.runs().rows()),
+                Route.of("POST", RUNS, Need.EXECUTE, this::start)
+                        .idempotent(service.runs().rows()),
+                Route.of("POST", AppRoutes.APP + "/start", Need.EXECUTE, this::startSeveral)
+                        .idempotent(service.runs().rows()),
                 Route.of("POST", AppRoutes.APP + "/stop", Need.EXECUTE, this::stopSeveral)));
         for (String runs : List.of(RUNS, "runs")) {
             routes.add(Route.of("GET", runs, this::list));

@@ -1,14 +1,13 @@
 package dev.weir.service.runs;
-import dev.weir.api.io.Dataset;
-import java.util.LinkedHashMap;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.api.io.SourceDefinition;
-import dev.weir.etl.graph.StageData;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.Dataset;
+import dev.weir.api.io.SourceDefinition;
 import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.StageData;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.publish.Remains;
 import dev.weir.etl.run.RunIds;
@@ -25,6 +24,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

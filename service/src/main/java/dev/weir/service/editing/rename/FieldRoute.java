@@ -1,17 +1,18 @@
 package dev.weir.service.editing.rename;
+
+import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.Steps;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
+import dev.weir.service.editing.StageRules;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.weir.api.plugin.FieldFlow;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Port;
 import java.util.Set;
-import dev.weir.service.editing.StageRules;
-import dev.weir.api.plugin.Steps;
 
 /** The stages that a field reaches from the place where it is to be renamed, and what each of them calls it. */
 final class FieldRoute {
@@ -69,7 +70,8 @@ final class FieldRoute {
                 .or(() -> incoming.stream()
                         .filter(field -> field.input() > 0 && !(stage.operator() instanceof Steps))
                         .flatMap(field -> names.stream()
-                                .filter(name -> name.endsWith(field.field()) && flow.origins(name).equals(Set.of(field))))
+                                .filter(name -> name.endsWith(field.field())
+                                        && flow.origins(name).equals(Set.of(field))))
                         .findFirst());
     }
 }

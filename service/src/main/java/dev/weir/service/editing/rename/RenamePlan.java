@@ -1,8 +1,9 @@
 package dev.weir.service.editing.rename;
+
+import dev.weir.etl.graph.Port;
 import dev.weir.metadata.entity.Document;
 import java.util.List;
 import java.util.Map;
-import dev.weir.etl.graph.Port;
 
 /**
  * The changes to a pipeline that rename a field.
@@ -12,7 +13,11 @@ import dev.weir.etl.graph.Port;
  * @param warnings by stage, why its result may change. There are none unless the rename cannot be made without that
  */
 public record RenamePlan(
-        List<AddedStage> added, List<Edit> edits, List<String> keepOldName, List<String> outputs, Map<String, String> warnings) {
+        List<AddedStage> added,
+        List<Edit> edits,
+        List<String> keepOldName,
+        List<String> outputs,
+        Map<String, String> warnings) {
 
     /** A {@code rename} stage that goes between a port and some of its readers. */
     public record AddedStage(String name, Port port, List<String> readers, String field) {}
@@ -26,10 +31,34 @@ public record RenamePlan(
 
     public Document toJson() {
         return new Document()
-                .with("added", added.stream().map(stage -> Map.of(
-                        "name", stage.name(), "port", stage.port().toString(), "readers", stage.readers(), "field", stage.field())).toList())
-                .with("edits", edits.stream().map(edit -> Map.of(
-                        "stage", edit.stage(), "property", edit.property(), "index", edit.index(), "before", edit.before(), "after", edit.after())).toList())
+                .with(
+                        "added",
+                        added.stream()
+                                .map(stage -> Map.of(
+                                        "name",
+                                        stage.name(),
+                                        "port",
+                                        stage.port().toString(),
+                                        "readers",
+                                        stage.readers(),
+                                        "field",
+                                        stage.field()))
+                                .toList())
+                .with(
+                        "edits",
+                        edits.stream()
+                                .map(edit -> Map.of(
+                                        "stage",
+                                        edit.stage(),
+                                        "property",
+                                        edit.property(),
+                                        "index",
+                                        edit.index(),
+                                        "before",
+                                        edit.before(),
+                                        "after",
+                                        edit.after()))
+                                .toList())
                 .with("keepOldName", keepOldName)
                 .with("outputs", outputs)
                 .with("warnings", warnings);

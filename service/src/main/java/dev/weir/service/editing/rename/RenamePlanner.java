@@ -1,35 +1,37 @@
 package dev.weir.service.editing.rename;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.api.UserException;
+import dev.weir.api.io.Effect;
+import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.Location;
+import dev.weir.api.plugin.Name;
+import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.schema.Schema;
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.file.Problems;
+import dev.weir.etl.file.Tree;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
+import dev.weir.etl.graph.Validator;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.function.BiFunction;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.weir.api.io.Effect;
-import dev.weir.api.plugin.FieldFlow;
 import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.weir.api.plugin.Location;
 import java.util.Map;
-import dev.weir.api.plugin.Name;
 import java.util.Optional;
-import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Port;
-import dev.weir.etl.file.Problems;
-import dev.weir.api.schema.Schema;
 import java.util.Set;
-import dev.weir.api.io.SourceDefinition;
-import dev.weir.api.plugin.StagePlan;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.weir.etl.file.Tree;
-import dev.weir.api.UserException;
-import dev.weir.etl.graph.Validator;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Renames a field as early as that changes no value. It puts the new name in every later stage, plans the result, and
@@ -47,7 +49,9 @@ public final class RenamePlanner {
     /** @param errors their messages */
     private record Planned(Map<String, PlannedStage> stages, List<String> errors) {
         long errorsOf(String stage) {
-            return errors.stream().filter(message -> message.startsWith("stage \"" + stage + "\"")).count();
+            return errors.stream()
+                    .filter(message -> message.startsWith("stage \"" + stage + "\""))
+                    .count();
         }
     }
 
@@ -60,7 +64,8 @@ public final class RenamePlanner {
         this.text = text;
         this.request = request;
         Problems problems = new Problems(text);
-        this.file = validator.read(problems).orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
+        this.file =
+                validator.read(problems).orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));
         this.before = plan(file);
         PlannedStage origin = before.stages().get(request.port().stage());
         if (origin == null || schemaAt(origin, request.port()).indexOf(request.old()) < 0) {
@@ -87,17 +92,27 @@ public final class RenamePlanner {
         }
         Set<String> unchanged = withDownstream(first.differing());
         Map<String, String> warnings = new LinkedHashMap<>();
-        first.differing().forEach(stage -> warnings.put(
-                stage, "It could not follow \"" + request.old() + "\" to \"" + request.next() + "\", so it may fail or give other values."));
+        first.differing()
+                .forEach(stage -> warnings.put(
+                        stage,
+                        "It could not follow \"" + request.old() + "\" to \"" + request.next()
+                                + "\", so it may fail or give other values."));
         return new RenamePlan(
-                List.of(new RenamePlan.AddedStage(freeName(List.of()), request.port(), request.readers(), request.old())),
-                first.edits().stream().filter(edit -> !unchanged.contains(edit.stage())).toList(),
-                List.of(), outputs(unchanged), warnings);
+                List.of(new RenamePlan.AddedStage(
+                        freeName(List.of()), request.port(), request.readers(), request.old())),
+                first.edits().stream()
+                        .filter(edit -> !unchanged.contains(edit.stage()))
+                        .toList(),
+                List.of(),
+                outputs(unchanged),
+                warnings);
     }
 
     /** @param keeping the stages that get the field under its old name */
     private Trial attempt(Set<String> keeping) throws IOException {
-        List<PlannedStage> following = route.reached().stream().filter(stage -> !keeping.contains(stage.name())).toList();
+        List<PlannedStage> following = route.reached().stream()
+                .filter(stage -> !keeping.contains(stage.name()))
+                .toList();
         List<RenamePlan.AddedStage> added = place(following, keeping);
         List<RenamePlan.Edit> edits = new ArrayList<>();
         Set<String> differing = new HashSet<>();
@@ -112,7 +127,9 @@ public final class RenamePlanner {
                 differing.add(stage.name());
             }
             rewritten.ifPresent(done -> edits.addAll(done.edits()));
-            entries.set(entries.indexOf(entry), rewritten.map(StageRewriter.Rewritten::entry).orElse(entry).reading(inputsOf(stage, entry, added)));
+            entries.set(
+                    entries.indexOf(entry),
+                    rewritten.map(StageRewriter.Rewritten::entry).orElse(entry).reading(inputsOf(stage, entry, added)));
         }
         added.forEach(stage -> entries.add(entryOf(stage)));
         Planned after = plan(file.with(entries));
@@ -120,7 +137,9 @@ public final class RenamePlanner {
             PlannedStage now = after.stages().get(stage.name());
             if (now == null
                     || after.errorsOf(stage.name()) > before.errorsOf(stage.name())
-                    || !StageBehaviour.of(now).equals(StageBehaviour.renaming(stage, route.incoming(stage), route.outgoing(stage), request.next()))) {
+                    || !StageBehaviour.of(now)
+                            .equals(StageBehaviour.renaming(
+                                    stage, route.incoming(stage), route.outgoing(stage), request.next()))) {
                 differing.add(stage.name());
             }
         }
@@ -132,7 +151,8 @@ public final class RenamePlanner {
         Map<Port, RenamePlan.AddedStage> added = new LinkedHashMap<>();
         BiFunction<Port, String, RenamePlan.AddedStage> at = (port, field) -> {
             String name = freeName(added.values());
-            return added.computeIfAbsent(port, unused -> new RenamePlan.AddedStage(name, port, new ArrayList<>(), field));
+            return added.computeIfAbsent(
+                    port, unused -> new RenamePlan.AddedStage(name, port, new ArrayList<>(), field));
         };
         for (PlannedStage stage : following) {
             for (FieldFlow.Input input : route.incoming(stage)) {
@@ -148,40 +168,52 @@ public final class RenamePlanner {
             if (keeping.contains(stage.name())
                     && stage.plan().ports().contains(StagePlan.MAIN)
                     && stage.plan().schema().find(request.next()) < 0
-                    && before.stages().values().stream().noneMatch(reader -> reader.inputs().contains(port))) {
-                route.outgoing(stage).ifPresent(field -> at.apply(port, field).readers().clear());
+                    && before.stages().values().stream()
+                            .noneMatch(reader -> reader.inputs().contains(port))) {
+                route.outgoing(stage)
+                        .ifPresent(field -> at.apply(port, field).readers().clear());
             }
         }
         return List.copyOf(added.values());
     }
 
     private String freeName(Collection<RenamePlan.AddedStage> added) {
-        String stem = ("rename_" + request.old()).replaceAll("[^\\p{L}\\p{N}]+", "_").replaceFirst("_$", "");
+        String stem =
+                ("rename_" + request.old()).replaceAll("[^\\p{L}\\p{N}]+", "_").replaceFirst("_$", "");
         return IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> number == 1 ? stem : stem + "_" + number)
                 .filter(name -> added.stream().noneMatch(stage -> stage.name().equals(name))
-                        && file.stages().stream().noneMatch(entry -> entry.name().text().equals(name)))
+                        && file.stages().stream()
+                                .noneMatch(entry -> entry.name().text().equals(name)))
                 .findFirst()
                 .orElseThrow();
     }
 
     private PipelineFile.StageEntry entryOf(PlannedStage stage) {
-        return file.stages().stream().filter(entry -> entry.name().text().equals(stage.name())).findFirst().orElseThrow();
+        return file.stages().stream()
+                .filter(entry -> entry.name().text().equals(stage.name()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private PipelineFile.StageEntry entryOf(RenamePlan.AddedStage stage) {
         Location nowhere = new Location(0, "", 0);
-        Map<String, String> fields = Map.of(SourceDefinition.literal(stage.field()), SourceDefinition.literal(request.next()));
+        Map<String, String> fields =
+                Map.of(SourceDefinition.literal(stage.field()), SourceDefinition.literal(request.next()));
         return new PipelineFile.StageEntry(
-                new Name(stage.name(), nowhere), new Name("rename", nowhere), List.of(new Name(stage.port().toString(), nowhere)),
+                new Name(stage.name(), nowhere),
+                new Name("rename", nowhere),
+                List.of(new Name(stage.port().toString(), nowhere)),
                 (Tree.Mapping) Tree.of(Map.of("fields", fields), nowhere));
     }
 
-    private static List<Name> inputsOf(PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
+    private static List<Name> inputsOf(
+            PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
         return stage.inputs().stream()
                 .limit(stage.ownInputs())
                 .map(port -> added.stream()
-                        .filter(rename -> rename.port().equals(port) && rename.readers().contains(stage.name()))
+                        .filter(rename ->
+                                rename.port().equals(port) && rename.readers().contains(stage.name()))
                         .map(RenamePlan.AddedStage::name)
                         .findFirst()
                         .orElse(port.toString()))
@@ -193,12 +225,17 @@ public final class RenamePlanner {
     private boolean isShared(RenamePlan.Edit edit) {
         List<Location> locations = new ArrayList<>();
         file.entries().forEach(entry -> collect(entry.properties(), locations));
-        return locations.stream().filter(location -> location.index() == edit.index()).count() > 1;
+        return locations.stream()
+                        .filter(location -> location.index() == edit.index())
+                        .count()
+                > 1;
     }
 
     private static void collect(Tree tree, List<Location> scalars) {
         if (tree instanceof Tree.Mapping map) {
-            map.entries().values().forEach(entry -> Stream.of(entry.key(), entry.value()).forEach(part -> collect(part, scalars)));
+            map.entries()
+                    .values()
+                    .forEach(entry -> Stream.of(entry.key(), entry.value()).forEach(part -> collect(part, scalars)));
         } else if (tree instanceof Tree.Sequence list) {
             list.items().forEach(item -> collect(item, scalars));
         } else {
@@ -209,13 +246,15 @@ public final class RenamePlanner {
     /** A reject holds the record, and a transform may look into that by a path which no plan checks. */
     private boolean hasRejectsRead(PlannedStage stage) {
         Port rejects = new Port(stage.name(), PipelineFile.ERRORS);
-        return before.stages().values().stream().anyMatch(reader -> !reader.isSink() && reader.inputs().contains(rejects));
+        return before.stages().values().stream()
+                .anyMatch(reader -> !reader.isSink() && reader.inputs().contains(rejects));
     }
 
     private Planned plan(PipelineFile pipeline) throws IOException {
         Problems problems = new Problems(text);
         Map<String, PlannedStage> stages = new LinkedHashMap<>();
-        validator.validate(pipeline, problems, new Validator.Session() {
+        validator
+                .validate(pipeline, problems, new Validator.Session() {
                     @Override
                     public Optional<Problems.Severity> unreadOutput() {
                         return Optional.empty();
@@ -257,7 +296,8 @@ public final class RenamePlanner {
     private Set<String> earliest(Set<String> stages) {
         Set<String> later = withDownstream(stages);
         return before.stages().values().stream()
-                .filter(stage -> stages.contains(stage.name()) && stage.inputs().stream().noneMatch(port -> later.contains(port.stage())))
+                .filter(stage -> stages.contains(stage.name())
+                        && stage.inputs().stream().noneMatch(port -> later.contains(port.stage())))
                 .map(PlannedStage::name)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }

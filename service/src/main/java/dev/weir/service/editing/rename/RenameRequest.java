@@ -1,6 +1,7 @@
 package dev.weir.service.editing.rename;
-import java.util.List;
+
 import dev.weir.etl.graph.Port;
+import java.util.List;
 
 /**
  * A field that the user wants to rename.

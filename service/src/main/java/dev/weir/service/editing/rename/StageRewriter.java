@@ -1,29 +1,31 @@
 package dev.weir.service.editing.rename;
+
+import dev.weir.api.io.Marked;
+import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.Plugin;
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.PropertySpec;
+import dev.weir.etl.file.Tree;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
+import dev.weir.expressions.syntax.ColumnNames;
+import dev.weir.expressions.syntax.SyntaxException;
+import dev.weir.service.editing.StageRules;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.weir.expressions.syntax.ColumnNames;
 import java.util.Comparator;
-import dev.weir.api.plugin.FieldFlow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.api.io.Marked;
 import java.util.Optional;
-import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.api.plugin.Plugin;
-import dev.weir.etl.graph.Port;
-import dev.weir.etl.file.PropertySpec;
 import java.util.Set;
-import dev.weir.api.io.SourceDefinition;
-import dev.weir.service.editing.StageRules;
-import java.util.stream.Stream;
-import dev.weir.expressions.syntax.SyntaxException;
-import dev.weir.etl.file.Tree;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Puts a field's new name in the properties of one stage that the field reaches. */
-record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?> plugin, FieldRoute route, String next) {
+record StageRewriter(
+        PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?> plugin, FieldRoute route, String next) {
 
     /** The stage with its new properties, and the edits that make them. */
     record Rewritten(PipelineFile.StageEntry entry, List<RenamePlan.Edit> edits) {}
@@ -34,7 +36,8 @@ record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?
             return Optional.empty();
         }
         List<RenamePlan.Edit> edits = new ArrayList<>();
-        Map<String, Tree.Entry> properties = new LinkedHashMap<>(entry.properties().entries());
+        Map<String, Tree.Entry> properties =
+                new LinkedHashMap<>(entry.properties().entries());
         for (PropertySpec property : PropertySpec.of(plugin.configuration())) {
             Tree.Entry written = properties.get(property.name());
             if (written == null) {
@@ -52,7 +55,11 @@ record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?
             properties.put(property.name(), new Tree.Entry(written.key(), value.get()));
         }
         return Optional.of(new Rewritten(
-                new PipelineFile.StageEntry(entry.name(), entry.type(), entry.from(), new Tree.Mapping(properties, entry.properties().location())),
+                new PipelineFile.StageEntry(
+                        entry.name(),
+                        entry.type(),
+                        entry.from(),
+                        new Tree.Mapping(properties, entry.properties().location())),
                 edits));
     }
 
@@ -61,7 +68,9 @@ record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?
         Set<FieldFlow.Input> incoming = route.incoming(stage);
         boolean uses = !Collections.disjoint(incoming, stage.plan().flow().reads())
                 || !Collections.disjoint(incoming, stage.usage().named());
-        return uses && !stage.isSink() && (!StageRules.isIndifferentToNames(stage.type()) || stage.operator() instanceof Marked);
+        return uses
+                && !stage.isSink()
+                && (!StageRules.isIndifferentToNames(stage.type()) || stage.operator() instanceof Marked);
     }
 
     /** The name is replaced throughout, so it must stand for no other field of any input. */
@@ -76,7 +85,8 @@ record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?
             }
         }
         try {
-            return ColumnNames.replace(sql, stage.inputs().stream().map(Port::stage).toList(), old, next);
+            return ColumnNames.replace(
+                    sql, stage.inputs().stream().map(Port::stage).toList(), old, next);
         } catch (SyntaxException unfinished) {
             return Optional.empty();
         }
@@ -84,13 +94,20 @@ record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?
 
     private Tree rewrite(Tree tree, PropertySpec property, List<RenamePlan.Edit> edits) {
         if (tree instanceof Tree.Sequence list) {
-            return new Tree.Sequence(list.items().stream().map(item -> rewrite(item, property, edits)).toList(), list.location());
+            return new Tree.Sequence(
+                    list.items().stream()
+                            .map(item -> rewrite(item, property, edits))
+                            .toList(),
+                    list.location());
         } else if (tree instanceof Tree.Mapping map) {
             Map<String, Tree.Entry> entries = new LinkedHashMap<>();
             for (Tree.Entry each : map.entries().values()) {
-                String name = setsTheField(each.key().text(), property) ? SourceDefinition.literal(next) : respell(each.key(), false);
+                String name = setsTheField(each.key().text(), property)
+                        ? SourceDefinition.literal(next)
+                        : respell(each.key(), false);
                 // A key that the map has already is left, so the stage's plan shows that it has not followed.
-                Tree.Scalar key = map.entries().containsKey(name) ? each.key() : edit(each.key(), name, property, edits);
+                Tree.Scalar key =
+                        map.entries().containsKey(name) ? each.key() : edit(each.key(), name, property, edits);
                 entries.put(key.text(), new Tree.Entry(key, rewrite(each.value(), property, edits)));
             }
             return new Tree.Mapping(entries, map.location());
@@ -102,22 +119,31 @@ record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?
     /** Such a key does not look the field up. It gives the field a new value or, in a sink, a type. */
     private boolean setsTheField(String key, PropertySpec property) {
         return stage.isSink()
-                ? property.name().equals("schema") && route.incoming(stage).stream().anyMatch(field -> field.field().equalsIgnoreCase(key))
-                : StageRules.hasSeparateEntries(stage.type(), property.name()) && route.outgoing(stage).filter(key::equalsIgnoreCase).isPresent();
+                ? property.name().equals("schema")
+                        && route.incoming(stage).stream()
+                                .anyMatch(field -> field.field().equalsIgnoreCase(key))
+                : StageRules.hasSeparateEntries(stage.type(), property.name())
+                        && route.outgoing(stage).filter(key::equalsIgnoreCase).isPresent();
     }
 
     /** From the end of the text to its start, so that a replacement moves none that is still to come. */
     private String respell(Tree.Scalar scalar, boolean isExpression) {
         Map<Integer, String> uses = new TreeMap<>(Comparator.reverseOrder());
         stage.usage().references().stream()
-                .filter(reference -> reference.location().index() == scalar.location().index() && isToTheField(reference))
-                .forEach(reference -> uses.put(Math.max(0, reference.location().skipped().length() - 1), reference.field()));
+                .filter(reference ->
+                        reference.location().index() == scalar.location().index() && isToTheField(reference))
+                .forEach(reference ->
+                        uses.put(Math.max(0, reference.location().skipped().length() - 1), reference.field()));
         StringBuilder text = new StringBuilder(scalar.text());
-        uses.forEach((offset, old) -> (isExpression ? Stream.of(old, '"' + old.replace("\"", "\"\"") + '"', '`' + old + '`') : Stream.of(old))
+        uses.forEach((offset, old) -> (isExpression
+                        ? Stream.of(old, '"' + old.replace("\"", "\"\"") + '"', '`' + old + '`')
+                        : Stream.of(old))
                 .filter(spelling -> scalar.text().regionMatches(true, offset, spelling, 0, spelling.length()))
                 .findFirst()
                 .ifPresent(spelling -> text.replace(
-                        offset, offset + spelling.length(), SourceDefinition.literal(isExpression ? ColumnNames.identifier(next) : next))));
+                        offset,
+                        offset + spelling.length(),
+                        SourceDefinition.literal(isExpression ? ColumnNames.identifier(next) : next))));
         return text.toString();
     }
 
@@ -125,14 +151,17 @@ record StageRewriter(PlannedStage stage, PipelineFile.StageEntry entry, Plugin<?
         Set<FieldFlow.Input> incoming = route.incoming(stage);
         return reference.input() >= 0
                 ? incoming.contains(new FieldFlow.Input(reference.input(), reference.field()))
-                : route.outgoing(stage).orElse(incoming.iterator().next().field()).equals(reference.field());
+                : route.outgoing(stage)
+                        .orElse(incoming.iterator().next().field())
+                        .equals(reference.field());
     }
 
     private Tree.Scalar edit(Tree.Scalar scalar, String text, PropertySpec property, List<RenamePlan.Edit> edits) {
         if (text.equals(scalar.text())) {
             return scalar;
         }
-        edits.add(new RenamePlan.Edit(stage.name(), property.name(), scalar.location().index(), scalar.text(), text));
+        edits.add(new RenamePlan.Edit(
+                stage.name(), property.name(), scalar.location().index(), scalar.text(), text));
         return new Tree.Scalar(text, false, scalar.location());
     }
 }
