@@ -167,7 +167,7 @@ test("history goes back to its start, and lineage says what is stale and where i
   await expect(boxes).toHaveCount(21);
   await expect(boxes.filter({ hasText: "a0" })).toContainText("deleted");
   await expect(boxes.filter({ hasText: "c1/data.csv" })).toHaveCount(1);
-  expect((await boxes.first().boundingBox())?.width).toBeGreaterThan(200);
+  expect((await boxes.first().boundingBox())?.width).toBeGreaterThan(160);
   await studio.button("Show more").last().click();
   await expect(boxes).toHaveCount(23);
 });

@@ -25,7 +25,7 @@ import { offerFor, type Offer } from "./nearness";
 import { EDGE_TYPES, NODE_TYPES, type PortEdge, type StageNode } from "./parts";
 
 const ARROW = { type: MarkerType.ArrowClosed, width: 14, height: 14, color: "#8a95a5" };
-const FIT = { maxZoom: 1, padding: { x: "20px", top: "20px", bottom: "52px" } } as const;
+const FIT = { maxZoom: 1, padding: { x: "30px", top: "20px", bottom: "52px" } } as const;
 const NONE: ReadonlyMap<string, Point> = new Map();
 
 /**

@@ -47,7 +47,7 @@ const datasetPath = (name: string) => url`datasets/${name}`;
 const LEVELS = 10;
 
 /** Below this zoom the text cannot be read. */
-const LEGIBLE = 0.85;
+const LEGIBLE = 0.72;
 
 export function Lineage({ path }: { path: string }) {
   const [levels, setLevels] = useState(LEVELS);

@@ -26,7 +26,7 @@ export function findFolds(document: Document, source: string): Folds {
         const start = text.indexOf(spelled, position);
         if (spelled && start >= 0) {
           position = start + spelled.length;
-          if (text[position] === " ") breaks.push(position);
+          if (/^ \S/.test(text.slice(position, position + 2))) breaks.push(position);
         }
       }
       if (breaks.length > 0) folds.set(scalar, { text, breaks });

@@ -51,11 +51,11 @@ abstract class ApiCommand {
     }
 
     static String tabulate(Iterable<JsonNode> rows, Function<JsonNode, String> cell, String... columns) {
-        Table table = new Table(columns.length);
+        TextTable table = new TextTable(columns.length);
         table.row(Stream.of(columns).map(column -> column.split("=")[0]).toArray(String[]::new));
         rows.forEach(row -> table.row(Stream.of(columns)
-                .map(column ->
-                        Table.oneLine(cell.apply(row.at(column.contains("=") ? column.split("=")[1] : "/" + column))))
+                .map(column -> TextTable.oneLine(
+                        cell.apply(row.at(column.contains("=") ? column.split("=")[1] : "/" + column))))
                 .toArray(String[]::new)));
         return table.toString();
     }

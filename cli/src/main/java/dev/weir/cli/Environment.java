@@ -11,7 +11,7 @@ import dev.weir.service.Service;
 import dev.weir.service.access.Namespaces;
 import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.rest.Api;
-import dev.weir.service.runs.Reaper;
+import dev.weir.service.runs.AbandonedRuns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -108,7 +108,7 @@ final class Environment implements Closeable {
 
     /** So that a command shows no run as running whose process has gone, where no server would notice. */
     void clearUpAfterDeadRuns() throws IOException {
-        new Reaper(service()).sweepInPassing();
+        new AbandonedRuns(service()).sweepInPassing();
     }
 
     /** @throws UserException if it does not exist */

@@ -37,7 +37,7 @@ final class ExplainCommand implements Callable<Integer> {
         Pipeline pipeline = arguments.validate(environment, false);
         Plan plan = new Planner(pipeline, Set.of()).plan();
         Console console = environment.console();
-        console.result(pipeline.name() + ": " + Table.counted(plan.jobs().size(), "job"));
+        console.result(pipeline.name() + ": " + TextTable.counted(plan.jobs().size(), "job"));
         for (JobPlan job : plan.jobs()) {
             console.result("\nJob " + job.number()
                     + (job.after().isEmpty()
@@ -56,7 +56,7 @@ final class ExplainCommand implements Callable<Integer> {
     }
 
     private static String describe(JobPlan job, Plan plan) {
-        Table table = new Table(2);
+        TextTable table = new TextTable(2);
         job.sources().forEach(segment -> table.row("map", describe(segment, job, plan)));
         job.shuffle().ifPresent(segment -> {
             Step step = plan.steps().get(segment.root());
@@ -73,7 +73,8 @@ final class ExplainCommand implements Callable<Integer> {
                 case SINGLE -> "sorted";
             };
             table.row(
-                    "shuffle", exchange + ", to " + Table.counted(step.sharing().reducers(), "reducer"));
+                    "shuffle",
+                    exchange + ", to " + TextTable.counted(step.sharing().reducers(), "reducer"));
             table.row("reduce", describe(segment, job, plan));
         });
         return table.toString();
@@ -108,7 +109,7 @@ final class ExplainCommand implements Callable<Integer> {
     private static String schema(PlannedStage stage, Step step) {
         boolean sink = stage.plan().ports().isEmpty();
         Schema schema = stage.shownSchema();
-        Table table = new Table(3);
+        TextTable table = new TextTable(3);
         for (int slot = 0; slot < schema.size(); slot++) {
             Field field = schema.field(slot);
             table.row(

@@ -85,9 +85,9 @@ final class InspectCommand implements Callable<Integer> {
                 .map(detail -> detail.getKey() + ": " + detail.getValue())
                 .collect(Collectors.joining("  ")));
         text.add((inspection.whole() ? "All " : "A sample: the first ")
-                + Table.counted(inspection.records() + inspection.rejects().size(), "record") + ".\n");
+                + TextTable.counted(inspection.records() + inspection.rejects().size(), "record") + ".\n");
         List<String> shown = List.of("min", "max", "mode", "mean", "median", "stddev");
-        Table table = new Table(4 + shown.size(), 2, 3, 7, 8, 9);
+        TextTable table = new TextTable(4 + shown.size(), 2, 3, 7, 8, 9);
         table.row(Stream.concat(Stream.of("field", "type", "nulls", "distinct"), shown.stream())
                 .toArray(String[]::new));
         for (ColumnProfile column : inspection.columns()) {

@@ -5,7 +5,7 @@ import dev.weir.metadata.description.FieldId;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
-import dev.weir.metadata.lineage.Relation;
+import dev.weir.metadata.lineage.LineageRelation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,7 +35,7 @@ record LineageGraph(Node start, List<Edge> edges) {
 
     static LineageGraph of(EntityId data, DatasetGraph graph) {
         List<Edge> edges = new ArrayList<>();
-        for (Relation relation : graph.relations()) {
+        for (LineageRelation relation : graph.relations()) {
             Node app = new Node(relation.app(), relation.app().name(), true);
             Node own = node(relation.data());
             String label = graph.stale().contains(relation) ? "no longer" : "";
@@ -61,7 +61,7 @@ record LineageGraph(Node start, List<Edge> edges) {
     }
 
     private static Node node(FieldId field) {
-        return new Node(field, Table.oneLine(field.toString()), false);
+        return new Node(field, TextTable.oneLine(field.toString()), false);
     }
 
     String trees() {

@@ -104,12 +104,14 @@ final class MetadataCommand {
         }
         StringJoiner text = new StringJoiner("\n\n");
         for (MetadataRecord record : records) {
-            Table table = new Table(2);
-            record.metadata().properties().forEach((key, value) -> table.row(Table.oneLine(key), Table.oneLine(value)));
+            TextTable table = new TextTable(2);
+            record.metadata()
+                    .properties()
+                    .forEach((key, value) -> table.row(TextTable.oneLine(key), TextTable.oneLine(value)));
             if (!record.metadata().tags().isEmpty()) {
                 table.row(
                         "tags:",
-                        Table.oneLine(String.join(", ", record.metadata().tags())));
+                        TextTable.oneLine(String.join(", ", record.metadata().tags())));
             }
             text.add(heading.apply(record) + record.scope().name().toLowerCase(Locale.ROOT) + "\n"
                     + (record.metadata().equals(Metadata.EMPTY) ? "nothing" : table.toString())
@@ -232,7 +234,7 @@ final class MetadataCommand {
         if (json) {
             environment.console().json(texts);
         } else {
-            texts.stream().map(Table::oneLine).forEach(environment.console()::result);
+            texts.stream().map(TextTable::oneLine).forEach(environment.console()::result);
         }
     }
 
@@ -299,7 +301,7 @@ final class MetadataCommand {
                                     result.surplus())))
                             .toList());
         } else {
-            Table table = new Table(4, 1, 2, 3);
+            TextTable table = new TextTable(4, 1, 2, 3);
             table.row(
                     "scope",
                     "entities",

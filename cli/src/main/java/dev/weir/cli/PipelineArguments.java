@@ -40,7 +40,7 @@ final class PipelineArguments extends RunArguments {
         long errors = problems.count(Problems.Severity.TYPE);
         if (errors > 0) {
             throw new UserException(
-                    problems.show(Problems.Severity.TYPE) + "\n" + Table.counted(errors, "problem") + ".");
+                    problems.show(Problems.Severity.TYPE) + "\n" + TextTable.counted(errors, "problem") + ".");
         } else if (withImpact) {
             Impact.check(
                     EntityId.app(environment.namespace(), pipeline.name()), pipeline, environment.catalogs(), problems);

@@ -64,7 +64,7 @@ record PreviewView(PreviewResult result, int rows, int width) {
                     if (!OWN_PROPERTIES.contains(name)
                             || result.state().stages().stream()
                                     .noneMatch(stage -> stage.name().equals(key))) {
-                        text.add(key + ", " + name + ": " + Table.counted(captures.size(), "value")
+                        text.add(key + ", " + name + ": " + TextTable.counted(captures.size(), "value")
                                 + captures.stream()
                                         .limit(rows)
                                         .map(capture -> "\n  " + Values.describe(capture.value()))
@@ -92,9 +92,10 @@ record PreviewView(PreviewResult result, int rows, int width) {
         Sample sample = result.samples().get(stage.name());
         String counts = switch (stage.role()) {
             case SOURCE ->
-                (sample != null && sample.whole() ? "all " : "a sample of ") + Table.counted(out + errors, "record");
-            case GATE -> "checked " + Table.counted(in, "record");
-            case SINK -> "would write " + Table.counted(in, "record");
+                (sample != null && sample.whole() ? "all " : "a sample of ")
+                        + TextTable.counted(out + errors, "record");
+            case GATE -> "checked " + TextTable.counted(in, "record");
+            case SINK -> "would write " + TextTable.counted(in, "record");
             default -> in + " in, " + out + " out" + ports(stage);
         };
         long filtered = stage.role() == PreviewState.Role.TRANSFORM ? filtered(stage) : 0;
@@ -236,7 +237,7 @@ record PreviewView(PreviewResult result, int rows, int width) {
                 used += columns.get(end++).width() + 2;
             }
             List<Column> band = columns.subList(first, end);
-            Table table = new Table(
+            TextTable table = new TextTable(
                     band.size(),
                     IntStream.range(0, band.size())
                             .filter(i -> band.get(i).number())

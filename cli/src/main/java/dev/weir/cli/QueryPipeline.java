@@ -34,7 +34,7 @@ final class QueryPipeline {
             String sql, Path file, Map<String, String> parameters, Map<String, String> sink, TableNames tables)
             throws IOException {
         StringBuilder yaml = new StringBuilder("name: query\ndescription: "
-                + GeneratedPipeline.scalar(Table.oneLine(StringUtils.abbreviate(sql, 2000))) + "\n");
+                + GeneratedPipeline.scalar(TextTable.oneLine(StringUtils.abbreviate(sql, 2000))) + "\n");
         yaml.append(parameters.entrySet().stream()
                 .map(each -> GeneratedPipeline.scalar(each.getKey()) + ": "
                         + (each.getValue().matches("[0-9A-Za-z-][0-9A-Za-z:.+-]*[0-9A-Za-z]|[0-9]")

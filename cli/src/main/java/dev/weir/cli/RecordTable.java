@@ -9,16 +9,16 @@ import java.util.stream.IntStream;
 final class RecordTable {
 
     private final Schema schema;
-    private final Table table;
+    private final TextTable table;
 
     RecordTable(Schema schema) {
         this.schema = schema;
-        this.table = new Table(
+        this.table = new TextTable(
                 schema.size(),
                 IntStream.range(0, schema.size())
                         .filter(slot -> schema.field(slot).type().isNumber())
                         .toArray());
-        table.row(schema.names().stream().map(Table::cut).toArray(String[]::new));
+        table.row(schema.names().stream().map(TextTable::cut).toArray(String[]::new));
     }
 
     /** A field that the record lacks is shown as a null is. */
@@ -27,7 +27,7 @@ final class RecordTable {
                 .map(record::get)
                 .map(value -> value == null
                         ? "null"
-                        : Table.cut(TextWriter.toText(value).toString()))
+                        : TextTable.cut(TextWriter.toText(value).toString()))
                 .toArray(String[]::new));
     }
 

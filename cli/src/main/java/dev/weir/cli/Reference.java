@@ -19,7 +19,7 @@ final class Reference {
     private Reference() {}
 
     static String list(Collection<Plugin<?>> plugins) {
-        Table table = new Table(2);
+        TextTable table = new TextTable(2);
         plugins.stream()
                 .map(Plugins::describe)
                 .forEach(stage -> table.row(stage.type(), stage.doc().split("(?<=\\.) ")[0]));
@@ -70,7 +70,7 @@ final class Reference {
     }
 
     static String functions(List<FunctionPlugin> added) {
-        Table table = new Table(2);
+        TextTable table = new TextTable(2);
         ScalarFunction.all()
                 .forEach((name, function) ->
                         table.row(call(name, function), function.signature().doc()));

@@ -34,7 +34,7 @@ final class Reports {
     }
 
     static String table(RunReport report, Duration took) {
-        Table table = new Table(5, 1, 2, 3);
+        TextTable table = new TextTable(5, 1, 2, 3);
         table.row("stage", "in", "out", "errors", "");
         report.stages()
                 .forEach((name, counts) -> table.row(
@@ -48,7 +48,7 @@ final class Reports {
         return report.stages().isEmpty()
                 ? "Nothing is new."
                 : table + measures(report) + "\n\nSucceeded in " + BigDecimal.valueOf(took.toMillis() / 100, 1)
-                        + " s, with " + Table.counted(report.jobs(), "job") + ".";
+                        + " s, with " + TextTable.counted(report.jobs(), "job") + ".";
     }
 
     /** A paragraph for each stage that has measures. */

@@ -62,7 +62,7 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
     }
 
     private static String describe(JsonNode run) {
-        Table facts = new Table(2);
+        TextTable facts = new TextTable(2);
         Stream.of(
                         "runId",
                         "app",
@@ -77,7 +77,7 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
                         "started",
                         "seconds")
                 .filter(run::has)
-                .forEach(key -> facts.row(key, Table.oneLine(cell(run.get(key)))));
+                .forEach(key -> facts.row(key, TextTable.oneLine(cell(run.get(key)))));
         run.path("applications")
                 .forEach(job ->
                         facts.row("job " + job.get("job"), job.get("link").asText()));
@@ -89,7 +89,7 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
             IntStream.range(0, Math.min(SHOWN, files.get("paths").size()))
                     .forEach(i -> facts.row(
                             "read by " + source.getKey(),
-                            Table.oneLine(files.get("paths").get(i).asText())));
+                            TextTable.oneLine(files.get("paths").get(i).asText())));
             if (files.get("count").asLong() > SHOWN) {
                 facts.row("", "and " + (files.get("count").asLong() - SHOWN) + " more");
             }

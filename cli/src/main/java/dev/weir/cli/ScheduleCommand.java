@@ -35,10 +35,10 @@ final class ScheduleCommand extends ApiCommand {
     }
 
     private static String describe(JsonNode schedule) {
-        Table table = new Table(2);
+        TextTable table = new TextTable(2);
         schedule.properties().stream()
                 .filter(each -> !each.getKey().equals("warnings"))
-                .forEach(each -> table.row(each.getKey(), Table.oneLine(cell(each.getValue()))));
+                .forEach(each -> table.row(each.getKey(), TextTable.oneLine(cell(each.getValue()))));
         return table.toString();
     }
 

@@ -55,13 +55,13 @@ final class SearchCommand implements Callable<Integer> {
         } else if (page.hits().isEmpty()) {
             console.message("Nothing matches.");
         } else {
-            Table table = new Table(2);
+            TextTable table = new TextTable(2);
             page.hits()
                     .forEach(hit -> table.row(
                             hit.entity().toString(),
                             hit.matches().stream()
                                     .limit(SHOWN_MATCHES)
-                                    .map(match -> Table.cut(match.key() + ": " + match.value()))
+                                    .map(match -> TextTable.cut(match.key() + ": " + match.value()))
                                     .collect(Collectors.joining("; "))));
             console.result(table.toString());
         }

@@ -73,8 +73,8 @@ final class TableCommand extends ApiCommand {
         with(name, table -> {
             LakeTable.Description description = table.describe();
             ObjectNode answer = JSON.valueToTree(description.facts());
-            Table facts = new Table(2);
-            answer.properties().forEach(fact -> facts.row(fact.getKey(), Table.oneLine(cell(fact.getValue()))));
+            TextTable facts = new TextTable(2);
+            answer.properties().forEach(fact -> facts.row(fact.getKey(), TextTable.oneLine(cell(fact.getValue()))));
             ArrayNode columns = answer.putArray("columns");
             description
                     .columns()

@@ -90,7 +90,7 @@ final class TestCommand implements Callable<Integer> {
                 .count();
         environment
                 .console()
-                .result(Table.counted(cases.size(), "case") + ": " + (cases.size() - failed) + " passed, " + failed
+                .result(TextTable.counted(cases.size(), "case") + ": " + (cases.size() - failed) + " passed, " + failed
                         + " failed.");
         return failed == 0 ? 0 : Main.FAILED;
     }

@@ -34,7 +34,8 @@ final class ValidateCommand implements Callable<Integer> {
         environment
                 .console()
                 .result(arguments.file + " is valid: "
-                        + Table.counted(pipeline.stages().size(), "stage") + " in " + Table.counted(jobs, "job") + ".");
+                        + TextTable.counted(pipeline.stages().size(), "stage") + " in " + TextTable.counted(jobs, "job")
+                        + ".");
         return 0;
     }
 }

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.api.Threads;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.task.Serial;
+import dev.weir.etl.task.ObjectSerializer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +32,8 @@ final class WarmUp {
             UserGroupInformation.getCurrentUser();
             FileSystem.getFileSystemClass("file", configuration);
             Configuration small = new Configuration(false);
-            Serial.set(small, "value", new ArrayList<>(List.of(Schema.EMPTY)));
-            Serial.get(small, "value", List.class);
+            ObjectSerializer.set(small, "value", new ArrayList<>(List.of(Schema.EMPTY)));
+            ObjectSerializer.get(small, "value", List.class);
 
         } catch (IOException | RuntimeException e) {
             // The command meets the same fault, and reports it.

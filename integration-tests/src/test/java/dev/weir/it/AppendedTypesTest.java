@@ -8,7 +8,7 @@ import dev.weir.etl.file.Secrets;
 import dev.weir.etl.graph.Plugins;
 import dev.weir.etl.graph.Validator;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.publish.Remains;
+import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.run.Run;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
@@ -80,7 +80,7 @@ class AppendedTypesTest {
         configuration.set(Resources.SCRATCH, workspace.path("scratch").toString());
         RunListener overtaken = new RunListener() {
             @Override
-            public void leaves(Remains remains) throws IOException {
+            public void leaves(RunLocations remains) throws IOException {
                 if (!Files.exists(workspace.path("lake"))) {
                     workspace.run(first);
                 }

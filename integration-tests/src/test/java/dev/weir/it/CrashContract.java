@@ -164,7 +164,7 @@ abstract class CrashContract extends CatalogFixture {
         declare("d", "price: long");
         add("d", Map.of("owner", "ann"));
         for (Table index : List.of(tables.get(1), tables.get(4))) {
-            index.delete(dev.weir.metadata.rows.Keys.scan(index, namespace.getBytes(UTF_8)).stream()
+            index.delete(dev.weir.tables.RowKeys.scan(index, namespace.getBytes(UTF_8)).stream()
                     .map(Table.Row::key)
                     .toList());
         }

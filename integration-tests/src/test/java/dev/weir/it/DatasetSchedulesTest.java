@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.metadata.lineage.WriteLog;
+import dev.weir.metadata.lineage.DatasetWrites;
 import dev.weir.service.Service;
 import dev.weir.service.rest.Server;
 import dev.weir.service.schedule.Schedules;
@@ -134,9 +134,9 @@ class DatasetSchedulesTest {
     void theLogHasEachWriteOnceInTheOrderOfArrival() throws IOException {
         EntityId daily = EntityId.dataset("default", "daily");
         try (Service service = Rest.service(workspace, Map.of())) {
-            WriteLog log = service.catalogs().get().writes();
+            DatasetWrites log = service.catalogs().get().writes();
             for (int second : List.of(5, 9, 5, 2)) {
-                log.add(new WriteLog.Write(daily, "writer", "run", Instant.ofEpochSecond(second), "", ""));
+                log.add(new DatasetWrites.Write(daily, "writer", "run", Instant.ofEpochSecond(second), "", ""));
             }
             assertThat(log.after(daily, 1, 10))
                     .extracting(entry ->

@@ -2,7 +2,7 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.etl.publish.Remains;
+import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.security.Identity;
 import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
@@ -84,7 +84,7 @@ class DeadRunTest extends Served {
             RunRecord dead = RunRecord.pending("dead", model.request(), Instant.now());
             dead.claim("gone", "on another host", Instant.now());
             dead.beginAttempt(1, Optional.empty());
-            dead.leaves(new Remains(
+            dead.leaves(new RunLocations(
                     "dead",
                     URI.create("file:" + folder.resolve("scratch/dead")),
                     List.of(URI.create("file:" + target)),

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,5 +102,33 @@ class DocsTest {
 
                 Job 2, after 1
                 """, "other  string  unused");
+    }
+
+    @Test
+    void theSourceAndTheSinkInTheDocsWorkTogetherAndANullMarkIsNamed(@TempDir Path folder) throws IOException {
+        String[] blocks = Files.readString(Jars.ROOT.resolve("docs/plugins.md")).split("```java");
+        String source = blocks[3].split("```")[0];
+        String unmarked = source.replace("Counter", "Unmarked")
+                .replace("\"counter\"", "\"unmarked\"")
+                .replace(
+                        "implements Source {",
+                        "implements Incremental { public String markPath() { return \"m\"; } public String markBefore() { return null; } public String markAfter() { return \"\"; }");
+        String jars = Jars.plugin("Counter", source, folder) + ","
+                + Jars.plugin("WriteLines", blocks[4].split("```")[0], folder) + ","
+                + Jars.plugin("Unmarked", unmarked, folder);
+        String pipeline = "stages: [{type: counter, count: 2500}, {type: write-lines, path: ~/out.txt}]";
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        try {
+            workspace.run(pipeline, "-libjars", jars, "-Dmapreduce.input.fileinputformat.split.maxsize=9000");
+            Thread.currentThread().setContextClassLoader(loader);
+            assertThat(workspace.refusal(2, pipeline.replace("counter", "unmarked"), "-libjars", jars))
+                    .contains("markBefore gives null");
+        } finally {
+            Thread.currentThread().setContextClassLoader(loader);
+        }
+        assertThat(workspace.lines("out.txt"))
+                .containsExactlyElementsOf(IntStream.rangeClosed(1, 2500)
+                        .mapToObj(n -> "{'n':" + n + "}")
+                        .toList());
     }
 }

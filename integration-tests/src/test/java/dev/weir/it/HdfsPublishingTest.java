@@ -3,8 +3,8 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.connectors.text.FileSplit;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.FileSplit;
+import dev.weir.connectors.input.InputFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

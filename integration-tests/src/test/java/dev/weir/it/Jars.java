@@ -63,18 +63,28 @@ public final class Jars {
         String imports = Stream.of(
                         "java.util",
                         "java.nio.file",
+                        "java.io",
+                        "java.util.function",
+                        "org.apache.hadoop.conf",
+                        "dev.weir.api.io",
                         "dev.weir.api.event",
                         "dev.weir.api.plugin",
                         "dev.weir.api.schema")
                 .map(name -> "import " + name + ".*;")
                 .collect(Collectors.joining());
-        Path file = Files.writeString(classes.resolve(className + ".java"), imports + source);
+        Path file = Files.writeString(
+                classes.resolve(className + ".java"), imports + "import dev.weir.api.io.FileSystems;" + source);
         Files.writeString(
                 classes.resolve("META-INF/services/dev.weir.api.plugin."
                         + (source.contains("implements FunctionPlugin") ? "FunctionPlugin" : "Plugin")),
                 className);
         Path jar = folder.resolve(className + ".jar");
-        assertThat(tool("javac", "-cp", WEIR.toString(), file.toString())).isZero();
+        assertThat(tool(
+                        "javac",
+                        "-cp",
+                        WEIR + File.pathSeparator + String.join(File.pathSeparator, hadoop()),
+                        file.toString()))
+                .isZero();
         assertThat(tool("jar", "cf", jar.toString(), "-C", classes.toString(), "."))
                 .isZero();
         return jar;

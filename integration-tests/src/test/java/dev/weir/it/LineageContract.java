@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.metadata.description.FieldId;
 import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
+import dev.weir.metadata.lineage.LineageRelation;
 import dev.weir.metadata.lineage.LineageWindow;
-import dev.weir.metadata.lineage.Relation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +80,7 @@ abstract class LineageContract extends CatalogFixture {
                 .isTrue();
         DatasetGraph whole = catalog.lineage(id("a"), LineageWindow.parse("", "", 2));
         assertThat(whole.truncated()).isFalse();
-        assertThat(whole.stale()).extracting(Relation::data).containsExactly(id("c"));
+        assertThat(whole.stale()).extracting(LineageRelation::data).containsExactly(id("c"));
     }
 
     @Test

@@ -10,8 +10,8 @@ import com.icegreen.greenmail.util.ServerSetup;
 import com.sun.net.httpserver.HttpServer;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
+import dev.weir.service.notify.DigestText;
 import dev.weir.service.notify.Mailer;
-import dev.weir.service.notify.Statistics;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -72,7 +72,7 @@ class NotifyTest extends Served {
         }
         try (Service service = Rest.service(workspace, Map.of())) {
             rest.until(Rest.runsOf("pick"), runs -> Rest.count(runs, "SUCCEEDED") == 1);
-            assertThat(Statistics.of(service.runs(), EntityId.app("default", "pick"), Instant.EPOCH, Instant.now()))
+            assertThat(DigestText.of(service.runs(), EntityId.app("default", "pick"), Instant.EPOCH, Instant.now()))
                     .contains("Runs: 1 succeeded", "3 read, 2 written, 0 rejected");
         }
     }

@@ -12,10 +12,10 @@ import dev.weir.metadata.lineage.Aliases;
 import dev.weir.metadata.lineage.Breakage;
 import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.DatasetLineage;
+import dev.weir.metadata.lineage.DatasetWrites;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.LineageStore;
 import dev.weir.metadata.lineage.LineageWindow;
-import dev.weir.metadata.lineage.WriteLog;
 import dev.weir.metadata.rows.MetadataDataset;
 import dev.weir.tables.Table;
 import dev.weir.tables.TableSpec;
@@ -66,7 +66,7 @@ public final class Catalog implements Closeable {
         return updater;
     }
 
-    public WriteLog writes() {
+    public DatasetWrites writes() {
         return lineage.writes();
     }
 

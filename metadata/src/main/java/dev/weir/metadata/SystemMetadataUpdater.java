@@ -10,8 +10,8 @@ import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.EntityType;
 import dev.weir.metadata.entity.Metadata;
 import dev.weir.metadata.entity.NoSuchEntityException;
+import dev.weir.metadata.lineage.DatasetWrites;
 import dev.weir.metadata.lineage.LineageStore;
-import dev.weir.metadata.lineage.WriteLog;
 import dev.weir.metadata.rows.Content;
 import dev.weir.metadata.rows.MetadataDataset;
 import dev.weir.metadata.rows.Version;
@@ -81,7 +81,7 @@ public final class SystemMetadataUpdater {
                 .filter(use -> use.access() == Access.READ && use.description().isPresent())
                 .forEach(use -> changes.add(
                         describe(use.entity(), run.ended(), current -> DatasetRow.afterRead(current, use, run))));
-        List<WriteLog.Write> writes = new ArrayList<>();
+        List<DatasetWrites.Write> writes = new ArrayList<>();
         for (DataUse use : app.data().stream()
                 .filter(each -> each.access() == Access.WRITE)
                 .toList()) {
@@ -95,13 +95,13 @@ public final class SystemMetadataUpdater {
                     continue;
                 }
                 changes.add(describe(written, run.ended(), current -> DatasetRow.afterWrite(current, use, run)));
-                writes.add(new WriteLog.Write(
+                writes.add(new DatasetWrites.Write(
                         written, app.id().name(), run.id(), run.ended(), run.logicalTime(), location));
             }
         }
         announceMoves(changes, run.actor(), app.id().name());
         system.update(changes);
-        for (WriteLog.Write write : writes) {
+        for (DatasetWrites.Write write : writes) {
             lineage.writes().add(write);
         }
         removeOtherPrograms(app, run.ended());

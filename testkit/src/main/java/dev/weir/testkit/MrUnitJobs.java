@@ -3,12 +3,12 @@ package dev.weir.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.etl.job.InlineJobs;
-import dev.weir.etl.job.PieceInputFormat;
+import dev.weir.etl.job.MapInputFormat;
 import dev.weir.etl.job.StagingOutputFormat;
 import dev.weir.etl.shuffle.FramePartitioner;
 import dev.weir.etl.task.ETLMapper;
 import dev.weir.etl.task.ETLReducer;
-import dev.weir.etl.task.Piece;
+import dev.weir.etl.task.MapInput;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
@@ -56,7 +56,7 @@ public final class MrUnitJobs implements InlineJobs {
     public void run(Job job) throws IOException {
         Configuration configuration = job.getConfiguration();
         JobID id = new JobID("mrunit" + UUID.randomUUID().toString().substring(0, 8), 1);
-        List<InputSplit> splits = new PieceInputFormat().getSplits(job);
+        List<InputSplit> splits = new MapInputFormat().getSplits(job);
         configuration.setInt(MRJobConfig.NUM_MAPS, splits.size());
         configuration.setStrings(
                 "io.serializations", WritableSerialization.class.getName(), JavaSerialization.class.getName());
@@ -121,13 +121,14 @@ public final class MrUnitJobs implements InlineJobs {
 
     private static List<Pair<BytesWritable, BytesWritable>> map(
             InputSplit split, Configuration job, TaskAttemptID attempt) throws IOException {
-        MapDriver<NullWritable, Piece, BytesWritable, BytesWritable> driver = MapDriver.newMapDriver(new ETLMapper());
+        MapDriver<NullWritable, MapInput, BytesWritable, BytesWritable> driver =
+                MapDriver.newMapDriver(new ETLMapper());
         configure(driver, job, attempt);
         // The driver wants some input, and then gets the real reader's: a piece comes again until it has been read.
-        driver.addInput(NullWritable.get(), new Piece(0, new Piece.Stored(URI.create("unused"), 0)));
-        try (RecordReader<NullWritable, Piece> reader =
-                new PieceInputFormat().createRecordReader(split, new TaskAttemptContextImpl(job, attempt))) {
-            Mapper<NullWritable, Piece, BytesWritable, BytesWritable>.Context context = driver.getContext();
+        driver.addInput(NullWritable.get(), new MapInput(0, new MapInput.Stored(URI.create("unused"), 0)));
+        try (RecordReader<NullWritable, MapInput> reader =
+                new MapInputFormat().createRecordReader(split, new TaskAttemptContextImpl(job, attempt))) {
+            Mapper<NullWritable, MapInput, BytesWritable, BytesWritable>.Context context = driver.getContext();
             Mockito.doAnswer(call -> reader.nextKeyValue()).when(context).nextKeyValue();
             Mockito.doAnswer(call -> reader.getCurrentValue()).when(context).getCurrentValue();
             return driver.run();

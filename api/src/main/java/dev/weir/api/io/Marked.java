@@ -7,7 +7,7 @@ public interface Marked extends Operator {
     /** The file's path. Two runs never hold it at once. */
     String markPath();
 
-    /** What the file held when the stage was planned, or empty if there was none. */
+    /** What the file held when the stage was planned, or the empty text if there was none. It is never null. */
     String markBefore();
 
     /** Called in the driver once every job has succeeded. What the file will hold. */

@@ -1,5 +1,6 @@
 package dev.weir.api.io;
 
+import dev.weir.api.ParameterSyntax;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ import java.util.Map;
 public record SourceDefinition(String type, Map<String, Object> properties) {
     /** A text as a property must hold it so that no part of it is taken for a parameter. */
     public static String literal(String text) {
-        return text.replaceAll("\\$\\{(?=[^{}]*})", "\\$\\${");
+        return ParameterSyntax.escape(text);
     }
 
     /** The {@code schema} that reads written fields back with their types. One that held only nulls may yet get any. */

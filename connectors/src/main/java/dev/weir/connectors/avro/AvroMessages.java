@@ -7,7 +7,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import dev.weir.connectors.typed.Calendars;
 import java.io.IOException;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Schema;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.weir.connectors.csv;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Bounds;
+import dev.weir.connectors.bytes.ByteRange;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class CellBatch {
     private int count;
     private long generation;
 
-    /** For each of the wanted cells, its {@link Bounds} in every row. */
+    /** For each of the wanted cells, its {@link ByteRange} in every row. */
     private final long[][] bounds;
 
     private long[] lines = {};
@@ -64,7 +64,7 @@ final class CellBatch {
     void addBlank() {
         int row = addLine();
         for (int cell : wanted) {
-            bounds[cell][row] = Bounds.of(scanner.lineEnd(), scanner.lineEnd());
+            bounds[cell][row] = ByteRange.of(scanner.lineEnd(), scanner.lineEnd());
         }
     }
 
@@ -75,7 +75,7 @@ final class CellBatch {
         if (count == offsets.length) {
             grow();
         }
-        lines[count] = Bounds.of(scanner.lineStart(), scanner.lineEnd());
+        lines[count] = ByteRange.of(scanner.lineStart(), scanner.lineEnd());
         offsets[count] = scanner.offset();
         escapes[count] = scanner.hasEscapes();
         return count++;
@@ -112,22 +112,22 @@ final class CellBatch {
         return bytes;
     }
 
-    /** A cell's {@link Bounds} in each row, with its quotes. The array is longer than the batch. */
+    /** A cell's {@link ByteRange} in each row, with its quotes. The array is longer than the batch. */
     long[] bounds(int cell) {
         return bounds[cell];
     }
 
     /** A cell's bounds without its quotes. */
     long unquoted(long cell) {
-        return bytes[Bounds.start(cell)] == '"' && quotes
-                ? Bounds.of(Bounds.start(cell) + 1, Bounds.end(cell) - 1)
+        return bytes[ByteRange.start(cell)] == '"' && quotes
+                ? ByteRange.of(ByteRange.start(cell) + 1, ByteRange.end(cell) - 1)
                 : cell;
     }
 
     /** Whether the cell has no bytes, not even quotes. */
     boolean isEmpty(int row, int cell) {
         long whole = bounds[cell][row];
-        return Bounds.start(whole) == Bounds.end(whole);
+        return ByteRange.start(whole) == ByteRange.end(whole);
     }
 
     boolean isQuoted(int row, int cell) {
@@ -158,7 +158,7 @@ final class CellBatch {
         return scratch;
     }
 
-    /** The {@link Bounds} of a whole row. */
+    /** The {@link ByteRange} of a whole row. */
     long line(int row) {
         return lines[row];
     }

@@ -41,12 +41,12 @@ final class ClosingRow {
 
     private final Row last;
     private final FileStart start;
-    private final Columns above;
+    private final RowsByColumn above;
 
     private ClosingRow(Row last, FileStart start) {
         this.last = last;
         this.start = start;
-        this.above = new Columns(
+        this.above = new RowsByColumn(
                 start.columns().rows().stream()
                         .filter(row -> row.offset() < last.offset())
                         .toList(),

@@ -62,7 +62,7 @@ final class Comments {
         return isSetApart(header)
                 || next.width() != header.width()
                 || (header.padded() && !next.padded())
-                || (!next.hasValue() && Columns.below(filled, 1).look(next) == Columns.Look.NAMES);
+                || (!next.hasValue() && RowsByColumn.below(filled, 1).look(next) == RowsByColumn.Look.NAMES);
     }
 
     /** Whether a row below the header looks like a comment, or like a row that someone has commented out. */

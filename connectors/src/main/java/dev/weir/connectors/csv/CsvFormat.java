@@ -12,7 +12,7 @@ import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.Compression;
+import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.write.ColumnText;
 import dev.weir.connectors.write.RowWriter;
 import dev.weir.connectors.write.TextFormat;
@@ -70,7 +70,7 @@ public final class CsvFormat extends TextFormat {
         for (int i = 0; i < names.size(); i++) {
             // Quotes tell a reader that a number in the header is a name. It expects years there anyway.
             String name = names.get(i);
-            boolean number = CellKind.of(name) == CellKind.NUMBER && !Columns.isPeriod(name);
+            boolean number = CellKind.of(name) == CellKind.NUMBER && !RowsByColumn.isPeriod(name);
             if (!options.quotes()) {
                 writeBare(Text.of(name), delimiter, out);
             } else if (number) {

@@ -1,9 +1,9 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.text.TextFiles;
-import dev.weir.connectors.text.Window;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,8 +15,8 @@ public final class CsvHeader {
 
     /** The names of the columns of a file that a sink has written, or none if it is empty. */
     public static List<String> of(InputFile file, char delimiter, Configuration configuration) throws IOException {
-        try (Window window = new TextFiles("UTF-8").open(file, 0, configuration)) {
-            CsvScanner scanner = new CsvScanner(window, Dialect.of(String.valueOf(delimiter)));
+        try (ByteWindow window = new TextFiles("UTF-8").open(file, 0, configuration)) {
+            CsvScanner scanner = new CsvScanner(window, CsvDialect.of(String.valueOf(delimiter)));
             return scanner.next()
                     ? IntStream.range(0, scanner.count())
                             .mapToObj(cell -> scanner.text(cell).toString())
@@ -33,7 +33,7 @@ public final class CsvHeader {
                 .layout()
                 .dataStart();
         ByteWriter top = new ByteWriter();
-        try (Window window = text.open(file, 0, configuration)) {
+        try (ByteWindow window = text.open(file, 0, configuration)) {
             while (window.offset() < end && window.hasMore()) {
                 top.writeByte(window.take());
             }
@@ -44,9 +44,9 @@ public final class CsvHeader {
     /** How many cells its first row has, or 0 if the file is empty. */
     public static int width(InputFile file, char delimiter, boolean quotes, Configuration configuration)
             throws IOException {
-        try (Window window = new TextFiles("UTF-8").open(file, 0, configuration)) {
-            CsvScanner scanner =
-                    new CsvScanner(window, Dialect.of(String.valueOf(delimiter)).inFile(quotes, "", 0));
+        try (ByteWindow window = new TextFiles("UTF-8").open(file, 0, configuration)) {
+            CsvScanner scanner = new CsvScanner(
+                    window, CsvDialect.of(String.valueOf(delimiter)).inFile(quotes, "", 0));
             return scanner.next() ? scanner.count() : 0;
         }
     }

@@ -1,6 +1,6 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.connectors.text.FileSplit;
+import dev.weir.connectors.input.FileSplit;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -17,7 +17,7 @@ import java.util.Map;
  */
 record CsvKnowledge(
         Map<String, ColumnGuess> columns,
-        Layout layout,
+        CsvLayout layout,
         Map<String, Reading> spellings,
         Map<String, String> currencies,
         boolean complete,

@@ -6,14 +6,14 @@ import dev.weir.api.event.EventMetadata;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.MessageFormat;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** Messages that hold rows of CSV with no header. The schema lists their cells in order. */
-public record CsvMessages(Schema schema, Dialect dialect, ZoneId zone) implements MessageFormat {
+public record CsvMessages(Schema schema, CsvDialect dialect, ZoneId zone) implements MessageFormat {
     @Override
     public Decoder open() {
         return (message, records) -> {
@@ -23,11 +23,11 @@ public record CsvMessages(Schema schema, Dialect dialect, ZoneId zone) implement
             }
             try {
                 // Once for nothing, so that no row is added of a message that is then rejected whole.
-                for (CsvScanner trial = new CsvScanner(Window.of(text), dialect); trial.next(); ) {}
+                for (CsvScanner trial = new CsvScanner(ByteWindow.of(text), dialect); trial.next(); ) {}
             } catch (UserException e) {
                 throw new BadRecordException("quote", "a quote in the message is never closed");
             }
-            for (CsvScanner scanner = new CsvScanner(Window.of(text), dialect); scanner.next(); ) {
+            for (CsvScanner scanner = new CsvScanner(ByteWindow.of(text), dialect); scanner.next(); ) {
                 add(scanner, records);
             }
         };

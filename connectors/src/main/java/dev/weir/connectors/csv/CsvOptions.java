@@ -19,7 +19,7 @@ import java.util.Map;
  */
 public record CsvOptions(
         char usualDelimiter,
-        Dialect given,
+        CsvDialect given,
         boolean quotes,
         LineOptions lines,
         List<Text> nullValues,
@@ -41,7 +41,7 @@ public record CsvOptions(
     }
 
     /** How a file is read if this is its delimiter. */
-    Dialect dialect(String separator) {
+    CsvDialect dialect(String separator) {
         return given.separatedBy(separator)
                 .inFile(quotes, requireNonNullElse(lines.comment(), ""), requireNonNullElse(lines.skipFooter(), 0L));
     }

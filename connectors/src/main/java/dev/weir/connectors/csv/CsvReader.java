@@ -14,9 +14,9 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Shape;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Bounds;
-import dev.weir.connectors.text.FileSplit;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.input.FileSplit;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class CsvReader implements SplitReader {
     private final Readings readings;
     private final Map<String, ColumnGuess> guesses;
 
-    private final Window window;
+    private final ByteWindow window;
     private final CsvScanner scanner;
     private final CellBatch cells;
     private final StrayLines strays;
@@ -57,7 +57,7 @@ final class CsvReader implements SplitReader {
     private final List<String> names;
 
     /** The declared columns come first, so that a rejected row widens no guess. */
-    private final Column[] columns;
+    private final ColumnReader[] columns;
 
     /** For each of those, whether any cell at all could change its guess: it has had no value, or has two readings. */
     private final boolean[] undecided;
@@ -92,7 +92,7 @@ final class CsvReader implements SplitReader {
             @Nullable TaskContext task,
             Configuration configuration)
             throws IOException {
-        Layout layout = start.layout();
+        CsvLayout layout = start.layout();
         this.source = source;
         this.split = split;
         this.file = split.file().id();
@@ -106,7 +106,7 @@ final class CsvReader implements SplitReader {
         this.width = layout.names().size();
         this.spare = layout.spare();
         this.names = columnNames(layout.names(), guesses);
-        this.columns = columns().toArray(Column[]::new);
+        this.columns = columns().toArray(ColumnReader[]::new);
         this.undecided = new boolean[columns.length];
         for (int i = 0; i < columns.length; i++) {
             ColumnGuess guess = guess(columns[i].place().name());
@@ -142,21 +142,21 @@ final class CsvReader implements SplitReader {
     }
 
     /** The columns that have to be read: those that a stage needs, and those that can reject their row. */
-    private List<Column> columns() {
+    private List<ColumnReader> columns() {
         Schema declared = CsvSource.declared(source.options());
         int[] declarations = declared.match(names);
-        List<Column> checked = new ArrayList<>();
-        List<Column> guessed = new ArrayList<>();
+        List<ColumnReader> checked = new ArrayList<>();
+        List<ColumnReader> guessed = new ArrayList<>();
         for (int cell = 0; cell < width; cell++) {
             String name = names.get(cell);
             guesses.putIfAbsent(name, ColumnGuess.NOTHING);
             int slot = source.schema().indexOf(name);
             stale |= slot < 0;
-            Column.Place place = new Column.Place(name, cell, slot, demand(slot));
-            boolean needed = place.demand() != Column.Demand.NOTHING;
+            ColumnReader.Place place = new ColumnReader.Place(name, cell, slot, demand(slot));
+            boolean needed = place.demand() != ColumnReader.Demand.NOTHING;
             Field field = declarations[cell] < 0 ? null : declared.field(declarations[cell]);
             if (field != null && (needed || !field.type().is(Type.Kind.STRING))) {
-                checked.add(new Column(
+                checked.add(new ColumnReader(
                         place, field.type(), source.known().spellings().get(field.name()), true, source, readings));
             } else if (field == null && needed) {
                 guessed.add(guessedColumn(place));
@@ -166,16 +166,16 @@ final class CsvReader implements SplitReader {
         return checked;
     }
 
-    private Column.Demand demand(int slot) {
+    private ColumnReader.Demand demand(int slot) {
         if (slot < 0 || task == null || task.usedSlots().get(slot)) {
-            return Column.Demand.VALUES;
+            return ColumnReader.Demand.VALUES;
         }
-        return task.neededSlots().get(slot) ? Column.Demand.REJECTS : Column.Demand.NOTHING;
+        return task.neededSlots().get(slot) ? ColumnReader.Demand.REJECTS : ColumnReader.Demand.NOTHING;
     }
 
-    private Column guessedColumn(Column.Place place) {
+    private ColumnReader guessedColumn(ColumnReader.Place place) {
         ColumnGuess.Verdict verdict = verdict(guess(place.name()));
-        return new Column(place, verdict.type(), verdict.reading(), false, source, readings);
+        return new ColumnReader(place, verdict.type(), verdict.reading(), false, source, readings);
     }
 
     private ColumnGuess guess(String name) {
@@ -260,7 +260,7 @@ final class CsvReader implements SplitReader {
         try {
             boolean isWanted = task != null && !stale && output.wantsRecords();
             for (int i = 0; i < columns.length; i++) {
-                readColumn(i, isWanted && columns[i].place().demand() == Column.Demand.VALUES);
+                readColumn(i, isWanted && columns[i].place().demand() == ColumnReader.Demand.VALUES);
             }
             if (stale) {
                 output.guessFailed();
@@ -274,7 +274,7 @@ final class CsvReader implements SplitReader {
 
     private void readColumn(int index, boolean keeps) {
         for (int row = 0; row < cells.count(); row++) {
-            Column column = columns[index];
+            ColumnReader column = columns[index];
             if (!undecided[index]) {
                 row = column.read(cells, row, keeps);
                 if (row < cells.count()) {
@@ -289,7 +289,7 @@ final class CsvReader implements SplitReader {
     private Batch batch(TaskContext context) {
         Shape shape = source.schema().shape();
         @Nullable Vector[] vectors = new Vector[shape.size()];
-        for (Column column : columns) {
+        for (ColumnReader column : columns) {
             vectors[column.place().slot()] = column.vector(cells);
         }
         return new Batch(
@@ -324,7 +324,7 @@ final class CsvReader implements SplitReader {
         if (output.wantsRecords()) {
             long line = cells.line(row);
             earlierOffset = cells.offset(row);
-            output.reject(reason, window.raw(cells.bytes(), Bounds.start(line), Bounds.end(line)));
+            output.reject(reason, window.raw(cells.bytes(), ByteRange.start(line), ByteRange.end(line)));
             earlierOffset = -1;
         }
     }
@@ -335,7 +335,7 @@ final class CsvReader implements SplitReader {
     }
 
     private void observe(int index, int row, boolean misfit) {
-        Column.Place place = columns[index].place();
+        ColumnReader.Place place = columns[index].place();
         ColumnGuess before = guess(place.name());
         Text cell = cells.text(row, place.cell());
         boolean isMarkedText = source.options().quotesMarkText()

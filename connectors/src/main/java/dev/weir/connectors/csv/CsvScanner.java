@@ -4,8 +4,8 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Bounds;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * byte, and no escape.
  */
 final class CsvScanner {
-    private final Window window;
+    private final ByteWindow window;
     private final byte delimiter;
-    private final Marks marks;
+    private final StructuralBytes marks;
     private final boolean quotes;
     private final boolean padded;
     private final boolean simple;
@@ -29,7 +29,7 @@ final class CsvScanner {
     private final @Nullable Footer footer;
     private final @Nullable FixedWidths widths;
 
-    /** Each cell's {@link Bounds}. A quoted cell's lie outside its quotes. */
+    /** Each cell's {@link ByteRange}. A quoted cell's lie outside its quotes. */
     private long[] bounds;
 
     private int count;
@@ -44,10 +44,10 @@ final class CsvScanner {
     /** Why the record does not fit the fixed widths, if it does not. */
     private @Nullable String misfit;
 
-    CsvScanner(Window window, Dialect dialect) {
+    CsvScanner(ByteWindow window, CsvDialect dialect) {
         this.window = window;
         this.delimiter = (byte) dialect.delimiter();
-        this.marks = new Marks(delimiter);
+        this.marks = new StructuralBytes(delimiter);
         this.quotes = dialect.quotes();
         this.padded = dialect.padded();
         this.simple = dialect.isSimple() && !(padded && delimiter == ' ');
@@ -210,7 +210,7 @@ final class CsvScanner {
 
     private boolean endScan(int filled, int position) {
         for (int cell = 0; padded && cell < filled; cell++) {
-            bounds[cell] = Bounds.of(afterPadding(window.bytes(), start(cell)), end(cell));
+            bounds[cell] = ByteRange.of(afterPadding(window.bytes(), start(cell)), end(cell));
         }
         plain = marks.isAscii(window.position(), position);
         return endRecord(filled, position);
@@ -219,7 +219,7 @@ final class CsvScanner {
     /** Gives how many of the bounds are then filled. */
     private int addCell(int filled, int cellStart, int cellEnd) {
         int at = filled == bounds.length ? makeRoom() : filled;
-        bounds[at] = Bounds.of(cellStart, cellEnd);
+        bounds[at] = ByteRange.of(cellStart, cellEnd);
         return at + 1;
     }
 
@@ -295,14 +295,14 @@ final class CsvScanner {
     }
 
     int start(int cell) {
-        return Bounds.start(bounds[cell]);
+        return ByteRange.start(bounds[cell]);
     }
 
     int end(int cell) {
-        return Bounds.end(bounds[cell]);
+        return ByteRange.end(bounds[cell]);
     }
 
-    /** The {@link Bounds} of the record's cells, which hold until the scanner moves on. */
+    /** The {@link ByteRange} of the record's cells, which hold until the scanner moves on. */
     long[] bounds() {
         return bounds;
     }
@@ -344,9 +344,9 @@ final class CsvScanner {
 
     /** The same for a cell of an earlier record. */
     Text text(byte[] bytes, long cell, boolean hasEscapes) {
-        boolean quoted = bytes[Bounds.start(cell)] == '"' && quotes;
-        int from = Bounds.start(cell) + (quoted ? 1 : 0);
-        int to = Bounds.end(cell) - (quoted ? 1 : 0);
+        boolean quoted = bytes[ByteRange.start(cell)] == '"' && quotes;
+        int from = ByteRange.start(cell) + (quoted ? 1 : 0);
+        int to = ByteRange.end(cell) - (quoted ? 1 : 0);
         return hasEscapes ? unescaped(bytes, from, to, quoted) : new Text(bytes, from, to - from);
     }
 
@@ -371,7 +371,7 @@ final class CsvScanner {
     void dropEmptyQuotes() {
         for (int cell = 0; cell < count; cell++) {
             if (end(cell) - start(cell) == 2 && isQuoted(cell)) {
-                bounds[cell] = Bounds.of(end(cell), end(cell));
+                bounds[cell] = ByteRange.of(end(cell), end(cell));
             }
         }
     }

@@ -12,11 +12,11 @@ import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
-import dev.weir.connectors.text.FileSplit;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.input.FileSplit;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.text.TextFiles;
 import dev.weir.connectors.text.TextSource;
-import dev.weir.connectors.text.Window;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -101,10 +101,10 @@ public final class CsvSource extends TextSource {
         Configuration configuration = context.configuration();
         DeclaredSpellings declared = new DeclaredSpellings(options);
         Map<InputFile, FileStart> starts = new LinkedHashMap<>();
-        Layout first = new Layout(options.dialect(String.valueOf(options.usualDelimiter())), List.of(), 0, 0, 0);
+        CsvLayout first = new CsvLayout(options.dialect(String.valueOf(options.usualDelimiter())), List.of(), 0, 0, 0);
         for (InputFile file : sampled(inputs)) {
             FileStart start = FileStart.of(new FirstRows.Input(file, text, configuration), options);
-            Layout layout = start.layout();
+            CsvLayout layout = start.layout();
             first = first.names().isEmpty() ? layout : first;
             HeaderChecks.run(start, first.names(), options, file);
             starts.put(file, start);
@@ -114,7 +114,7 @@ public final class CsvSource extends TextSource {
                         "skips a title above the header of " + file.shown()
                                 + ". Set `skip-rows` to choose for yourself.");
             }
-            try (Window window = text.open(file, layout.dataStart(), configuration)) {
+            try (ByteWindow window = text.open(file, layout.dataStart(), configuration)) {
                 declared.sample(window, layout);
             }
         }
@@ -177,8 +177,8 @@ public final class CsvSource extends TextSource {
     }
 
     /** A window at the first line that a split owns. */
-    Window open(FileSplit split, Layout layout, Configuration configuration) throws IOException {
-        Window window = text().open(split.file(), Math.max(split.start(), layout.dataStart()), configuration);
+    ByteWindow open(FileSplit split, CsvLayout layout, Configuration configuration) throws IOException {
+        ByteWindow window = text().open(split.file(), Math.max(split.start(), layout.dataStart()), configuration);
         if (split.start() > 0 && split.start() >= layout.dataStart()) {
             Tokenizer.skipLine(window);
         }

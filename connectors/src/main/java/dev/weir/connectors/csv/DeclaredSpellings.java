@@ -12,7 +12,7 @@ import dev.weir.api.value.Casts;
 import dev.weir.api.value.Moments;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.Collections;
@@ -52,7 +52,7 @@ final class DeclaredSpellings {
     }
 
     /** Takes the cells of a file's first rows that are not spelled in the standard way. */
-    void sample(Window window, Layout layout) throws IOException {
+    void sample(ByteWindow window, CsvLayout layout) throws IOException {
         Schema declared = CsvSource.declared(options);
         int[] fields = declared.match(layout.names());
         CsvScanner scanner = new CsvScanner(window, layout.dialect());

@@ -3,7 +3,7 @@ package dev.weir.connectors.csv;
 import dev.weir.api.UserException;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +38,7 @@ final class Delimiters {
         Optional<String> named = skipRows != null && skipRows == 0 ? Optional.empty() : namedInFirstLine(input);
         long skipped = skipRows != null ? skipRows : named.isPresent() ? 1 : 0;
         // Comments count here, since a user sees the header's line number in an editor.
-        long start = input.skipLines(0, skipped, Dialect.of(","));
+        long start = input.skipLines(0, skipped, CsvDialect.of(","));
         if (options.hasDelimiter() || named.isPresent()) {
             return FirstRows.read(
                     input,
@@ -65,7 +65,7 @@ final class Delimiters {
     }
 
     private static Optional<String> namedInFirstLine(FirstRows.Input input) throws IOException {
-        try (Window window = input.open(0)) {
+        try (ByteWindow window = input.open(0)) {
             if (!window.hasMore()) {
                 return Optional.empty();
             }
@@ -73,7 +73,7 @@ final class Delimiters {
                     new Text(window.bytes(), window.position(), Math.min(LONGEST_SEP_LINE, window.limit())).toString();
             Matcher line = SEP_LINE.matcher(start.lines().findFirst().orElse(""));
             return line.matches()
-                    ? Optional.of(line.group(1).replace("\\t", "\t")).filter(Dialect::isDelimiter)
+                    ? Optional.of(line.group(1).replace("\\t", "\t")).filter(CsvDialect::isDelimiter)
                     : Optional.empty();
         }
     }

@@ -8,7 +8,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -29,11 +29,11 @@ import java.util.stream.Stream;
  * @param whole whether the rows are all that the file has
  */
 record FileStart(
-        Layout layout,
+        CsvLayout layout,
         List<Row> titles,
         List<Row> header,
         List<Row> rows,
-        Columns columns,
+        RowsByColumn columns,
         BitSet declared,
         boolean whole) {
     /** @throws UserException if the start of the file can be read in two ways, or not at all */
@@ -49,7 +49,7 @@ record FileStart(
         Row top = first.rows().get(index);
         if (!options.lines().hasHeader()) {
             requireNoHeader(first, options, input);
-            Layout layout = new Layout(first.dialect(), names(top, options, input), 0, first.start(), 0);
+            CsvLayout layout = new CsvLayout(first.dialect(), names(top, options, input), 0, first.start(), 0);
             return of(layout, titles, List.of(), first.rows(), first.whole(), options);
         }
         requireText(top, first.dialect(), input);
@@ -63,7 +63,7 @@ record FileStart(
         List<Row> rows =
                 first.rows().stream().filter(row -> row.offset() >= dataStart).toList();
         int used = usedCells(header, rows);
-        Layout layout = new Layout(
+        CsvLayout layout = new CsvLayout(
                 first.dialect(),
                 List.copyOf(names(header, options, input).subList(0, used)),
                 header.width() - used,
@@ -96,12 +96,12 @@ record FileStart(
     /** A file with nothing in its cells has no columns, unless it needs no header and the schema names them. */
     private static FileStart empty(FirstRows first, CsvOptions options) {
         List<String> names = options.lines().hasHeader() ? List.of() : options.namesWithoutHeader();
-        Layout layout = new Layout(first.dialect(), names, 0, first.start(), 0);
+        CsvLayout layout = new CsvLayout(first.dialect(), names, 0, first.start(), 0);
         return of(layout, List.of(), List.of(), List.of(), true, options);
     }
 
     private static FileStart of(
-            Layout layout, List<Row> titles, List<Row> header, List<Row> rows, boolean whole, CsvOptions options) {
+            CsvLayout layout, List<Row> titles, List<Row> header, List<Row> rows, boolean whole, CsvOptions options) {
         Schema schema = CsvSource.declared(options);
         int[] fields = schema.match(layout.names());
         BitSet declared = new BitSet();
@@ -110,7 +110,7 @@ record FileStart(
                     fields[column] < 0 ? Type.ANY : schema.field(fields[column]).type();
             declared.set(column, !type.is(Type.Kind.STRING) && !type.is(Type.Kind.ANY));
         }
-        Columns columns = new Columns(rows, layout.names().size() + layout.spare());
+        RowsByColumn columns = new RowsByColumn(rows, layout.names().size() + layout.spare());
         return new FileStart(layout, titles, header, rows, columns, declared, whole);
     }
 
@@ -143,7 +143,7 @@ record FileStart(
                 && filled.stream().filter(row -> fits(row.width())).count() * 2 < filled.size();
     }
 
-    private static void requireText(Row header, Dialect dialect, FirstRows.Input input) throws IOException {
+    private static void requireText(Row header, CsvDialect dialect, FirstRows.Input input) throws IOException {
         String problem = "cannot read the header of " + input.file().shown();
         if (header.line().indexOf(0) >= 0 || !isText(header, dialect, input)) {
             throw new UserException(problem + " as text. Name the file's encoding, as in `encoding: windows-1252`.");
@@ -154,11 +154,11 @@ record FileStart(
     }
 
     /** Bytes that do not decode have become other characters in the row, so one that is not ASCII is read again. */
-    private static boolean isText(Row row, Dialect dialect, FirstRows.Input input) throws IOException {
+    private static boolean isText(Row row, CsvDialect dialect, FirstRows.Input input) throws IOException {
         if (row.line().chars().allMatch(character -> character < 128)) {
             return true;
         }
-        try (Window window = input.open(row.offset())) {
+        try (ByteWindow window = input.open(row.offset())) {
             CsvScanner scanner = new CsvScanner(window, dialect.inFile(dialect.quotes(), "", 0));
             scanner.next();
             scanner.requireCells(scanner.count(), 0, "header");

@@ -1,9 +1,9 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.UserException;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.text.TextFiles;
-import dev.weir.connectors.text.Window;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,23 +20,23 @@ import org.apache.hadoop.conf.Configuration;
  * @param agreeing how many of the rows have that number
  * @param whole whether they are all the rows that the file has
  */
-record FirstRows(Dialect dialect, List<Row> rows, long start, int width, long agreeing, boolean whole) {
+record FirstRows(CsvDialect dialect, List<Row> rows, long start, int width, long agreeing, boolean whole) {
     private static final int SEEN_ROWS = 100;
     private static final int SEEN_BYTES = 256 << 10;
 
     /** A file, with all that it takes to open it. */
     record Input(InputFile file, TextFiles text, Configuration configuration) {
-        Window open(long offset) throws IOException {
+        ByteWindow open(long offset) throws IOException {
             return text.open(file, offset, configuration);
         }
 
         /** The offset that lies so many lines after another. Lines that start with the dialect's comment are not counted. */
-        long skipLines(long offset, long lines, Dialect dialect) throws IOException {
+        long skipLines(long offset, long lines, CsvDialect dialect) throws IOException {
             if (lines == 0) {
                 return offset;
             }
             Tokenizer tokenizer = new Tokenizer(dialect);
-            try (Window window = open(offset)) {
+            try (ByteWindow window = open(offset)) {
                 for (long skipped = 0; skipped < lines && window.hasMore(); Tokenizer.skipLine(window)) {
                     skipped += tokenizer.isAtComment(window) ? 0 : 1;
                 }
@@ -45,7 +45,7 @@ record FirstRows(Dialect dialect, List<Row> rows, long start, int width, long ag
         }
     }
 
-    static FirstRows read(Input input, long offset, Dialect dialect) throws IOException {
+    static FirstRows read(Input input, long offset, CsvDialect dialect) throws IOException {
         FirstRows first = cut(input, offset, dialect);
         if (first.rows().isEmpty() && dialect.footerLines() > 0) {
             // A file with no rows may have no footer either, and still has its header.
@@ -56,9 +56,9 @@ record FirstRows(Dialect dialect, List<Row> rows, long start, int width, long ag
         return first;
     }
 
-    private static FirstRows cut(Input input, long offset, Dialect dialect) throws IOException {
+    private static FirstRows cut(Input input, long offset, CsvDialect dialect) throws IOException {
         List<Row> rows = new ArrayList<>();
-        try (Window window = input.open(offset)) {
+        try (ByteWindow window = input.open(offset)) {
             long start = window.offset();
             CsvScanner scanner = new CsvScanner(window, dialect);
             try {
@@ -82,7 +82,7 @@ record FirstRows(Dialect dialect, List<Row> rows, long start, int width, long ag
         }
     }
 
-    private static FirstRows of(Dialect dialect, List<Row> rows, long start, boolean whole) {
+    private static FirstRows of(CsvDialect dialect, List<Row> rows, long start, boolean whole) {
         List<Row> filled =
                 rows.stream().filter(row -> !row.isBlank() && !row.malformed()).toList();
         Map<Integer, Long> widths =
@@ -103,7 +103,7 @@ record FirstRows(Dialect dialect, List<Row> rows, long start, int width, long ag
         }
         return header > 0
                 && filled.stream().skip(header).allMatch(row -> row.width() == width)
-                && Columns.below(filled, header).look(filled.get(header)) == Columns.Look.NAMES;
+                && RowsByColumn.below(filled, header).look(filled.get(header)) == RowsByColumn.Look.NAMES;
     }
 
     boolean endsInTable() {

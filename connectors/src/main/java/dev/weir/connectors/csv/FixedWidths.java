@@ -1,6 +1,6 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.connectors.text.Bounds;
+import dev.weir.connectors.bytes.ByteRange;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record FixedWidths(
     /**
      * Cuts a line into cells without their padding. A line may end early, as an editor leaves it.
      *
-     * @param bounds gets each cell's {@link Bounds}
+     * @param bounds gets each cell's {@link ByteRange}
      * @return why the line does not fit, or null if it does
      */
     @Nullable
@@ -49,7 +49,7 @@ public record FixedWidths(
             bounds[cell] = trimmed(bytes, from, position);
         }
         long rest = trimmed(bytes, position, end);
-        if (Bounds.start(rest) < Bounds.end(rest)) {
+        if (ByteRange.start(rest) < ByteRange.end(rest)) {
             return "the line is longer than the " + total + " that `widths` adds up to";
         } else if (splitsCharacter) {
             return "a width in bytes ends in the middle of a character";
@@ -73,6 +73,6 @@ public record FixedWidths(
         while (from < to && bytes[to - 1] == ' ') {
             to--;
         }
-        return Bounds.of(from, to);
+        return ByteRange.of(from, to);
     }
 }

@@ -2,7 +2,7 @@ package dev.weir.connectors.csv;
 
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 
 /**
@@ -11,14 +11,14 @@ import java.io.IOException;
  * it gives the same answer in every split. Comments, and the blank lines that end the file, are not counted.
  */
 final class Footer {
-    private final Window window;
+    private final ByteWindow window;
     private final Tokenizer tokenizer;
     private final long lines;
 
     /** Every row that starts before this offset is known to be data. */
     private long dataEnd;
 
-    Footer(Window window, Tokenizer tokenizer, long lines) {
+    Footer(ByteWindow window, Tokenizer tokenizer, long lines) {
         this.window = window;
         this.tokenizer = tokenizer;
         this.lines = lines;

@@ -1,7 +1,7 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.UserException;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,13 +63,13 @@ final class HeaderChecks {
                 && !start.columns().repeatsCellsOf(header)) {
             return;
         }
-        Columns.Look look = start.columns().look(header);
-        if (foreign && look != Columns.Look.NAMES) {
+        RowsByColumn.Look look = start.columns().look(header);
+        if (foreign && look != RowsByColumn.Look.NAMES) {
             throw doubt(
                     header,
                     "is a header, since it has none of the first file's names. If every file has a header, set `header: true`."
                             + " If only some do, list all the columns in `schema`, and set `header: false` and `repeated-header: skip`.");
-        } else if (look == Columns.Look.DATA) {
+        } else if (look == RowsByColumn.Look.DATA) {
             throw doubt(
                     header,
                     "is a header, since it looks like data. Set `header: false` if the file has no header, or `header: true` if this is one.");

@@ -20,9 +20,9 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.spelling.Amount;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.FieldParser;
-import dev.weir.connectors.text.ParsedFields;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.parse.FieldParser;
+import dev.weir.connectors.parse.ParsedFields;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ public final class ParseCsv implements Plugin<ParseCsv.Config> {
                 || !names.containsAll(config.schema().keySet())) {
             throw new UserException("needs each name in `columns` once, and every name of its `schema` among them.");
         }
-        Dialect dialect = Dialect.of(Optional.of(config.delimiter()), config.escape(), context);
+        CsvDialect dialect = CsvDialect.of(Optional.of(config.delimiter()), config.escape(), context);
         Cells cells = new Cells(
                 names,
                 new CsvOptions(
@@ -119,7 +119,7 @@ public final class ParseCsv implements Plugin<ParseCsv.Config> {
         RowParser parser =
                 new RowParser(cells, Collections.nCopies(cells.names().size(), ColumnGuess.NOTHING));
         for (Object value : values) {
-            Window window = Window.of(value instanceof Text text ? text : Text.EMPTY);
+            ByteWindow window = ByteWindow.of(value instanceof Text text ? text : Text.EMPTY);
             parser.begin(window, 1);
             try {
                 parser.parse(0, value, window);
@@ -181,12 +181,12 @@ public final class ParseCsv implements Plugin<ParseCsv.Config> {
         }
 
         @Override
-        protected void begin(Window window, int size) {
+        protected void begin(ByteWindow window, int size) {
             rows.begin(window, size);
         }
 
         @Override
-        protected void parse(int row, @Nullable Object content, Window window, int start, int end) {
+        protected void parse(int row, @Nullable Object content, ByteWindow window, int start, int end) {
             window.narrow(start, end);
             rows.parse(row, content, window);
         }

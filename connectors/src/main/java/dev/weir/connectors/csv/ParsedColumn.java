@@ -5,7 +5,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Moments;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Bounds;
+import dev.weir.connectors.bytes.ByteRange;
 import java.time.ZoneId;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ final class ParsedColumn {
     private final CsvOptions options;
     private final Readings readings;
     private final ZoneId zone;
-    private final Repeats repeats;
+    private final CellDictionary repeats;
     private final ColumnGuess.Verdict known;
 
     /** The {@link PlainNumbers#form}s that the guess has taken in. Another number of such a form cannot change it. */
@@ -43,7 +43,7 @@ final class ParsedColumn {
         this.options = options;
         this.readings = readings;
         this.zone = zone;
-        this.repeats = new Repeats(MOST_REPEATS, columns);
+        this.repeats = new CellDictionary(MOST_REPEATS, columns);
         this.guess = guess;
         this.known = guess.verdict(options.usualDelimiter(), options);
         this.verdict = known;
@@ -102,9 +102,9 @@ final class ParsedColumn {
     }
 
     private @Nullable Object readAnySpelling(CsvScanner line, int cell) {
-        long bounds = Bounds.of(line.start(cell), line.end(cell));
+        long bounds = ByteRange.of(line.start(cell), line.end(cell));
         int entry = repeats.find(line.bytes(), bounds);
-        if (entry != Repeats.UNKNOWN) {
+        if (entry != CellDictionary.UNKNOWN) {
             return repeats.value(entry);
         }
         Text text = line.text(cell);

@@ -7,7 +7,7 @@ import dev.weir.api.value.Moments;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the plain spellings of one type straight from a column's bytes into longs. {@link Column} reads the cells that it leaves. */
+/** Reads the plain spellings of one type straight from a column's bytes into longs. {@link ColumnReader} reads the cells that it leaves. */
 interface PlainCells {
     /** Stands for a cell that is empty or has some other spelling. */
     long OTHER = Moments.NONE;

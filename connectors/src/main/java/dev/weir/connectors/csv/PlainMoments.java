@@ -4,7 +4,7 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Moments;
-import dev.weir.connectors.text.Bounds;
+import dev.weir.connectors.bytes.ByteRange;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and timestamps in ISO 8601, down to microseconds. */
@@ -36,7 +36,7 @@ final class PlainMoments implements PlainCells {
         boolean allPlain = true;
         for (int row = from, count = cells.count(); row < count; row++) {
             long content = cells.unquoted(bounds[row]);
-            values[row] = Moments.epochDay(bytes, Bounds.start(content), Bounds.end(content));
+            values[row] = Moments.epochDay(bytes, ByteRange.start(content), ByteRange.end(content));
             allPlain &= values[row] != OTHER;
         }
         return allPlain;
@@ -48,8 +48,8 @@ final class PlainMoments implements PlainCells {
         boolean allPlain = true;
         for (int row = from, count = cells.count(); row < count; row++) {
             long content = cells.unquoted(bounds[row]);
-            int start = Bounds.start(content);
-            int end = Bounds.end(content);
+            int start = ByteRange.start(content);
+            int end = ByteRange.end(content);
             values[row] = kind == LongVector.Kind.TIMESTAMP ? local(bytes, start, end) : instant(bytes, start, end);
             allPlain &= values[row] != OTHER;
         }

@@ -7,13 +7,13 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Numbers;
-import dev.weir.connectors.text.Bounds;
-import dev.weir.connectors.text.Words;
+import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.connectors.bytes.LongWords;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers of up to 18 digits that have nothing but a minus sign and a decimal point, and no zero in front. */
 final class PlainNumbers implements PlainCells {
-    private static final long POINTS = Words.repeat('.');
+    private static final long POINTS = LongWords.repeat('.');
     private static final int LONG_DIGITS = 18;
 
     /** A double holds so many digits exactly. */
@@ -56,10 +56,10 @@ final class PlainNumbers implements PlainCells {
         boolean allPlain = true;
         for (int row = from, count = cells.count(); row < count; row++) {
             long content = cells.unquoted(bounds[row]);
-            int start = Bounds.start(content);
-            int end = Bounds.end(content);
+            int start = ByteRange.start(content);
+            int end = ByteRange.end(content);
             int first = bytes[start] == '-' ? start + 1 : start;
-            long digits = isWholePart(bytes, first, end) ? Words.digits(bytes, first, end) : -1;
+            long digits = isWholePart(bytes, first, end) ? LongWords.digits(bytes, first, end) : -1;
             if (digits < 0) {
                 values[row] = OTHER;
                 allPlain = false;
@@ -84,8 +84,8 @@ final class PlainNumbers implements PlainCells {
         for (int row = from; row < own.length; row++) {
             // A double in quotes is left to the general path, which drops the sign of a zero.
             long content = isExact ? cells.unquoted(bounds[row]) : bounds[row];
-            int start = Bounds.start(content);
-            int end = Bounds.end(content);
+            int start = ByteRange.start(content);
+            int end = ByteRange.end(content);
             int first = bytes[start] == '-' ? start + 1 : start;
             int point = point(bytes, first, end);
             int after = Math.max(0, end - point - 1);
@@ -112,7 +112,7 @@ final class PlainNumbers implements PlainCells {
                         && after != doubtedPlaces
                         && after <= mostPlaces
                         && point - first + after <= mostDigits
-                ? Words.digits(bytes, first, point, end)
+                ? LongWords.digits(bytes, first, point, end)
                 : -1;
     }
 
@@ -143,7 +143,7 @@ final class PlainNumbers implements PlainCells {
 
     /** The position of the decimal point, or the end. */
     private static int point(byte[] bytes, int first, int end) {
-        return Math.min(end, Words.find(bytes, first, end, POINTS));
+        return Math.min(end, LongWords.find(bytes, first, end, POINTS));
     }
 
     @Override
@@ -193,7 +193,7 @@ final class PlainNumbers implements PlainCells {
         double[] doubles = new double[values.length];
         for (int row = 0; row < values.length; row++) {
             // Both operands are exact in a double, so the quotient is the nearest double to the text.
-            doubles[row] = values[row] == 0 && cells.bytes()[Bounds.start(cells.bounds(cell)[row])] == '-'
+            doubles[row] = values[row] == 0 && cells.bytes()[ByteRange.start(cells.bounds(cell)[row])] == '-'
                     ? -0.0
                     : values[row] / (double) Numbers.powerOfTen(places[row]);
         }

@@ -1,8 +1,8 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.io.SplitReader;
-import dev.weir.connectors.text.FileSplit;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.input.FileSplit;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -15,12 +15,12 @@ final class QuoteProbe implements SplitReader {
 
     private final FileSplit split;
     private final Tokenizer tokenizer;
-    private final Window window;
+    private final ByteWindow window;
     private final QuoteState[] outcomes = QuoteState.values();
 
     private record Finding(String split, boolean firstOfFile, List<QuoteState> outcomes) implements Serializable {}
 
-    QuoteProbe(FileSplit split, Layout layout, Window window) {
+    QuoteProbe(FileSplit split, CsvLayout layout, ByteWindow window) {
         this.split = split;
         this.tokenizer = new Tokenizer(layout.dialect());
         this.window = window;

@@ -2,7 +2,7 @@ package dev.weir.connectors.csv;
 
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Words;
+import dev.weir.connectors.bytes.LongWords;
 
 /** Writes a cell of text, in quotes if a reader could otherwise mistake it. */
 public final class Quoting {
@@ -11,13 +11,13 @@ public final class Quoting {
 
     private final long delimiters;
 
-    /** Whether {@link Marks#candidates} finds all of those bytes. */
+    /** Whether {@link StructuralBytes#candidates} finds all of those bytes. */
     private final boolean checksWords;
 
     /** @param anyDelimiter whether a reader judges the delimiter by this row, so that all bytes which could be one call for quotes */
     Quoting(char delimiter, boolean anyDelimiter) {
         ("\"\r\n" + delimiter + (anyDelimiter ? ",;|\t" : "")).chars().forEach(character -> special[character] = true);
-        delimiters = Words.repeat(delimiter);
+        delimiters = LongWords.repeat(delimiter);
         checksWords = !anyDelimiter && delimiter < 128;
     }
 
@@ -43,9 +43,9 @@ public final class Quoting {
         if (!checksWords || end - start < Long.BYTES) {
             return true;
         }
-        long found = Marks.candidates(Words.at(bytes, end - Long.BYTES), delimiters);
+        long found = StructuralBytes.candidates(LongWords.at(bytes, end - Long.BYTES), delimiters);
         for (int position = start; position < end - Long.BYTES; position += Long.BYTES) {
-            found |= Marks.candidates(Words.at(bytes, position), delimiters);
+            found |= StructuralBytes.candidates(LongWords.at(bytes, position), delimiters);
         }
         return found != 0;
     }
@@ -79,7 +79,8 @@ public final class Quoting {
     /** Passes eight bytes at a time for as long as none of them is a quote. */
     private static int afterPlainWords(byte[] bytes, int start, int end) {
         int position = start;
-        while (position <= end - Long.BYTES && Words.matches(Words.at(bytes, position), Words.repeat('"')) == 0) {
+        while (position <= end - Long.BYTES
+                && LongWords.matches(LongWords.at(bytes, position), LongWords.repeat('"')) == 0) {
             position += Long.BYTES;
         }
         return position;

@@ -3,7 +3,7 @@ package dev.weir.connectors.csv;
 import dev.weir.api.Limits;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,8 +42,8 @@ record Row(List<String> cells, BitSet quoted, String line, long offset, long end
     }
 
     /** The row that a line holds, which was read from that offset. */
-    static Row of(Text line, long offset, Dialect dialect) throws IOException {
-        CsvScanner scanner = new CsvScanner(Window.of(line), dialect.inFile(dialect.quotes(), "", 0));
+    static Row of(Text line, long offset, CsvDialect dialect) throws IOException {
+        CsvScanner scanner = new CsvScanner(ByteWindow.of(line), dialect.inFile(dialect.quotes(), "", 0));
         scanner.next();
         Row row = of(scanner);
         return new Row(row.cells, row.quoted, row.line, offset, offset + row.end, row.malformed, row.padded);

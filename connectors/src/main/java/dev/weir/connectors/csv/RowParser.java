@@ -11,7 +11,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,14 +43,14 @@ final class RowParser {
     }
 
     /** Starts on a batch of that size, whose texts the window holds. */
-    void begin(Window window, int rows) {
+    void begin(ByteWindow window, int rows) {
         scanner = new CsvScanner(window, cells.options().given());
         size = rows;
         values.replaceAll(unused -> new VectorBuilder(rows));
     }
 
     /** @param window narrowed to the content, if that is text */
-    void parse(int row, @Nullable Object content, Window window) {
+    void parse(int row, @Nullable Object content, ByteWindow window) {
         CsvScanner line = requireNonNull(scanner);
         int count = content == null ? 0 : split(content, line, window);
         // The declared columns come first, so that a rejected row widens no guess.
@@ -72,7 +72,7 @@ final class RowParser {
     }
 
     /** Gives the number of cells. */
-    private int split(Object content, CsvScanner line, Window window) {
+    private int split(Object content, CsvScanner line, ByteWindow window) {
         if (!(content instanceof Text text)) {
             throw new BadRecordException("type", Values.describe(content) + " is not text");
         }

@@ -57,7 +57,7 @@ final class SecondHeaders {
             // A number can be a unit too, as 1 is for a ratio, so it takes several real ones to outweigh it.
             return hasYearsUnderGroups(rows)
                     || (next.cells().stream().filter(UNIT.asMatchPredicate()).count() > 1
-                            && namesOverValues(next, Columns.below(rows, 0)).stream()
+                            && namesOverValues(next, RowsByColumn.below(rows, 0)).stream()
                                             .filter(UNIT.asMatchPredicate())
                                             .count()
                                     > 1);
@@ -67,7 +67,7 @@ final class SecondHeaders {
             return rows.size() > 1 && standsOutFromText(next, rows.get(1));
         }
         return extra <= Math.min(MOST_EXTRA_ROWS, rows.size() - extra)
-                && hasUnits(next, new Columns(rows.subList(extra, rows.size()), next.width()));
+                && hasUnits(next, new RowsByColumn(rows.subList(extra, rows.size()), next.width()));
     }
 
     /** Whether the first row has a dash for "no unit" wherever it has anything, over columns in which a dash is not the usual null. */
@@ -81,7 +81,7 @@ final class SecondHeaders {
     }
 
     /** Whether the row has text over columns of values. One word, such as "unknown", may just stand for a missing value. */
-    private boolean hasUnits(Row row, Columns below) {
+    private boolean hasUnits(Row row, RowsByColumn below) {
         List<String> over = namesOverValues(row, below);
         long others = below.indexes()
                         .filter(column -> row.kind(column) != CellKind.NONE)
@@ -96,7 +96,7 @@ final class SecondHeaders {
                 || (!over.isEmpty() && others == 0 && over.size() < row.width());
     }
 
-    private List<String> namesOverValues(Row row, Columns below) {
+    private List<String> namesOverValues(Row row, RowsByColumn below) {
         return below.indexes()
                 .filter(column -> !start.isDeclared(column) && below.hasOnlyValues(column))
                 .mapToObj(row::cell)
@@ -129,7 +129,7 @@ final class SecondHeaders {
                 || !(hasGroups() || header.cells().stream().distinct().count() < header.width())) {
             return false;
         }
-        Columns below = Columns.below(rows, 0);
+        RowsByColumn below = RowsByColumn.below(rows, 0);
         int[] values = below.indexes().filter(i -> next.kind(i).isValue()).toArray();
         return values.length > 1 && below.arePeriods(next, values);
     }
@@ -159,8 +159,8 @@ final class SecondHeaders {
         if (before.stream().noneMatch(Row::hasValue)) {
             return false;
         }
-        Columns above = new Columns(before, row.width());
-        Columns below = Columns.below(start.rows(), index);
+        RowsByColumn above = new RowsByColumn(before, row.width());
+        RowsByColumn below = RowsByColumn.below(start.rows(), index);
         return below.rows().size() > 1
                 && below.indexes()
                         .filter(column -> row.kind(column) == CellKind.TEXT && !start.isDeclared(column))
@@ -171,8 +171,8 @@ final class SecondHeaders {
     private boolean startsTable(int index) {
         List<Row> rows = start.rows();
         Row row = rows.get(index);
-        Columns above = new Columns(rows.subList(0, index), row.width());
-        Columns below = Columns.below(rows, index);
+        RowsByColumn above = new RowsByColumn(rows.subList(0, index), row.width());
+        RowsByColumn below = RowsByColumn.below(rows, index);
         if (row.width() == 1 && above.rows().isEmpty()) {
             // In one column a blank line is also a null, so it counts only after a phrase, and if it is the only one.
             return header.cell(0).contains(" ")
@@ -193,7 +193,7 @@ final class SecondHeaders {
                                 : firstGap && hasValuesOnlyAbove(column, above, below));
     }
 
-    private static boolean hasValuesOnlyAbove(int column, Columns above, Columns below) {
+    private static boolean hasValuesOnlyAbove(int column, RowsByColumn above, RowsByColumn below) {
         long values =
                 above.rows().stream().filter(row -> row.kind(column).isValue()).count();
         return values > 0

@@ -7,7 +7,7 @@ import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Bounds;
+import dev.weir.connectors.bytes.ByteRange;
 import org.jspecify.annotations.Nullable;
 
 /** Makes vectors of a column of text: a dictionary for as long as it has only a few short values, and otherwise slices of the file. */
@@ -17,7 +17,7 @@ final class TextCells {
     private final int cell;
 
     /** Null once the column has proved too varied. */
-    private @Nullable Repeats repeats;
+    private @Nullable CellDictionary repeats;
 
     private Vector entries = ConstantVector.NULL;
     private int entryCount;
@@ -25,12 +25,12 @@ final class TextCells {
     /** @param columns how many the source has */
     TextCells(int cell, int columns) {
         this.cell = cell;
-        this.repeats = new Repeats(MOST_ENTRIES, columns);
+        this.repeats = new CellDictionary(MOST_ENTRIES, columns);
     }
 
-    Vector vector(CellBatch cells, Column column) {
+    Vector vector(CellBatch cells, ColumnReader column) {
         int[] ids = new int[cells.count()];
-        Repeats known = repeats;
+        CellDictionary known = repeats;
         if (known == null || !findEntries(cells, column, known, ids)) {
             repeats = null;
             return slices(cells, ids, column.listedNulls(cells));
@@ -47,11 +47,11 @@ final class TextCells {
     }
 
     /** Says whether the dictionary could take every cell. */
-    private boolean findEntries(CellBatch cells, Column column, Repeats known, int[] ids) {
+    private boolean findEntries(CellBatch cells, ColumnReader column, CellDictionary known, int[] ids) {
         for (int row = findKnown(cells, known, 0, ids); row < ids.length; row = findKnown(cells, known, row + 1, ids)) {
             Text text = column.isNull(cells, row) ? null : cells.text(row, cell);
             ids[row] = known.add(cells.bytes(), cells.bounds(cell)[row], text);
-            if (ids[row] == Repeats.UNKNOWN) {
+            if (ids[row] == CellDictionary.UNKNOWN) {
                 return false;
             }
         }
@@ -59,11 +59,11 @@ final class TextCells {
     }
 
     /** Gives the first row whose cell is new, or the number of rows. */
-    private int findKnown(CellBatch cells, Repeats known, int from, int[] ids) {
+    private int findKnown(CellBatch cells, CellDictionary known, int from, int[] ids) {
         byte[] bytes = cells.bytes();
         long[] bounds = cells.bounds(cell);
         int row = from;
-        while (row < ids.length && (ids[row] = known.find(bytes, bounds[row])) != Repeats.UNKNOWN) {
+        while (row < ids.length && (ids[row] = known.find(bytes, bounds[row])) != CellDictionary.UNKNOWN) {
             row++;
         }
         return row;
@@ -77,8 +77,8 @@ final class TextCells {
         byte[] nulls = listedNulls;
         for (int row = 0; row < starts.length; row++) {
             long content = cells.unquoted(bounds[row]);
-            starts[row] = Bounds.start(content);
-            lengths[row] = Bounds.end(content) - Bounds.start(content);
+            starts[row] = ByteRange.start(content);
+            lengths[row] = ByteRange.end(content) - ByteRange.start(content);
             if (lengths[row] == 0 && cells.isEmpty(row, cell)) {
                 nulls = nulls == null ? new byte[starts.length] : nulls;
                 nulls[row] = FlatVector.NULL;

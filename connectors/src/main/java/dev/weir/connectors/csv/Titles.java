@@ -1,7 +1,7 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.UserException;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.util.List;
 
 /** Finds the header among a file's first rows, below any title. */
@@ -47,13 +47,13 @@ final class Titles {
     private boolean isBelowTitle(int header) {
         Row row = rows.get(header);
         List<Row> above = filledAbove(header);
-        Columns below = Columns.below(rows, header);
-        Columns.Look look = below.look(row);
+        RowsByColumn below = RowsByColumn.below(rows, header);
+        RowsByColumn.Look look = below.look(row);
         boolean gap = rows.get(header - 1).isBlank();
         if (!areSingleCells(above)) {
-            return gap && look != Columns.Look.DATA && !isTable(above);
+            return gap && look != RowsByColumn.Look.DATA && !isTable(above);
         }
-        boolean named = look == Columns.Look.NAMES || look == Columns.Look.LABELS;
+        boolean named = look == RowsByColumn.Look.NAMES || look == RowsByColumn.Look.LABELS;
         boolean bare = above.stream().allMatch(title -> title.width() == 1);
         return (gap || named)
                 && (!bare || !mayBeOneColumn(header, gap, named && below.rows().size() > 1));
@@ -92,14 +92,14 @@ final class Titles {
     private boolean mayBeBelowTitle(int header) {
         Row row = rows.get(header);
         List<Row> above = filledAbove(header);
-        Columns.Look look = Columns.below(rows, header).look(row);
+        RowsByColumn.Look look = RowsByColumn.below(rows, header).look(row);
         boolean sameWidth = rows.get(0).width() == first.width();
         if (areSingleCells(above)) {
-            return look != Columns.Look.DATA
+            return look != RowsByColumn.Look.DATA
                     || sameWidth
                     || rows.get(header - 1).isBlank();
         }
-        return look == Columns.Look.NAMES
+        return look == RowsByColumn.Look.NAMES
                 && (rows.get(header - 1).isBlank() || (sameWidth && row.filled() == row.width() && !row.hasValue()));
     }
 
@@ -113,7 +113,7 @@ final class Titles {
 
     /** Whether the rows are a table of their own, with a header over numbers, which must not be dropped as a title. */
     private static boolean isTable(List<Row> above) {
-        Columns below = Columns.below(above, 0);
+        RowsByColumn below = RowsByColumn.below(above, 0);
         return below.indexes()
                 .anyMatch(column -> above.get(0).kind(column) == CellKind.TEXT
                         && below.hasOnlyValues(column)

@@ -2,7 +2,7 @@ package dev.weir.connectors.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -22,7 +22,7 @@ final class Tokenizer {
         ROW_END
     }
 
-    private final Dialect dialect;
+    private final CsvDialect dialect;
     private final byte[] separator;
     private final byte[] comment;
     private byte[] bytes = {};
@@ -30,14 +30,14 @@ final class Tokenizer {
     private int position;
     private QuoteState state = QuoteState.ROW_START;
 
-    Tokenizer(Dialect dialect) {
+    Tokenizer(CsvDialect dialect) {
         this.dialect = dialect;
         this.separator = dialect.separator().getBytes(UTF_8);
         this.comment = dialect.comment().getBytes(UTF_8);
     }
 
     /** Starts at the window's position. */
-    void start(Window window, QuoteState from) {
+    void start(ByteWindow window, QuoteState from) {
         bytes = window.bytes();
         limit = window.limit();
         position = window.position();
@@ -108,7 +108,7 @@ final class Tokenizer {
     }
 
     /** Whether the line at the window's position is a comment. It reads on if the window ends too soon to tell. */
-    boolean isAtComment(Window window) throws IOException {
+    boolean isAtComment(ByteWindow window) throws IOException {
         if (window.limit() - window.position() < comment.length && !window.ended()) {
             window.refill();
         }
@@ -116,7 +116,7 @@ final class Tokenizer {
     }
 
     /** Whether the line that starts there is a comment. */
-    boolean isComment(Window window, int lineStart) {
+    boolean isComment(ByteWindow window, int lineStart) {
         return comment.length > 0 && startsWith(window.bytes(), lineStart, window.limit(), comment);
     }
 
@@ -129,7 +129,7 @@ final class Tokenizer {
     }
 
     /** Moves past the next line end, whatever quotes come before it. */
-    static void skipLine(Window window) throws IOException {
+    static void skipLine(ByteWindow window) throws IOException {
         int next = window.take();
         while (next >= 0 && !isLineEnd(next)) {
             next = window.take();
@@ -140,7 +140,7 @@ final class Tokenizer {
     }
 
     /** Moves past the line at the window's position, and changes each state that it may start in to the one that it ends in. */
-    void followLine(Window window, QuoteState[] states) throws IOException {
+    void followLine(ByteWindow window, QuoteState[] states) throws IOException {
         int end = lineEnd(window);
         for (int i = 0; i < states.length; i++) {
             if (states[i] != QuoteState.ROW_START || !isComment(window, window.position())) {
@@ -156,7 +156,7 @@ final class Tokenizer {
     }
 
     /** Reads on until the window holds the whole line, unless that is past the limit on a row, and gives the line's end. */
-    private static int lineEnd(Window window) throws IOException {
+    private static int lineEnd(ByteWindow window) throws IOException {
         while (true) {
             int end = window.position();
             while (!isLineEnd(window.bytes()[end])) {
@@ -169,7 +169,7 @@ final class Tokenizer {
     }
 
     /** Moves from the start of a line, which stands in that state, to the start of a row. */
-    void skipToRow(Window window, QuoteState from) throws IOException {
+    void skipToRow(ByteWindow window, QuoteState from) throws IOException {
         for (QuoteState[] now = {from}; now[0] != QuoteState.ROW_START && window.hasMore(); ) {
             followLine(window, now);
         }

@@ -7,14 +7,14 @@ import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.connectors.csv.CsvDialect;
 import dev.weir.connectors.csv.CsvHeader;
 import dev.weir.connectors.csv.CsvOptions;
 import dev.weir.connectors.csv.CsvSource;
 import dev.weir.connectors.csv.DateFormat;
-import dev.weir.connectors.csv.Dialect;
 import dev.weir.connectors.csv.FixedWidths;
 import dev.weir.connectors.csv.LineOptions;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.text.TextFiles;
 import dev.weir.connectors.xlsx.SheetAsCsv;
 import java.io.IOException;
@@ -84,11 +84,11 @@ record CellFormats(ReadFile.Config config, Format format, SourceContext context)
                 isSheet);
     }
 
-    private Dialect dialect() {
+    private CsvDialect dialect() {
         if (format != Format.FIXED) {
             return format == Format.XLSX
-                    ? Dialect.of(Optional.of(","), Optional.empty(), context)
-                    : Dialect.of(config.delimiter(), config.escape(), context);
+                    ? CsvDialect.of(Optional.of(","), Optional.empty(), context)
+                    : CsvDialect.of(config.delimiter(), config.escape(), context);
         }
         if (config.widths().isEmpty()
                 || config.widths().size() > Limits.FIELDS
@@ -96,7 +96,7 @@ record CellFormats(ReadFile.Config config, Format format, SourceContext context)
             throw new UserException("needs `widths`: each column's name and a width from 1 to " + MOST_WIDTH
                     + ", as in `widths: {code: 3, name: 20}`.");
         }
-        return Dialect.of(new FixedWidths(
+        return CsvDialect.of(new FixedWidths(
                 List.copyOf(config.widths().keySet()),
                 config.widths().values().stream().map(Long::intValue).toList(),
                 config.widthUnit().orElse(null),

@@ -1,8 +1,8 @@
 package dev.weir.connectors.file;
 
 import dev.weir.api.plugin.StageContext;
-import dev.weir.connectors.csv.Dialect;
-import dev.weir.connectors.text.Compression;
+import dev.weir.connectors.csv.CsvDialect;
+import dev.weir.connectors.input.Compression;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -74,7 +74,7 @@ public enum Format {
 
     /** The byte that a sink's {@code delimiter} property means, or the format's own. */
     char delimiter(Optional<String> given, StageContext context) {
-        return Dialect.writtenDelimiter(given.orElse(this == TSV ? "\t" : ","), context);
+        return CsvDialect.writtenDelimiter(given.orElse(this == TSV ? "\t" : ","), context);
     }
 
     @Override

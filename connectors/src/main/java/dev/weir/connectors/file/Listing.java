@@ -6,7 +6,7 @@ import dev.weir.api.io.Globs;
 import dev.weir.api.io.Listings;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.TableFormats;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

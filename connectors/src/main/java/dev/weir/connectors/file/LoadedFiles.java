@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceContext;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;

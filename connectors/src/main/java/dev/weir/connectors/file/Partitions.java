@@ -19,7 +19,7 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.value.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.write.PartitionNames;
 import java.io.IOException;
 import java.time.Instant;

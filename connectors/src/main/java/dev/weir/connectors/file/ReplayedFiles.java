@@ -9,7 +9,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -11,7 +11,7 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Casts;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;

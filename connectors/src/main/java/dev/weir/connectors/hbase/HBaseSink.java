@@ -27,7 +27,7 @@ import org.apache.hadoop.hbase.client.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows from the driver, in batches. */
-record HBaseSink(Layout layout) implements ReplayedSink {
+record HBaseSink(HBaseLayout layout) implements ReplayedSink {
     private static final int BATCH_ROWS = 5000;
     private static final int BATCH_BYTES = 8 << 20;
 

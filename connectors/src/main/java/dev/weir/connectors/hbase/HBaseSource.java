@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stop empty for the table's end
  */
-record HBaseSource(Layout layout, byte[] start, byte[] stop) implements Source, Authenticated {
+record HBaseSource(HBaseLayout layout, byte[] start, byte[] stop) implements Source, Authenticated {
     private static final int BATCH_ROWS = 1000;
 
     /** Asking the regions' sizes takes an administrator's rights. This keeps a table from being taken for small. */
@@ -104,7 +104,7 @@ record HBaseSource(Layout layout, byte[] start, byte[] stop) implements Source, 
     }
 
     private static final class Reader implements SplitReader {
-        private final Layout layout;
+        private final HBaseLayout layout;
         private final Range range;
         private final TaskContext task;
         private final Connection connection;
@@ -112,7 +112,7 @@ record HBaseSource(Layout layout, byte[] start, byte[] stop) implements Source, 
         private byte[] key = {};
         private long bytes;
 
-        Reader(Layout layout, Range range, TaskContext task, Connection connection) {
+        Reader(HBaseLayout layout, Range range, TaskContext task, Connection connection) {
             this.layout = layout;
             this.range = range;
             this.task = task;
@@ -123,7 +123,7 @@ record HBaseSource(Layout layout, byte[] start, byte[] stop) implements Source, 
         private Scan scan() {
             FilterList any = new FilterList(FilterList.Operator.MUST_PASS_ONE, new FirstKeyOnlyFilter());
             layout.columns().values().stream()
-                    .map(Layout.Column::qualifier)
+                    .map(HBaseLayout.Column::qualifier)
                     .distinct()
                     .forEach(name -> any.addFilter(
                             new QualifierFilter(CompareOperator.EQUAL, new BinaryComparator(name.getBytes(UTF_8)))));

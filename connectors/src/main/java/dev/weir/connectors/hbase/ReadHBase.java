@@ -38,9 +38,9 @@ public final class ReadHBase implements Connector<ReadHBase.Config>, Connects {
                     columns: {name: "d:name", age: "d:age"}
                     schema: {age: int}""")
     public record Config(
-            @Property(Layout.TABLE) String table,
+            @Property(HBaseLayout.TABLE) String table,
 
-            @Property(value = Ensemble.OF_STAGE, reach = Property.Reach.ANYTHING)
+            @Property(value = ZooKeeperQuorum.OF_STAGE, reach = Property.Reach.ANYTHING)
             Optional<String> zookeeper,
 
             @Property(value = "The field that gets the row's key.", fallback = "key")
@@ -54,7 +54,7 @@ public final class ReadHBase implements Connector<ReadHBase.Config>, Connects {
                     mayBeEmpty = true)
             Map<String, Type> schema,
 
-            @Property(value = Layout.ENCODING, fallback = "text")
+            @Property(value = HBaseLayout.ENCODING, fallback = "text")
             Encoding encoding,
 
             @Property("The first key to read. Keys are in the order of their bytes.")
@@ -64,8 +64,8 @@ public final class ReadHBase implements Connector<ReadHBase.Config>, Connects {
 
     @Override
     public Dataset dataset(Config config, SourceContext context) {
-        return Layout.describe(
-                new Ensemble(config.zookeeper().orElse("")), config.table(), Map.of(), context.configuration());
+        return HBaseLayout.describe(
+                new ZooKeeperQuorum(config.zookeeper().orElse("")), config.table(), Map.of(), context.configuration());
     }
 
     @Override
@@ -75,15 +75,15 @@ public final class ReadHBase implements Connector<ReadHBase.Config>, Connects {
 
     @Override
     public ConnectionType<?> connectionType() {
-        return Ensemble.CONNECTION;
+        return ZooKeeperQuorum.CONNECTION;
     }
 
     @Override
     public StagePlan plan(Config config, StageContext context) throws IOException {
         Map<String, Type> types = new LinkedHashMap<>(Map.of(config.key(), Type.STRING));
-        Map<Integer, Layout.Column> columns = new TreeMap<>();
+        Map<Integer, HBaseLayout.Column> columns = new TreeMap<>();
         config.columns().forEach((field, column) -> {
-            columns.put(types.size(), Layout.Column.parse(column, context));
+            columns.put(types.size(), HBaseLayout.Column.parse(column, context));
             if (types.put(field, Type.STRING) != null) {
                 context.error(column.location(), "has \"" + field + "\" as its key and as a column.");
             }
@@ -96,8 +96,8 @@ public final class ReadHBase implements Connector<ReadHBase.Config>, Connects {
                                 + Suggestions.hint(field, types.keySet()));
             }
         });
-        Layout layout = new Layout(
-                new Ensemble(config.zookeeper().orElse("")),
+        HBaseLayout layout = new HBaseLayout(
+                new ZooKeeperQuorum(config.zookeeper().orElse("")),
                 config.table(),
                 Schema.of(types),
                 0,
@@ -114,7 +114,7 @@ public final class ReadHBase implements Connector<ReadHBase.Config>, Connects {
     }
 
     /** For text keys a bound may be any start of one, whatever their type. */
-    private static byte[] bound(Optional<String> given, Layout layout) {
+    private static byte[] bound(Optional<String> given, HBaseLayout layout) {
         Type type = layout.encoding() == Encoding.TEXT
                         && !layout.fields().field(0).type().is(Type.Kind.BYTES)
                 ? Type.STRING

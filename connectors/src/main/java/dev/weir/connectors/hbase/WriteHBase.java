@@ -31,9 +31,9 @@ public final class WriteHBase implements Connector<WriteHBase.Config>, Connects 
                     key: id
                     family: d""")
     public record Config(
-            @Property(Layout.TABLE) String table,
+            @Property(HBaseLayout.TABLE) String table,
 
-            @Property(value = Ensemble.OF_STAGE, reach = Property.Reach.ANYTHING)
+            @Property(value = ZooKeeperQuorum.OF_STAGE, reach = Property.Reach.ANYTHING)
             Optional<String> zookeeper,
 
             @Property("The field that is the row's key.") Name key,
@@ -44,19 +44,19 @@ public final class WriteHBase implements Connector<WriteHBase.Config>, Connects 
             @Property(value = "Some or all fields and their columns, as `family:qualifier`.", mayBeEmpty = true)
             Map<Name, Name> columns,
 
-            @Property(value = Layout.ENCODING, fallback = "text")
+            @Property(value = HBaseLayout.ENCODING, fallback = "text")
             Encoding encoding) {}
 
     @Override
     public Dataset dataset(Config config, SourceContext context) {
-        Layout layout = layout(config, context);
+        HBaseLayout layout = layout(config, context);
         Map<String, String> columns = new LinkedHashMap<>();
         layout.columns()
                 .forEach((slot, column) -> columns.put(
                         SourceDefinition.literal(layout.fields().field(slot).name()),
                         SourceDefinition.literal(column.toString())));
-        return Layout.describe(
-                new Ensemble(config.zookeeper().orElse("")),
+        return HBaseLayout.describe(
+                new ZooKeeperQuorum(config.zookeeper().orElse("")),
                 config.table(),
                 Map.of(
                         "key",
@@ -78,7 +78,7 @@ public final class WriteHBase implements Connector<WriteHBase.Config>, Connects 
 
     @Override
     public ConnectionType<?> connectionType() {
-        return Ensemble.CONNECTION;
+        return ZooKeeperQuorum.CONNECTION;
     }
 
     @Override
@@ -86,13 +86,13 @@ public final class WriteHBase implements Connector<WriteHBase.Config>, Connects 
         return StagePlan.sink(new HBaseSink(layout(config, context)), context.input());
     }
 
-    private static Layout layout(Config config, StageContext context) {
+    private static HBaseLayout layout(Config config, StageContext context) {
         Schema input = context.input();
         FieldRef key = context.field(input, config.key());
-        Map<Integer, Layout.Column> columns = new TreeMap<>();
+        Map<Integer, HBaseLayout.Column> columns = new TreeMap<>();
         config.columns()
                 .forEach((name, column) ->
-                        columns.put(context.field(input, name).slot(), Layout.Column.parse(column, context)));
+                        columns.put(context.field(input, name).slot(), HBaseLayout.Column.parse(column, context)));
         columns.remove(-1);
         for (int slot = 0; slot < input.size(); slot++) {
             String name = input.field(slot).name();
@@ -101,7 +101,7 @@ public final class WriteHBase implements Connector<WriteHBase.Config>, Connects 
                     context.error(
                             context.locate("columns"), "has no column for \"" + name + "\". Add one, or set `family`.");
                 }
-                columns.put(slot, new Layout.Column(config.family().orElse(""), name));
+                columns.put(slot, new HBaseLayout.Column(config.family().orElse(""), name));
             }
         }
         if (!key.path().isTopLevel()
@@ -112,8 +112,8 @@ public final class WriteHBase implements Connector<WriteHBase.Config>, Connects 
                     config.key().location(),
                     "needs a top-level field as its key, and other fields, each with a column of its own.");
         }
-        return new Layout(
-                new Ensemble(config.zookeeper().orElse("")),
+        return new HBaseLayout(
+                new ZooKeeperQuorum(config.zookeeper().orElse("")),
                 config.table(),
                 input,
                 key.slot(),

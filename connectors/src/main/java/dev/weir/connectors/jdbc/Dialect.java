@@ -110,11 +110,11 @@ interface Dialect extends TypeMapping, Serializable {
     // Tables
 
     /** It must not fail the open transaction, nor take a lost connection for a missing table. */
-    default boolean exists(Session session, TableName table) throws SQLException {
+    default boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.tablesStartingWith(table).contains(table.simpleName());
     }
 
-    default Session.Location locate(Session session, TableName table) throws SQLException {
+    default Session.Location locate(Session session, QualifiedName table) throws SQLException {
         List<String> parts = table.parts();
         String qualifier = parts.size() > 1 ? parts.get(parts.size() - 2) : null;
         if (!session.connection().getMetaData().supportsSchemasInTableDefinitions()) {
@@ -128,7 +128,7 @@ interface Dialect extends TypeMapping, Serializable {
     }
 
     /** The names of the primary key's columns, in order, or none. */
-    default List<String> primaryKey(Session session, TableName table) throws SQLException {
+    default List<String> primaryKey(Session session, QualifiedName table) throws SQLException {
         Session.Location place = session.locate(table);
         Map<Integer, String> columns = new TreeMap<>();
         try (ResultSet part = session.connection()
@@ -153,7 +153,7 @@ interface Dialect extends TypeMapping, Serializable {
                 && !about.dataDefinitionCausesTransactionCommit();
     }
 
-    default String rename(TableName from, TableName to) {
+    default String rename(QualifiedName from, QualifiedName to) {
         return "alter table " + from.sql() + " rename to " + to.names().exact(to.simpleName());
     }
 
@@ -168,7 +168,7 @@ interface Dialect extends TypeMapping, Serializable {
     default void attachStaging(Session session, org.apache.hadoop.fs.Path folder, String alias) throws SQLException {}
 
     /** The statements that make an empty table with the target's columns and one more column of text, but no constraints. */
-    default List<String> createStaging(TableName staging, Table target, String extraColumn) {
+    default List<String> createStaging(QualifiedName staging, TargetTable target, String extraColumn) {
         return List.of(
                 "create table " + staging.sql() + tableOptions() + " as select " + target.columnList() + " from "
                         + target.name().sql() + " where 1 = 0",
@@ -181,14 +181,14 @@ interface Dialect extends TypeMapping, Serializable {
     }
 
     /** Says why a write to an existing table could not be rolled back, if it could not. */
-    default Optional<String> whyNoRollback(Session session, TableName table) throws SQLException {
+    default Optional<String> whyNoRollback(Session session, QualifiedName table) throws SQLException {
         return session.connection().getMetaData().supportsTransactions()
                 ? Optional.empty()
                 : Optional.of("the database has no transactions");
     }
 
     /** Says how deleting the rows of a table would change another, if it would. */
-    default Optional<String> whyNotEmptied(Session session, TableName table) throws SQLException {
+    default Optional<String> whyNotEmptied(Session session, QualifiedName table) throws SQLException {
         Session.Location place = session.locate(table);
         try (ResultSet key = session.connection()
                 .getMetaData()
@@ -216,10 +216,10 @@ interface Dialect extends TypeMapping, Serializable {
     default void lock(Session session, long number) throws SQLException {}
 
     /** Keeps other writers out of a table to the end of the transaction. */
-    default void lockTable(Session session, TableName table) throws SQLException {}
+    default void lockTable(Session session, QualifiedName table) throws SQLException {}
 
     /** Whether a statement that stored fewer rows than it was given has lost the others. A trigger may have put them elsewhere. */
-    default boolean countsStoredRows(Session session, TableName table) throws SQLException {
+    default boolean countsStoredRows(Session session, QualifiedName table) throws SQLException {
         return false;
     }
 
@@ -229,14 +229,15 @@ interface Dialect extends TypeMapping, Serializable {
     /** The dialect of a database into which Weir can upsert. In its SQL the rows are called {@code present} and {@code staged}. */
     interface Upserting extends Dialect {
         /** The statement that copies these columns from each staged row to the present rows that meet the condition. */
-        default String update(TableName table, String staged, List<String> columns, String condition) {
+        default String update(QualifiedName table, String staged, List<String> columns, String condition) {
             return "update " + table.sql() + " as present set "
                     + columns.stream().map(name -> name + " = staged." + name).collect(Collectors.joining(", "))
                     + " from " + staged + " where " + condition;
         }
 
         /** The condition that a present and a staged row have the same value in a column of the key. */
-        default String sameKey(Session session, TableName table, JdbcColumn column, String staged) throws SQLException {
+        default String sameKey(Session session, QualifiedName table, JdbcColumn column, String staged)
+                throws SQLException {
             String key = table.names().exact(column.name());
             return "present." + key + " = staged." + key;
         }

@@ -44,9 +44,9 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
     public boolean holds(String workId, Configuration configuration) throws IOException {
         return !database.isMissing()
                 && database.with(Session.Purpose.READ, configuration, session -> {
-                    TableName name = TableName.of(table, session);
+                    QualifiedName name = QualifiedName.of(table, session);
                     return ReceiptTable.of(name, session).has(workId)
-                            && Table.find(name, fields, keys, session).hasRows(session);
+                            && TargetTable.find(name, fields, keys, session).hasRows(session);
                 });
     }
 
@@ -59,18 +59,18 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
         return database.dialect().stagingDatabase(database, staging.folder());
     }
 
-    private Table target(Staging staging) throws IOException {
+    private TargetTable target(Staging staging) throws IOException {
         // A database that is not there must not be created before the run has succeeded.
         return (database.isMissing() ? stagingDatabase(staging) : database)
                 .with(
                         Session.Purpose.STAGE,
                         staging.configuration(),
-                        session -> Table.find(TableName.of(table, session), fields, keys, session));
+                        session -> TargetTable.find(QualifiedName.of(table, session), fields, keys, session));
     }
 
     @Override
     public void prepare(Staging staging) throws IOException {
-        Table target = target(staging);
+        TargetTable target = target(staging);
         requireNewIfCreating(target);
         StagingTables tables = new StagingTables(database, target.name(), staging);
         stagingDatabase(staging).with(Session.Purpose.STAGE, staging.configuration(), session -> {
@@ -87,7 +87,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
         });
     }
 
-    private void requireNewIfCreating(Table target) {
+    private void requireNewIfCreating(TargetTable target) {
         if (target.exists() && mode == WriteJdbc.Mode.CREATE) {
             throw new UserException("finds that " + table
                     + " already exists. To write there anyway, give the sink a `mode`: append, replace or upsert.");
@@ -96,7 +96,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
 
     @Override
     public EventWriter open(Staging staging, String attempt, TaskContext task) throws IOException {
-        Table target = target(staging);
+        TargetTable target = target(staging);
         try {
             return new StagingWriter(
                     this,
@@ -119,7 +119,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
                 database, JdbcTransaction.class, () -> new JdbcTransaction(database, staging.configuration()));
         Session session = transaction.session();
         try {
-            TableName name = TableName.of(table, session);
+            QualifiedName name = QualifiedName.of(table, session);
             StagingTables tables = new StagingTables(database, name, staging);
             if (!tables.markApplied(session)) {
                 // A run that died has committed the rows. It may not have renamed the table that it created for them.
@@ -132,7 +132,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
                         "would replace what another stage writes to " + table + ". Unite their inputs.");
             }
             waitForOtherRuns(name, staging, transaction);
-            Table target = Table.find(transaction.currentName(name), fields, keys, session);
+            TargetTable target = TargetTable.find(transaction.currentName(name), fields, keys, session);
             if (updateReceipts(target, tables, session)) {
                 requireNewIfCreating(target);
                 move(
@@ -147,7 +147,8 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
     }
 
     /** Two runs at once would each miss the other's rows. Only those that append different work to an existing table need not wait. */
-    private void waitForOtherRuns(TableName name, Staging staging, JdbcTransaction transaction) throws SQLException {
+    private void waitForOtherRuns(QualifiedName name, Staging staging, JdbcTransaction transaction)
+            throws SQLException {
         Session session = transaction.session();
         Optional<Work> work = work(staging);
         if (work.isPresent()) {
@@ -162,7 +163,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
     }
 
     /** Brings the table's receipts up to date. It returns false if another run has added this work since this one began. */
-    private boolean updateReceipts(Table target, StagingTables tables, Session session) throws SQLException {
+    private boolean updateReceipts(TargetTable target, StagingTables tables, Session session) throws SQLException {
         ReceiptTable receipts = ReceiptTable.of(tables.target(), session);
         // They are listed before the table is looked at, so that one which is committed in between is kept.
         List<String> earlier = receipts.all();
@@ -182,14 +183,15 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
     }
 
     /** Creates the table so that nobody sees it unless the transaction commits, and returns it under the name that it has until then. */
-    private Table create(Table target, StagingTables tables, JdbcTransaction transaction, Transactions transactions)
+    private TargetTable create(
+            TargetTable target, StagingTables tables, JdbcTransaction transaction, Transactions transactions)
             throws SQLException, IOException {
         Dialect dialect = database.dialect();
         if (dialect.createsTablesInTransactions(transaction.session())) {
             transaction.session().execute(target.create(dialect));
             return target;
         }
-        Table temporary = target.named(tables.newTarget());
+        TargetTable temporary = target.named(tables.newTarget());
         try (Session other =
                 database.open(Session.Purpose.STAGE, tables.staging().configuration())) {
             other.dropIfExists(temporary.name());
@@ -199,7 +201,8 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
         return temporary;
     }
 
-    private void move(Table target, StagingTables tables, List<String> attempts, Session session) throws SQLException {
+    private void move(TargetTable target, StagingTables tables, List<String> attempts, Session session)
+            throws SQLException {
         RowTransfer transfer = new RowTransfer(session, table, target, tables.rowsOf(attempts, target, session));
         if (mode == WriteJdbc.Mode.UPSERT) {
             transfer.upsert();
@@ -214,7 +217,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
     public void clearUp(Staging staging) throws IOException {
         if (!database.isMissing()) {
             database.with(Session.Purpose.STAGE, staging.configuration(), session -> {
-                new StagingTables(database, TableName.of(table, session), staging).drop(session);
+                new StagingTables(database, QualifiedName.of(table, session), staging).drop(session);
                 return true;
             });
         }

@@ -147,7 +147,7 @@ class JdbcSource implements Source, Destroyable {
         try {
             List<@Nullable Object> found = session.rows(rows.select(ends, wanted), 1, List.of(column, column))
                     .get(0);
-            return Bounds.between(found.get(0), found.get(1), reading.splits());
+            return SplitBoundaries.between(found.get(0), found.get(1), reading.splits());
         } catch (BadRecordException infinite) {
             return List.of();
         }

@@ -18,7 +18,7 @@ final class JdbcTransaction implements Transactions.Transaction {
     private final Set<String> written = new HashSet<>();
 
     /** The new tables that are being filled under temporary names, by the names that they will get. */
-    private final Map<TableName, TableName> temporaryNames = new LinkedHashMap<>();
+    private final Map<QualifiedName, QualifiedName> temporaryNames = new LinkedHashMap<>();
 
     JdbcTransaction(Database database, Configuration configuration) {
         this.database = database;
@@ -35,7 +35,7 @@ final class JdbcTransaction implements Transactions.Transaction {
     }
 
     /** The name that a table has while the transaction is open. */
-    TableName currentName(TableName table) {
+    QualifiedName currentName(QualifiedName table) {
         return temporaryNames.getOrDefault(table, table);
     }
 
@@ -43,7 +43,7 @@ final class JdbcTransaction implements Transactions.Transaction {
      * Has a table renamed once this transaction has committed. To the engine that is a second transaction. So it records the run's
      * decision first, and if the run dies between the two, the next run does the renaming.
      */
-    void renameAfterCommit(TableName temporary, TableName table, Transactions transactions) throws IOException {
+    void renameAfterCommit(QualifiedName temporary, QualifiedName table, Transactions transactions) throws IOException {
         temporaryNames.put(table, temporary);
         transactions.join(List.of(database, Renaming.class), Renaming.class, Renaming::new);
     }
@@ -51,7 +51,7 @@ final class JdbcTransaction implements Transactions.Transaction {
     private final class Renaming implements Transactions.Transaction {
         @Override
         public void commit() {
-            for (Map.Entry<TableName, TableName> each : temporaryNames.entrySet()) {
+            for (Map.Entry<QualifiedName, QualifiedName> each : temporaryNames.entrySet()) {
                 step(() -> {
                     session.execute(database.dialect().rename(each.getValue(), each.getKey()));
                     session.connection().commit();
@@ -66,13 +66,13 @@ final class JdbcTransaction implements Transactions.Transaction {
     }
 
     /** A text that is equal for the names which mean one table. */
-    String identify(TableName table) throws SQLException {
+    String identify(QualifiedName table) throws SQLException {
         Session.Location place = session.locate(table);
         return database.dialect().canonicalName(place.catalog() + "." + place.schema() + "." + table.simpleName());
     }
 
     /** Notes that a sink writes the table, and says whether it is the first to. */
-    boolean writes(TableName table) throws SQLException {
+    boolean writes(QualifiedName table) throws SQLException {
         return written.add(identify(table));
     }
 

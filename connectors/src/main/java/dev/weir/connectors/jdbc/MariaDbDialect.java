@@ -101,7 +101,7 @@ record MariaDbDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public boolean exists(Session session, TableName table) throws SQLException {
+    public boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.canSelectFrom(table, NO_SUCH_TABLE);
     }
 
@@ -116,24 +116,24 @@ record MariaDbDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public String rename(TableName from, TableName to) {
+    public String rename(QualifiedName from, QualifiedName to) {
         return "rename table " + from.sql() + " to " + to.sql();
     }
 
     /** A query of the information schema, whose two question marks stand for a table's database and its name. */
-    private static Sql about(Session session, TableName table, String query) throws SQLException {
+    private static Sql about(Session session, QualifiedName table, String query) throws SQLException {
         return Sql.withTexts(query, String.valueOf(session.locate(table).catalog()), table.simpleName());
     }
 
     @Override
-    public Optional<String> whyNoRollback(Session session, TableName table) throws SQLException {
+    public Optional<String> whyNoRollback(Session session, QualifiedName table) throws SQLException {
         return session.firstText(about(session, table, """
                 select engine from information_schema.tables join information_schema.engines using (engine)
                   where table_schema = ? and table_name = ? and transactions <> 'YES'"""))
                 .map(engine -> "its engine, " + engine + ", has no transactions. Change the engine to InnoDB");
     }
 
-    private static boolean isView(Session session, TableName table) throws SQLException {
+    private static boolean isView(Session session, QualifiedName table) throws SQLException {
         return session.hasRows(
                 about(
                         session,
@@ -142,7 +142,7 @@ record MariaDbDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public Optional<String> whyNotEmptied(Session session, TableName table) throws SQLException {
+    public Optional<String> whyNotEmptied(Session session, QualifiedName table) throws SQLException {
         if (isView(session, table)) {
             return Optional.of("it is a view");
         }
@@ -162,7 +162,7 @@ record MariaDbDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public String update(TableName table, String staged, List<String> columns, String condition) {
+    public String update(QualifiedName table, String staged, List<String> columns, String condition) {
         return "update " + table.sql() + " as present join " + staged + " on " + condition + " set "
                 + columns.stream()
                         .map(name -> "present." + name + " = staged." + name)
@@ -190,7 +190,8 @@ record MariaDbDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public List<JdbcColumn> asDeclared(Session session, TableName table, List<JdbcColumn> columns) throws SQLException {
+    public List<JdbcColumn> asDeclared(Session session, QualifiedName table, List<JdbcColumn> columns)
+            throws SQLException {
         // In MariaDB, json is longtext with a constraint, which only MariaDB's driver reports. A view has no
         // constraints, and
         // a user who may select from it may not have the right to see its definition.

@@ -27,7 +27,7 @@ record OracleDialect() implements Dialect {
 
     /** The driver's list of tables would miss a public synonym. */
     @Override
-    public boolean exists(Session session, TableName table) throws SQLException {
+    public boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.canSelectFrom(table, NO_SUCH_TABLE);
     }
 
@@ -37,7 +37,7 @@ record OracleDialect() implements Dialect {
     }
 
     @Override
-    public void lockTable(Session session, TableName table) throws SQLException {
+    public void lockTable(Session session, QualifiedName table) throws SQLException {
         session.execute("lock table " + table.sql() + " in exclusive mode");
     }
 

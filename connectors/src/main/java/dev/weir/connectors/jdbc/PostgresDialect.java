@@ -108,13 +108,13 @@ record PostgresDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public boolean exists(Session session, TableName table) throws SQLException {
+    public boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.hasRows(Sql.withTexts("select 1 where to_regclass(?) is not null", table.sql()));
     }
 
     /** A table that is named without its schema may be in any schema of the search path. */
     @Override
-    public Session.Location locate(Session session, TableName table) throws SQLException {
+    public Session.Location locate(Session session, QualifiedName table) throws SQLException {
         Optional<String> schema = session.firstText(Sql.withTexts(
                 "select nspname from pg_class join pg_namespace n on n.oid = relnamespace where pg_class.oid = to_regclass(?)",
                 table.sql()));
@@ -130,7 +130,7 @@ record PostgresDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public Optional<String> whyNotEmptied(Session session, TableName table) throws SQLException {
+    public Optional<String> whyNotEmptied(Session session, QualifiedName table) throws SQLException {
         return session.firstText(Sql.withTexts("""
                 with recursive family(id) as (
                   select ?::regclass::oid union select inhrelid from pg_inherits join family on inhparent = id)
@@ -147,12 +147,12 @@ record PostgresDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public void lockTable(Session session, TableName table) throws SQLException {
+    public void lockTable(Session session, QualifiedName table) throws SQLException {
         session.execute("lock table " + table.sql() + " in share row exclusive mode");
     }
 
     @Override
-    public boolean countsStoredRows(Session session, TableName table) throws SQLException {
+    public boolean countsStoredRows(Session session, QualifiedName table) throws SQLException {
         return !session.hasRows(Sql.withTexts("""
                 select 1 from pg_class where oid = ?::regclass
                   and (relhasrules or relkind = 'p' or oid in (select tgrelid from pg_trigger where not tgisinternal))""", table.sql()));

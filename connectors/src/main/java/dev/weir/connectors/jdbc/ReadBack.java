@@ -20,11 +20,11 @@ final class ReadBack {
     private static final int FETCHED_ROWS = 2000;
     private static final Set<String> PADDED = Set.of("char", "nchar", "character");
 
-    private final Table table;
+    private final TargetTable table;
     private final boolean[] checked;
     private final long[] written;
 
-    ReadBack(Table table, Dialect dialect) {
+    ReadBack(TargetTable table, Dialect dialect) {
         this.table = table;
         this.checked = new boolean[table.columns().size()];
         this.written = new long[checked.length];
@@ -40,7 +40,7 @@ final class ReadBack {
     }
 
     /** @throws UserException if a column of the attempt's rows reads back otherwise than it was written */
-    void verify(TableName staging, String attempt, Session session) throws SQLException {
+    void verify(QualifiedName staging, String attempt, Session session) throws SQLException {
         int[] slots =
                 IntStream.range(0, checked.length).filter(slot -> checked[slot]).toArray();
         if (slots.length == 0) {

@@ -128,7 +128,7 @@ public final class ReadJdbc implements Connector<ReadJdbc.Config>, Connects {
         } else if (!config.keys().isEmpty() && config.incremental().isEmpty()) {
             throw new UserException("uses `keys` only with `incremental`.");
         }
-        Optional<String> problem = config.table().flatMap(table -> TableName.problem(table, database.dialect()));
+        Optional<String> problem = config.table().flatMap(table -> QualifiedName.problem(table, database.dialect()));
         if (problem.isPresent()) {
             throw new UserException(problem.get());
         }

@@ -13,10 +13,10 @@ import java.util.TreeMap;
  *
  * @param target the simple name of the table whose receipts this reads and writes
  */
-record ReceiptTable(Session session, TableName name, String target) {
+record ReceiptTable(Session session, QualifiedName name, String target) {
     private static final Schema FIELDS = Schema.of(new TreeMap<>(Map.of("target", Type.STRING, "work", Type.STRING)));
 
-    static ReceiptTable of(TableName target, Session session) throws SQLException {
+    static ReceiptTable of(QualifiedName target, Session session) throws SQLException {
         Dialect dialect = session.dialect();
         return new ReceiptTable(
                 session, target.sibling(dialect.receiptTable(session)), dialect.canonicalName(target.simpleName()));
@@ -25,8 +25,8 @@ record ReceiptTable(Session session, TableName name, String target) {
     void createIfMissing() throws SQLException {
         try {
             if (!session.exists(name)) {
-                session.execute(
-                        Table.planned(name, FIELDS, List.of(0, 1), session).create(session.dialect()));
+                session.execute(TargetTable.planned(name, FIELDS, List.of(0, 1), session)
+                        .create(session.dialect()));
             }
         } catch (SQLException e) {
             // Another run may have created it at the same moment.

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param title the table's name as the user wrote it
  * @param staged a subquery of the rows, which is called {@code staged}
  */
-record RowTransfer(Session session, String title, Table target, String staged) {
+record RowTransfer(Session session, String title, TargetTable target, String staged) {
     void append() throws SQLException {
         requireAllStored(session.update(insert()));
     }

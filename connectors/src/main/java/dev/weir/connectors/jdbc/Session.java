@@ -130,16 +130,16 @@ record Session(Database database, Connection connection) implements AutoCloseabl
         }
     }
 
-    List<JdbcColumn> declaredColumnsOf(TableName table) throws SQLException {
+    List<JdbcColumn> declaredColumnsOf(QualifiedName table) throws SQLException {
         return dialect().asDeclared(this, table, columnsOf(new Sql(table.sql())));
     }
 
-    boolean exists(TableName table) throws SQLException {
+    boolean exists(QualifiedName table) throws SQLException {
         return dialect().exists(this, table);
     }
 
     /** Whether a table exists, in a database where an error leaves the transaction open. */
-    boolean canSelectFrom(TableName table, int codeIfMissing) throws SQLException {
+    boolean canSelectFrom(QualifiedName table, int codeIfMissing) throws SQLException {
         try {
             columnsOf(new Sql(table.sql()));
             return true;
@@ -151,18 +151,18 @@ record Session(Database database, Connection connection) implements AutoCloseabl
         }
     }
 
-    void dropIfExists(TableName table) throws SQLException {
+    void dropIfExists(QualifiedName table) throws SQLException {
         if (exists(table)) {
             execute("drop table " + table.sql());
         }
     }
 
-    Location locate(TableName table) throws SQLException {
+    Location locate(QualifiedName table) throws SQLException {
         return dialect().locate(this, table);
     }
 
     /** The simple names of the tables in one schema that start with the given one. */
-    List<String> tablesStartingWith(TableName prefix) throws SQLException {
+    List<String> tablesStartingWith(QualifiedName prefix) throws SQLException {
         Location place = locate(prefix);
         List<String> names = new ArrayList<>();
         try (ResultSet table =

@@ -19,7 +19,7 @@ record SourceRows(Database database, String title, Identifiers names, Sql from, 
     private static final String ALIAS = "weir_query";
 
     static SourceRows ofTable(String written, Session session) throws SQLException {
-        TableName table = TableName.of(written, session);
+        QualifiedName table = QualifiedName.of(written, session);
         return new SourceRows(
                 session.database(),
                 written,

@@ -1,5 +1,6 @@
 package dev.weir.connectors.jdbc;
 
+import dev.weir.api.ParameterSyntax;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
@@ -17,7 +18,7 @@ record Sql(String text, List<Object> values) implements Serializable {
     /** What a parameter cannot stand inside, a text in which it can, a parameter, and a mark that the driver would take for one. */
     private static final Pattern PART = Pattern.compile(
             "(?s)(?<opaque>--[^\\n]*+|/\\*.*?\\*/|\"[^\"]*+\"|(?<tag>\\$\\w*+\\$)(?!\\{).*?\\k<tag>|(?<!\\w)[eE]'(?:[^'\\\\]++|\\\\.|'')*+')"
-                    + "|(?<text>'(?:[^']++|'')*+')|\\$\\{(?<name>[^{}]*)}|\\?");
+                    + "|(?<text>'(?:[^']++|'')*+')|" + ParameterSyntax.REFERENCE + "|\\?");
 
     private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^{}]*)}");
 

@@ -28,7 +28,7 @@ record SqlServerDialect() implements Dialect {
     }
 
     @Override
-    public boolean exists(Session session, TableName table) throws SQLException {
+    public boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.hasRows(Sql.withTexts("select 1 where object_id(?) is not null", table.sql()));
     }
 
@@ -39,7 +39,7 @@ record SqlServerDialect() implements Dialect {
 
     /** There is no {@code create table as}. The union keeps the new table from inheriting an identity column. */
     @Override
-    public List<String> createStaging(TableName staging, Table target, String extraColumn) {
+    public List<String> createStaging(QualifiedName staging, TargetTable target, String extraColumn) {
         String select = "select " + target.columnList() + ", cast(null as " + StagingTables.ATTEMPT_TYPE + ") as "
                 + extraColumn;
         String from = " from " + target.name().sql() + " where 1 = 0";
@@ -47,7 +47,7 @@ record SqlServerDialect() implements Dialect {
     }
 
     @Override
-    public void lockTable(Session session, TableName table) throws SQLException {
+    public void lockTable(Session session, QualifiedName table) throws SQLException {
         session.hasRows(new Sql("select top 1 1 from " + table.sql() + " with (tablockx, holdlock)"));
     }
 

@@ -103,13 +103,13 @@ record SqliteDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public boolean exists(Session session, TableName table) throws SQLException {
+    public boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.hasRows(Sql.withTexts("select 1 from pragma_table_info(?, 'main')", table.simpleName()));
     }
 
     /** The driver would guess the key from the text of the table's definition. */
     @Override
-    public List<String> primaryKey(Session session, TableName table) throws SQLException {
+    public List<String> primaryKey(Session session, QualifiedName table) throws SQLException {
         return session.texts(
                 Sql.withTexts("select name from pragma_table_info(?) where pk > 0 order by pk", table.simpleName()));
     }
@@ -134,13 +134,13 @@ record SqliteDialect() implements Dialect.Upserting {
 
     /** Columns with no type keep each value as it is. */
     @Override
-    public List<String> createStaging(TableName staging, Table target, String extraColumn) {
+    public List<String> createStaging(QualifiedName staging, TargetTable target, String extraColumn) {
         return List.of("create table " + staging.sql() + " (" + target.columnList() + ", " + extraColumn + ")");
     }
 
     /** SQLite follows foreign keys only if the URL asks it to. */
     @Override
-    public Optional<String> whyNotEmptied(Session session, TableName table) throws SQLException {
+    public Optional<String> whyNotEmptied(Session session, QualifiedName table) throws SQLException {
         return session.firstText(Sql.withTexts("""
                 select child.name from main.sqlite_schema child, pragma_foreign_key_list(child.name) link
                   where child.type = 'table' and link."table" = ? collate nocase and child.name <> link."table" collate nocase
@@ -148,7 +148,7 @@ record SqliteDialect() implements Dialect.Upserting {
     }
 
     @Override
-    public boolean countsStoredRows(Session session, TableName table) throws SQLException {
+    public boolean countsStoredRows(Session session, QualifiedName table) throws SQLException {
         return !session.hasRows(Sql.withTexts(
                 "select 1 from sqlite_schema where type = 'trigger' and tbl_name = ? collate nocase",
                 table.simpleName()));
@@ -156,7 +156,7 @@ record SqliteDialect() implements Dialect.Upserting {
 
     /** A time matches in the two usual spellings, which lets the index be used. Any other spelling of it fails the run. */
     @Override
-    public String sameKey(Session session, TableName table, JdbcColumn column, String staged) throws SQLException {
+    public String sameKey(Session session, QualifiedName table, JdbcColumn column, String staged) throws SQLException {
         if (!column.type().isMoment()) {
             return Dialect.Upserting.super.sameKey(session, table, column, staged);
         }
@@ -215,7 +215,8 @@ record SqliteDialect() implements Dialect.Upserting {
 
     /** The driver gives a column with no declared type one of its own. */
     @Override
-    public List<JdbcColumn> asDeclared(Session session, TableName table, List<JdbcColumn> columns) throws SQLException {
+    public List<JdbcColumn> asDeclared(Session session, QualifiedName table, List<JdbcColumn> columns)
+            throws SQLException {
         List<String> untyped = session.texts(
                 Sql.withTexts("select name from pragma_table_info(?) where type = ''", table.simpleName()));
         return columns.stream()

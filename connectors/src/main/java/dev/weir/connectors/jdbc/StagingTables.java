@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  *
  * @param target the sink's table, beside which they lie
  */
-record StagingTables(Database database, TableName target, Sink.Staging staging) {
+record StagingTables(Database database, QualifiedName target, Sink.Staging staging) {
     /** The column that says which attempt of a task staged a row. */
     static final String ATTEMPT = "weir_attempt";
 
@@ -47,21 +47,21 @@ record StagingTables(Database database, TableName target, Sink.Staging staging) 
     }
 
     /** The table that the tasks fill. */
-    TableName rows() {
+    QualifiedName rows() {
         return areSeparate() ? target.sibling(stem()).unqualified() : target.sibling(stem());
     }
 
     /** The table that gets a row in the transaction that moves the staged ones, so that they are never moved twice. */
-    private TableName applied() {
+    private QualifiedName applied() {
         return target.sibling(stem() + "_r");
     }
 
     /** The name under which a new target is filled, where a transaction cannot create a table. */
-    TableName newTarget() {
+    QualifiedName newTarget() {
         return target.sibling(stem() + "_n");
     }
 
-    void create(Table table, Session session) throws SQLException {
+    void create(TargetTable table, Session session) throws SQLException {
         dropAbandoned(session);
         Dialect dialect = session.dialect();
         for (String statement : table.exists()
@@ -109,7 +109,7 @@ record StagingTables(Database database, TableName target, Sink.Staging staging) 
     }
 
     /** Returns a subquery, called {@code staged}, of the rows of these attempts. */
-    String rowsOf(List<String> attempts, Table table, Session session) throws SQLException {
+    String rowsOf(List<String> attempts, TargetTable table, Session session) throws SQLException {
         session.dialect().attachStaging(session, staging.folder(), stem());
         requireSameTypes(table, session);
         return "(select " + table.columnList() + " from " + rows().sql() + " where " + ATTEMPT + " in ("
@@ -120,7 +120,7 @@ record StagingTables(Database database, TableName target, Sink.Staging staging) 
     }
 
     /** The tasks checked the values against the staging table's types. A move into other types could change them. */
-    private void requireSameTypes(Table table, Session session) throws SQLException {
+    private void requireSameTypes(TargetTable table, Session session) throws SQLException {
         List<JdbcColumn> staged =
                 session.columnsOf(new Sql("(select " + table.columnList() + " from " + rows().sql() + ") staged"));
         List<JdbcColumn> present = session.columnsOf(new Sql(

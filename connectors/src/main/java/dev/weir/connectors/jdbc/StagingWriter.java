@@ -23,7 +23,7 @@ final class StagingWriter implements EventWriter, Destroyable {
     private final JdbcSink sink;
     private final List<JdbcColumn> columns;
     private final String attempt;
-    private final TableName staging;
+    private final QualifiedName staging;
     private final Session session;
     private final Dialect dialect;
     private final PreparedStatement insert;
@@ -31,7 +31,8 @@ final class StagingWriter implements EventWriter, Destroyable {
     private int rows;
     private long bytes;
 
-    StagingWriter(JdbcSink sink, Table target, TableName staging, String attempt, Session session) throws SQLException {
+    StagingWriter(JdbcSink sink, TargetTable target, QualifiedName staging, String attempt, Session session)
+            throws SQLException {
         this.sink = sink;
         this.columns = target.columns();
         this.attempt = attempt;

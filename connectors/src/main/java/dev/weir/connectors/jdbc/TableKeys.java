@@ -29,7 +29,7 @@ final class TableKeys {
 
     /** The columns of the primary key, or else the incremental column if it is unique, or else none. */
     static List<String> ofTable(String written, String incremental, Session session) throws SQLException {
-        TableName table = TableName.of(written, session);
+        QualifiedName table = QualifiedName.of(written, session);
         if (!session.exists(table)) {
             // A query may select from what is no table, such as a function.
             return List.of();

@@ -31,7 +31,7 @@ interface TypeMapping {
     }
 
     /** Adds what only a table's definition tells to the columns that a query of the whole table gives. */
-    default List<JdbcColumn> asDeclared(Session session, TableName table, List<JdbcColumn> columns)
+    default List<JdbcColumn> asDeclared(Session session, QualifiedName table, List<JdbcColumn> columns)
             throws SQLException {
         return columns;
     }

@@ -89,7 +89,7 @@ public final class WriteJdbc implements Connector<WriteJdbc.Config>, Connects {
         } else if (config.mode() == Mode.UPSERT && !(database.dialect() instanceof Dialect.Upserting)) {
             context.error(context.locate("mode"), "can upsert only into PostgreSQL, SQLite, MariaDB and MySQL.");
         }
-        TableName.problem(config.table(), database.dialect())
+        QualifiedName.problem(config.table(), database.dialect())
                 .ifPresent(problem -> context.error(context.locate("table"), problem));
         input.names().stream()
                 .filter(name -> name.isEmpty()

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
 import dev.weir.api.value.JsonValues;
+import dev.weir.connectors.bytes.ByteWindow;
 import dev.weir.connectors.text.Framing;
-import dev.weir.connectors.text.Window;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +17,12 @@ public final class JsonDocuments extends Framing {
     private boolean afterElement;
     private boolean afterComma;
 
-    public JsonDocuments(Window window) {
+    public JsonDocuments(ByteWindow window) {
         this(window, List.of());
     }
 
     /** @param records the keys that lead to the array of records in each document, or none */
-    JsonDocuments(Window window, List<String> records) {
+    JsonDocuments(ByteWindow window, List<String> records) {
         super(window);
         this.envelope = records.isEmpty() ? null : new JsonEnvelope(window, records);
     }

@@ -5,7 +5,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.value.JsonValues;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +17,11 @@ final class JsonEnvelope {
     private static final int LONGEST_KEY = 4096;
     private static final int SHOWN_KEYS = 20;
 
-    private final Window window;
+    private final ByteWindow window;
     private final List<String> path;
 
     /** @param path the keys that lead to the array of records */
-    JsonEnvelope(Window window, List<String> path) {
+    JsonEnvelope(ByteWindow window, List<String> path) {
         this.window = window;
         this.path = path;
     }

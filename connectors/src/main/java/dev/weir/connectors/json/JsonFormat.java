@@ -9,7 +9,7 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Compression;
+import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.write.ColumnText;
 import dev.weir.connectors.write.RowWriter;
 import dev.weir.connectors.write.TextFormat;

@@ -11,7 +11,7 @@ import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -12,10 +12,10 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.spelling.Amount;
 import dev.weir.api.value.JsonValues;
 import dev.weir.api.value.Text;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.text.BatchedReader;
-import dev.weir.connectors.text.FileSplit;
 import dev.weir.connectors.text.Lines;
-import dev.weir.connectors.text.Window;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -31,7 +31,7 @@ final class JsonReader extends BatchedReader {
 
     private final JsonSource source;
 
-    private final Window window;
+    private final ByteWindow window;
     private final JsonGuess guess;
     private final Shape shape;
     private final Members members;
@@ -45,7 +45,7 @@ final class JsonReader extends BatchedReader {
      * @param guess changed in place
      * @param task null for the driver's sample
      */
-    JsonReader(JsonSource source, FileSplit split, Window window, JsonGuess guess, @Nullable TaskContext task) {
+    JsonReader(JsonSource source, FileSplit split, ByteWindow window, JsonGuess guess, @Nullable TaskContext task) {
         super(
                 source.isLines() ? new Lines(window, split) : new JsonDocuments(window, source.records()),
                 split,

@@ -1,13 +1,13 @@
 package dev.weir.connectors.json;
 
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.connectors.text.Words;
+import dev.weir.connectors.bytes.LongWords;
 
 /** Reads the usual spellings of strings and numbers in checked JSON. The array has room for a word after the value. */
 final class JsonScalars {
     private static final int LONG_DIGITS = 18;
-    private static final long BACKSLASHES = Words.repeat('\\');
-    private static final long POINTS = Words.repeat('.');
+    private static final long BACKSLASHES = LongWords.repeat('\\');
+    private static final long POINTS = LongWords.repeat('.');
 
     private JsonScalars() {}
 
@@ -24,8 +24,8 @@ final class JsonScalars {
 
     private static boolean setNumber(VectorBuilder values, int row, byte[] bytes, int start, int end) {
         int first = bytes[start] == '-' ? start + 1 : start;
-        int point = Math.min(end, Words.find(bytes, first, end, POINTS));
-        long digits = Words.digits(bytes, first, point, end);
+        int point = Math.min(end, LongWords.find(bytes, first, end, POINTS));
+        long digits = LongWords.digits(bytes, first, point, end);
         if (digits >= 0) {
             values.setNumber(row, first == start ? digits : -digits, Math.max(0, end - point - 1));
         }
@@ -33,7 +33,7 @@ final class JsonScalars {
     }
 
     private static boolean hasEscape(byte[] bytes, int start, int end) {
-        return Words.find(bytes, start, end, BACKSLASHES) < end;
+        return LongWords.find(bytes, start, end, BACKSLASHES) < end;
     }
 
     /** True only if writing the value's content gives the same bytes. An escape, an exponent and the sign of a zero do not last. */

@@ -2,7 +2,7 @@ package dev.weir.connectors.json;
 
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Words;
+import dev.weir.connectors.bytes.LongWords;
 import java.util.Arrays;
 
 /** A member's name as JSON usually spells it, quotes and all, for comparing eight bytes at a time. */
@@ -22,7 +22,7 @@ final class Key {
         length = spelled.length();
         words = new long[(length + Long.BYTES - 1) / Long.BYTES];
         byte[] padded = Arrays.copyOf(spelled.bytes(), words.length * Long.BYTES);
-        Arrays.setAll(words, i -> Words.at(padded, i * Long.BYTES));
+        Arrays.setAll(words, i -> LongWords.at(padded, i * Long.BYTES));
         lastMask = -1L >>> (Byte.SIZE * (padded.length - length));
         head = words[0];
         headMask = words.length == 1 ? lastMask : -1;
@@ -35,7 +35,7 @@ final class Key {
 
     /** The position after the key, or {@link Skim#DOUBT} if something else stands there. */
     int after(byte[] bytes, int start) {
-        return (Words.at(bytes, start) & headMask) == head && (length <= Long.BYTES || hasRest(bytes, start))
+        return (LongWords.at(bytes, start) & headMask) == head && (length <= Long.BYTES || hasRest(bytes, start))
                 ? start + length
                 : Skim.DOUBT;
     }
@@ -44,7 +44,7 @@ final class Key {
         int word = 1;
         long found;
         // A counted loop would be unrolled, which costs more than its one or two rounds do.
-        while ((found = Words.at(bytes, start + word * Long.BYTES)) == words[word] && word < words.length - 1) {
+        while ((found = LongWords.at(bytes, start + word * Long.BYTES)) == words[word] && word < words.length - 1) {
             word++;
         }
         return word == words.length - 1 && (found & lastMask) == words[word];

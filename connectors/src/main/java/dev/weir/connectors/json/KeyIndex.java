@@ -1,6 +1,6 @@
 package dev.weir.connectors.json;
 
-import dev.weir.connectors.text.Words;
+import dev.weir.connectors.bytes.LongWords;
 
 /** Finds a member of an object by the bytes of its key, so that a key out of the usual order costs no string. */
 final class KeyIndex {
@@ -16,9 +16,9 @@ final class KeyIndex {
         long hash = 0;
         int position = start;
         for (; end - position > Long.BYTES; position += Long.BYTES) {
-            hash = Long.rotateLeft((hash + Words.at(bytes, position)) * MIXER, Integer.SIZE);
+            hash = Long.rotateLeft((hash + LongWords.at(bytes, position)) * MIXER, Integer.SIZE);
         }
-        long last = Words.at(bytes, position) & (-1L >>> (Byte.SIZE * (Long.BYTES - (end - position))));
+        long last = LongWords.at(bytes, position) & (-1L >>> (Byte.SIZE * (Long.BYTES - (end - position))));
         long mixed = (hash + last) * MIXER;
         return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * MIXER) >>> Integer.SIZE);
     }

@@ -11,7 +11,7 @@ import dev.weir.api.value.JsonSlices;
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Bounds;
+import dev.weir.connectors.bytes.ByteRange;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -97,8 +97,8 @@ final class MemberColumn extends LazyVector {
     }
 
     private void set(VectorBuilder values, int row, int index) {
-        int start = Bounds.start(bounds[index]);
-        int end = Bounds.end(bounds[index]);
+        int start = ByteRange.start(bounds[index]);
+        int end = ByteRange.end(bounds[index]);
         if (bounds[index] == BUILT || !JsonScalars.set(values, row, bytes, start, end)) {
             values.set(row, contentAt(index));
         }
@@ -125,7 +125,7 @@ final class MemberColumn extends LazyVector {
                     ? JsonSlices.MISSING
                     : bounds[index] == BUILT
                             ? JsonSlices.UNKNOWN
-                            : JsonSlices.findMember(bytes, Bounds.start(bounds[index]), spelled);
+                            : JsonSlices.findMember(bytes, ByteRange.start(bounds[index]), spelled);
             if (found >= 0) {
                 inner.add(row, found);
             } else {
@@ -141,8 +141,8 @@ final class MemberColumn extends LazyVector {
         if (bounds[index] == BUILT) {
             return requireNonNull(built)[index];
         }
-        int start = Bounds.start(bounds[index]);
-        int end = Bounds.end(bounds[index]);
+        int start = ByteRange.start(bounds[index]);
+        int end = ByteRange.end(bounds[index]);
         return bytes[start] == '{' || bytes[start] == '['
                 ? new RawJson(new Text(bytes, start, end - start))
                 : JsonSlices.value(bytes, start, end);
@@ -150,8 +150,8 @@ final class MemberColumn extends LazyVector {
 
     /** Writes one of the values as {@link JsonWriter} would. */
     void write(int index, ByteWriter out) {
-        int start = Bounds.start(bounds[index]);
-        int end = Bounds.end(bounds[index]);
+        int start = ByteRange.start(bounds[index]);
+        int end = ByteRange.end(bounds[index]);
         if (bounds[index] != BUILT && JsonScalars.isWrittenAsItIs(bytes, start, end)) {
             out.write(bytes, start, end - start);
         } else {

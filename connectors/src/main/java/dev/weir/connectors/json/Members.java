@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.Vector;
-import dev.weir.connectors.text.Bounds;
+import dev.weir.connectors.bytes.ByteRange;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the top-level members of JSON objects, which all lie in one array, into the columns of a batch. */
@@ -40,7 +40,7 @@ final class Members {
 
     /** Adds a member that is checked JSON. If it is an object or an array, it must be fit to be written as it is. */
     void add(int member, int start, int end) {
-        column(member).add(row, Bounds.of(start, end));
+        column(member).add(row, ByteRange.of(start, end));
     }
 
     void addBuilt(int member, @Nullable Object value) {

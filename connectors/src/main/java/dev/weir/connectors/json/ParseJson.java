@@ -20,9 +20,9 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.value.JsonValues;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.FieldParser;
-import dev.weir.connectors.text.ParsedFields;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.parse.FieldParser;
+import dev.weir.connectors.parse.ParsedFields;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -111,7 +111,7 @@ public final class ParseJson implements Plugin<ParseJson.Config> {
         }
 
         @Override
-        protected void parse(int row, @Nullable Object content, Window window, int start, int end) {
+        protected void parse(int row, @Nullable Object content, ByteWindow window, int start, int end) {
             members.start(window.bytes(), row);
             if (stage.into.isEmpty() && skimmer.add(window.bytes(), start, end)) {
                 return;

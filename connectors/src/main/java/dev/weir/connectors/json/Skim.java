@@ -6,7 +6,7 @@ import dev.weir.api.Limits;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.JsonValues;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Words;
+import dev.weir.connectors.bytes.LongWords;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -27,9 +27,9 @@ final class Skim {
     static final int DOUBT = -1;
 
     private static final int LONG_DIGITS = 18;
-    private static final long QUOTES = Words.repeat('"');
-    private static final long BACKSLASHES = Words.repeat('\\');
-    private static final long SPACES = Words.repeat(' ');
+    private static final long QUOTES = LongWords.repeat('"');
+    private static final long BACKSLASHES = LongWords.repeat('\\');
+    private static final long SPACES = LongWords.repeat(' ');
 
     private byte[] bytes = {};
     private int end;
@@ -159,12 +159,14 @@ final class Skim {
     private int string(int opening) {
         int position = opening + 1;
         while (position != DOUBT) {
-            long word = Words.at(bytes, position);
-            long marks = Words.matches(word, QUOTES) | Words.matches(word, BACKSLASHES) | Words.below(word, SPACES);
+            long word = LongWords.at(bytes, position);
+            long marks = LongWords.matches(word, QUOTES)
+                    | LongWords.matches(word, BACKSLASHES)
+                    | LongWords.below(word, SPACES);
             if (marks == 0) {
                 position += Long.BYTES;
             } else {
-                position += Words.first(marks);
+                position += LongWords.first(marks);
                 if (bytes[position] == '"') {
                     return position + 1;
                 }
@@ -251,10 +253,10 @@ final class Skim {
     private int afterDigits(int from) {
         int position = from;
         long others;
-        while ((others = Words.notDigits(Words.at(bytes, position))) == 0) {
+        while ((others = LongWords.notDigits(LongWords.at(bytes, position))) == 0) {
             position += Long.BYTES;
         }
-        return position + Words.first(others);
+        return position + LongWords.first(others);
     }
 
     /** Passes an object or an array whose keys the guess does not follow, so that only a parser can catch one that comes twice. */

@@ -70,7 +70,7 @@ record KafkaSink(
     public void prepare(Staging staging) throws IOException {
         Optional<Config> settings = brokers.call(() -> {
             try (Admin admin = brokers.admin()) {
-                Optional<TopicDescription> found = Retained.describe(topic, admin);
+                Optional<TopicDescription> found = RetainedOffsets.describe(topic, admin);
                 found.ifPresent(this::requireWritable);
                 return ifAllowed(found.isPresent() ? describe(admin) : create(admin));
             }

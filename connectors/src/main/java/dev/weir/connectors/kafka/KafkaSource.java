@@ -4,7 +4,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;

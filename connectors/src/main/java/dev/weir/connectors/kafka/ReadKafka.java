@@ -22,11 +22,11 @@ import dev.weir.api.value.Text;
 import dev.weir.connectors.avro.AvroMessages;
 import dev.weir.connectors.avro.RegistryMessages;
 import dev.weir.connectors.avro.SchemaRegistry;
+import dev.weir.connectors.csv.CsvDialect;
 import dev.weir.connectors.csv.CsvMessages;
-import dev.weir.connectors.csv.Dialect;
 import dev.weir.connectors.json.JsonMessages;
 import dev.weir.connectors.otlp.OtlpMessages;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -178,7 +178,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
     }
 
     private static KafkaSource whole(KafkaSource.Topic topic) throws IOException {
-        Retained retained = Retained.of(topic.name(), topic.brokers());
+        RetainedOffsets retained = RetainedOffsets.of(topic.name(), topic.brokers());
         return new KafkaSource(topic, Range.between(retained.first(), retained.end()));
     }
 
@@ -189,7 +189,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
         context.willList(file);
         String before = FileSystems.readSmall(file, context.configuration());
         // After the mark is read, so that it cannot be ahead of this.
-        Retained retained = Retained.of(topic.name(), topic.brokers());
+        RetainedOffsets retained = RetainedOffsets.of(topic.name(), topic.brokers());
         Offsets start = before.isEmpty()
                         && !FileSystems.of(file, context.configuration()).exists(file)
                 ? config.start() == Start.EARLIEST ? retained.first() : retained.end()
@@ -224,7 +224,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
             case CSV, TSV ->
                 new CsvMessages(
                         declared,
-                        Dialect.of(
+                        CsvDialect.of(
                                 config.delimiter().or(() -> Optional.of(config.format() == Format.CSV ? "," : "\t")),
                                 config.escape(),
                                 context),
@@ -254,7 +254,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
         List<byte[]> messages = new ArrayList<>();
         KafkaSource.Topic raw = new KafkaSource.Topic(
                 config.brokers(), config.topic(), MessageFormat.Whole.BYTES, MessageFormat.Whole.BYTES.schema());
-        Retained retained = Retained.of(raw.name(), raw.brokers());
+        RetainedOffsets retained = RetainedOffsets.of(raw.name(), raw.brokers());
         for (Range range : Range.between(retained.first(), retained.end()).stream()
                 .limit(3)
                 .toList()) {

@@ -4,7 +4,7 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.JsonValues;
 import dev.weir.api.value.JsonWriter;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 

@@ -52,7 +52,7 @@ final class FieldIds {
         return Stream.concat(path.stream(), Stream.of(name)).toList();
     }
 
-    /** @param layout as {@link Layout} made it */
+    /** @param layout as {@link ParquetLayout} made it */
     static MessageType addedTo(MessageType layout, Map<List<String>, Integer> ids) {
         return new MessageType(layout.getName(), withIds(layout, List.of(), ids));
     }

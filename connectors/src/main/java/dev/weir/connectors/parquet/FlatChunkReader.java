@@ -103,7 +103,7 @@ final class FlatChunkReader implements ChunkReader {
         if (nulls != null) {
             values.spread(present, nulls);
         }
-        return Vectors.of(primitive, type, values, nulls);
+        return ParquetVectors.of(primitive, type, values, nulls);
     }
 
     private PageDecoder decoderAt(long row) throws IOException {
@@ -165,7 +165,7 @@ final class FlatChunkReader implements ChunkReader {
             byte[] nulls = new byte[size + 1];
             nulls[size] = FlatVector.NULL;
             try {
-                entries = Vectors.of(primitive, type, values, nulls);
+                entries = ParquetVectors.of(primitive, type, values, nulls);
                 if (primitive.isText()) {
                     entriesWithoutNull = new TextVector(
                             Arrays.copyOf(values.arrays, size),

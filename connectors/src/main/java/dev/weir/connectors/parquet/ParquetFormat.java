@@ -4,8 +4,8 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.connectors.text.Compression;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.Compression;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;
 import java.io.IOException;
@@ -142,7 +142,7 @@ public record ParquetFormat(Compression compression) implements TypedFormat, Rec
             Path file, Schema schema, Map<List<String>, Integer> ids, long memory, Configuration configuration)
             throws IOException {
         return new ParquetWriter(
-                start(file, FieldIds.addedTo(Layout.of(schema), ids), configuration),
+                start(file, FieldIds.addedTo(ParquetLayout.of(schema), ids), configuration),
                 schema,
                 memory,
                 new Codecs(configuration),

@@ -45,10 +45,10 @@ final class ParquetWriter implements RecordFormat.Writer {
     /** Once a value could not be written, the columns are out of step and the file is never finished. */
     private boolean hasFailed;
 
-    /** @param file started, with the schema's {@link Layout} */
+    /** @param file started, with the schema's {@link ParquetLayout} */
     ParquetWriter(ParquetFileWriter file, Schema schema, long memory, Codecs codecs, CompressionCodecName codec) {
         this.schema = schema;
-        this.type = Layout.of(schema);
+        this.type = ParquetLayout.of(schema);
         this.file = file;
         this.codecs = codecs;
         this.compressor = codecs.getCompressor(codec);

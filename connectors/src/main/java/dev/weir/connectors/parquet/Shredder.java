@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a field's values apart into the levels and values of its leaf columns, as {@link Layout} lays them out. */
+/** Takes a field's values apart into the levels and values of its leaf columns, as {@link ParquetLayout} lays them out. */
 sealed interface Shredder permits LeafShredder, RecordShredder, Shredder.OfArray, Shredder.OfMap {
     /**
      * @param repetition the repetition level of the value's first entry in each leaf

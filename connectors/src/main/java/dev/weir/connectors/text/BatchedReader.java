@@ -6,6 +6,7 @@ import dev.weir.api.batch.Origins;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
+import dev.weir.connectors.input.FileSplit;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

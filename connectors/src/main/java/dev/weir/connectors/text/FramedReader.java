@@ -2,6 +2,7 @@ package dev.weir.connectors.text;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.SplitReader;
+import dev.weir.connectors.input.FileSplit;
 import java.io.IOException;
 
 /** Reads the records that a {@link Framing} finds in one split. */

@@ -1,25 +1,26 @@
 package dev.weir.connectors.text;
 
 import dev.weir.api.value.Text;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.Closeable;
 import java.io.IOException;
 
 /** Finds one record after another in a window, as a stretch of its bytes. */
 public abstract class Framing implements Closeable {
-    protected final Window window;
+    protected final ByteWindow window;
     protected long offset;
     protected int start;
     protected int end;
     protected boolean ascii;
 
-    protected Framing(Window window) {
+    protected Framing(ByteWindow window) {
         this.window = window;
     }
 
     /** @throws UserException if the next record has no end, since nobody can tell how many it has swallowed */
     public abstract boolean next() throws IOException;
 
-    public final Window window() {
+    public final ByteWindow window() {
         return window;
     }
 

@@ -9,6 +9,8 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.connectors.input.FileSplit;
+import dev.weir.connectors.input.InputFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;

@@ -2,11 +2,14 @@ package dev.weir.connectors.text;
 
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.bytes.LongWords;
+import dev.weir.connectors.input.FileSplit;
 import java.io.IOException;
 
 /** The lines that one split owns, without their ends. */
 public final class Lines extends Framing {
-    private static final long FEEDS = Words.repeat('\n');
+    private static final long FEEDS = LongWords.repeat('\n');
 
     private final FileSplit split;
 
@@ -14,7 +17,7 @@ public final class Lines extends Framing {
     private long lastOwned = -1;
 
     /** @param window at the split's start */
-    public Lines(Window window, FileSplit split) {
+    public Lines(ByteWindow window, FileSplit split) {
         super(window);
         this.split = split;
     }
@@ -55,14 +58,14 @@ public final class Lines extends Framing {
         int position = start - 2 * Long.BYTES;
         do {
             position += 2 * Long.BYTES;
-            long word = Words.at(bytes, position);
-            long next = Words.at(bytes, position + Long.BYTES);
+            long word = LongWords.at(bytes, position);
+            long next = LongWords.at(bytes, position + Long.BYTES);
             seen |= word | next;
-            first = Words.matches(word, FEEDS);
-            second = Words.matches(next, FEEDS);
+            first = LongWords.matches(word, FEEDS);
+            second = LongWords.matches(next, FEEDS);
         } while ((first | second) == 0);
-        end = position + (first != 0 ? Words.first(first) : Long.BYTES + Words.first(second));
-        ascii = (seen & Words.HIGH_BITS) == 0;
+        end = position + (first != 0 ? LongWords.first(first) : Long.BYTES + LongWords.first(second));
+        ascii = (seen & LongWords.HIGH_BITS) == 0;
         return end < window.limit() || window.ended();
     }
 }

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Source;
+import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.connectors.input.FileSplit;
+import dev.weir.connectors.input.InputFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -51,7 +54,7 @@ public record TextFiles(String encoding, @Nullable Table table) implements Seria
     }
 
     /** A window that starts at the offset, or after the byte order mark if that is later. */
-    public Window open(InputFile file, long offset, Configuration configuration) throws IOException {
+    public ByteWindow open(InputFile file, long offset, Configuration configuration) throws IOException {
         InputStream in = table == null || file.substitute() != null
                 ? file.content(configuration)
                 : table.asCsv(file, configuration);
@@ -63,21 +66,21 @@ public record TextFiles(String encoding, @Nullable Table table) implements Seria
                 long start = Math.max(offset, mark);
                 if (in instanceof FSDataInputStream seekable) {
                     seekable.seek(start);
-                    return new Window(in, start, false);
+                    return new ByteWindow(in, start, false);
                 }
                 org.apache.commons.io.IOUtils.skipFully(marked, start - mark);
-                return new Window(marked, start, false);
+                return new ByteWindow(marked, start, false);
             }
             CharsetDecoder decoder = charset.newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                    .replaceWith(Window.UNDECODED);
+                    .replaceWith(ByteWindow.UNDECODED);
             InputStream recoded = ReaderInputStream.builder()
                     .setReader(new InputStreamReader(marked, decoder))
                     .setCharset(UTF_8)
                     .get();
             recoded.skipNBytes(offset);
-            return new Window(recoded, offset, true);
+            return new ByteWindow(recoded, offset, true);
         } catch (IOException | RuntimeException e) {
             in.close();
             throw e;
@@ -127,7 +130,7 @@ public record TextFiles(String encoding, @Nullable Table table) implements Seria
     /** Words for the line, or the table's row, that starts at an offset. */
     String place(InputFile file, long offset, Configuration configuration) throws IOException {
         long line = 1;
-        try (Window window = open(file, 0, configuration)) {
+        try (ByteWindow window = open(file, 0, configuration)) {
             int previous = 0;
             boolean inCell = false;
             while (window.offset() < offset) {

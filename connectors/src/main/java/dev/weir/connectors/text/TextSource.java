@@ -8,6 +8,8 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.value.Text;
+import dev.weir.connectors.input.FileSplit;
+import dev.weir.connectors.input.InputFile;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

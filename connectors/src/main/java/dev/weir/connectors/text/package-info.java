@@ -1,4 +1,4 @@
-/** What the readers of text formats share: files, splits, encodings and a window over the bytes. */
+/** Opens text files in any encoding, and finds the records of each split in them. */
 @NullMarked
 package dev.weir.connectors.text;
 

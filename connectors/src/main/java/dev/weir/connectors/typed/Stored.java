@@ -14,7 +14,7 @@ import dev.weir.api.value.Numbers;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.TextWriter;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.Words;
+import dev.weir.connectors.bytes.LongWords;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -54,12 +54,12 @@ public final class Stored {
         long bits = 0;
         int at = start;
         for (; at < end - Long.BYTES; at += Long.BYTES) {
-            bits |= Words.at(bytes, at);
+            bits |= LongWords.at(bytes, at);
         }
         for (; at < end; at++) {
             bits |= bytes[at];
         }
-        return (bits & Words.HIGH_BITS) == 0;
+        return (bits & LongWords.HIGH_BITS) == 0;
     }
 
     /** The type of a file's decimals, which may be wider than Weir's own. */

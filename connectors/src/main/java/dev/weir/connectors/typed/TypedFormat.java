@@ -4,7 +4,7 @@ import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.io.FieldRange;
 import dev.weir.api.schema.Schema;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;

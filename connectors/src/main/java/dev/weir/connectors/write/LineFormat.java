@@ -6,7 +6,7 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.value.TextWriter;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.Compression;
+import dev.weir.connectors.input.Compression;
 import java.io.IOException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,7 @@ import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Compression;
+import dev.weir.connectors.input.Compression;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package dev.weir.connectors.xlsx;
 
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.io.FileSystems;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.text.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,9 +3,9 @@ package dev.weir.connectors.xlsx;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.UserException;
-import dev.weir.connectors.text.InputFile;
-import dev.weir.connectors.text.ZipDirectory;
-import dev.weir.connectors.text.ZipEntryLocation;
+import dev.weir.connectors.input.InputFile;
+import dev.weir.connectors.input.ZipDirectory;
+import dev.weir.connectors.input.ZipEntryLocation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

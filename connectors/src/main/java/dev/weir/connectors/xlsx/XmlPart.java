@@ -3,7 +3,7 @@ package dev.weir.connectors.xlsx;
 import com.ctc.wstx.api.WstxInputProperties;
 import com.ctc.wstx.stax.WstxInputFactory;
 import dev.weir.api.UserException;
-import dev.weir.connectors.text.ZipEntryLocation;
+import dev.weir.connectors.input.ZipEntryLocation;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.UserException;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Window;
+import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ public class CsvFuzzTest {
             return;
         }
         String delimiter = DELIMITERS.get(input[0] >> 2 & 7);
-        Dialect dialect = new Dialect(
+        CsvDialect dialect = new CsvDialect(
                 delimiter,
                 (input[0] & 1) == 0,
                 (input[0] & 32) == 0 ? '\0' : '\\',
@@ -35,7 +35,7 @@ public class CsvFuzzTest {
         Text text = new Text(input, 1, input.length - 1);
 
         List<String> found = new ArrayList<>();
-        CsvScanner scanner = new CsvScanner(Window.of(text), dialect);
+        CsvScanner scanner = new CsvScanner(ByteWindow.of(text), dialect);
         try {
             while (scanner.next()) {
                 found.add(scanner.offset() + ": " + scanner.count());
@@ -49,10 +49,10 @@ public class CsvFuzzTest {
         assertThat(found).isEqualTo(rowsByLine(text, dialect));
     }
 
-    private static List<String> rowsByLine(Text text, Dialect dialect) throws IOException {
+    private static List<String> rowsByLine(Text text, CsvDialect dialect) throws IOException {
         List<String> rows = new ArrayList<>();
         Tokenizer tokenizer = new Tokenizer(dialect);
-        for (Window window = Window.of(text); window.hasMore(); ) {
+        for (ByteWindow window = ByteWindow.of(text); window.hasMore(); ) {
             long offset = window.offset();
             int cells = tokenizer.isAtComment(window) ? 0 : 1;
             tokenizer.start(window, QuoteState.ROW_START);

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.value.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.MessageFormat;
+import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -14,7 +14,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.Compression;
+import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.write.RecordFormat;
 import java.io.IOException;
 import java.time.Instant;

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  */
 public record Decision(Map<String, List<CommitMessage>> messages, Map<String, StageCounts> counts) {
     String format() throws IOException {
-        Notes notes = new Notes().with("stages", String.join("\n", counts.keySet()));
+        CheckpointProperties notes = new CheckpointProperties().with("stages", String.join("\n", counts.keySet()));
         messages.forEach((stage, each) -> {
             notes.with(
                     "attempts." + stage,
@@ -37,7 +37,7 @@ public record Decision(Map<String, List<CommitMessage>> messages, Map<String, St
     }
 
     static Decision parse(String text) throws IOException {
-        Notes notes = Notes.parse(text);
+        CheckpointProperties notes = CheckpointProperties.parse(text);
         Decision decision = new Decision(new HashMap<>(), new LinkedHashMap<>());
         notes.all("attempts.").forEach((stage, each) -> {
             List<String> attempts = each.lines().toList();

@@ -3,6 +3,7 @@ package dev.weir.etl.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.ParameterSyntax;
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Location;
@@ -46,7 +47,7 @@ public final class Parameters {
     /** In the configuration, what the name of a namespace's default for a parameter starts with. */
     public static final String DEFAULT_PREFIX = "weir.parameter.";
 
-    private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^{}]*)}");
+    private static final Pattern REFERENCE = Pattern.compile("(\\$?)" + ParameterSyntax.REFERENCE);
     private static final Pattern HIDDEN = Pattern.compile("(?s)(env|secret):.*");
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9][0-9]{0,17})(\\.[0-9]{1,18})?");
 

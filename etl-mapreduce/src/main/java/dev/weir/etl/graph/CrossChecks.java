@@ -39,7 +39,7 @@ record CrossChecks(
                         .filter(entry -> entry.name().text().equals(stage.split("\\.", 2)[0]))
                         .findFirst()
                         .ifPresent(entry -> new PlanningContext(
-                                        entry, List.of(), List.of(), shared, Neighbours.none(shared))
+                                        entry, List.of(), List.of(), shared, AdjacentStages.none(shared))
                                 .error(entry.type().location(), reason)));
         if (entries.stream().allMatch(entry -> planned.containsKey(entry.name().text()))
                 && !StreamRules.hasStream(planned.values())) {
@@ -105,7 +105,7 @@ record CrossChecks(
             String path = stage == null ? null : PlannedStage.pathWrittenBy(stage.operator());
             if (path != null) {
                 PlanningContext context =
-                        new PlanningContext(entry, List.of(), List.of(), shared, Neighbours.none(shared));
+                        new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared));
                 try {
                     Target target = Target.of(path, shared.configuration());
                     new TableFormats(target.system(), "write to").requireOutside(target.path());

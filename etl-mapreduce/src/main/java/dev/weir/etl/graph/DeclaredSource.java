@@ -104,6 +104,6 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
                 Validator.Session.NONE,
                 validator.plugins(),
                 validator.datasets());
-        return new PlanningContext(entry, List.of(), List.of(), shared, Neighbours.none(shared));
+        return new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared));
     }
 }

@@ -29,7 +29,7 @@ public final class Expansion {
     private final Map<String, Integer> positions = new HashMap<>();
     private final Map<Port, Port> sidePorts = new HashMap<>();
     private final List<PlannedStage> steps = new ArrayList<>();
-    private final List<Ownership> owners = new ArrayList<>();
+    private final List<StepRole> owners = new ArrayList<>();
 
     /**
      * @param rereads is asked about each use of a source's files by a stage's steps after the first, under the name of the step that would
@@ -58,7 +58,7 @@ public final class Expansion {
                                 stage.inputSchemas(),
                                 stage.plan(),
                                 stage.usage()),
-                        new Ownership(position, Ownership.Role.OUTPUT, stage.ownInputs(), "", -1));
+                        new StepRole(position, StepRole.Role.OUTPUT, stage.ownInputs(), "", -1));
             }
         }
     }
@@ -89,7 +89,7 @@ public final class Expansion {
     }
 
     /** One for each step. */
-    public List<Ownership> owners() {
+    public List<StepRole> owners() {
         return owners;
     }
 
@@ -99,7 +99,7 @@ public final class Expansion {
                 .toList();
     }
 
-    private Port add(PlannedStage step, Ownership owner) {
+    private Port add(PlannedStage step, StepRole owner) {
         steps.add(step);
         owners.add(owner);
         return new Port(step.name(), StagePlan.MAIN);
@@ -127,21 +127,21 @@ public final class Expansion {
                 } else if (feed instanceof Steps.OwnSource source) {
                     inputs.add(add(
                             new PlannedStage(name, stage.type(), List.of(), List.of(), source.plan(), UNUSED),
-                            new Ownership(position, Ownership.Role.INNER, 0, source.label(), -1)));
+                            new StepRole(position, StepRole.Role.INNER, 0, source.label(), -1)));
                     schemas.add(source.plan().schema());
                 } else {
                     StagePlan one = StagePlan.of(new OneRecordSource(), Schema.EMPTY, new FieldFlow().neverRejects());
                     inputs.add(add(
                             new PlannedStage(name, stage.type(), List.of(), List.of(), one, UNUSED),
-                            new Ownership(position, Ownership.Role.INNER, 0, "one record", 1)));
+                            new StepRole(position, StepRole.Role.INNER, 0, "one record", 1)));
                     schemas.add(Schema.EMPTY);
                 }
             }
             String name = nameOf(stage.name(), index, parts.size());
-            Ownership.Role role = index == parts.size() - 1 ? Ownership.Role.OUTPUT : Ownership.Role.INNER;
+            StepRole.Role role = index == parts.size() - 1 ? StepRole.Role.OUTPUT : StepRole.Role.INNER;
             add(
                     new PlannedStage(name, stage.type(), inputs, schemas, part.plan(), UNUSED),
-                    new Ownership(position, role, 0, part.label(), part.expectedBytes()));
+                    new StepRole(position, role, 0, part.label(), part.expectedBytes()));
             for (String port : part.plan().ports()) {
                 if (!port.equals(StagePlan.MAIN)) {
                     sidePorts.put(new Port(stage.name(), port), new Port(name, port));
@@ -165,8 +165,8 @@ public final class Expansion {
                             List.of(schema),
                             plan,
                             UNUSED),
-                    new Ownership(
-                            position, Ownership.Role.INNER, entries.size() < stage.ownInputs() ? 1 : 0, "input", -1)));
+                    new StepRole(
+                            position, StepRole.Role.INNER, entries.size() < stage.ownInputs() ? 1 : 0, "input", -1)));
         }
         return entries;
     }
@@ -184,7 +184,7 @@ public final class Expansion {
         return isFiles && rereads.test(name)
                 ? Optional.of(add(
                         new PlannedStage(name, source.type(), List.of(), List.of(), source.plan(), UNUSED),
-                        new Ownership(position, Ownership.Role.REREAD, 0, "read again", -1)))
+                        new StepRole(position, StepRole.Role.REREAD, 0, "read again", -1)))
                 : Optional.empty();
     }
 }

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Plans the sources that a stage names and the pipeline file does not spell out: the catalog's datasets and streams, and tables. */
-record NamedSources(PlanningContext.Shared shared, Neighbours neighbours) {
+record NamedSources(PlanningContext.Shared shared, AdjacentStages neighbours) {
     PlannedStage dataset(String stage, Name dataset) throws IOException {
         SourceDefinition definition = shared.datasets().find(dataset.text());
         // A user's definition may lead outside the user's folders by now, through a link, and is not followed there for

@@ -10,6 +10,7 @@ import dev.weir.api.io.Connects;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.Datasets;
 import dev.weir.api.io.FileSink;
+import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
@@ -37,6 +38,7 @@ import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -52,7 +54,7 @@ record PlanningContext(
         List<String> inputNames,
         List<Schema> inputs,
         Shared shared,
-        Neighbours neighbours,
+        AdjacentStages neighbours,
         Declarations declared)
         implements SourceContext {
     /**
@@ -124,7 +126,7 @@ record PlanningContext(
             List<String> inputNames,
             List<Schema> inputs,
             Shared shared,
-            Neighbours neighbours) {
+            AdjacentStages neighbours) {
         this(entry, inputNames, inputs, shared, neighbours, new Declarations());
     }
 
@@ -212,9 +214,13 @@ record PlanningContext(
         }
         Optional<Dataset> description = describe(plugin, configuration.get());
         StagePlan plan = DeclaredFields.mark(plugin.plan(configuration.get(), this), entry.properties());
+        if (plan.operator() instanceof Marked marked && Objects.isNull(marked.markBefore())) {
+            throw new UserException(
+                    "has a plugin whose markBefore gives null. Where there is no mark yet, it must give the empty text.");
+        }
         Optional<Confinement> confinement = Confinement.of(configuration());
         if (confinement.isPresent()) {
-            new Bounds(confinement.get(), configuration()).requireFiles(plan.operator());
+            new ConfinementCheck(confinement.get(), configuration()).requireFiles(plan.operator());
         }
         boolean holdsData = plan.operator() instanceof Source
                 || plan.operator() instanceof FileSink
@@ -247,7 +253,7 @@ record PlanningContext(
     }
 
     <C extends Record> Optional<C> bind(Plugin<C> plugin) throws IOException {
-        Bounds.requireConnection(this, plugin);
+        ConfinementCheck.requireConnection(this, plugin);
         long before = shared.problems().count(Problems.Severity.ERROR);
         Map<String, Tree.Entry> connection =
                 Connection.isUsedBy(this, plugin) ? Connection.addedTo(this, (Connects) plugin) : Map.of();
@@ -369,7 +375,7 @@ record PlanningContext(
     public OptionalLong inputRecords(int input) {
         return input < inputNames.size()
                 ? neighbours.records(inputNames.get(input))
-                : OptionalLong.of(Neighbours.recordsOf(declared.added.get(input - inputNames.size())));
+                : OptionalLong.of(AdjacentStages.recordsOf(declared.added.get(input - inputNames.size())));
     }
 
     @Override

@@ -70,7 +70,7 @@ final class ReplayedRejects {
         Location top = new Location(0, "", 1);
         ReplayedRejects rejects = new ReplayedRejects(shared.file().settings().zoneId());
         try {
-            PlannedStage reader = new NamedSources(shared, Neighbours.none(shared))
+            PlannedStage reader = new NamedSources(shared, AdjacentStages.none(shared))
                     .plan(
                             "replay",
                             new Name(path, top),

@@ -143,7 +143,7 @@ public record Validator(
                             links.stream().map(Wiring.Link::port).toList(),
                             schemas,
                             shared,
-                            new Neighbours(wiring, planned))
+                            new AdjacentStages(wiring, planned))
                     .forEach(stage -> planned.put(stage.name(), stage));
         }
         Set<Port> taken = wiring.read();
@@ -187,7 +187,7 @@ public record Validator(
                 shared.problems()
                         .error(entry.type().location(), "`after` takes actions, such as sql, which have no input.");
             } else {
-                actions.addAll(plan(entry, List.of(), List.of(), shared, Neighbours.none(shared)));
+                actions.addAll(plan(entry, List.of(), List.of(), shared, AdjacentStages.none(shared)));
             }
         }
         return actions;
@@ -222,7 +222,7 @@ public record Validator(
             List<Port> inputs,
             List<Schema> schemas,
             PlanningContext.Shared shared,
-            Neighbours neighbours) {
+            AdjacentStages neighbours) {
         String type = entry.type().text();
         Plugin<?> plugin = plugins.find(type);
         if (plugin == null) {
@@ -254,7 +254,7 @@ public record Validator(
                         List.of(new Port(PipelineFile.ERRORS, "")),
                         List.of(PlannedStage.HANDLED),
                         shared,
-                        Neighbours.none(shared))
+                        AdjacentStages.none(shared))
                 .stream()
                 .reduce((added, own) -> own);
         if (handler.isPresent() && !handler.get().isSink()) {
@@ -317,7 +317,7 @@ public record Validator(
         PipelineFile.StageEntry entry =
                 new PipelineFile.StageEntry(written.name(), written.type(), List.of(), (Tree.Mapping)
                         Tree.of(properties, written.type().location()));
-        return new PlanningContext(entry, List.of(), List.of(), shared, Neighbours.none(shared))
+        return new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared))
                 .bind(plugin)
                 .filter(bound -> problems.count(Problems.Severity.ERROR) == 0)
                 .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));

@@ -12,7 +12,7 @@ import dev.weir.etl.plan.Step;
 import dev.weir.etl.shuffle.FramePartitioner;
 import dev.weir.etl.task.ETLMapper;
 import dev.weir.etl.task.ETLReducer;
-import dev.weir.etl.task.Piece;
+import dev.weir.etl.task.MapInput;
 import dev.weir.etl.task.TaskPlan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         Configuration configuration = built.getConfiguration();
         tasks.putIn(configuration, built.getCredentials());
         built.setMapperClass(ETLMapper.class);
-        built.setInputFormatClass(PieceInputFormat.class);
+        built.setInputFormatClass(MapInputFormat.class);
         built.setOutputFormatClass(StagingOutputFormat.class);
         setInput(stored, configuration);
         StagingOutputFormat.setFolders(
@@ -65,7 +65,7 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
             }
         } else {
             built.setJarByClass(ETLMapper.class);
-            new Shipment(job, tasks).addTo(built);
+            new JobResources(job, tasks).addTo(built);
             TaskOptions.addTo(configuration);
             NioLocalFileSystem.forget(configuration);
             // Weir's own Jackson must win over the cluster's, which may be far older.
@@ -89,22 +89,23 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
                 + job.sources().stream()
                         .mapToLong(segment -> source(segment).bytes())
                         .sum();
-        List<Piece[]> mappers = new ArrayList<>();
+        List<MapInput[]> mappers = new ArrayList<>();
         for (Segment segment : job.sources()) {
             long splitBytes = resources.splitBytes(source(segment).bytes(), total);
-            mappers.addAll(PieceInputFormat.pack(
+            mappers.addAll(MapInputFormat.pack(
                     source(segment).splits(splitBytes, resources.configuration()).stream()
-                            .map(split -> new Piece(segment.root(), split))
+                            .map(split -> new MapInput(segment.root(), split))
                             .toList(),
                     splitBytes));
         }
-        mappers.addAll(PieceInputFormat.pack(
+        mappers.addAll(MapInputFormat.pack(
                 stored.stream()
-                        .map(file -> new Piece(
-                                tasks.shuffle(), new Piece.Stored(file.getPath().toUri(), file.getLen())))
+                        .map(file -> new MapInput(
+                                tasks.shuffle(),
+                                new MapInput.Stored(file.getPath().toUri(), file.getLen())))
                         .toList(),
                 resources.splitBytes(storedBytes, total)));
-        PieceInputFormat.setMappers(mappers, new Path(tasks.folder().path(), "splits"), configuration);
+        MapInputFormat.setMappers(mappers, new Path(tasks.folder().path(), "splits"), configuration);
     }
 
     private Source source(Segment segment) {

@@ -44,7 +44,7 @@ public final class LocalJob implements StartedJob {
         job = new JobContextImpl(
                 built.getConfiguration(),
                 new JobID("local" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE), 1));
-        List<InputSplit> splits = new PieceInputFormat().getSplits(job);
+        List<InputSplit> splits = new MapInputFormat().getSplits(job);
         job.getConfiguration().setInt(MRJobConfig.NUM_MAPS, splits.size());
         for (int index = 0; index < splits.size(); index++) {
             mapOutputs.add(folder.resolve(job.getJobID() + "-map-" + index));

@@ -3,7 +3,7 @@ package dev.weir.etl.job;
 import dev.weir.etl.security.Identity;
 import dev.weir.etl.task.ETLMapper;
 import dev.weir.etl.task.ETLReducer;
-import dev.weir.etl.task.Piece;
+import dev.weir.etl.task.MapInput;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -81,11 +81,11 @@ final class LocalTask implements Identity.Work<Boolean> {
 
     private void map(InputSplit split, Path file, TaskAttemptContext context, OutputCommitter committer)
             throws IOException, InterruptedException {
-        try (PieceInputFormat.Reader input = new PieceInputFormat().createRecordReader(split, context);
+        try (MapInputFormat.Reader input = new MapInputFormat().createRecordReader(split, context);
                 LocalMapOutput output =
                         job.getNumReduceTasks() == 0 ? null : LocalMapOutput.of(file, context.getConfiguration())) {
             new ETLMapper()
-                    .run(new WrappedMapper<NullWritable, Piece, BytesWritable, BytesWritable>()
+                    .run(new WrappedMapper<NullWritable, MapInput, BytesWritable, BytesWritable>()
                             .getMapContext(new MapContextImpl<>(
                                     context.getConfiguration(),
                                     attempt,

@@ -2,7 +2,7 @@ package dev.weir.etl.job;
 
 import dev.weir.api.io.FileSystems;
 import dev.weir.etl.task.JobFolder;
-import dev.weir.etl.task.Serial;
+import dev.weir.etl.task.ObjectSerializer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -26,7 +26,7 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
     private static final String FOLDERS = "weir.staging";
 
     static void setFolders(List<URI> folders, Configuration configuration) throws IOException {
-        Serial.set(configuration, FOLDERS, folders.toArray(URI[]::new));
+        ObjectSerializer.set(configuration, FOLDERS, folders.toArray(URI[]::new));
         // Algorithm 2, the default, moves a task's files into place one by one, and leaves a failed attempt's there.
         configuration.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
         configuration.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
@@ -43,7 +43,7 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
         try {
             List<FileOutputCommitter> committers = new ArrayList<>();
             List<Path> onObjectStores = new ArrayList<>();
-            for (URI folder : Serial.get(context.getConfiguration(), FOLDERS, URI[].class)) {
+            for (URI folder : ObjectSerializer.get(context.getConfiguration(), FOLDERS, URI[].class)) {
                 if (FileSystems.isObjectStore(new Path(folder))) {
                     onObjectStores.add(new Path(folder));
                 } else {

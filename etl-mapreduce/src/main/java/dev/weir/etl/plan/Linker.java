@@ -4,9 +4,9 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Expansion;
-import dev.weir.etl.graph.Ownership;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
+import dev.weir.etl.graph.StepRole;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -31,11 +31,11 @@ final class Linker {
         }
         List<Step> steps = new ArrayList<>();
         for (PlannedStage step : planned) {
-            Ownership owner = expansion.owners().get(steps.size());
+            StepRole owner = expansion.owners().get(steps.size());
             String stage = stages.get(owner.stage()).name();
             StagePlan plan = step.plan();
-            boolean rejectsForStage = owner.role() == Ownership.Role.OUTPUT
-                    || (owner.role() == Ownership.Role.INNER && plan.flow().rejects());
+            boolean rejectsForStage = owner.role() == StepRole.Role.OUTPUT
+                    || (owner.role() == StepRole.Role.INNER && plan.flow().rejects());
             List<Step.Edge> rejects =
                     rejectsForStage ? readers.getOrDefault(new Port(stage, PipelineFile.ERRORS), List.of()) : List.of();
             Schema rejected = rejects.isEmpty()

@@ -57,7 +57,7 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
         List<Step> steps = Linker.link(pipeline.stages(), expansion);
         boolean hasMetRejects = steps.stream().anyMatch(step -> avoided.contains(Expansion.rejectsOf(step.name())));
         return resources.optimises()
-                ? Demand.narrow(TopN.fuse(steps), expansion.steps(), resources, !hasMetRejects)
+                ? FieldUsage.narrow(TopN.fuse(steps), expansion.steps(), resources, !hasMetRejects)
                 : steps;
     }
 

@@ -5,8 +5,8 @@ import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.graph.Ownership;
 import dev.weir.etl.graph.PassOn;
+import dev.weir.etl.graph.StepRole;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
@@ -34,7 +34,7 @@ public record Step(
         BitSet needed,
         BitSet used,
         Sharing sharing,
-        Ownership owner)
+        StepRole owner)
         implements Serializable {
 
     /** Starts the name of a port by which a stream's step gives what it keeps for the next batch. No plugin's can start so. */
@@ -127,10 +127,10 @@ public record Step(
 
     /** Whether its output is its stage's, and so is counted and previewed. */
     public boolean isOutput() {
-        return owner.role() == Ownership.Role.OUTPUT;
+        return owner.role() == StepRole.Role.OUTPUT;
     }
 
     public boolean isReread() {
-        return owner.role() == Ownership.Role.REREAD;
+        return owner.role() == StepRole.Role.REREAD;
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.io.Sink;
 import dev.weir.api.schema.Type;
-import dev.weir.etl.commit.Notes;
+import dev.weir.etl.commit.CheckpointProperties;
 import dev.weir.etl.file.Confinement;
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineText;
@@ -141,7 +141,7 @@ record Checkpoint(
                         .equals(own.system().getFileStatus(own.path()).getOwner())) {
             return Optional.empty();
         }
-        Notes notes = Notes.parse(text.get());
+        CheckpointProperties notes = CheckpointProperties.parse(text.get());
         return Optional.of(new Checkpoint(
                 scratch,
                 notes.get("scope"),
@@ -159,7 +159,7 @@ record Checkpoint(
     }
 
     void write() throws IOException {
-        scratch.writeCheckpoint(work.addTo(new Notes())
+        scratch.writeCheckpoint(work.addTo(new CheckpointProperties())
                 .with("scope", scope)
                 .with("name", name)
                 .with("file", text.name())

@@ -239,7 +239,7 @@ final class Execution {
                 ? job.failure()
                         .map(cause -> submitter.pipeline().secrets().hide(cause.toString()))
                         .orElse("The run's log has the reason.")
-                : Faults.fromYarn(job.submitted().orElseThrow());
+                : FaultMessages.fromYarn(job.submitted().orElseThrow());
     }
 
     private void finish(JobPlan job) throws IOException {
@@ -266,7 +266,7 @@ final class Execution {
         listener.jobFinished(reports.stream().map(TaskReport::attempt).toList(), counts);
         for (TaskReport report : reports) {
             if (report.fault() != null) {
-                String failure = Faults.describe(report.fault(), report.root(), plan, configuration);
+                String failure = FaultMessages.describe(report.fault(), report.root(), plan, configuration);
                 boolean gate = plan.steps().get(report.fault().step()).isGate();
                 if (!submitter.isPreview() || !(report.fault().rejected() || gate)) {
                     throw new UserException(failure);

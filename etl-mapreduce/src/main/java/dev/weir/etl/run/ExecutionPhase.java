@@ -16,14 +16,15 @@ import org.jspecify.annotations.Nullable;
 final class ExecutionPhase {
     private final RunSetup setup;
     private final RunFolders folders;
-    private final Lessons lessons;
+    private final ReplanState lessons;
     private final RunWork work;
     private final Set<String> appending;
     private final Submitter submitter;
     private final Execution execution;
     private @Nullable FinishedJobs finishedJobs;
 
-    ExecutionPhase(NextStep.Execute planned, RunSetup setup, RunFolders folders, Lessons lessons) throws IOException {
+    ExecutionPhase(NextStep.Execute planned, RunSetup setup, RunFolders folders, ReplanState lessons)
+            throws IOException {
         this.setup = setup;
         this.folders = folders;
         this.lessons = lessons;

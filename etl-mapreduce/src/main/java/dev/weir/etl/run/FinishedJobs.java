@@ -7,14 +7,14 @@ import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.plugin.Steps;
-import dev.weir.etl.commit.Notes;
+import dev.weir.etl.commit.CheckpointProperties;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.etl.plan.JobPlan;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.plan.Step;
 import dev.weir.etl.task.JobFolder;
-import dev.weir.etl.task.Serial;
+import dev.weir.etl.task.ObjectSerializer;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.ObjectStreamException;
@@ -42,7 +42,7 @@ final class FinishedJobs {
     private final Checkpoint own;
     private final Submitter submitter;
     private final Guesses guesses;
-    private final Notes fingerprints = new Notes();
+    private final CheckpointProperties fingerprints = new CheckpointProperties();
     private final Set<Integer> recorded = new TreeSet<>();
 
     /** What a plan rests on beside its file. Only the same build of Weir and of the plugins reads it back. */
@@ -73,7 +73,7 @@ final class FinishedJobs {
     static Guesses guessesOf(Checkpoint dead) throws IOException {
         Path file = new Path(dead.folder(), GUESSES);
         try {
-            return Serial.read(file, Guesses.class, dead.scratch().configuration());
+            return ObjectSerializer.read(file, Guesses.class, dead.scratch().configuration());
         } catch (FileNotFoundException e) {
             throw new UserException(
                     "The run " + dead.scratch().runId() + " finished no job. Run it again without --resume.", e);
@@ -101,7 +101,7 @@ final class FinishedJobs {
         Stream<Object> jobs = plan.jobs().stream().map(job -> List.of(job.steps(), new TreeSet<>(job.after())));
         return DigestUtils.sha256Hex(List.of(
                         String.valueOf(Run.class.getPackage().getImplementationVersion()),
-                        Serial.jarsOf(plan.steps()).stream()
+                        ObjectSerializer.jarsOf(plan.steps()).stream()
                                 .map(PluginJar::hash)
                                 .sorted()
                                 .toList(),
@@ -161,7 +161,7 @@ final class FinishedJobs {
     void record(JobPlan job) throws IOException {
         if (isWorthIt() && canBeKept(job)) {
             if (recorded.isEmpty()) {
-                Serial.write(
+                ObjectSerializer.write(
                         new Path(own.folder(), GUESSES), guesses, own.scratch().configuration());
                 own.scratch().write(new Path(own.folder(), FINGERPRINTS), fingerprints.format());
                 if (own.sinks().isEmpty()) {
@@ -183,8 +183,8 @@ final class FinishedJobs {
 
     /** @throws UserException if the plan or an input is not as the dead run had it */
     void requireAsIn(Checkpoint dead) throws IOException {
-        Notes theirs = Notes.parse(
-                dead.scratch().read(new Path(dead.folder(), FINGERPRINTS)).orElse(new Notes().format()));
+        CheckpointProperties theirs = CheckpointProperties.parse(
+                dead.scratch().read(new Path(dead.folder(), FINGERPRINTS)).orElse(new CheckpointProperties().format()));
         for (Map.Entry<String, String> input : fingerprints.all("input.").entrySet()) {
             if (!theirs.get("input." + input.getKey()).equals(input.getValue())) {
                 throw changed(dead, "the input of \"" + input.getKey() + "\"");

@@ -209,7 +209,7 @@ final class Outputs implements Closeable {
 
     private void checkRejects(Pipeline pipeline, Map<String, StageCounts> counts, RunListener listener)
             throws IOException {
-        Optional<String> excess = Faults.tooManyRejects(pipeline, counts);
+        Optional<String> excess = FaultMessages.tooManyRejects(pipeline, counts);
         if (excess.isPresent()) {
             Optional<String> kept = files.stages().contains(PipelineFile.ERRORS)
                     ? files.setAside(PipelineFile.ERRORS)

@@ -27,7 +27,7 @@ record PlanningPhase(
         RunSetup setup,
         RunFolders folders,
         RecoveryPhase recovery,
-        Lessons lessons,
+        ReplanState lessons,
         Retries retries,
         AtomicBoolean killed) {
     /** @param hasRunJobs whether an earlier attempt has */
@@ -84,7 +84,7 @@ record PlanningPhase(
 
     /** Runs some stages over their whole input, only for what they find out about it. */
     private void scan(List<PlannedStage> scanned, Pipeline pipeline, Path folder) throws IOException {
-        Pipeline read = scanned.get(0).isSource() ? pipeline : Rehearsal.leadingTo(scanned, pipeline);
+        Pipeline read = scanned.get(0).isSource() ? pipeline : DryRun.leadingTo(scanned, pipeline);
         Plan scan = scanned.get(0).isSource() ? Planner.scan(scanned) : lessons.plan(read);
         Submitter submitter = new Submitter(
                 setup.id(),

@@ -47,7 +47,7 @@ public final class ReadOnlyRun {
     private final Validator validator;
     private final Secrets secrets;
     private final Function<Problems, String> wording;
-    private final Lessons lessons = new Lessons(note -> {});
+    private final ReplanState lessons = new ReplanState(note -> {});
     private Planned planned;
 
     /** @param toScan the stages whose whole input must be read before the pipeline can be judged or run */
@@ -92,7 +92,7 @@ public final class ReadOnlyRun {
             Validator validator,
             Secrets secrets,
             Function<Problems, String> wording,
-            Lessons lessons)
+            ReplanState lessons)
             throws IOException {
         Problems problems = new Problems(text, secrets);
         Set<Path> listed = new LinkedHashSet<>();
@@ -145,7 +145,7 @@ public final class ReadOnlyRun {
                 lessons.learnFromScan(
                         runJobs(pipeline, Planner.scan(toScan), killed).outcome());
             } else {
-                Pipeline leading = Rehearsal.leadingTo(toScan, pipeline);
+                Pipeline leading = DryRun.leadingTo(toScan, pipeline);
                 lessons.learnFromScan(
                         runJobs(leading, lessons.plan(leading), killed).outcome());
             }

@@ -26,7 +26,7 @@ public final class Run {
     private final Map<String, String> given;
     private final AtomicBoolean killed = new AtomicBoolean();
     private final Retries retries = new Retries();
-    private final Lessons lessons;
+    private final ReplanState lessons;
     private final RunFolders folders;
     private final RecoveryPhase recovery;
     private RunSetup setup;
@@ -49,7 +49,7 @@ public final class Run {
         this.given = validator.parameters();
         this.setup = new RunSetup(id, started, text, validator, secrets, RunOptions.NONE, listener)
                 .with(started, Parameters.withTime(given, started), RunOptions.NONE);
-        this.lessons = new Lessons(setup::note);
+        this.lessons = new ReplanState(setup::note);
         this.folders = new RunFolders(setup, retries);
         this.recovery = new RecoveryPhase(folders, retries);
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.Recovery;
-import dev.weir.etl.publish.Remains;
+import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.publish.Scratch;
 import dev.weir.etl.security.Identity;
 import java.io.Closeable;
@@ -27,7 +27,7 @@ final class RunFolders implements Recovery.Listener {
     private final Retries retries;
     private final List<Closeable> claims = new ArrayList<>();
     private @Nullable Scratch scratch;
-    private @Nullable Remains remains;
+    private @Nullable RunLocations remains;
     private @Nullable Outputs outputs;
 
     RunFolders(RunSetup setup, Retries retries) {
@@ -64,7 +64,7 @@ final class RunFolders implements Recovery.Listener {
 
     /** Tells the listener what the run would leave if it died now. */
     void willWrite(List<URI> destinations) throws IOException {
-        remains = new Remains(setup.id(), own().path().toUri(), destinations, Identity.of(own().configuration()));
+        remains = new RunLocations(setup.id(), own().path().toUri(), destinations, Identity.of(own().configuration()));
         setup.listener().leaves(remains);
     }
 

@@ -2,7 +2,7 @@ package dev.weir.etl.run;
 
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.plan.Plan;
-import dev.weir.etl.publish.Remains;
+import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.task.StageCounts;
 import dev.weir.etl.task.TaskReport;
 import java.io.IOException;
@@ -18,7 +18,7 @@ public interface RunListener {
     default void planned(Pipeline pipeline, Plan plan) {}
 
     /** Called before the run makes its scratch folder, and again before it touches its destinations. */
-    default void leaves(Remains remains) throws IOException {}
+    default void leaves(RunLocations remains) throws IOException {}
 
     /** Called when a job has been submitted to a cluster. */
     default void submitted(int job, String jobId, String link) {}

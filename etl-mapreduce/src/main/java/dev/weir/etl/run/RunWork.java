@@ -1,7 +1,7 @@
 package dev.weir.etl.run;
 
 import dev.weir.api.io.Receipts;
-import dev.weir.etl.commit.Notes;
+import dev.weir.etl.commit.CheckpointProperties;
 import java.util.Map;
 import java.util.Optional;
 
@@ -20,11 +20,11 @@ record RunWork(Map<String, String> ids, boolean keepsReceipts, boolean again) {
         return Optional.ofNullable(ids.get(stage)).filter(id -> keepsReceipts).map(id -> new Receipts.Work(id, again));
     }
 
-    Notes addTo(Notes notes) {
+    CheckpointProperties addTo(CheckpointProperties notes) {
         return notes.withAll("work.", ids).with("receipts", keepsReceipts).with("again", again);
     }
 
-    static RunWork from(Notes notes) {
+    static RunWork from(CheckpointProperties notes) {
         return new RunWork(
                 notes.all("work."),
                 Boolean.parseBoolean(notes.get("receipts")),

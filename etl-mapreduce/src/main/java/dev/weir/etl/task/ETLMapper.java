@@ -10,7 +10,7 @@ import org.apache.hadoop.mapreduce.Mapper;
  * Reads pieces of the input and runs the stages up to the next shuffle. It takes a stretch of a piece in each call, not a
  * record, since Hadoop's bookkeeping for each call costs as much as parsing a row.
  */
-public final class ETLMapper extends Mapper<NullWritable, Piece, BytesWritable, BytesWritable> {
+public final class ETLMapper extends Mapper<NullWritable, MapInput, BytesWritable, BytesWritable> {
     @Override
     public void run(Context context) throws IOException {
         Frames shuffle = (key, value) -> {
@@ -21,7 +21,7 @@ public final class ETLMapper extends Mapper<NullWritable, Piece, BytesWritable, 
             }
         };
         TaskScope.run(context, task -> {
-            try (PieceReader reader = new PieceReader(task, shuffle)) {
+            try (MapInputReader reader = new MapInputReader(task, shuffle)) {
                 while (context.nextKeyValue()) {
                     reader.read(context.getCurrentValue());
                 }

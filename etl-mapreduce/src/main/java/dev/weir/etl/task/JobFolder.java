@@ -58,7 +58,7 @@ public record JobFolder(URI location) implements Serializable {
 
     /** Leaves the reason why an attempt failed, since the local runner passes none on. */
     void recordFailure(TaskAttemptID attempt, String reason, Configuration configuration) throws IOException {
-        Serial.write(new Path(path(), "failure-" + attempt), reason, configuration);
+        ObjectSerializer.write(new Path(path(), "failure-" + attempt), reason, configuration);
     }
 
     /** The reason of the attempt that failed last. */
@@ -68,14 +68,14 @@ public record JobFolder(URI location) implements Serializable {
                 .max(Comparator.comparingLong(FileStatus::getModificationTime));
         return last.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Serial.read(last.get().getPath(), String.class, configuration));
+                : Optional.of(ObjectSerializer.read(last.get().getPath(), String.class, configuration));
     }
 
     /** The committed tasks' reports: the mappers' and then the reducers', each in order. */
     public List<TaskReport> reports(Configuration configuration) throws IOException {
         List<TaskReport> reports = new ArrayList<>();
         for (FileStatus file : committed(TaskReport.PREFIX, configuration)) {
-            reports.add(Serial.read(file.getPath(), TaskReport.class, configuration));
+            reports.add(ObjectSerializer.read(file.getPath(), TaskReport.class, configuration));
         }
         return reports;
     }

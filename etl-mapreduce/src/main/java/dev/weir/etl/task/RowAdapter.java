@@ -13,7 +13,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Shows each row of a batch as an event to a stage that works on one record at a time, and turns a thrown reject into an emitted one. */
-final class RowAdapter implements Place {
+final class RowAdapter implements RecordPosition {
     private final Transformation<Event, Event> transform;
     private @Nullable Origins origins;
     private int row;
@@ -25,7 +25,7 @@ final class RowAdapter implements Place {
     void transform(Batch batch, TrackedEmitter emitter) throws IOException {
         origins = batch.origins();
         // A stage that holds records back may emit any of them for the one at hand.
-        emitter.emitsFrom(transform instanceof Batching ? Place.NONE : this);
+        emitter.emitsFrom(transform instanceof Batching ? RecordPosition.NONE : this);
         int[] rows = batch.selection().rows();
         for (int i = 0; i < batch.count(); i++) {
             row = rows[i];
@@ -40,7 +40,7 @@ final class RowAdapter implements Place {
             }
         }
         emitter.flush();
-        emitter.emitsFrom(Place.NONE);
+        emitter.emitsFrom(RecordPosition.NONE);
     }
 
     @Override

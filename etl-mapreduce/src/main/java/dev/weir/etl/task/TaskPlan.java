@@ -43,19 +43,24 @@ public record TaskPlan(
 
     static TaskPlan from(Configuration configuration, Supplier<Credentials> credentials) throws IOException {
         return configuration.getRaw(SEALED_KEY) == null
-                ? Serial.get(configuration, KEY, TaskPlan.class)
-                : Serial.fromBytes(
-                        Seal.open(
-                                Serial.get(configuration, SEALED_KEY, byte[].class), configuration, credentials.get()),
+                ? ObjectSerializer.get(configuration, KEY, TaskPlan.class)
+                : ObjectSerializer.fromBytes(
+                        PlanEncryption.open(
+                                ObjectSerializer.get(configuration, SEALED_KEY, byte[].class),
+                                configuration,
+                                credentials.get()),
                         TaskPlan.class,
                         configuration);
     }
 
     public void putIn(Configuration configuration, Credentials credentials) throws IOException {
         if (secrets.isEmpty()) {
-            Serial.set(configuration, KEY, this);
+            ObjectSerializer.set(configuration, KEY, this);
         } else {
-            Serial.set(configuration, SEALED_KEY, Seal.close(Serial.toBytes(this), configuration, credentials));
+            ObjectSerializer.set(
+                    configuration,
+                    SEALED_KEY,
+                    PlanEncryption.close(ObjectSerializer.toBytes(this), configuration, credentials));
         }
     }
 }

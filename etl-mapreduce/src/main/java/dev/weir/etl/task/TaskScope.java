@@ -253,7 +253,7 @@ final class TaskScope {
     }
 
     /** Keeps the task's first fault. The task goes on, as only the driver can tell whether a wrong guess caused it. */
-    void fault(int step, boolean rejected, String reason, Place place) throws IOException {
+    void fault(int step, boolean rejected, String reason, RecordPosition place) throws IOException {
         // A preview runs on after a reject, to show what becomes of the rest of its sample.
         boolean goesOn = (rejected || plan.steps().get(step).isGate())
                 && preview.context().isPreviewEnabled();
@@ -276,7 +276,7 @@ final class TaskScope {
         try {
             part.run();
         } catch (UserException e) {
-            fault(step, false, e.reason(), Place.NONE);
+            fault(step, false, e.reason(), RecordPosition.NONE);
         }
     }
 
@@ -294,7 +294,7 @@ final class TaskScope {
     }
 
     void report(int root) throws IOException {
-        Serial.write(
+        ObjectSerializer.write(
                 outputFile(plan.folder().output(), TaskReport.PREFIX),
                 new TaskReport(
                         attempt.toString(),

@@ -42,7 +42,7 @@ final class TrackedEmitter implements BatchEmitter {
     private final TrackedTransform[] rejects;
     private final StageCounts counts;
     private final @Nullable EventBuffer[] buffers;
-    private Place place = Place.NONE;
+    private RecordPosition place = RecordPosition.NONE;
 
     /** Null when no preview is running. */
     private final @Nullable PreviewEmitter preview;
@@ -65,7 +65,7 @@ final class TrackedEmitter implements BatchEmitter {
     }
 
     /** Says where the records that the stage emits or rejects one by one were read. */
-    void emitsFrom(Place current) {
+    void emitsFrom(RecordPosition current) {
         place = current;
     }
 
@@ -173,10 +173,10 @@ final class TrackedEmitter implements BatchEmitter {
 
     @Override
     public void reject(Batch input, int row, BadRecordException reason) throws IOException {
-        reject(reason.rejecting(input.event(row)), Place.of(input, row));
+        reject(reason.rejecting(input.event(row)), RecordPosition.of(input, row));
     }
 
-    private void reject(InvalidEntry<Event> entry, Place at) throws IOException {
+    private void reject(InvalidEntry<Event> entry, RecordPosition at) throws IOException {
         reject(entry, entry.record().toMap(), entry.record().getMetadata(), at, false);
     }
 
@@ -189,7 +189,7 @@ final class TrackedEmitter implements BatchEmitter {
     @Override
     public void fail(Batch input, int row, UserException fault) throws IOException {
         flush();
-        task.fault(index, false, fault.reason(), Place.of(input, row));
+        task.fault(index, false, fault.reason(), RecordPosition.of(input, row));
     }
 
     /** Rejects what a source could not make an event of. */
@@ -198,7 +198,8 @@ final class TrackedEmitter implements BatchEmitter {
     }
 
     /** @param isUnread whether it is a source's reject, which has its place as fields */
-    private void reject(InvalidEntry<?> entry, Object record, EventMetadata metadata, Place at, boolean isUnread)
+    private void reject(
+            InvalidEntry<?> entry, Object record, EventMetadata metadata, RecordPosition at, boolean isUnread)
             throws IOException {
         flush();
         Object file = isUnread ? Text.of(at.file()) : RawJson.ABSENT;
@@ -229,7 +230,7 @@ final class TrackedEmitter implements BatchEmitter {
      * What a message must add so that the user can find the record. One that has been through a shuffle has no line in
      * a file, so its values are given. Fields that no stage needs arrive as null, and nulls are therefore left out.
      */
-    private String identify(Object record, String code, Place at) {
+    private String identify(Object record, String code, RecordPosition at) {
         if (record instanceof Map<?, ?> fields && at.file().isEmpty()) {
             Map<?, ?> known = new LinkedHashMap<>(fields);
             known.values().removeIf(Objects::isNull);

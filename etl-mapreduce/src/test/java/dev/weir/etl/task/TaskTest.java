@@ -84,11 +84,12 @@ class TaskTest {
                 "io.serializations", WritableSerialization.class.getName(), JavaSerialization.class.getName());
     }
 
-    private MapDriver<NullWritable, Piece, BytesWritable, BytesWritable> mapper(String pipeline, String sentence)
+    private MapDriver<NullWritable, MapInput, BytesWritable, BytesWritable> mapper(String pipeline, String sentence)
             throws IOException {
-        MapDriver<NullWritable, Piece, BytesWritable, BytesWritable> driver = MapDriver.newMapDriver(new ETLMapper());
+        MapDriver<NullWritable, MapInput, BytesWritable, BytesWritable> driver =
+                MapDriver.newMapDriver(new ETLMapper());
         configure(driver.getConfiguration(), pipeline, "attempt_1_0001_m_000000_0");
-        return driver.withInput(NullWritable.get(), new Piece(0, new WordPlugins.Words.Sentence(sentence, 0)));
+        return driver.withInput(NullWritable.get(), new MapInput(0, new WordPlugins.Words.Sentence(sentence, 0)));
     }
 
     private static BytesWritable bytes(String text) {
@@ -104,7 +105,8 @@ class TaskTest {
     }
 
     private TaskReport report() throws IOException {
-        return Serial.fromBytes(Files.readAllBytes(staged(TaskReport.PREFIX)), TaskReport.class, new Configuration());
+        return ObjectSerializer.fromBytes(
+                Files.readAllBytes(staged(TaskReport.PREFIX)), TaskReport.class, new Configuration());
     }
 
     private static List<Long> counts(TaskReport report, int step) {

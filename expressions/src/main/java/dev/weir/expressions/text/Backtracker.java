@@ -14,10 +14,10 @@ final class Backtracker implements Matches {
     private static final int STEPS_PER_BYTE = 64;
     private static final int DEEPEST = 200;
 
-    private final Step first;
+    private final PatternInstruction first;
 
     /** The step that takes the first characters, if it takes any number of them. */
-    private final @Nullable Step leadingRun;
+    private final @Nullable PatternInstruction leadingRun;
 
     /** Where each group starts and ends in the array, or -1. */
     private final int[] marks;
@@ -37,11 +37,11 @@ final class Backtracker implements Matches {
         }
     }
 
-    Backtracker(Step first, int groupCount) {
+    Backtracker(PatternInstruction first, int groupCount) {
         this.first = first;
         this.marks = new int[2 * groupCount + 2];
-        Step leading = first;
-        while (leading.kind == Step.Kind.MARK) {
+        PatternInstruction leading = first;
+        while (leading.kind == PatternInstruction.Kind.MARK) {
             leading = leading.next;
         }
         this.leadingRun = leading.repeat != null && leading.repeat.most() == Term.UNBOUNDED ? leading : null;
@@ -59,7 +59,7 @@ final class Backtracker implements Matches {
     @Override
     public boolean find() {
         Arrays.fill(marks, -1);
-        int last = first.kind == Step.Kind.ANCHOR && first.argument == '^' ? begin : end;
+        int last = first.kind == PatternInstruction.Kind.ANCHOR && first.argument == '^' ? begin : end;
         for (int start = resume; start <= last; start++) {
             if (mayStart(first, start)) {
                 int stop = match(first, start, 0);
@@ -77,29 +77,31 @@ final class Backtracker implements Matches {
         return false;
     }
 
-    private boolean mayStart(Step step, int at) {
+    private boolean mayStart(PatternInstruction step, int at) {
         return at == end || step.starters[bytes[at]];
     }
 
     /** Where the match ends if it goes on with this step at this position, or else -1. */
-    private int match(Step from, int position, int depth) {
+    private int match(PatternInstruction from, int position, int depth) {
         int at = position;
-        for (Step step = from; step.kind != Step.Kind.DONE; ) {
+        for (PatternInstruction step = from; step.kind != PatternInstruction.Kind.DONE; ) {
             if (--budget < 0 || depth > DEEPEST) {
                 throw new OverBudget();
-            } else if (step.kind == Step.Kind.ONE) {
+            } else if (step.kind == PatternInstruction.Kind.ONE) {
                 if (at == end || !step.members[bytes[at++]]) {
                     return -1;
                 }
                 step = step.next;
-            } else if (step.kind == Step.Kind.FORK) {
+            } else if (step.kind == PatternInstruction.Kind.FORK) {
                 int stop = mayStart(step.next, at) ? match(step.next, at, depth + 1) : -1;
                 if (stop >= 0) {
                     return stop;
                 }
                 step = step.other;
-            } else if (step.kind == Step.Kind.RUN || step.kind == Step.Kind.MARK) {
-                return step.kind == Step.Kind.RUN ? matchRun(step, at, depth + 1) : matchMark(step, at, depth + 1);
+            } else if (step.kind == PatternInstruction.Kind.RUN || step.kind == PatternInstruction.Kind.MARK) {
+                return step.kind == PatternInstruction.Kind.RUN
+                        ? matchRun(step, at, depth + 1)
+                        : matchMark(step, at, depth + 1);
             } else {
                 at = pass(step, at, depth + 1);
                 if (at < 0) {
@@ -112,17 +114,17 @@ final class Backtracker implements Matches {
     }
 
     /** The position after a step that leaves no choice open, or -1 if it fails. */
-    private int pass(Step step, int at, int depth) {
-        if (step.kind == Step.Kind.ANCHOR) {
+    private int pass(PatternInstruction step, int at, int depth) {
+        if (step.kind == PatternInstruction.Kind.ANCHOR) {
             return isAt(step.argument, at) ? at : -1;
-        } else if (step.kind == Step.Kind.BEHIND) {
+        } else if (step.kind == PatternInstruction.Kind.BEHIND) {
             return (at > begin && step.members[bytes[at - 1]]) == (step.argument == 1) ? at : -1;
         }
         int stop = match(step.other, at, depth);
         return step.argument == '>' ? stop : (stop >= 0) == (step.argument == '=') ? at : -1;
     }
 
-    private int matchMark(Step step, int at, int depth) {
+    private int matchMark(PatternInstruction step, int at, int depth) {
         int earlier = marks[step.argument];
         marks[step.argument] = at;
         int stop = match(step.next, at, depth);
@@ -132,7 +134,7 @@ final class Backtracker implements Matches {
         return stop;
     }
 
-    private int matchRun(Step step, int at, int depth) {
+    private int matchRun(PatternInstruction step, int at, int depth) {
         Term.Repeat repeat = requireNonNull(step.repeat);
         int shortest = at + repeat.least();
         int longest = endOfRun(step.members, at, at + Math.min(repeat.most(), end - at));

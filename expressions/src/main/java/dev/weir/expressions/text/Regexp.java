@@ -29,7 +29,8 @@ public final class Regexp {
             throw new IllegalArgumentException("the pattern is not one of RE2's (" + e.getDescription() + ")", e);
         }
         Term simple = SimplePatterns.parse(source, ignoresCase).orElse(null);
-        Step first = simple == null ? null : Step.compile(simple).orElse(null);
+        PatternInstruction first =
+                simple == null ? null : PatternInstruction.compile(simple).orElse(null);
         backtracker = first == null ? null : new Backtracker(first, pattern.groupCount());
         required = simple == null ? Text.EMPTY : Text.of(simple.required());
     }

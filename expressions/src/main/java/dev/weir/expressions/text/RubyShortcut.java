@@ -22,7 +22,7 @@ public final class RubyShortcut {
     /** @param source a pattern that the full engine has accepted, with so many groups */
     public RubyShortcut(String source, int groupCount) {
         backtracker = SimplePatterns.parseRuby(source)
-                .flatMap(Step::compile)
+                .flatMap(PatternInstruction::compile)
                 .map(first -> new Backtracker(first, groupCount))
                 .orElse(null);
     }

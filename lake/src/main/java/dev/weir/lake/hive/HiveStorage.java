@@ -2,9 +2,9 @@ package dev.weir.lake.hive;
 
 import dev.weir.api.UserException;
 import dev.weir.connectors.avro.AvroFormat;
+import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.orc.OrcFormat;
 import dev.weir.connectors.parquet.ParquetFormat;
-import dev.weir.connectors.text.Compression;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;
 import dev.weir.lake.table.TableColumn;

@@ -6,7 +6,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Listings;
 import dev.weir.api.io.Sink;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.lake.table.LakeTable;
 import dev.weir.lake.table.Locations;

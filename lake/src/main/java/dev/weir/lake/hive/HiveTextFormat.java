@@ -15,7 +15,7 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.api.value.Values;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;

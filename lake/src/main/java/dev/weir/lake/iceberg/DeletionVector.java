@@ -1,6 +1,6 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.lake.table.DeleteCache;
 import dev.weir.lake.table.Deletes;
 import dev.weir.lake.table.Failures;

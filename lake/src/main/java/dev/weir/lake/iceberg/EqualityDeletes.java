@@ -4,7 +4,7 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.KeyCodec;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.lake.table.DeleteCache;
 import dev.weir.lake.table.Deletes;

@@ -1,8 +1,8 @@
 package dev.weir.lake.iceberg;
 
 import dev.weir.api.UserException;
+import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.parquet.ParquetFormat;
-import dev.weir.connectors.text.Compression;
 import dev.weir.lake.table.TableColumn;
 import java.io.Serializable;
 import java.time.Instant;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.lake.table.DeleteCache;
 import dev.weir.lake.table.Deletes;

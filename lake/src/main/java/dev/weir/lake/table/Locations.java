@@ -1,7 +1,7 @@
 package dev.weir.lake.table;
 
 import dev.weir.api.io.FileSystems;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;

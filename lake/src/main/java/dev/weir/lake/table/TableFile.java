@@ -1,7 +1,7 @@
 package dev.weir.lake.table;
 
 import dev.weir.api.io.FieldRange;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import java.io.Serializable;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.weir.lake.table;
 
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
-import dev.weir.connectors.text.InputFile;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.TypedReader;
 import java.io.IOException;

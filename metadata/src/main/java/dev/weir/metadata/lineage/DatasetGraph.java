@@ -13,4 +13,7 @@ import java.util.Set;
  * @param truncated whether there are pipelines past the window's levels
  */
 public record DatasetGraph(
-        List<Relation> relations, Set<Relation> stale, Map<EntityId, List<EntityId>> aliases, boolean truncated) {}
+        List<LineageRelation> relations,
+        Set<LineageRelation> stale,
+        Map<EntityId, List<EntityId>> aliases,
+        boolean truncated) {}

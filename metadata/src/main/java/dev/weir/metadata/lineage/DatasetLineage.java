@@ -23,7 +23,7 @@ public final class DatasetLineage {
     private final Map<Edge, List<String>> runs = new HashMap<>();
     private final Map<EntityId, Map<String, List<Edge>>> apps = new HashMap<>();
     private final Set<Edge> related = new HashSet<>();
-    private final Map<List<EntityId>, Relation> relations = new LinkedHashMap<>();
+    private final Map<List<EntityId>, LineageRelation> relations = new LinkedHashMap<>();
 
     private final Set<List<EntityId>> current = new HashSet<>();
     private boolean truncated;
@@ -40,9 +40,9 @@ public final class DatasetLineage {
     public DatasetGraph around(EntityId data) throws IOException {
         walk(data, Access.WRITE);
         walk(data, Access.READ);
-        Set<Relation> stale = new HashSet<>();
+        Set<LineageRelation> stale = new HashSet<>();
         Map<EntityId, List<EntityId>> others = new LinkedHashMap<>();
-        for (Relation relation : relations.values()) {
+        for (LineageRelation relation : relations.values()) {
             if (!current.contains(List.of(relation.data(), relation.app()))) {
                 stale.add(relation);
             }
@@ -111,7 +111,7 @@ public final class DatasetLineage {
             EntityId data = aliases.shown(edge.data());
             relations.merge(
                     List.of(data, edge.app()),
-                    new Relation(data, edge.app(), EnumSet.of(edge.access()), runs(edge)),
+                    new LineageRelation(data, edge.app(), EnumSet.of(edge.access()), runs(edge)),
                     DatasetLineage::merge);
             if (store.isCurrent(edge.data(), edge.access(), edge.app())) {
                 current.add(List.of(data, edge.app()));
@@ -120,10 +120,10 @@ public final class DatasetLineage {
     }
 
     /** A run's id starts with its time. */
-    private static Relation merge(Relation first, Relation second) {
+    private static LineageRelation merge(LineageRelation first, LineageRelation second) {
         Set<Access> accesses = EnumSet.copyOf(first.accesses());
         accesses.addAll(second.accesses());
-        return new Relation(
+        return new LineageRelation(
                 first.data(),
                 first.app(),
                 accesses,

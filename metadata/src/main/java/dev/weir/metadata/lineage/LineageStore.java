@@ -7,7 +7,7 @@ import dev.weir.metadata.description.RunEntry;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.SchemaField;
-import dev.weir.metadata.rows.Keys;
+import dev.weir.tables.RowKeys;
 import dev.weir.tables.Table;
 import java.io.IOException;
 import java.time.Instant;
@@ -34,7 +34,7 @@ import org.apache.commons.codec.digest.DigestUtils;
  *   <li>{@code u}, app: the fields that the app reads and the data that it writes, as it was last deployed or run
  *   <li>{@code r}, data, app: that the app's {@code u} row names the data, or once did
  *   <li>{@code l}, the hash of a location, data: that the data lies there, or once did
- *   <li>{@code w}, data, number: one write to the data, in its {@link WriteLog}
+ *   <li>{@code w}, data, number: one write to the data, in its {@link DatasetWrites}
  * </ul>
  */
 public final class LineageStore {
@@ -49,8 +49,8 @@ public final class LineageStore {
         this.table = table;
     }
 
-    public WriteLog writes() {
-        return new WriteLog(table);
+    public DatasetWrites writes() {
+        return new DatasetWrites(table);
     }
 
     /** Where the fields of one dataset came from when one app last wrote it. */
@@ -64,15 +64,15 @@ public final class LineageStore {
         for (DataUse use : run.app().data()) {
             String access = use.access().toString();
             rows.add(new Table.Row(
-                    Keys.of(namespace, "p", app.name(), access, use.entity().key()), NOTHING));
+                    RowKeys.of(namespace, "p", app.name(), access, use.entity().key()), NOTHING));
             rows.add(new Table.Row(
-                    Keys.of(
+                    RowKeys.of(
                             namespace,
                             "d",
                             use.entity().key(),
                             access,
                             app.name(),
-                            Keys.descending(run.started().toEpochMilli()),
+                            RowKeys.descending(run.started().toEpochMilli()),
                             run.id()),
                     NOTHING));
             // A run with no input may not know its fields, and says nothing of where those in the data came from.
@@ -90,12 +90,12 @@ public final class LineageStore {
         Map<String, Long> times = new LinkedHashMap<>();
         seen.forEach((entity, time) -> times.put(entity.key(), time));
         rows.add(new Table.Row(
-                Keys.of(namespace, "x", app.name(), run.id()),
+                RowKeys.of(namespace, "x", app.name(), run.id()),
                 new Document().with("entities", times).toBytes()));
         table.put(rows);
         for (Map.Entry<EntityId, Map<String, Set<FieldId>>> data : written.entrySet()) {
             putUnlessNewer(
-                    Keys.of(namespace, "m", data.getKey().key(), app.name()),
+                    RowKeys.of(namespace, "m", data.getKey().key(), app.name()),
                     new Document().with("origins", FieldId.toJson(data.getValue())),
                     run.ended());
         }
@@ -115,7 +115,7 @@ public final class LineageStore {
     public void locate(List<Map.Entry<EntityId, String>> locations) throws IOException {
         List<byte[]> keys = locations.stream()
                 .filter(each -> !each.getValue().isEmpty())
-                .map(each -> Keys.of(
+                .map(each -> RowKeys.of(
                         each.getKey().namespace(),
                         "l",
                         DigestUtils.sha256Hex(each.getValue()),
@@ -129,7 +129,7 @@ public final class LineageStore {
     }
 
     public List<EntityId> everAt(String namespace, String location) throws IOException {
-        return Keys.scan(table, Keys.of(namespace, "l", DigestUtils.sha256Hex(location))).stream()
+        return RowKeys.scan(table, RowKeys.of(namespace, "l", DigestUtils.sha256Hex(location))).stream()
                 .map(row -> EntityId.ofKey(namespace, last(row)))
                 .toList();
     }
@@ -147,32 +147,32 @@ public final class LineageStore {
             }
         }
         table.put(reads.keySet().stream()
-                .map(key -> new Table.Row(Keys.of(app.namespace(), "r", key, app.name()), NOTHING))
+                .map(key -> new Table.Row(RowKeys.of(app.namespace(), "r", key, app.name()), NOTHING))
                 .toList());
         List<String> writes = data.stream()
                 .filter(use -> use.access() == Access.WRITE)
                 .map(use -> use.entity().key())
                 .toList();
         putUnlessNewer(
-                Keys.of(app.namespace(), "u", app.name()),
+                RowKeys.of(app.namespace(), "u", app.name()),
                 new Document().with("reads", reads).with("writes", writes),
                 time);
     }
 
     private Optional<Document> read(String... key) throws IOException {
-        Optional<byte[]> row = table.get(Keys.of(key));
+        Optional<byte[]> row = table.get(RowKeys.of(key));
         return row.isEmpty() ? Optional.empty() : Optional.of(Document.parse(row.get()));
     }
 
     private static String last(Table.Row row) {
-        List<String> parts = Keys.parts(row.key());
+        List<String> parts = RowKeys.parts(row.key());
         return parts.get(parts.size() - 1);
     }
 
     /** The apps that read some data as they now are, each with the fields that it needs. */
     public Map<String, List<SchemaField>> readers(EntityId data) throws IOException {
         Map<String, List<SchemaField>> readers = new LinkedHashMap<>();
-        for (Table.Row row : Keys.scan(table, Keys.of(data.namespace(), "r", data.key()))) {
+        for (Table.Row row : RowKeys.scan(table, RowKeys.of(data.namespace(), "r", data.key()))) {
             read(data.namespace(), "u", last(row))
                     .map(usage ->
                             usage.<Map<String, List<List<String>>>>get("reads").get(data.key()))
@@ -202,19 +202,19 @@ public final class LineageStore {
     /** The apps that have ever done this to the data, with one look for each, however often it ran. */
     List<EntityId> apps(EntityId data, Access access) throws IOException {
         List<EntityId> apps = new ArrayList<>();
-        byte[] from = Keys.of(data.namespace(), "d", data.key(), access.toString());
+        byte[] from = RowKeys.of(data.namespace(), "d", data.key(), access.toString());
         byte[] to = Table.after(from);
         for (List<Table.Row> rows = table.scan(from, to, 1); !rows.isEmpty(); rows = table.scan(from, to, 1)) {
-            List<String> parts = Keys.parts(rows.get(0).key()).subList(0, 5);
+            List<String> parts = RowKeys.parts(rows.get(0).key()).subList(0, 5);
             apps.add(EntityId.app(data.namespace(), parts.get(4)));
-            from = Table.after(Keys.of(parts.toArray(String[]::new)));
+            from = Table.after(RowKeys.of(parts.toArray(String[]::new)));
         }
         return apps;
     }
 
     /** The data that an app has ever done this to. */
     List<EntityId> data(EntityId app, Access access) throws IOException {
-        return Keys.scan(table, Keys.of(app.namespace(), "p", app.name(), access.toString())).stream()
+        return RowKeys.scan(table, RowKeys.of(app.namespace(), "p", app.name(), access.toString())).stream()
                 .map(row -> EntityId.ofKey(app.namespace(), last(row)))
                 .toList();
     }
@@ -222,7 +222,7 @@ public final class LineageStore {
     /** The newest runs in a window that did so. */
     List<String> runs(EntityId data, Access access, EntityId app, LineageWindow window) throws IOException {
         LongFunction<byte[]> at = time ->
-                Keys.of(data.namespace(), "d", data.key(), access.toString(), app.name(), Keys.descending(time));
+                RowKeys.of(data.namespace(), "d", data.key(), access.toString(), app.name(), RowKeys.descending(time));
         return table.scan(at.apply(window.end()), Table.after(at.apply(window.start())), MAX_RUNS).stream()
                 .map(LineageStore::last)
                 .toList();
@@ -231,7 +231,7 @@ public final class LineageStore {
     /** That of the app which wrote the data last, and those of the others that still write it. */
     List<Mapping> mappings(EntityId data) throws IOException {
         List<Mapping> all = new ArrayList<>();
-        for (Table.Row row : Keys.scan(table, Keys.of(data.namespace(), "m", data.key()))) {
+        for (Table.Row row : RowKeys.scan(table, RowKeys.of(data.namespace(), "m", data.key()))) {
             Document json = Document.parse(row.value());
             all.add(new Mapping(
                     EntityId.app(data.namespace(), last(row)),

@@ -24,7 +24,7 @@ record DatasetName(String namespace, String name) {
     static Optional<DatasetName> at(String location, Optional<Dataset> description) {
         Matcher url = URL.matcher(location);
         if (location.startsWith("jdbc:")) {
-            return TableNames.at(location, description);
+            return DatabaseTableNames.at(location, description);
         } else if (location.startsWith("file:/")) {
             return Optional.of(new DatasetName("file", location.replaceFirst("^file:(//(?=/))?", "")));
         } else if (!url.matches()) {

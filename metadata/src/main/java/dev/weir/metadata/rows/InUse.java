@@ -2,6 +2,7 @@ package dev.weir.metadata.rows;
 
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.Metadata;
+import dev.weir.tables.RowKeys;
 import dev.weir.tables.Table;
 import java.io.IOException;
 import java.util.HashMap;
@@ -29,20 +30,20 @@ public record InUse(MetadataDataset dataset, Reader reader) {
 
     private Set<String> list(String namespace, String kind, Function<Metadata, Set<String>> texts) throws IOException {
         Map<String, String> byTerm = new HashMap<>();
-        byte[] from = Keys.starting(namespace, kind);
+        byte[] from = RowKeys.starting(namespace, kind);
         byte[] to = Table.after(from);
         for (List<Table.Row> rows = dataset.index().scan(from, to, 1);
                 !rows.isEmpty();
                 rows = dataset.index().scan(from, to, 1)) {
-            List<String> parts = Keys.parts(rows.get(0).key());
+            List<String> parts = RowKeys.parts(rows.get(0).key());
             String term = parts.get(1);
             if (!byTerm.containsKey(term)) {
                 texts.apply(reader.read(EntityId.ofKey(namespace, parts.get(2))))
                         .forEach(text -> byTerm.put(Terms.inUse(kind, text), text));
             }
             from = byTerm.containsKey(term)
-                    ? Table.after(Keys.of(namespace, term))
-                    : Keys.next(rows.get(0).key());
+                    ? Table.after(RowKeys.of(namespace, term))
+                    : RowKeys.next(rows.get(0).key());
         }
         return new TreeSet<>(byTerm.values());
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
+import dev.weir.tables.RowKeys;
 import dev.weir.tables.Table;
 import java.io.IOException;
 import java.time.Instant;
@@ -43,9 +44,9 @@ public final class IndexCheck {
 
     public static Result run(MetadataDataset dataset, boolean repair) throws IOException {
         IndexCheck check = new IndexCheck(dataset, repair);
-        Keys.scan(dataset.entities(), new byte[0], check::findMissing);
+        RowKeys.scan(dataset.entities(), new byte[0], check::findMissing);
         Map<EntityId, Set<String>> needed = new HashMap<>();
-        Keys.scan(dataset.index(), new byte[0], rows -> check.findSurplus(rows, needed));
+        RowKeys.scan(dataset.index(), new byte[0], rows -> check.findSurplus(rows, needed));
         return new Result(dataset.scope(), check.entities, check.missing, check.surplus);
     }
 
@@ -58,7 +59,7 @@ public final class IndexCheck {
                 needed.addAll(Terms.rows(dataset.scope(), MetadataDataset.entityOf(row), version));
             }
             List<Optional<byte[]>> found =
-                    dataset.index().get(needed.stream().map(Keys::of).toList());
+                    dataset.index().get(needed.stream().map(RowKeys::of).toList());
             List<String> absent = IntStream.range(0, needed.size())
                     .filter(i -> found.get(i).isEmpty())
                     .mapToObj(needed::get)
@@ -80,7 +81,7 @@ public final class IndexCheck {
             needed.clear();
         }
         List<String> doubtful = rows.stream()
-                .map(row -> String.join("\0", Keys.parts(row.key())))
+                .map(row -> String.join("\0", RowKeys.parts(row.key())))
                 .filter(row -> !needed.getOrDefault(entityOf(row), Set.of()).contains(row))
                 .toList();
         Map<EntityId, Version> versions = read(doubtful);
@@ -107,7 +108,7 @@ public final class IndexCheck {
         dataset.index()
                 .delete(rows.stream()
                         .filter(row -> !needed.contains(row))
-                        .map(Keys::of)
+                        .map(RowKeys::of)
                         .toList());
     }
 

@@ -2,6 +2,7 @@ package dev.weir.metadata.rows;
 
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
+import dev.weir.tables.RowKeys;
 import dev.weir.tables.Table;
 import java.io.IOException;
 import java.time.Instant;
@@ -45,11 +46,11 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
             Set<String> replaced) {}
 
     private static byte[] key(EntityId entity) {
-        return Keys.of(entity.namespace(), entity.key());
+        return RowKeys.of(entity.namespace(), entity.key());
     }
 
     static EntityId entityOf(Table.Row row) {
-        List<String> parts = Keys.parts(row.key());
+        List<String> parts = RowKeys.parts(row.key());
         return EntityId.ofKey(parts.get(0), parts.get(1));
     }
 
@@ -70,7 +71,7 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
     public List<EntityId> children(EntityId parent) throws IOException {
         List<EntityId> children = new ArrayList<>();
         for (String prefix : parent.childrenPrefix().stream().toList()) {
-            for (Table.Row row : Keys.scan(entities, Keys.starting(parent.namespace(), prefix))) {
+            for (Table.Row row : RowKeys.scan(entities, RowKeys.starting(parent.namespace(), prefix))) {
                 if (Version.parse(Optional.of(row.value())).content().exists()) {
                     children.add(entityOf(row));
                 }
@@ -111,7 +112,7 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
                 lost.add(write.change());
             }
         }
-        index.delete(dead.stream().map(Keys::of).toList());
+        index.delete(dead.stream().map(RowKeys::of).toList());
         return lost;
     }
 
@@ -135,7 +136,7 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
 
     /** In order, which a B-tree takes faster. */
     static List<Table.Row> indexRows(Stream<String> keys) {
-        return keys.sorted().map(key -> new Table.Row(Keys.of(key), NOTHING)).toList();
+        return keys.sorted().map(key -> new Table.Row(RowKeys.of(key), NOTHING)).toList();
     }
 
     private static Set<String> without(Set<String> rows, Set<String> others) {
@@ -143,15 +144,19 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
     }
 
     private static byte[] historyKey(EntityId entity, Version version) {
-        return Keys.of(
-                entity.namespace(), entity.key(), Keys.descending(version.time()), Keys.descending(version.sequence()));
+        return RowKeys.of(
+                entity.namespace(),
+                entity.key(),
+                RowKeys.descending(version.time()),
+                RowKeys.descending(version.sequence()));
     }
 
     /** The entity's newest versions that are no later than a time, newest first. */
     public List<Version> versions(EntityId entity, long notAfter, int limit) throws IOException {
         Version current = read(entity);
         List<Version> versions = new ArrayList<>(current.time() <= notAfter ? List.of(current) : List.of());
-        byte[] from = Keys.of(entity.namespace(), entity.key(), Keys.descending(Math.min(notAfter, current.time())));
+        byte[] from =
+                RowKeys.of(entity.namespace(), entity.key(), RowKeys.descending(Math.min(notAfter, current.time())));
         // One more, since a writer that is under way has put the current version there too.
         for (Table.Row row : versions.size() == limit
                 ? List.<Table.Row>of()

@@ -46,7 +46,7 @@ public record Searchable(Kind kind, String key, String text) {
 
     /** Each way to write it, as words. A type {@code int} is also {@code integer}. */
     public List<List<String>> spellings() {
-        List<String> words = Words.of(text);
+        List<String> words = SearchWords.of(text);
         return kind == Kind.TYPE && words.contains("int")
                 ? List.of(
                         words,

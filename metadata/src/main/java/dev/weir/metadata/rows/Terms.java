@@ -45,7 +45,7 @@ public final class Terms {
 
     /** A word under a key. A value that has none is listed with the empty word. */
     public static String keyed(String key, String word) {
-        return cut(cut("k" + String.join(" ", Words.of(key)), MAX_BYTES / 2) + ":" + word, MAX_BYTES);
+        return cut(cut("k" + String.join(" ", SearchWords.of(key)), MAX_BYTES / 2) + ":" + word, MAX_BYTES);
     }
 
     public static String wholeValue(List<String> words) {
@@ -99,7 +99,7 @@ public final class Terms {
     private static List<String> terms(Searchable value, List<String> words) {
         List<String> terms = new ArrayList<>();
         // A search under "schema" goes by the plain words, which spares a row for each word of each field.
-        boolean ofSchema = Words.fold(value.key()).equals(Content.SCHEMA);
+        boolean ofSchema = SearchWords.fold(value.key()).equals(Content.SCHEMA);
         if (!ofSchema) {
             (words.isEmpty() ? List.of("") : words).forEach(word -> terms.add(keyed(value.key(), word)));
         }

@@ -2,7 +2,7 @@ package dev.weir.metadata.search;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.metadata.rows.Keys;
+import dev.weir.tables.RowKeys;
 import dev.weir.tables.Table;
 import java.io.IOException;
 import java.util.List;
@@ -23,7 +23,7 @@ final class Postings implements Candidates {
 
     Postings(Table index, String namespace, String term) {
         this.index = index;
-        this.prefix = Keys.of(namespace, term);
+        this.prefix = RowKeys.of(namespace, term);
     }
 
     /** The entity in the key of an index row, which lies before the write id. */

@@ -1,6 +1,6 @@
 package dev.weir.metadata.search;
 
-import dev.weir.metadata.rows.Keys;
+import dev.weir.tables.RowKeys;
 import dev.weir.tables.Table;
 import java.io.IOException;
 import java.util.List;
@@ -29,7 +29,7 @@ final class PrefixRange implements Candidates {
 
     PrefixRange(Table index, String namespace, String prefix) {
         this.index = index;
-        this.from = Keys.starting(namespace, prefix);
+        this.from = RowKeys.starting(namespace, prefix);
         this.to = Table.after(from);
     }
 
@@ -39,7 +39,7 @@ final class PrefixRange implements Candidates {
             List<Table.Row> rows = index.scan(from, to, credit);
             rows.forEach(row -> entities.add(Postings.entityOf(row)));
             whole = rows.size() < credit;
-            from = whole ? to : Keys.next(rows.get(rows.size() - 1).key());
+            from = whole ? to : RowKeys.next(rows.get(rows.size() - 1).key());
             credit = 0;
         }
         return whole ? Objects.requireNonNullElse(entities.ceiling(key), END) : key;

@@ -38,7 +38,7 @@ public record Search(MetadataDataset system, MetadataDataset user) {
 
     /** @throws UserException if the query or the cursor is wrong */
     public SearchPage run(SearchRequest request) throws IOException {
-        Query query = Query.parse(request.query());
+        SearchQuery query = SearchQuery.parse(request.query());
         Cursor start = Cursor.parse(request.cursor());
         String first =
                 request.target().map(type -> String.valueOf(type.letter())).orElse("\1");
@@ -47,7 +47,7 @@ public record Search(MetadataDataset system, MetadataDataset user) {
                 .orElse(Candidates.END);
         List<Hit> hits = new ArrayList<>();
         for (Rank rank : EnumSet.range(start.rank(), Rank.PART)) {
-            Candidates candidates = new Proposals(request.namespace(), system.index(), user.index()).of(query, rank);
+            Candidates candidates = new IndexLookup(request.namespace(), system.index(), user.index()).of(query, rank);
             String from = rank == start.rank() && start.key().compareTo(first) > 0 ? start.key() : first;
             for (int missed = 0; from.compareTo(end) < 0; ) {
                 // One more than the page needs shows whether there is another page.
@@ -82,14 +82,15 @@ public record Search(MetadataDataset system, MetadataDataset user) {
         return keys;
     }
 
-    private List<Optional<Hit>> judge(String namespace, List<String> keys, Query query, Rank rank) throws IOException {
+    private List<Optional<Hit>> judge(String namespace, List<String> keys, SearchQuery query, Rank rank)
+            throws IOException {
         List<EntityId> entities = keys.stream()
                 .map(key -> EntityId.ofKey(namespace, new String(key.getBytes(ISO_8859_1), UTF_8)))
                 .toList();
         List<Version> systemRows = system.read(entities);
         List<Version> userRows = user.read(entities);
         return IntStream.range(0, keys.size())
-                .mapToObj(i -> new Judge(
+                .mapToObj(i -> new SearchMatcher(
                                 systemRows.get(i).content(), userRows.get(i).content())
                         .judge(query)
                         .filter(verdict -> verdict.rank() == rank)

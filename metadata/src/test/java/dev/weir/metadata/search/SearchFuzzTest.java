@@ -13,9 +13,9 @@ public class SearchFuzzTest {
     public static void fuzzerTestOneInput(byte[] input) {
         String text = new String(input, UTF_8);
         try {
-            for (List<Query.Clause> clauses : Query.parse(text).alternatives()) {
+            for (List<SearchQuery.Clause> clauses : SearchQuery.parse(text).alternatives()) {
                 assertThat(clauses).isNotEmpty();
-                for (Query.Clause clause : clauses) {
+                for (SearchQuery.Clause clause : clauses) {
                     assertThat(clause.terms())
                             .isNotEmpty()
                             .noneMatch(term -> term.words().isEmpty());

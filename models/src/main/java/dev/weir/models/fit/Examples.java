@@ -28,12 +28,12 @@ final class Examples {
     private static final String TARGET = "target";
     private static final int FIRST_NAME = 10_000_000;
 
-    private final List<Column> columns;
+    private final List<FeatureColumn> columns;
     private final List<DoubleUnaryOperator> conversions;
     private final String[] names;
 
     /** @param conversions for each column, gives what Tribuo sees of a value */
-    Examples(List<Column> columns, List<DoubleUnaryOperator> conversions) {
+    Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions) {
         TRIBUO_LOG.setLevel(Level.SEVERE);
         this.columns = columns;
         this.conversions = conversions;
@@ -42,7 +42,7 @@ final class Examples {
                 .toArray(String[]::new);
     }
 
-    static Examples scaled(List<Column> columns, List<Scale> scales) {
+    static Examples scaled(List<FeatureColumn> columns, List<Scale> scales) {
         return new Examples(
                 columns,
                 scales.stream().<DoubleUnaryOperator>map(scale -> scale::apply).toList());

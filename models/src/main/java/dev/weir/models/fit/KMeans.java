@@ -22,7 +22,7 @@ final class KMeans implements FittedModel {
 
     private static final int MAX_ITERATIONS = 100;
 
-    private final List<Column> columns;
+    private final List<FeatureColumn> columns;
     private final List<Scale> scales;
     private final Examples examples;
     private final Fit best;
@@ -145,7 +145,7 @@ final class KMeans implements FittedModel {
         XmlWriter xml = pmml.xml();
         List<String> fields = new ArrayList<>();
         xml.start("LocalTransformations");
-        for (Column column : columns) {
+        for (FeatureColumn column : columns) {
             String name = column.isCategory() ? pmml.innerName("indicator", fields.size()) : column.field();
             fields.add(name);
             if (column.isCategory()) {

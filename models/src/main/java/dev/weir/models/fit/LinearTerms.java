@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.function.IntToDoubleFunction;
 
 /** The columns of a linear or a logistic regression. It is fitted on their scaled values, and written in the fields' own units. */
-record LinearTerms(List<Column> columns, List<Scale> scales) {
+record LinearTerms(List<FeatureColumn> columns, List<Scale> scales) {
     /** A feature's first category has no term, so the coefficients of the others are differences from it. */
     static LinearTerms of(TrainingData data) {
-        List<Column> all = data.columns();
-        List<Column> columns = new ArrayList<>();
+        List<FeatureColumn> all = data.columns();
+        List<FeatureColumn> columns = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
             boolean isFirstOfFeature =
                     i == 0 || all.get(i - 1).variable() != all.get(i).variable();
@@ -54,7 +54,7 @@ record LinearTerms(List<Column> columns, List<Scale> scales) {
             }
         }
         for (int i = 0; i < coefficients.length; i++) {
-            Column column = columns.get(i);
+            FeatureColumn column = columns.get(i);
             if (column.isCategory()) {
                 xml.empty(
                         "CategoricalPredictor",

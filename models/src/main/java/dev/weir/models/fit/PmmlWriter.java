@@ -27,10 +27,10 @@ final class PmmlWriter {
         return xml;
     }
 
-    void write(FittedModel model, Map<Measure, Double> measures) throws IOException {
+    void write(FittedModel model, Map<QualityMeasure, Double> measures) throws IOException {
         xml.start("PMML", "xmlns", "http://www.dmg.org/PMML-4_4", "version", "4.4");
         xml.start("Header");
-        for (Map.Entry<Measure, Double> measure : measures.entrySet()) {
+        for (Map.Entry<QualityMeasure, Double> measure : measures.entrySet()) {
             xml.empty("Extension", "name", measure.getKey(), "value", measure.getValue());
         }
         xml.empty("Application", "name", "Weir");

@@ -9,11 +9,11 @@ public enum Task {
     CLUSTERING;
 
     /** The measures of such a model, with the usual one first. */
-    public List<Measure> measures() {
+    public List<QualityMeasure> measures() {
         return switch (this) {
-            case CLASSIFICATION -> List.of(Measure.ACCURACY, Measure.F1, Measure.AUC);
-            case REGRESSION -> List.of(Measure.R2, Measure.RMSE, Measure.MAE);
-            case CLUSTERING -> List.of(Measure.SILHOUETTE, Measure.R2);
+            case CLASSIFICATION -> List.of(QualityMeasure.ACCURACY, QualityMeasure.F1, QualityMeasure.AUC);
+            case REGRESSION -> List.of(QualityMeasure.R2, QualityMeasure.RMSE, QualityMeasure.MAE);
+            case CLUSTERING -> List.of(QualityMeasure.SILHOUETTE, QualityMeasure.R2);
         };
     }
 }

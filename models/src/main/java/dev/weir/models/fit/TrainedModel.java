@@ -1,7 +1,7 @@
 package dev.weir.models.fit;
 
 import dev.weir.api.UserException;
-import dev.weir.models.sample.Sample;
+import dev.weir.models.sample.TrainingSample;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -13,10 +13,10 @@ public final class TrainedModel {
     private final TrainingData data;
     private final FittedModel model;
     private final List<double[]> scored;
-    private final Map<Measure, Double> measures;
+    private final Map<QualityMeasure, Double> measures;
 
     /** @throws UserException if no such model can be fitted on the sample */
-    public TrainedModel(Sample sample, ModelSpec spec, Progress progress) throws IOException {
+    public TrainedModel(TrainingSample sample, ModelSpec spec, Progress progress) throws IOException {
         this.task = spec.task();
         this.data = new TrainingData(sample, spec);
         this.scored = data.heldOut().stream().filter(data::isKnown).toList();
@@ -40,14 +40,16 @@ public final class TrainedModel {
         };
     }
 
-    private Map<Measure, Double> measure() {
+    private Map<QualityMeasure, Double> measure() {
         List<Score> scores = scored.stream().map(model::predict).toList();
         if (model instanceof KMeans clusters) {
-            return Measures.ofClusters(
+            return QualityMeasures.ofClusters(
                     scored.stream().map(clusters::pointOf).toList(), scores, clusters.squaredError(scored));
         }
         double[] actual = scored.stream().mapToDouble(data::targetOf).toArray();
-        return task == Task.CLASSIFICATION ? Measures.ofClasses(actual, scores) : Measures.ofNumbers(actual, scores);
+        return task == Task.CLASSIFICATION
+                ? QualityMeasures.ofClasses(actual, scores)
+                : QualityMeasures.ofNumbers(actual, scores);
     }
 
     /** Tribuo's own prediction for a row of the sample. */
@@ -56,7 +58,7 @@ public final class TrainedModel {
     }
 
     /** Those of the task's measures that the held-out rows define. */
-    public Map<Measure, Double> measures() {
+    public Map<QualityMeasure, Double> measures() {
         return measures;
     }
 

@@ -1,7 +1,7 @@
 package dev.weir.models.fit;
 
 import dev.weir.api.UserException;
-import dev.weir.models.sample.Sample;
+import dev.weir.models.sample.TrainingSample;
 import dev.weir.models.sample.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,15 +12,15 @@ import java.util.stream.IntStream;
 final class TrainingData {
     private static final int MIN_ROWS = 10;
 
-    private final Sample sample;
+    private final TrainingSample sample;
     private final int features;
     private final List<double[]> training;
     private final List<double[]> heldOut;
     private final List<List<String>> categories = new ArrayList<>();
-    private final List<Column> columns = new ArrayList<>();
+    private final List<FeatureColumn> columns = new ArrayList<>();
 
     /** @throws UserException if no model can be fitted on the sample */
-    TrainingData(Sample sample, ModelSpec spec) {
+    TrainingData(TrainingSample sample, ModelSpec spec) {
         this.sample = sample;
         this.features = sample.variables().size() - (spec.task() == Task.CLUSTERING ? 0 : 1);
         int rows = sample.rows().size();
@@ -35,7 +35,7 @@ final class TrainingData {
             categories.add(trainingCategories(variable));
         }
         IntStream.range(0, features).filter(this::varies).forEach(this::addColumns);
-        Sample.requireRoom(rows, columns.size());
+        TrainingSample.requireRoom(rows, columns.size());
         if (spec.task() != Task.CLUSTERING && !varies(features)) {
             throw new UserException("the target \"" + target().name() + "\" has the same value in all " + split
                     + " training rows, so there is nothing to learn.");
@@ -62,10 +62,10 @@ final class TrainingData {
     private void addColumns(int variable) {
         Variable feature = sample.variables().get(variable);
         if (!feature.isCategory()) {
-            columns.add(Column.ofNumber(variable, feature.name()));
+            columns.add(FeatureColumn.ofNumber(variable, feature.name()));
         }
         for (int category : sortedCategories(variable)) {
-            columns.add(new Column(
+            columns.add(new FeatureColumn(
                     variable, feature.name(), category, categories.get(variable).get(category)));
         }
     }
@@ -110,7 +110,7 @@ final class TrainingData {
     }
 
     /** The columns of those features that have more than one value. */
-    List<Column> columns() {
+    List<FeatureColumn> columns() {
         return columns;
     }
 
@@ -129,7 +129,7 @@ final class TrainingData {
                         || row[variable] < categories.get(variable).size());
     }
 
-    double[] valuesOf(Column column) {
+    double[] valuesOf(FeatureColumn column) {
         return training.stream().mapToDouble(column::of).toArray();
     }
 

@@ -26,7 +26,7 @@ final class Trees<T extends Output<T>> implements FittedModel {
     private static final int MIN_SPLIT_COLUMNS = 3;
 
     private final Leaves<T> leaves;
-    private final List<Column> columns;
+    private final List<FeatureColumn> columns;
     private final List<Bins> bins;
     private final Examples examples;
     private final List<TreeModel<T>> trees = new ArrayList<>();
@@ -123,7 +123,7 @@ final class Trees<T extends Output<T>> implements FittedModel {
     }
 
     private void writeBranches(XmlWriter xml, SplitNode<T> split) throws IOException {
-        Column column = columns.get(split.getFeatureID());
+        FeatureColumn column = columns.get(split.getFeatureID());
         Object value = column.isCategory()
                 ? column.value()
                 : bins.get(split.getFeatureID()).upperBound(split.splitValue());

@@ -38,7 +38,7 @@ final class CatalogModel {
 
     /** Each location has one copy, so that copies do not pile up and a resumed run finds the model at the same path. */
     private static java.nio.file.Path copy(Path file, FileSystem system) throws IOException {
-        Evaluator.requireSize(system.getFileStatus(file).getLen());
+        ModelEvaluator.requireSize(system.getFileStatus(file).getLen());
         java.nio.file.Path folder = privateFolder();
         java.nio.file.Path copy =
                 folder.resolve(UUID.nameUUIDFromBytes(file.toString().getBytes(UTF_8)) + ".pmml");

@@ -65,7 +65,7 @@ public final class Pmml implements Plugin<Pmml.Config> {
     public StagePlan plan(Config config, StageContext context) throws IOException {
         ShippedFile file = find(config, context);
         Location place = context.locate(config.model().isPresent() ? "model" : "dataset");
-        Evaluator model = new Evaluator(file);
+        ModelEvaluator model = new ModelEvaluator(file);
         Schema wanted = model.inputs();
         Schema input = context.input();
         config.inputs().forEach((name, field) -> {
@@ -129,7 +129,7 @@ public final class Pmml implements Plugin<Pmml.Config> {
 
         @Override
         public Transformation<Event, Event> open(TaskContext task, int input) throws IOException {
-            Evaluator model = new Evaluator(file);
+            ModelEvaluator model = new ModelEvaluator(file);
             int first = schema.size() - chosen.size();
             return (event, emitter) -> {
                 @Nullable Object[] results = model.score(arguments, event);

@@ -29,7 +29,7 @@ record CopyCounter() implements KeyedOperator {
             byte[] row = (byte[]) requireNonNull(event.value(0));
             key.clear();
             key.write(row, 0, row.length);
-            shuffle.send((int) Hashes.ofRow(row, 0), key, nothing);
+            shuffle.send((int) SampleHashes.ofRow(row, 0), key, nothing);
         };
     }
 

@@ -14,7 +14,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 
 /**
- * Turns each record into the bytes of its variables, which {@link Sample#add} reads. Every record is checked here, so
+ * Turns each record into the bytes of its variables, which {@link TrainingSample#add} reads. Every record is checked here, so
  * whether one is rejected does not depend on whether it is drawn.
  *
  * @param skipsNulls whether a record with a null is counted and left out. Otherwise it is rejected

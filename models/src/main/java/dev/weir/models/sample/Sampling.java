@@ -19,7 +19,7 @@ import java.util.List;
  * @param skipsNulls whether a record with a null is counted and left out. Otherwise it is rejected
  */
 public record Sampling(List<Variable> variables, int size, long seed, boolean skipsNulls) implements Serializable {
-    /** The records that the steps give, in a random order that the seed decides. {@link Sample#add} takes their bytes. */
+    /** The records that the steps give, in a random order that the seed decides. {@link TrainingSample#add} takes their bytes. */
     public static final Schema ROW = Schema.of(new Field("row", Type.BYTES));
 
     static final Schema COUNTED_ROW = ROW.with(new Field("copies", Type.LONG));

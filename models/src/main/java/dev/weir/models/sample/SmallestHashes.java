@@ -63,9 +63,9 @@ record SmallestHashes(int size, long seed) implements KeyedOperator {
         public void send(Event event) throws IOException {
             byte[] row = (byte[]) requireNonNull(event.value(0));
             long copies = (Long) requireNonNull(event.value(1));
-            long rowHash = Hashes.ofRow(row, seed);
+            long rowHash = SampleHashes.ofRow(row, seed);
             for (long copy = 0; copy < copies; copy++) {
-                long hash = Hashes.ofCopy(rowHash, copy);
+                long hash = SampleHashes.ofCopy(rowHash, copy);
                 if (hash <= largest) {
                     keep(new Copy(hash, row));
                 }

@@ -12,7 +12,7 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.models.fit.TrainedModel;
 import dev.weir.models.pmml.Pmml;
-import dev.weir.models.sample.Sample;
+import dev.weir.models.sample.TrainingSample;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -31,14 +31,14 @@ final class ModelWriter implements EventWriter {
     private final FileSink.Parts parts;
     private final TaskContext task;
     private final Configuration configuration;
-    private final Sample sample;
+    private final TrainingSample sample;
 
     ModelWriter(ModelSink sink, FileSink.Parts parts, TaskContext task, Configuration configuration) {
         this.sink = sink;
         this.parts = parts;
         this.task = task;
         this.configuration = configuration;
-        this.sample = new Sample(sink.sampling().variables());
+        this.sample = new TrainingSample(sink.sampling().variables());
     }
 
     @Override

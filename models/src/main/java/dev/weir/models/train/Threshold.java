@@ -1,15 +1,15 @@
 package dev.weir.models.train;
 
 import dev.weir.api.UserException;
-import dev.weir.models.fit.Measure;
+import dev.weir.models.fit.QualityMeasure;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The worst value of a measure with which a model is still published. */
-record Threshold(Measure measure, double worst) implements Serializable {
+record Threshold(QualityMeasure measure, double worst) implements Serializable {
     /** @throws UserException unless the model is known to be good enough */
-    void check(Map<Measure, Double> measures) {
+    void check(Map<QualityMeasure, Double> measures) {
         Double value = measures.get(measure);
         if (value == null) {
             throw new UserException("the held-out rows give the model no " + measure

@@ -14,8 +14,8 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.models.fit.Algorithm;
-import dev.weir.models.fit.Measure;
 import dev.weir.models.fit.ModelSpec;
+import dev.weir.models.fit.QualityMeasure;
 import dev.weir.models.fit.Task;
 import dev.weir.models.sample.Sampling;
 import dev.weir.models.sample.Variable;
@@ -86,7 +86,7 @@ public final class Train implements Connector<Train.Config> {
 
             @Property(
                     "What `threshold` applies to. If left out, `accuracy` for classes, `r2` for a number and `silhouette` for clusters.")
-            Optional<Measure> measure,
+            Optional<QualityMeasure> measure,
 
             @Property(value = "The most records to use, with the held-out ones. At most 500,000.", fallback = "50000")
             long sample,
@@ -225,7 +225,7 @@ public final class Train implements Connector<Train.Config> {
     }
 
     private static Optional<Threshold> threshold(Config config, Task task, StageContext context) {
-        Measure measure = config.measure().orElse(task.measures().get(0));
+        QualityMeasure measure = config.measure().orElse(task.measures().get(0));
         // Without the input's fields, a tree's task is not known yet.
         boolean isTaskKnown = config.task().isPresent() || context.input().extent() != Schema.Extent.UNKNOWN;
         if (isTaskKnown && !task.measures().contains(measure)) {

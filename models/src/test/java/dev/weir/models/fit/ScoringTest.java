@@ -12,7 +12,7 @@ import dev.weir.api.event.FieldRef;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.models.sample.Sample;
+import dev.weir.models.sample.TrainingSample;
 import dev.weir.models.sample.Variable;
 import dev.weir.testkit.PipelineDriver;
 import java.io.IOException;
@@ -75,8 +75,8 @@ class ScoringTest {
         return new Variable(name, FieldRef.at(Schema.of(new Field(name, type)), 0), type);
     }
 
-    private static Sample sampleOf(List<ObjectNode> records, List<String> names) {
-        Sample sample = new Sample(names.stream()
+    private static TrainingSample sampleOf(List<ObjectNode> records, List<String> names) {
+        TrainingSample sample = new TrainingSample(names.stream()
                 .map(name -> variable(name, records.get(0).get(name)))
                 .toList());
         for (ObjectNode record : records) {
@@ -107,8 +107,8 @@ class ScoringTest {
         "FOREST, CLASSIFICATION, yes, AUC, 0.8",
         "K_MEANS, CLUSTERING, , R2, 0.3"
     })
-    void eachKindScoresAsTribuoPredicts(Algorithm algorithm, Task task, String target, Measure measure, double least)
-            throws IOException {
+    void eachKindScoresAsTribuoPredicts(
+            Algorithm algorithm, Task task, String target, QualityMeasure measure, double least) throws IOException {
         Random random = new Random(20);
         List<ObjectNode> records = new ArrayList<>();
         while (records.size() < ROWS) {
@@ -119,7 +119,7 @@ class ScoringTest {
         if (target != null) {
             names.add(target);
         }
-        Sample sample = sampleOf(records, names);
+        TrainingSample sample = sampleOf(records, names);
         TrainedModel model = new TrainedModel(sample, new ModelSpec(algorithm, task, 0.25, 3, 6, 10, 4), () -> {});
         assertThat(model.measures().get(measure)).isGreaterThan(least);
 

@@ -23,7 +23,7 @@ import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Plugins;
 import dev.weir.etl.graph.Validator;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.run.Rehearsal;
+import dev.weir.etl.run.DryRun;
 import dev.weir.etl.security.Identity;
 import dev.weir.etl.task.PreviewLink;
 import dev.weir.preview.sample.Sample;
@@ -78,7 +78,7 @@ public final class Deployment implements Validator.Session {
             throws IOException, Failed {
         this.datasets = datasets;
         this.request = request;
-        this.plugins = request.samples().isEmpty() ? plugins : new Sampled(request.samples()).beside(plugins);
+        this.plugins = request.samples().isEmpty() ? plugins : new SampledSourceType(request.samples()).beside(plugins);
         this.configuration = configuration;
         try {
             this.planned = plan();
@@ -131,7 +131,7 @@ public final class Deployment implements Validator.Session {
         PipelineFile whole = PipelineFile.read(parameters, configuration, loose)
                 .orElseThrow(() -> new UserException(loose.show(Problems.Severity.TYPE)));
         Validator validator = new Validator(request.parameters(), plugins, datasets, configuration);
-        Trimmer trimmer = new Trimmer(validator.expand(whole, loose), request, plugins);
+        PipelineTrimmer trimmer = new PipelineTrimmer(validator.expand(whole, loose), request, plugins);
         Problems problems = new Problems(request.text(), secrets);
         PipelineFile file = trimmer.trim(validator.expand(
                 PipelineFile.read(
@@ -182,13 +182,13 @@ public final class Deployment implements Validator.Session {
         List<PipelineFile.StageEntry> stages = List.of(
                 new PipelineFile.StageEntry(
                         new Name(source + " (all)", all),
-                        new Name(Sampled.TYPE, all),
+                        new Name(SampledSourceType.TYPE, all),
                         List.of(),
                         property.apply("of", "all")),
                 new PipelineFile.StageEntry(
                         new Name(source, all), new Name("filter", all), List.of(), property.apply("where", text)));
         Plugins two = new Plugins(List.of(
-                new Sampled(Map.of("all", new Sample(schema, List.of(), false))),
+                new SampledSourceType(Map.of("all", new Sample(schema, List.of(), false))),
                 requireNonNull(plugins.find("filter"))));
         Pipeline filter = new Validator(Map.of(), two, Datasets.NONE, configuration)
                 .validate(
@@ -281,7 +281,7 @@ public final class Deployment implements Validator.Session {
                         : "");
         Pipeline confined =
                 new Pipeline(sampled.heading(), sampled.stages(), Optional.empty(), List.of(), secrets, local);
-        Map<String, Serializable> found = new Rehearsal(
+        Map<String, Serializable> found = new DryRun(
                         PreviewManager.SCRATCH_PREFIX + UUID.randomUUID(),
                         request.started(),
                         confined,
@@ -303,6 +303,6 @@ public final class Deployment implements Validator.Session {
 
     @Override
     public Optional<StagePlan> standIn(String source) {
-        return Optional.ofNullable(request.samples().get(source)).map(Sampled::plan);
+        return Optional.ofNullable(request.samples().get(source)).map(SampledSourceType::plan);
     }
 }

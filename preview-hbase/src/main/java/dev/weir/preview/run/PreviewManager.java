@@ -6,8 +6,8 @@ import dev.weir.api.UserException;
 import dev.weir.etl.file.Confinement;
 import dev.weir.etl.file.Durations;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.NamespaceValidators;
 import dev.weir.etl.graph.Port;
-import dev.weir.etl.graph.Surroundings;
 import dev.weir.etl.graph.Validator;
 import dev.weir.preview.store.Capture;
 import dev.weir.preview.store.LogEntry;
@@ -66,7 +66,7 @@ public final class PreviewManager implements Closeable {
     private static final Duration ABANDONED = Duration.ofMinutes(1);
 
     private final Configuration configuration;
-    private final Surroundings surroundings;
+    private final NamespaceValidators surroundings;
     private final Path scratch;
     private final boolean shared;
     private final Duration expiry;
@@ -91,7 +91,7 @@ public final class PreviewManager implements Closeable {
      * @param home where Weir keeps its own files
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The watcher throws nothing, and ends with its executor.
-    public PreviewManager(Configuration configuration, Surroundings surroundings, Path home) throws IOException {
+    public PreviewManager(Configuration configuration, NamespaceValidators surroundings, Path home) throws IOException {
         this.surroundings = surroundings;
         this.configuration = configuration;
 

@@ -10,7 +10,7 @@ import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.run.Rehearsal;
+import dev.weir.etl.run.DryRun;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.task.StageCounts;
 import dev.weir.preview.sample.Sample;
@@ -154,7 +154,7 @@ final class PreviewRun implements Runnable, RunListener {
             for (String note : notes) {
                 store.log(id, note);
             }
-            Rehearsal.Result result = new Rehearsal(
+            DryRun.Result result = new DryRun(
                             PreviewManager.SCRATCH_PREFIX + id.preview(),
                             deployment.request().started(),
                             pipeline,

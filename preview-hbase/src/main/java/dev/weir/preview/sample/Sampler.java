@@ -75,7 +75,7 @@ public final class Sampler {
     }
 
     /** Keeps the records of a source that would match at some join. */
-    private record Match(String join, Tracer tracer, Set<ByteBuffer> keys) {
+    private record Match(String join, JoinKeyTracer tracer, Set<ByteBuffer> keys) {
 
         String stage() {
             return Expansion.stageOf(join);
@@ -174,7 +174,7 @@ public final class Sampler {
         int lead = (leftChosen != rightChosen ? rightChosen : join.canBroadcast(0) && !join.canBroadcast(1)) ? 1 : 0;
         visit(input(stage, lead), outer);
         Set<ByteBuffer> keys = keys(stage, lead);
-        try (Tracer tracer = new Tracer(pipeline, stage, 1 - lead, metadata)) {
+        try (JoinKeyTracer tracer = new JoinKeyTracer(pipeline, stage, 1 - lead, metadata)) {
             visit(
                     input(stage, 1 - lead),
                     keys.isEmpty() ? Optional.empty() : Optional.of(new Match(stage.name(), tracer, keys)));
@@ -184,7 +184,7 @@ public final class Sampler {
     /** The keys that the samples so far bring to one input of a join. */
     private Set<ByteBuffer> keys(PlannedStage join, int input) throws IOException {
         Set<ByteBuffer> keys = new HashSet<>();
-        try (Tracer tracer = new Tracer(pipeline, join, input, metadata)) {
+        try (JoinKeyTracer tracer = new JoinKeyTracer(pipeline, join, input, metadata)) {
             for (Map.Entry<String, Sample> sample : samples.entrySet()) {
                 for (Event event : sample.getValue().events()) {
                     keys.addAll(tracer.keys(sample.getKey(), event));
@@ -237,7 +237,7 @@ public final class Sampler {
                     condition.open(new DriverContext(source.plan().schema(), metadata), 0);
             wanted = new SourceScan.Wanted(
                     choice.limit(),
-                    Optional.of(event -> !Emitted.of(filter, event).isEmpty()),
+                    Optional.of(event -> !CollectingEmitter.of(filter, event).isEmpty()),
                     Long.MAX_VALUE);
         }
         SourceScan scan = new SourceScan(source, wanted);

@@ -79,9 +79,9 @@ public final class BasicPreviewContext implements PreviewContext, PreviewEmitter
 
         @Override
         public PreviewLink.Connection connect(TaskAttemptID attempt, Configuration configuration) throws IOException {
-            String task = Keys.sortable(job)
+            String task = PreviewKeys.sortable(job)
                     + (attempt.getTaskType() == TaskType.MAP ? "m" : "r")
-                    + Keys.sortable(attempt.getTaskID().getId());
+                    + PreviewKeys.sortable(attempt.getTaskID().getId());
             return new BasicPreviewContext(
                     store.attach(spec, configuration),
                     this,
@@ -153,13 +153,16 @@ public final class BasicPreviewContext implements PreviewContext, PreviewEmitter
         Object value = propertyValue instanceof Event event ? event.toMap() : JavaValues.fromJava(propertyValue);
         byte[] json = JsonWriter.toText(propertyName.equals(PreviewEmitter.PORTS) ? value : secrets.hideIn(value))
                 .bytes();
-        byte[] rowKey = Keys.of(id, Keys.DATA, key, propertyName, task, attempt, Keys.sortable(sequence++));
+        byte[] rowKey = PreviewKeys.of(
+                id, PreviewKeys.DATA, key, propertyName, task, attempt, PreviewKeys.sortable(sequence++));
         taskBytes += json.length + rowKey.length;
         size += taskBytes > TASK_BYTES ? PROPERTY_BYTES + 1 : json.length + rowKey.length;
         sizes.put(property, size);
         add(
                 size > PROPERTY_BYTES
-                        ? new Table.Row(Keys.of(id, Keys.DATA, key, propertyName, task, attempt, Keys.CUT), new byte[0])
+                        ? new Table.Row(
+                                PreviewKeys.of(id, PreviewKeys.DATA, key, propertyName, task, attempt, PreviewKeys.CUT),
+                                new byte[0])
                         : new Table.Row(rowKey, json),
                 storedAtOnceLeft > 0 && propertyName.equals(PreviewEmitter.INPUT));
     }

@@ -58,12 +58,12 @@ public final class PreviewStore implements Closeable {
     }
 
     public void create(PreviewId id, PreviewState state) throws IOException {
-        table.put(List.of(alive(id), new Table.Row(Keys.of(id, Keys.STATE), StateFormat.write(state))));
+        table.put(List.of(alive(id), new Table.Row(PreviewKeys.of(id, PreviewKeys.STATE), StateFormat.write(state))));
     }
 
     /** Nothing once the preview has expired, even if rows that were written later have not yet. */
     public Optional<PreviewState> state(PreviewId id) throws IOException {
-        Optional<byte[]> row = table.get(Keys.of(id, Keys.STATE));
+        Optional<byte[]> row = table.get(PreviewKeys.of(id, PreviewKeys.STATE));
         return row.isEmpty()
                 ? Optional.empty()
                 : Optional.of(StateFormat.read(row.get()))
@@ -72,7 +72,7 @@ public final class PreviewStore implements Closeable {
 
     /** Changes the state in one step, unless the preview has been deleted. */
     public void update(PreviewId id, UnaryOperator<PreviewState> change) throws IOException {
-        byte[] key = Keys.of(id, Keys.STATE);
+        byte[] key = PreviewKeys.of(id, PreviewKeys.STATE);
         Optional<byte[]> row;
         do {
             row = table.get(key);
@@ -83,7 +83,7 @@ public final class PreviewStore implements Closeable {
 
     private static Table.Row alive(PreviewId id) {
         return new Table.Row(
-                Keys.of(id, Keys.ALIVE),
+                PreviewKeys.of(id, PreviewKeys.ALIVE),
                 Long.toString(System.currentTimeMillis()).getBytes(UTF_8));
     }
 
@@ -93,7 +93,7 @@ public final class PreviewStore implements Closeable {
     }
 
     public Instant lastRenewed(PreviewId id) throws IOException {
-        return Instant.ofEpochMilli(table.get(Keys.of(id, Keys.ALIVE))
+        return Instant.ofEpochMilli(table.get(PreviewKeys.of(id, PreviewKeys.ALIVE))
                 .map(time -> Long.parseLong(new String(time, UTF_8)))
                 .orElse(0L));
     }
@@ -121,14 +121,17 @@ public final class PreviewStore implements Closeable {
         List<Table.Row> rows = new ArrayList<>();
         AtomicLong room = new AtomicLong(READ_BYTES);
         scan(
-                Keys.of(id, Stream.concat(Stream.of(Keys.DATA), Stream.of(only)).toArray(String[]::new)),
+                PreviewKeys.of(
+                        id,
+                        Stream.concat(Stream.of(PreviewKeys.DATA), Stream.of(only))
+                                .toArray(String[]::new)),
                 page -> page.forEach(row -> rows.add(
                         room.addAndGet(-row.value().length) < 0 ? new Table.Row(row.key(), new byte[0]) : row)));
         Map<String, String> chosen = new HashMap<>();
         Comparator<String> counting = Comparator.<String, Boolean>comparing(state.committed()::contains)
                 .thenComparingInt(attempt -> TaskAttemptID.forName(attempt).getId());
         for (Table.Row row : rows) {
-            List<String> parts = Keys.parts(row.key());
+            List<String> parts = PreviewKeys.parts(row.key());
             chosen.merge(parts.get(2), parts.get(3), (a, b) -> a.equals(b) || counting.compare(a, b) > 0 ? a : b);
         }
         PreviewData data = new PreviewData(new LinkedHashMap<>(), new LinkedHashMap<>());
@@ -137,7 +140,7 @@ public final class PreviewStore implements Closeable {
                     .forEach(property -> list(data, stage.name(), property));
         }
         for (Table.Row row : rows) {
-            List<String> parts = Keys.parts(row.key());
+            List<String> parts = PreviewKeys.parts(row.key());
             if (!parts.get(3).equals(chosen.get(parts.get(2)))) {
                 continue;
             }
@@ -148,7 +151,7 @@ public final class PreviewStore implements Closeable {
                         .add(parts.get(1));
             } else {
                 captures.add(new Capture(
-                        parts.get(2), Keys.number(parts.get(4)), new Text(row.value(), 0, row.value().length)));
+                        parts.get(2), PreviewKeys.number(parts.get(4)), new Text(row.value(), 0, row.value().length)));
             }
         }
         return data;
@@ -164,11 +167,11 @@ public final class PreviewStore implements Closeable {
     public List<LogEntry> logs(PreviewId id) throws IOException {
         List<LogEntry> entries = new ArrayList<>();
         scan(
-                Keys.of(id, Keys.LOG),
+                PreviewKeys.of(id, PreviewKeys.LOG),
                 page -> page.forEach(row -> {
-                    List<String> parts = Keys.parts(row.key());
+                    List<String> parts = PreviewKeys.parts(row.key());
                     entries.add(new LogEntry(
-                            Instant.ofEpochMilli(Keys.number(parts.get(0))),
+                            Instant.ofEpochMilli(PreviewKeys.number(parts.get(0))),
                             parts.get(3),
                             parts.get(1),
                             new String(row.value(), UTF_8)));
@@ -183,12 +186,12 @@ public final class PreviewStore implements Closeable {
 
     static Table.Row logRow(PreviewId id, String attempt, long sequence, String stage, String message) {
         return new Table.Row(
-                Keys.of(
+                PreviewKeys.of(
                         id,
-                        Keys.LOG,
-                        Keys.sortable(System.currentTimeMillis()),
+                        PreviewKeys.LOG,
+                        PreviewKeys.sortable(System.currentTimeMillis()),
                         attempt,
-                        Keys.sortable(sequence),
+                        PreviewKeys.sortable(sequence),
                         stage),
                 message.getBytes(UTF_8));
     }
@@ -200,8 +203,10 @@ public final class PreviewStore implements Closeable {
 
     /** The state goes first, so that nobody sees half a preview. */
     public void delete(PreviewId id) throws IOException {
-        table.delete(List.of(Keys.of(id, Keys.STATE)));
-        scan(Keys.of(id), page -> table.delete(page.stream().map(Table.Row::key).toList()));
+        table.delete(List.of(PreviewKeys.of(id, PreviewKeys.STATE)));
+        scan(
+                PreviewKeys.of(id),
+                page -> table.delete(page.stream().map(Table.Row::key).toList()));
     }
 
     @Override

@@ -11,7 +11,7 @@ import dev.weir.etl.file.Problems;
 import dev.weir.etl.file.PropertySpec;
 import dev.weir.etl.file.Tree;
 import dev.weir.etl.graph.Connection;
-import dev.weir.etl.graph.Surroundings;
+import dev.weir.etl.graph.NamespaceValidators;
 import dev.weir.etl.graph.Validator;
 import dev.weir.etl.security.Identity;
 import dev.weir.metadata.entity.Document;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /** The named connections, through which the administrator lets a namespace's pipelines reach other systems. */
-public record Connections(Rows rows, Surroundings surroundings) {
+public record Connections(Rows rows, NamespaceValidators surroundings) {
     private static final String CONNECTION = "connection";
     private static final String TYPE = "type";
 

@@ -168,7 +168,7 @@ public record AppFiles(Service service, EntityId app) {
     }
 
     private void forEachVersion(EntityId other, WorkingCopy copy, Consumer<PipelineText> action) throws IOException {
-        List<Frozen> page = service.apps().versions(other, copy, 0, PAGE);
+        List<AppVersion> page = service.apps().versions(other, copy, 0, PAGE);
         while (!page.isEmpty()) {
             page.forEach(version -> action.accept(version.text()));
             page = service.apps()

@@ -6,9 +6,9 @@ import dev.weir.api.UserException;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.metadata.rows.Keys;
 import dev.weir.service.store.Refusal;
 import dev.weir.service.store.Rows;
+import dev.weir.tables.RowKeys;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -107,20 +107,20 @@ public record Apps(Rows rows) {
     }
 
     /** Makes the next version from a working copy, which is then known to be that version unless it has changed. */
-    Frozen freeze(EntityId app, WorkingCopy copy, String comment, String user) throws IOException {
+    AppVersion freeze(EntityId app, WorkingCopy copy, String comment, String user) throws IOException {
         while (true) {
             long number = 1
                     + versions(app, copy, 0, 1).stream()
-                            .mapToLong(Frozen::number)
+                            .mapToLong(AppVersion::number)
                             .sum();
-            Frozen frozen = new Frozen(
+            AppVersion frozen = new AppVersion(
                     number,
                     copy.text(),
                     copy.trusted(),
                     comment,
                     user,
                     Instant.now().truncatedTo(ChronoUnit.MILLIS));
-            if (rows.create(part(app, copy, "version", Keys.descending(number)), frozen.toDocument())) {
+            if (rows.create(part(app, copy, "version", RowKeys.descending(number)), frozen.toDocument())) {
                 update(
                         app,
                         present -> present.map(now -> now.revision().equals(copy.revision())
@@ -134,20 +134,20 @@ public record Apps(Rows rows) {
     }
 
     /** Newest first, from before a number unless that is 0. */
-    public List<Frozen> versions(EntityId app, WorkingCopy copy, long before, int limit) throws IOException {
+    public List<AppVersion> versions(EntityId app, WorkingCopy copy, long before, int limit) throws IOException {
         return rows
-                .scan(part(app, copy, "version"), before == 0 ? List.of() : List.of(Keys.descending(before)), limit)
+                .scan(part(app, copy, "version"), before == 0 ? List.of() : List.of(RowKeys.descending(before)), limit)
                 .stream()
-                .map(row -> Frozen.of(row.value()))
+                .map(row -> AppVersion.of(row.value()))
                 .toList();
     }
 
-    public Frozen version(EntityId app, String number) throws IOException {
+    public AppVersion version(EntityId app, String number) throws IOException {
         WorkingCopy copy = get(app);
         return (number.matches("[0-9]{1,18}")
-                        ? rows.get(part(app, copy, "version", Keys.descending(Long.parseLong(number))))
+                        ? rows.get(part(app, copy, "version", RowKeys.descending(Long.parseLong(number))))
                         : Optional.<Document>empty())
-                .map(Frozen::of)
+                .map(AppVersion::of)
                 .orElseThrow(() -> new NoSuchEntityException(app + " has no version " + number + "."));
     }
 

@@ -182,18 +182,18 @@ public record Deployer(Service service) {
                                 .orElse(""));
     }
 
-    public Frozen freeze(EntityId app, WorkingCopy copy, String comment, Caller caller) throws IOException {
+    public AppVersion freeze(EntityId app, WorkingCopy copy, String comment, Caller caller) throws IOException {
         if (comment.length() > MAX_COMMENT_CHARACTERS) {
             throw new UserException("A comment has at most " + MAX_COMMENT_CHARACTERS + " characters.");
         }
         Map<String, String> files = copy.trusted() ? new AppFiles(service, app).forVersion(copy.text()) : Map.of();
-        Frozen frozen = service.apps().freeze(app, copy.alsoCarrying(files), comment, caller.name());
+        AppVersion frozen = service.apps().freeze(app, copy.alsoCarrying(files), comment, caller.name());
         showVersion(app);
         return frozen;
     }
 
     public Deployed restore(EntityId app, String number, Precondition precondition, Caller caller) throws IOException {
-        Frozen frozen = service.apps().version(app, number);
+        AppVersion frozen = service.apps().version(app, number);
         return deploy(
                 app,
                 new Candidate(

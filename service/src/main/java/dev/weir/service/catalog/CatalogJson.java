@@ -6,7 +6,7 @@ import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataRecord;
 import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
-import dev.weir.metadata.lineage.Relation;
+import dev.weir.metadata.lineage.LineageRelation;
 import dev.weir.metadata.search.Hit;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ public final class CatalogJson {
                 graph.truncated());
     }
 
-    private static Map<String, Object> relation(Relation relation, boolean isStale) {
+    private static Map<String, Object> relation(LineageRelation relation, boolean isStale) {
         EntityId data = relation.data();
         EntityId app = relation.app();
         Map<String, Object> json = object(

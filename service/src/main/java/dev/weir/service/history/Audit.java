@@ -1,8 +1,8 @@
 package dev.weir.service.history;
 
 import dev.weir.metadata.entity.Document;
-import dev.weir.metadata.rows.Keys;
 import dev.weir.service.store.Rows;
+import dev.weir.tables.RowKeys;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,7 +32,7 @@ public record Audit(Rows rows) {
                 .with("action", action)
                 .with("outcome", outcome)
                 .with("app", app);
-        String place = Keys.descending(ChronoUnit.MICROS.between(Instant.EPOCH, now))
+        String place = RowKeys.descending(ChronoUnit.MICROS.between(Instant.EPOCH, now))
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
         rows.put(keys(namespace, app, place).stream()
                 .map(key -> new Rows.Row(key, event))
@@ -56,7 +56,9 @@ public record Audit(Rows rows) {
     /** Deletes some of the events before a time, and says how many. */
     public int deleteBefore(String namespace, Instant time, int most) throws IOException {
         List<Rows.Row> old = rows.scan(
-                List.of(AUDIT, namespace, ""), List.of(Keys.descending(Math.max(0, time.toEpochMilli()) * 1000)), most);
+                List.of(AUDIT, namespace, ""),
+                List.of(RowKeys.descending(Math.max(0, time.toEpochMilli()) * 1000)),
+                most);
         rows.delete(old.stream()
                 .flatMap(
                         row -> keys(namespace, row.value().get("app"), row.key().get(3)).stream())

@@ -3,7 +3,7 @@ package dev.weir.service.history;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.value.Text;
 import dev.weir.etl.publish.Owner;
-import dev.weir.etl.publish.Remains;
+import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.security.Identity;
 import dev.weir.metadata.entity.Document;
 import java.io.IOException;
@@ -186,7 +186,7 @@ public final class RunRecord {
         return row.has("retry") ? Optional.of(Duration.ofMillis(row.number("retry"))) : Optional.empty();
     }
 
-    public void leaves(Remains remains) {
+    public void leaves(RunLocations remains) {
         row.with(
                 "remains",
                 Map.of(
@@ -200,11 +200,11 @@ public final class RunRecord {
                         remains.destinations().stream().map(URI::toString).toList()));
     }
 
-    public Optional<Remains> remains() {
+    public Optional<RunLocations> remains() {
         return Optional.of(row)
                 .filter(each -> each.has("remains"))
                 .map(each -> new Document(each.get("remains")))
-                .map(json -> new Remains(
+                .map(json -> new RunLocations(
                         json.get("run"),
                         URI.create(json.get("scratch")),
                         json.<List<String>>get("destinations").stream()

@@ -7,9 +7,9 @@ import dev.weir.metadata.description.RunEntry;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.metadata.rows.Keys;
 import dev.weir.service.store.Rows;
 import dev.weir.service.store.TextRows;
+import dev.weir.tables.RowKeys;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +72,7 @@ public record RunStore(Rows rows) {
     }
 
     private static List<String> place(RunRecord run) {
-        return List.of(Keys.descending(run.created().toEpochMilli()), run.id());
+        return List.of(RowKeys.descending(run.created().toEpochMilli()), run.id());
     }
 
     /** The namespace's own comes last, since it leads to the others. */
@@ -232,7 +232,7 @@ public record RunStore(Rows rows) {
     public int deleteBefore(String namespace, Instant time, int most) throws IOException {
         int deleted = 0;
         for (Rows.Row old : rows.scan(
-                List.of(LIST, namespace, ""), List.of(Keys.descending(Math.max(0, time.toEpochMilli()))), most)) {
+                List.of(LIST, namespace, ""), List.of(RowKeys.descending(Math.max(0, time.toEpochMilli()))), most)) {
             String id = old.key().get(4);
             if (find(namespace, id).map(run -> run.status().hasEnded()).orElse(true)) {
                 rows.delete(List.of(key(namespace, id)));

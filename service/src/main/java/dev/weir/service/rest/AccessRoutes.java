@@ -23,42 +23,48 @@ record AccessRoutes(Service service) {
     private static final String NAMESPACE = "/v3/namespaces/{namespace}";
     private static final String USER = "/v3/users/{user}";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         return List.of(
-                new Route("GET", "/v3/namespaces", Need.TOKEN, this::namespaces),
-                new Route("GET", NAMESPACE, Need.MEMBER, request -> Reply.ok(describe(request.namespace()))),
-                new Route("PUT", NAMESPACE, Need.ADMINISTRATOR, this::putNamespace),
-                new Route("GET", "/v3/me", Need.TOKEN, request -> Reply.ok(describe(request.caller()))),
-                new Route(
+                new Endpoint("GET", "/v3/namespaces", RequiredAccess.TOKEN, this::namespaces),
+                new Endpoint(
+                        "GET", NAMESPACE, RequiredAccess.MEMBER, request -> Reply.ok(describe(request.namespace()))),
+                new Endpoint("PUT", NAMESPACE, RequiredAccess.ADMINISTRATOR, this::putNamespace),
+                new Endpoint("GET", "/v3/me", RequiredAccess.TOKEN, request -> Reply.ok(describe(request.caller()))),
+                new Endpoint(
                         "GET",
                         "/v3/users",
-                        Need.ADMINISTRATOR,
+                        RequiredAccess.ADMINISTRATOR,
                         request -> Reply.ok(service.users().all().stream()
                                 .map(AccessRoutes::describe)
                                 .toList())),
-                new Route("PUT", USER, Need.ADMINISTRATOR, request -> {
+                new Endpoint("PUT", USER, RequiredAccess.ADMINISTRATOR, request -> {
                     request.object().only();
                     return Reply.ok(Map.of("token", service.users().add(request.part("user"))));
                 }),
-                new Route("DELETE", USER, Need.ADMINISTRATOR, request -> {
+                new Endpoint("DELETE", USER, RequiredAccess.ADMINISTRATOR, request -> {
                     service.users().delete(request.part("user"));
                     return Reply.DONE;
                 }),
-                new Route("POST", USER + "/token", Need.TOKEN, request -> {
+                new Endpoint("POST", USER + "/token", RequiredAccess.TOKEN, request -> {
                     if (!request.caller().name().equals(request.part("user"))) {
                         request.caller().requireAdministrator();
                     }
                     return Reply.ok(Map.of("token", service.users().renew(request.part("user"))));
                 }),
-                new Route("GET", "/v3/audit", Need.ADMINISTRATOR, request -> audit(Audit.SERVER, "", request)),
-                Route.of("GET", "audit", Need.ADMIN, request -> audit(request.namespace(), "", request)),
-                Route.of(
+                new Endpoint(
+                        "GET", "/v3/audit", RequiredAccess.ADMINISTRATOR, request -> audit(Audit.SERVER, "", request)),
+                Endpoint.of("GET", "audit", RequiredAccess.ADMIN, request -> audit(request.namespace(), "", request)),
+                Endpoint.of(
                         "GET",
                         "apps/{app}/audit",
                         request -> audit(request.namespace(), request.app().name(), request)),
-                Route.of("GET", "privileges", Need.ADMIN, this::privileges),
-                Route.of("PUT", "privileges/{user}", Need.ADMIN, request -> grant(request, request.textList())),
-                Route.of("DELETE", "privileges/{user}", Need.ADMIN, request -> grant(request, Set.of())));
+                Endpoint.of("GET", "privileges", RequiredAccess.ADMIN, this::privileges),
+                Endpoint.of(
+                        "PUT",
+                        "privileges/{user}",
+                        RequiredAccess.ADMIN,
+                        request -> grant(request, request.textList())),
+                Endpoint.of("DELETE", "privileges/{user}", RequiredAccess.ADMIN, request -> grant(request, Set.of())));
     }
 
     private Reply namespaces(Request request) throws IOException {

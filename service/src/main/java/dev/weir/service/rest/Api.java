@@ -31,7 +31,7 @@ public final class Api {
     private static final Logger LOG = LoggerFactory.getLogger(Api.class);
 
     private final Service service;
-    private final List<Route> routes = new ArrayList<>();
+    private final List<Endpoint> routes = new ArrayList<>();
 
     /**
      * A request, whichever way it came.
@@ -57,10 +57,11 @@ public final class Api {
     }
 
     /** @param more those that only a server has */
-    Api(Service service, List<Route> more) {
+    Api(Service service, List<Endpoint> more) {
         this.service = service;
         routes.addAll(more);
-        routes.add(new Route("GET", "/v3/openapi.json", Need.TOKEN, request -> OpenApi.document(operations())));
+        routes.add(new Endpoint(
+                "GET", "/v3/openapi.json", RequiredAccess.TOKEN, request -> OpenApi.document(operations())));
         routes.addAll(new AccessRoutes(service).routes());
         routes.addAll(new ConnectionRoutes(service.connections()).routes());
         routes.addAll(new PreviewRoutes(service).routes());
@@ -85,23 +86,23 @@ public final class Api {
 
     /** Whatever goes wrong is in the reply. */
     public Reply answer(Call call) {
-        List<Route> atPath = routes.stream()
+        List<Endpoint> atPath = routes.stream()
                 .filter(route -> route.match(call.path()).isPresent())
                 .toList();
-        for (Route route : atPath) {
+        for (Endpoint route : atPath) {
             if (route.method().equals(call.method())) {
                 return replyOf(() -> follow(route, call));
             }
         }
-        String allowed = atPath.stream().map(Route::method).collect(Collectors.joining(", "));
+        String allowed = atPath.stream().map(Endpoint::method).collect(Collectors.joining(", "));
         return atPath.isEmpty()
                 ? Reply.error(404, "There is no such path. /v3/openapi.json lists them.")
                 : Reply.error(405, "That path takes " + allowed + ".").with("Allow", allowed);
     }
 
-    private Reply follow(Route route, Call call) throws IOException {
+    private Reply follow(Endpoint route, Call call) throws IOException {
         Map<String, String> names = route.match(call.path()).orElseThrow();
-        boolean inNamespace = route.template().startsWith(Route.IN_NAMESPACE);
+        boolean inNamespace = route.template().startsWith(Endpoint.IN_NAMESPACE);
         String namespace = names.getOrDefault("namespace", Audit.SERVER);
         try {
             route.need().check(call.caller(), namespace);

@@ -9,8 +9,8 @@ import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
 import dev.weir.service.access.Privilege;
 import dev.weir.service.apps.Bundle;
-import dev.weir.service.apps.Comparison;
 import dev.weir.service.apps.Deployer;
+import dev.weir.service.apps.PipelineDiff;
 import dev.weir.service.apps.Templates;
 import dev.weir.service.apps.Transfers;
 import dev.weir.service.apps.WorkingCopy;
@@ -26,11 +26,11 @@ record AppRoutes(Service service) {
     static final String APP = "apps/{app}";
     private static final String VERSION = APP + "/versions/{version}";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         Deployer deployer = new Deployer(service);
         return List.of(
-                Route.of("GET", "apps", this::list),
-                Route.of("GET", APP, request -> {
+                Endpoint.of("GET", "apps", this::list),
+                Endpoint.of("GET", APP, request -> {
                     WorkingCopy copy = service.apps().get(request.app());
                     // With the text, so that an editor never takes one revision's text for another's author's.
                     Reply reply = request.flag("text")
@@ -40,7 +40,7 @@ record AppRoutes(Service service) {
                             : pipeline(copy.text(), request);
                     return reply.with("ETag", copy.etag());
                 }),
-                Route.of(
+                Endpoint.of(
                         "PUT",
                         APP,
                         request -> deployed(
@@ -55,16 +55,16 @@ record AppRoutes(Service service) {
                                                 0),
                                         request.precondition(),
                                         request.caller()))),
-                Route.of("DELETE", APP, request -> {
+                Endpoint.of("DELETE", APP, request -> {
                     request.precondition().check(service.apps().find(request.app()));
                     deployer.delete(request.app(), request.caller());
                     return Reply.DONE;
                 }),
-                Route.of(
+                Endpoint.of(
                         "GET",
                         APP + "/status",
                         request -> Reply.ok(status(request.app(), service.apps().get(request.app())))),
-                Route.of(
+                Endpoint.of(
                         "GET",
                         APP + "/versions",
                         request -> Reply.ok(service
@@ -82,8 +82,8 @@ record AppRoutes(Service service) {
                                         .with("time", frozen.time())
                                         .members())
                                 .toList())),
-                Route.of("POST", APP + "/versions", this::freeze),
-                Route.of(
+                Endpoint.of("POST", APP + "/versions", this::freeze),
+                Endpoint.of(
                         "GET",
                         VERSION,
                         request -> pipeline(
@@ -91,7 +91,7 @@ record AppRoutes(Service service) {
                                         .version(request.app(), request.part("version"))
                                         .text(),
                                 request)),
-                Route.of(
+                Endpoint.of(
                         "POST",
                         VERSION + "/restore",
                         request -> deployed(
@@ -101,23 +101,23 @@ record AppRoutes(Service service) {
                                         request.part("version"),
                                         request.precondition(),
                                         request.caller()))),
-                Route.of(
+                Endpoint.of(
                         "GET",
                         APP + "/diff",
-                        request -> Reply.ok(new Comparison(text(request, "from"), text(request, "to")).toJson())),
-                Route.of("POST", APP + "/clone", request -> {
+                        request -> Reply.ok(new PipelineDiff(text(request, "from"), text(request, "to")).toJson())),
+                Endpoint.of("POST", APP + "/clone", request -> {
                     request.caller().require(Privilege.READ, request.namespace());
                     EntityId copy = EntityId.app(
                             request.namespace(), request.object().only("name").text("name"));
                     return deployed(copy, deployer.copy(request.app(), copy, request.caller()))
                             .auditedFor(copy);
                 }),
-                Route.of(
+                Endpoint.of(
                         "GET",
                         APP + "/export",
                         request -> Reply.ok(new Transfers(service)
                                 .export(request.app(), request.parameter("version"), request.caller()))),
-                Route.of("POST", "import", this::importBundle).taking(ImportBody.MAX_BYTES));
+                Endpoint.of("POST", "import", this::importBundle).taking(ImportBody.MAX_BYTES));
     }
 
     /** As JSON or, with {@code text=true}, as it was written. */

@@ -13,9 +13,9 @@ import java.util.List;
 record ArtifactRoutes(Service service) {
     static final String ONE = "artifacts/{artifact}/versions/{version}";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         return List.of(
-                Route.of(
+                Endpoint.of(
                         "GET",
                         "artifacts",
                         request -> Reply.ok(artifacts(request).all().stream()
@@ -33,15 +33,15 @@ record ArtifactRoutes(Service service) {
                                         .with("plugins", stored.types())
                                         .members())
                                 .toList())),
-                Route.of(
+                Endpoint.of(
                                 "PUT",
                                 ONE,
-                                Need.ADMINISTRATOR,
+                                RequiredAccess.ADMINISTRATOR,
                                 request -> Reply.ok(new Document()
                                         .with("path", entity(request).path())
                                         .with("plugins", artifacts(request).put(artifact(request), request.body()))))
                         .taking(Artifacts.MAX_BYTES),
-                Route.of("DELETE", ONE, Need.ADMINISTRATOR, request -> {
+                Endpoint.of("DELETE", ONE, RequiredAccess.ADMINISTRATOR, request -> {
                     artifacts(request).delete(artifact(request));
                     new Entities(service).delete(entity(request), request.caller());
                     return Reply.DONE;

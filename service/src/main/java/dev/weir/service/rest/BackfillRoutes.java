@@ -18,12 +18,12 @@ record BackfillRoutes(Service service) {
     private static final String ALL = AppRoutes.APP + "/backfills";
     private static final String ONE = ALL + "/{backfill}";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         Backfills backfills = new Backfills(service);
         return List.of(
-                Route.of("POST", ALL, Need.EXECUTE, this::create)
+                Endpoint.of("POST", ALL, RequiredAccess.EXECUTE, this::create)
                         .idempotent(service.runs().rows()),
-                Route.of("GET", ALL, request -> {
+                Endpoint.of("GET", ALL, request -> {
                     service.apps().get(request.app());
                     List<Map<String, Object>> all = new ArrayList<>();
                     for (Backfill backfill : backfills.list(request.app())) {
@@ -31,12 +31,16 @@ record BackfillRoutes(Service service) {
                     }
                     return Reply.ok(all);
                 }),
-                Route.of("GET", ONE, request -> Reply.ok(backfills.describe(find(request)))),
-                Route.of("POST", ONE + "/retry", Need.EXECUTE, request -> brief(backfills.retry(find(request), true))),
-                Route.of(
+                Endpoint.of("GET", ONE, request -> Reply.ok(backfills.describe(find(request)))),
+                Endpoint.of(
+                        "POST",
+                        ONE + "/retry",
+                        RequiredAccess.EXECUTE,
+                        request -> brief(backfills.retry(find(request), true))),
+                Endpoint.of(
                         "POST",
                         ONE + "/stop",
-                        Need.EXECUTE,
+                        RequiredAccess.EXECUTE,
                         request -> brief(
                                 backfills.stop(find(request), request.caller().name()))));
     }

@@ -11,9 +11,9 @@ import java.util.Map;
 record ConnectionRoutes(Connections connections) {
     private static final String ONE = "connections/{connection}";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         return List.of(
-                Route.of(
+                Endpoint.of(
                         "GET",
                         "connections",
                         request -> Reply.ok(connections.all(request.namespace()).entrySet().stream()
@@ -22,23 +22,23 @@ record ConnectionRoutes(Connections connections) {
                                         .with("type", each.getValue())
                                         .members())
                                 .toList())),
-                Route.of(
+                Endpoint.of(
                         "GET",
                         ONE,
                         request -> Reply.ok(connections.get(request.namespace(), request.part("connection")))),
-                Route.of(
+                Endpoint.of(
                         "PUT",
                         ONE,
-                        Need.ADMINISTRATOR,
+                        RequiredAccess.ADMINISTRATOR,
                         request -> Reply.ok(Map.of(
                                 "warnings",
                                 connections.put(
                                         request.namespace(), request.part("connection"), request.definition())))),
-                Route.of("DELETE", ONE, Need.ADMINISTRATOR, request -> {
+                Endpoint.of("DELETE", ONE, RequiredAccess.ADMINISTRATOR, request -> {
                     connections.delete(request.namespace(), request.part("connection"));
                     return Reply.DONE;
                 }),
-                Route.of("POST", ONE + "/test", Need.EXECUTE, this::test));
+                Endpoint.of("POST", ONE + "/test", RequiredAccess.EXECUTE, this::test));
     }
 
     private Reply test(Request request) throws IOException {

@@ -16,16 +16,17 @@ record DashboardRoutes(Dashboards dashboards, ChartQueries charts) {
     private static final String ONE = "dashboards/{dashboard}";
     private static final int MAX_BODY_BYTES = 1 << 20;
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         return List.of(
-                Route.of("GET", "dashboards", this::list),
-                Route.of("GET", ONE, request -> reply(dashboards.get(request.namespace(), request.part("dashboard")))),
-                Route.of("PUT", ONE, this::put).taking(MAX_BODY_BYTES),
-                Route.of("DELETE", ONE, request -> {
+                Endpoint.of("GET", "dashboards", this::list),
+                Endpoint.of(
+                        "GET", ONE, request -> reply(dashboards.get(request.namespace(), request.part("dashboard")))),
+                Endpoint.of("PUT", ONE, this::put).taking(MAX_BODY_BYTES),
+                Endpoint.of("DELETE", ONE, request -> {
                     dashboards.delete(request.namespace(), request.part("dashboard"), etag(request));
                     return Reply.DONE;
                 }),
-                Route.of("POST", "charts/query", Need.READ_AND_EXECUTE, this::query)
+                Endpoint.of("POST", "charts/query", RequiredAccess.READ_AND_EXECUTE, this::query)
                         .taking(MAX_BODY_BYTES));
     }
 

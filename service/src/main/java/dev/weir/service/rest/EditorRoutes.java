@@ -11,7 +11,7 @@ import dev.weir.service.apps.Cases;
 import dev.weir.service.apps.Draft;
 import dev.weir.service.apps.Drafts;
 import dev.weir.service.editing.Review;
-import dev.weir.service.editing.Uploads;
+import dev.weir.service.editing.UploadedFiles;
 import dev.weir.service.editing.Vocabulary;
 import dev.weir.service.editing.rename.RenamePlanner;
 import dev.weir.service.editing.rename.RenameRequest;
@@ -25,17 +25,17 @@ record EditorRoutes(Service service) {
     private static final String DRAFT = "drafts/{app}";
     private static final String CASES = AppRoutes.APP + "/cases";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         Drafts drafts = new Drafts(service);
         return List.of(
-                Route.of(
+                Endpoint.of(
                         "GET",
                         "plugins",
-                        Need.MEMBER,
+                        RequiredAccess.MEMBER,
                         request -> Reply.ok(Vocabulary.of(service.plugins(request.namespace())))),
-                Route.of("POST", "validate", Need.READ_AND_EXECUTE, this::validate),
-                Route.of("POST", "rename-field", Need.READ_AND_EXECUTE, this::planRename),
-                Route.of(
+                Endpoint.of("POST", "validate", RequiredAccess.READ_AND_EXECUTE, this::validate),
+                Endpoint.of("POST", "rename-field", RequiredAccess.READ_AND_EXECUTE, this::planRename),
+                Endpoint.of(
                         "GET",
                         "drafts",
                         request ->
@@ -46,12 +46,12 @@ record EditorRoutes(Service service) {
                                         .map(each -> describe(each.getKey(), each.getValue())
                                                 .members())
                                         .toList())),
-                Route.of("GET", DRAFT, request -> {
+                Endpoint.of("GET", DRAFT, request -> {
                     Draft draft = drafts.get(request.app());
                     return Reply.ok(describe(request.app().name(), draft).with("text", draft.text()))
                             .with("ETag", draft.etag());
                 }),
-                Route.of("PUT", DRAFT, request -> {
+                Endpoint.of("PUT", DRAFT, request -> {
                     Body body = request.object().only("pipeline", "base");
                     return Reply.DONE.with(
                             "ETag",
@@ -64,18 +64,18 @@ record EditorRoutes(Service service) {
                                             request.caller())
                                     .etag());
                 }),
-                Route.of("DELETE", DRAFT, request -> {
+                Endpoint.of("DELETE", DRAFT, request -> {
                     drafts.delete(request.app(), request.precondition());
                     return Reply.DONE;
                 }),
-                Route.of("POST", DRAFT + "/deploy", request -> {
+                Endpoint.of("POST", DRAFT + "/deploy", request -> {
                     request.caller().require(Privilege.READ, request.namespace());
                     return AppRoutes.deployed(
                             request.app(), drafts.deploy(request.app(), request.precondition(), request.caller()));
                 }),
-                Route.of("GET", CASES, request -> Reply.ok(cases(request).names())),
-                Route.of("PUT", CASES + "/{case}", request -> {
-                    Need.READ_AND_EXECUTE.check(request.caller(), request.namespace());
+                Endpoint.of("GET", CASES, request -> Reply.ok(cases(request).names())),
+                Endpoint.of("PUT", CASES + "/{case}", request -> {
+                    RequiredAccess.READ_AND_EXECUTE.check(request.caller(), request.namespace());
                     Body body = request.object().only("pipeline", "params", "limit", "where", "stage");
                     cases(request)
                             .record(
@@ -84,22 +84,23 @@ record EditorRoutes(Service service) {
                                     request.isTrusted());
                     return Reply.DONE;
                 }),
-                Route.of("DELETE", CASES + "/{case}", request -> {
+                Endpoint.of("DELETE", CASES + "/{case}", request -> {
                     cases(request).delete(request.part("case"));
                     return Reply.DONE;
                 }),
-                Route.of(
+                Endpoint.of(
                         "POST",
                         AppRoutes.APP + "/test",
-                        Need.READ_AND_EXECUTE,
+                        RequiredAccess.READ_AND_EXECUTE,
                         request -> Reply.ok(cases(request)
                                 .run(request.pipeline(request.object().only("pipeline"), service), request.isTrusted())
                                 .entrySet()
                                 .stream()
                                 .map(each -> describe(each.getKey(), each.getValue()))
                                 .toList())),
-                Route.of("POST", "uploads/{file}", request -> {
-                    String path = new Uploads(service, service.namespaces().get(request.namespace()))
+                Endpoint.of("POST", "uploads/{file}", request -> {
+                    String path = new UploadedFiles(
+                                    service, service.namespaces().get(request.namespace()))
                             .put(request.part("file"), request.body(), request.caller());
                     return Reply.ok(Map.of("path", path)).auditedAs(path);
                 }));

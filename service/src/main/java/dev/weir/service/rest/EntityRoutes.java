@@ -46,8 +46,8 @@ final class EntityRoutes {
         UnaryOperator<Metadata> of(Request request);
     }
 
-    List<Route> routes() {
-        List<Route> routes = new ArrayList<>();
+    List<Endpoint> routes() {
+        List<Endpoint> routes = new ArrayList<>();
         for (String path : PATHS) {
             Routes at = new Routes(path, routes);
             boolean isProgram = path.endsWith("{program}");
@@ -199,14 +199,14 @@ final class EntityRoutes {
     }
 
     /** Adds routes under one kind of entity. */
-    private record Routes(String path, List<Route> routes) {
+    private record Routes(String path, List<Endpoint> routes) {
 
         void add(String method, String below, Handler<Object> handler) {
             addRoute(method, below, (entity, request) -> Reply.ok(handler.handle(entity, request)));
         }
 
         void addRoute(String method, String below, Handler<Reply> handler) {
-            routes.add(Route.of(method, path + below, request -> {
+            routes.add(Endpoint.of(method, path + below, request -> {
                 List<String> parts = Stream.of(path.split("/"))
                         .map(part -> part.startsWith("{") ? request.part(part.substring(1, part.length() - 1)) : part)
                         .toList();

@@ -36,7 +36,7 @@ record IdempotencyKeys(Rows rows) {
     private static final Duration PAUSE = Duration.ofMillis(20);
 
     /** A request that is refused leaves its key free, so that it can be tried again. */
-    Reply once(String operation, Request request, Route.Handler handler) throws IOException {
+    Reply once(String operation, Request request, Endpoint.Handler handler) throws IOException {
         String key = request.headers().apply(HEADER);
         if (key.isEmpty()) {
             return handler.handle(request);

@@ -23,17 +23,17 @@ import java.util.Optional;
 record InstanceRoutes(Service service) {
     private static final String INSTANCE = AppRoutes.APP + "/instances/{instance}";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         Apps apps = service.apps();
         Templates templates = new Templates(service);
-        List<Route> routes = new ArrayList<>(List.of(
-                Route.of(
+        List<Endpoint> routes = new ArrayList<>(List.of(
+                Endpoint.of(
                         "GET",
                         AppRoutes.APP + "/template",
                         request -> Reply.ok(Map.of(
                                 "params",
                                 Templates.defaults(apps.get(request.app()).text())))),
-                Route.of("GET", AppRoutes.APP + "/instances", request -> {
+                Endpoint.of("GET", AppRoutes.APP + "/instances", request -> {
                     List<Map<String, Object>> all = new ArrayList<>();
                     for (Map.Entry<String, Instance> each :
                             apps.get(request.app()).instances().entrySet()) {
@@ -41,14 +41,14 @@ record InstanceRoutes(Service service) {
                     }
                     return Reply.ok(all);
                 }),
-                Route.of(
+                Endpoint.of(
                         "GET",
                         INSTANCE,
                         request -> Reply.ok(describe(
                                 request.app(),
                                 instance(request),
                                 apps.get(request.app()).instance(instance(request))))),
-                Route.of("PUT", INSTANCE, request -> {
+                Endpoint.of("PUT", INSTANCE, request -> {
                     templates.putInstance(
                             request.app(),
                             instance(request),
@@ -60,14 +60,14 @@ record InstanceRoutes(Service service) {
                             : List.of();
                     return warnings.isEmpty() ? Reply.DONE : Reply.ok(Map.of("warnings", warnings));
                 }),
-                Route.of("DELETE", INSTANCE, request -> {
+                Endpoint.of("DELETE", INSTANCE, request -> {
                     templates.deleteInstance(request.app(), instance(request), request.caller());
                     return Reply.DONE;
                 })));
         for (String owner : List.of(AppRoutes.APP, INSTANCE)) {
-            routes.add(Route.of("GET", owner + "/schedule", request -> Reply.ok(find(request))));
-            routes.add(Route.of("PUT", owner + "/schedule", Need.EXECUTE, this::setSchedule));
-            routes.add(Route.of("DELETE", owner + "/schedule", Need.EXECUTE, this::unschedule));
+            routes.add(Endpoint.of("GET", owner + "/schedule", request -> Reply.ok(find(request))));
+            routes.add(Endpoint.of("PUT", owner + "/schedule", RequiredAccess.EXECUTE, this::setSchedule));
+            routes.add(Endpoint.of("DELETE", owner + "/schedule", RequiredAccess.EXECUTE, this::unschedule));
         }
         return routes;
     }

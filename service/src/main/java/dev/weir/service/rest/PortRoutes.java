@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 record PortRoutes(Service service) {
     private static final String PORTS = PreviewRoutes.ONE + "/ports";
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         return List.of(
-                Route.of(
+                Endpoint.of(
                         "GET",
                         PORTS,
                         request -> Reply.ok(service.previews().getPortCounts(new PreviewRoutes(service).id(request)))),
-                Route.of("GET", PORTS + "/{port}", request -> Reply.ok(table(records(request)))),
-                Route.of("GET", PORTS + "/{port}/profile", request -> {
+                Endpoint.of("GET", PORTS + "/{port}", request -> Reply.ok(table(records(request)))),
+                Endpoint.of("GET", PORTS + "/{port}/profile", request -> {
                     PortRecords records = records(request);
                     return Reply.ok(records.columns().stream()
                             .map(column -> profile(column, records.values(column)))

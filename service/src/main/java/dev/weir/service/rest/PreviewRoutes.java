@@ -36,33 +36,33 @@ record PreviewRoutes(Service service) {
     /** Short, since the request holds one of the server's few workers. */
     private static final Duration WAIT = Duration.ofMillis(500);
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         return List.of(
-                Route.of("POST", ALL, Need.READ_AND_EXECUTE, this::start),
-                Route.of(
+                Endpoint.of("POST", ALL, RequiredAccess.READ_AND_EXECUTE, this::start),
+                Endpoint.of(
                         "POST",
                         "datasets/{dataset}/previews",
-                        Need.READ_AND_EXECUTE,
+                        RequiredAccess.READ_AND_EXECUTE,
                         request -> started(records(request)
                                 .ofDataset(
                                         EntityId.dataset(request.namespace(), request.part("dataset")),
                                         request.parameter("run")))),
-                Route.of(
+                Endpoint.of(
                         "POST",
                         "runs/{run}/rejects/previews",
-                        Need.READ_AND_EXECUTE,
+                        RequiredAccess.READ_AND_EXECUTE,
                         request -> started(records(request)
                                 .ofKeptRejects(service.runs().get(request.namespace(), request.part("run"))))),
-                Route.of("GET", ONE + "/status", this::status),
-                Route.of(
+                Endpoint.of("GET", ONE + "/status", this::status),
+                Endpoint.of(
                         "GET",
                         ONE + "/data",
                         request -> new Reply(
                                 200,
                                 JsonWriter.toText(
                                         service.previews().getData(id(request)).toValues()))),
-                Route.of("GET", ONE + "/metrics", this::metrics),
-                Route.of(
+                Endpoint.of("GET", ONE + "/metrics", this::metrics),
+                Endpoint.of(
                         "GET",
                         ONE + "/logs",
                         request -> Reply.ok(service.previews().getLogs(id(request)).stream()
@@ -76,11 +76,11 @@ record PreviewRoutes(Service service) {
                                         "message",
                                         entry.message()))
                                 .toList())),
-                Route.of("POST", ONE + "/stop", Need.READ_AND_EXECUTE, request -> {
+                Endpoint.of("POST", ONE + "/stop", RequiredAccess.READ_AND_EXECUTE, request -> {
                     service.previews().stop(id(request));
                     return status(request);
                 }),
-                Route.of("DELETE", ONE, Need.READ_AND_EXECUTE, request -> {
+                Endpoint.of("DELETE", ONE, RequiredAccess.READ_AND_EXECUTE, request -> {
                     service.previews().delete(id(request));
                     return Reply.ok(Map.of());
                 }));

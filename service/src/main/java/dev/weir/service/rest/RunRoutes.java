@@ -22,17 +22,17 @@ record RunRoutes(Service service) {
     private static final String RUNS = AppRoutes.APP + "/workflows/main/runs";
     private static final int LOG_PAGE = 10_000;
 
-    List<Route> routes() {
-        List<Route> routes = new ArrayList<>(List.of(
-                Route.of("POST", RUNS, Need.EXECUTE, this::start)
+    List<Endpoint> routes() {
+        List<Endpoint> routes = new ArrayList<>(List.of(
+                Endpoint.of("POST", RUNS, RequiredAccess.EXECUTE, this::start)
                         .idempotent(service.runs().rows()),
-                Route.of("POST", AppRoutes.APP + "/start", Need.EXECUTE, this::startSeveral)
+                Endpoint.of("POST", AppRoutes.APP + "/start", RequiredAccess.EXECUTE, this::startSeveral)
                         .idempotent(service.runs().rows()),
-                Route.of("POST", AppRoutes.APP + "/stop", Need.EXECUTE, this::stopSeveral)));
+                Endpoint.of("POST", AppRoutes.APP + "/stop", RequiredAccess.EXECUTE, this::stopSeveral)));
         for (String runs : List.of(RUNS, "runs")) {
-            routes.add(Route.of("GET", runs, this::list));
-            routes.add(Route.of("GET", runs + "/{run}", this::report));
-            routes.add(Route.of(
+            routes.add(Endpoint.of("GET", runs, this::list));
+            routes.add(Endpoint.of("GET", runs + "/{run}", this::report));
+            routes.add(Endpoint.of(
                     "GET",
                     runs + "/{run}/logs",
                     request -> Reply.ok(RunLog.read(
@@ -40,7 +40,7 @@ record RunRoutes(Service service) {
                             run(request),
                             request.cursor("after"),
                             Math.min(LOG_PAGE, request.number("limit", LOG_PAGE))))));
-            routes.add(Route.of(
+            routes.add(Endpoint.of(
                     "GET",
                     runs + "/{run}/pipeline",
                     request -> AppRoutes.pipeline(
@@ -49,7 +49,7 @@ record RunRoutes(Service service) {
                                     .orElseThrow(() -> new HttpException(
                                             404, "The run's file could not be read, and was not kept.")),
                             request)));
-            routes.add(Route.of("POST", runs + "/{run}/stop", Need.EXECUTE, request -> {
+            routes.add(Endpoint.of("POST", runs + "/{run}/stop", RequiredAccess.EXECUTE, request -> {
                 RunRecord run = service.runs()
                         .update(run(request), now -> now.stop(request.caller().name()));
                 return Reply.ok(brief(run)).auditedFor(run.request().app());

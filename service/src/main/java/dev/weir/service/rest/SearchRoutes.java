@@ -14,14 +14,14 @@ import java.util.List;
 /** The routes that look through all of a namespace's entities. */
 record SearchRoutes(Catalogs catalogs) {
 
-    List<Route> routes() {
+    List<Endpoint> routes() {
         return List.of(
-                Route.of("GET", "metadata/search", this::search),
-                Route.of(
+                Endpoint.of("GET", "metadata/search", this::search),
+                Endpoint.of(
                         "GET",
                         "metadata/keys",
                         request -> Reply.ok(catalogs.get().metadata().keys(request.namespace(), request.scopes()))),
-                Route.of(
+                Endpoint.of(
                         "GET",
                         "metadata/tags",
                         request -> Reply.ok(catalogs.get().metadata().tags(request.namespace(), request.scopes()))));

@@ -6,8 +6,8 @@ import dev.weir.api.UserException;
 import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.plugin.Artifacts;
+import dev.weir.service.runs.AbandonedRuns;
 import dev.weir.service.runs.Dispatcher;
-import dev.weir.service.runs.Reaper;
 import io.undertow.Undertow;
 import io.undertow.UndertowOptions;
 import io.undertow.server.HttpServerExchange;
@@ -44,14 +44,14 @@ public final class Server implements Closeable {
 
     private final Service service;
     private final Listener listener;
-    private final Gate gate;
+    private final Authenticator gate;
     private final Metrics metrics = new Metrics();
     private final Api api;
     private final StudioFiles studio = new StudioFiles(Server.class.getClassLoader());
     private final Dispatcher dispatcher;
     private final AccessLog log;
     private final Undertow undertow;
-    private final @Nullable Chores chores;
+    private final @Nullable BackgroundTasks chores;
 
     /**
      * Starts to listen.
@@ -64,18 +64,19 @@ public final class Server implements Closeable {
         this.service = service;
         service.serve();
         this.listener = listener;
-        gate = new Gate(token.isEmpty() ? Gate.tokenIn(tokenFile(service.home())) : token, service.users(), listener);
+        gate = new Authenticator(
+                token.isEmpty() ? Authenticator.tokenIn(tokenFile(service.home())) : token, service.users(), listener);
         service.catalogs().openSoon();
         service.namespaces().names();
         service.previews();
-        Reaper.lease(service);
+        AbandonedRuns.lease(service);
         dispatcher = new Dispatcher(service, metrics::ended);
         metrics.watch(dispatcher);
         api = new Api(
                 service,
                 List.of(
-                        new Route("GET", HEALTH, Need.NOTHING, request -> health()),
-                        new Route("GET", "/metrics", Need.TOKEN, request -> metrics.scrape())));
+                        new Endpoint("GET", HEALTH, RequiredAccess.NOTHING, request -> health()),
+                        new Endpoint("GET", "/metrics", RequiredAccess.TOKEN, request -> metrics.scrape())));
         log = new AccessLog(
                 Files.createDirectories(service.home().resolve("logs")).resolve("access.log"));
         Undertow.Builder builder = Undertow.builder();
@@ -102,7 +103,7 @@ public final class Server implements Closeable {
                             + ". Choose another with --port.",
                     e);
         }
-        chores = new Chores(service, dispatcher);
+        chores = new BackgroundTasks(service, dispatcher);
     }
 
     public static Path tokenFile(Path home) {

@@ -105,7 +105,7 @@ public final class OwnedRun {
         this.notices = work.notices(service);
         this.log = new RunLog(run, settings.logLevel(), secrets);
         this.trigger = work.file().flatMap(PipelineFile::trigger);
-        this.logged = new Logged(log, secrets, watcher);
+        this.logged = new LoggingListener(log, secrets, watcher);
         this.lease = new Lease(service.runs(), run, owner, Lease.length(service.configuration()), log, creation);
     }
 
@@ -207,7 +207,7 @@ public final class OwnedRun {
                     Settings.LogLevel.INFO,
                     number == 1 ? "The run has started." : "Attempt " + number + " has started.");
             CatalogEntries catalog = catalog();
-            Attempt listener = new Attempt(service.runs(), run, lease, logged, catalog, false);
+            AttemptListener listener = new AttemptListener(service.runs(), run, lease, logged, catalog, false);
             // Each attempt has folders of its own, since an earlier one that was taken for dead may yet be writing.
             RunReport report = attempt(RunIds.ofAttempt(run.id(), number), validator, listener);
             catalog.ended(report);
@@ -248,7 +248,7 @@ public final class OwnedRun {
                 try {
                     Instant started = Instant.now();
                     lease.note(now -> now.beginBatch(restart));
-                    Attempt listener = new Attempt(service.runs(), run, lease, logged, catalog, true);
+                    AttemptListener listener = new AttemptListener(service.runs(), run, lease, logged, catalog, true);
                     return listener.endBatch(attempt(RunIds.at(started), untimed, listener), started);
                 } finally {
                     turns.release(taken ? 1 : 0);
@@ -291,7 +291,7 @@ public final class OwnedRun {
         }
     }
 
-    private RunReport attempt(String id, Validator planner, Attempt listener) throws IOException {
+    private RunReport attempt(String id, Validator planner, AttemptListener listener) throws IOException {
         Run engine = new Run(id, Instant.now().truncatedTo(ChronoUnit.MILLIS), text, planner, secrets, listener);
         RunReport report = new Supervisor(
                         engine.resuming(resumed).with(run.request().options()),

@@ -2,7 +2,7 @@ package dev.weir.service.runs;
 
 import dev.weir.etl.graph.Validator;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.publish.Remains;
+import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.run.Abandonment;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.security.Identity;
@@ -20,13 +20,13 @@ public record StuckRuns(Service service) {
     public String abandon(String namespace, String runId) throws IOException {
         Optional<RunRecord> run =
                 service.runs().find(namespace, RunIds.runOf(runId).orElse(runId));
-        Optional<Remains> remains = run.flatMap(RunRecord::remains);
+        Optional<RunLocations> remains = run.flatMap(RunRecord::remains);
         Validator usual = service.validator(
                 namespace, Map.of(), run.map(found -> found.request().trusted()).orElse(true));
         Configuration configuration = new Configuration(usual.configuration());
         remains.ifPresent(left -> configuration.set(
                 Resources.SCRATCH, new Path(left.scratch()).getParent().toString()));
-        return remains.map(Remains::identity)
+        return remains.map(RunLocations::identity)
                 .orElse(Identity.of(configuration))
                 .run(() -> Abandonment.of(
                         runId, new Validator(Map.of(), usual.plugins(), usual.datasets(), configuration)));

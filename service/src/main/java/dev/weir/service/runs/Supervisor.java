@@ -23,10 +23,10 @@ final class Supervisor {
 
     private final Run engine;
     private final Identity identity;
-    private final Attempt attempt;
+    private final AttemptListener attempt;
     private final Duration grace;
 
-    Supervisor(Run engine, Identity identity, Attempt attempt, Duration grace) {
+    Supervisor(Run engine, Identity identity, AttemptListener attempt, Duration grace) {
         this.engine = engine;
         this.identity = identity;
         this.attempt = attempt;

@@ -8,8 +8,8 @@ import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
 import dev.weir.service.apps.WorkingCopy;
+import dev.weir.service.notify.DigestText;
 import dev.weir.service.notify.Mailer;
-import dev.weir.service.notify.Statistics;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
 import java.time.Duration;
@@ -83,7 +83,7 @@ public record Digests(Service service) {
                         .send(
                                 addresses,
                                 "Weir: statistics of " + app.name(),
-                                Statistics.of(service.runs(), app, from, to));
+                                DigestText.of(service.runs(), app, from, to));
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot send the statistics of {}: {}", app, e.getMessage());

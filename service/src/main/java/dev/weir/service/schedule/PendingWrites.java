@@ -4,7 +4,7 @@ import dev.weir.etl.file.Parameters;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
-import dev.weir.metadata.lineage.WriteLog;
+import dev.weir.metadata.lineage.DatasetWrites;
 import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
 import java.io.IOException;
@@ -36,10 +36,10 @@ record PendingWrites(Service service, EntityId app) {
      * @param handled by dataset, the number of the last write that has been dealt with. It is moved past the writes that this returns
      * @param view is loaded only if a write is waiting, since loading it reads the pipeline
      */
-    List<WriteLog.Write> take(List<String> datasets, Map<String, Long> handled, TimeView view) throws IOException {
-        List<List<WriteLog.Entry>> backlogs = new ArrayList<>();
+    List<DatasetWrites.Write> take(List<String> datasets, Map<String, Long> handled, TimeView view) throws IOException {
+        List<List<DatasetWrites.Entry>> backlogs = new ArrayList<>();
         for (String dataset : datasets) {
-            List<WriteLog.Entry> backlog = backlog(dataset, handled);
+            List<DatasetWrites.Entry> backlog = backlog(dataset, handled);
             if (!backlog.isEmpty()) {
                 backlogs.add(backlog);
             }
@@ -48,13 +48,13 @@ record PendingWrites(Service service, EntityId app) {
             return List.of();
         }
         Function<String, Object> seen = view.load();
-        List<WriteLog.Entry> next = backlogs.stream()
+        List<DatasetWrites.Entry> next = backlogs.stream()
                 .map(backlog -> next(backlog, seen))
                 .sorted(Comparator.comparing(waiting -> waiting.write().ended()))
                 .toList();
         Object time = seen.apply(next.get(0).write().logicalTime());
-        List<WriteLog.Write> taken = new ArrayList<>();
-        for (WriteLog.Entry waiting : next) {
+        List<DatasetWrites.Write> taken = new ArrayList<>();
+        for (DatasetWrites.Entry waiting : next) {
             if (seen.apply(waiting.write().logicalTime()).equals(time)) {
                 handled.put(waiting.write().dataset().name(), waiting.number());
                 taken.add(waiting.write());
@@ -64,9 +64,9 @@ record PendingWrites(Service service, EntityId app) {
     }
 
     /** The waiting writes to one dataset, without those that the app itself led to. */
-    List<WriteLog.Entry> backlog(String dataset, Map<String, Long> handled) throws IOException {
-        List<WriteLog.Entry> backlog = new ArrayList<>();
-        for (WriteLog.Entry entry : service.catalogs()
+    List<DatasetWrites.Entry> backlog(String dataset, Map<String, Long> handled) throws IOException {
+        List<DatasetWrites.Entry> backlog = new ArrayList<>();
+        for (DatasetWrites.Entry entry : service.catalogs()
                 .get()
                 .writes()
                 .after(EntityId.dataset(app.namespace(), dataset), handled.getOrDefault(dataset, 0L), PAGE)) {
@@ -81,8 +81,8 @@ record PendingWrites(Service service, EntityId app) {
     }
 
     /** The first write of a backlog, or the last of those after it that the app cannot tell from the first. */
-    private static WriteLog.Entry next(List<WriteLog.Entry> backlog, Function<String, Object> seen) {
-        WriteLog.Write first = backlog.get(0).write();
+    private static DatasetWrites.Entry next(List<DatasetWrites.Entry> backlog, Function<String, Object> seen) {
+        DatasetWrites.Write first = backlog.get(0).write();
         return backlog.stream()
                 .takeWhile(entry -> entry.write().location().equals(first.location())
                         && seen.apply(entry.write().logicalTime()).equals(seen.apply(first.logicalTime())))
@@ -97,9 +97,9 @@ record PendingWrites(Service service, EntityId app) {
      * @param seen by dataset, the run and the time of the last write that the schedule had noticed
      * @param wasDue whether it had noticed a write and was still waiting to start the run
      */
-    List<WriteLog.Write> fromBeforeTheLog(Map<String, String> seen, boolean wasDue) throws IOException {
+    List<DatasetWrites.Write> fromBeforeTheLog(Map<String, String> seen, boolean wasDue) throws IOException {
         Catalog catalog = service.catalogs().get();
-        List<WriteLog.Write> writes = new ArrayList<>();
+        List<DatasetWrites.Write> writes = new ArrayList<>();
         for (Map.Entry<String, String> noticed : seen.entrySet()) {
             EntityId dataset = EntityId.dataset(app.namespace(), noticed.getKey());
             if (catalog.writes().lastNumber(dataset) > 0 || !catalog.metadata().exists(dataset)) {
@@ -112,7 +112,7 @@ record PendingWrites(Service service, EntityId app) {
             String run = last.getOrDefault("last-run", "");
             String ended = last.getOrDefault("last-written", "");
             if (!run.isEmpty() && (wasDue || !noticed.getValue().equals(run + " " + ended))) {
-                WriteLog.Write write = new WriteLog.Write(
+                DatasetWrites.Write write = new DatasetWrites.Write(
                         dataset,
                         last.getOrDefault("last-app", ""),
                         run,
@@ -127,12 +127,12 @@ record PendingWrites(Service service, EntityId app) {
                 }
             }
         }
-        writes.sort(Comparator.comparing(WriteLog.Write::ended));
+        writes.sort(Comparator.comparing(DatasetWrites.Write::ended));
         return writes;
     }
 
     /** The apps whose runs led to a write, with the app that wrote last among them. */
-    List<String> causes(WriteLog.Write write) throws IOException {
+    List<String> causes(DatasetWrites.Write write) throws IOException {
         List<String> causes = new ArrayList<>(service.runs()
                 .find(app.namespace(), write.run())
                 .map(RunRecord::causes)

@@ -18,7 +18,7 @@ import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.metadata.lineage.WriteLog;
+import dev.weir.metadata.lineage.DatasetWrites;
 import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.apps.Templates;
@@ -235,18 +235,18 @@ public record Schedules(Service service) {
         return row.has(GATHERED) ? row.get(GATHERED) : Map.of();
     }
 
-    private static List<WriteLog.Write> writes(EntityId app, Document row) {
+    private static List<DatasetWrites.Write> writes(EntityId app, Document row) {
         return !row.has(WRITES)
                 ? List.of()
                 : row.documents(WRITES).stream()
-                        .map(json -> WriteLog.Write.of(app.namespace(), json))
+                        .map(json -> DatasetWrites.Write.of(app.namespace(), json))
                         .toList();
     }
 
     /** How a run finds datasets. One that writes have started finds each where those writes left it. */
     public Datasets datasetsFor(RunRecord run, Datasets current) throws IOException {
         RunRequest request = run.request();
-        List<WriteLog.Write> writes = request.trigger() != RunRequest.Trigger.SCHEDULE
+        List<DatasetWrites.Write> writes = request.trigger() != RunRequest.Trigger.SCHEDULE
                 ? List.of()
                 : service.definitions()
                         .get(key(request.app(), request.instance()))
@@ -312,7 +312,7 @@ public record Schedules(Service service) {
         PendingWrites pending = new PendingWrites(service, app);
         Map<String, Long> handled = handled(row);
         WriteSets sets = new WriteSets(app, gathered(row));
-        List<WriteLog.Write> writes = Schedule.of(row).all()
+        List<DatasetWrites.Write> writes = Schedule.of(row).all()
                 ? sets.take(pending, Schedule.of(row).datasets(), handled, () -> timeView(app, instance, row, true))
                 : row.has(SEEN)
                         ? pending.fromBeforeTheLog(row.get(SEEN), row.has(NEXT))
@@ -323,7 +323,7 @@ public record Schedules(Service service) {
         row.with(HANDLED, handled).members().keySet().removeAll(List.of(SEEN, NEXT));
         if (!writes.isEmpty()) {
             Set<String> causes = new LinkedHashSet<>();
-            for (WriteLog.Write write : writes) {
+            for (DatasetWrites.Write write : writes) {
                 causes.addAll(pending.causes(write));
             }
             row.with(CAUSES, List.copyOf(causes))

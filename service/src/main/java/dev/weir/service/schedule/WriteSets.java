@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.metadata.lineage.WriteLog;
+import dev.weir.metadata.lineage.DatasetWrites;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -52,12 +52,12 @@ final class WriteSets {
      *
      * @param handled by dataset, the number of the last write that has been taken in
      */
-    List<WriteLog.Write> take(
+    List<DatasetWrites.Write> take(
             PendingWrites pending, List<String> datasets, Map<String, Long> handled, PendingWrites.TimeView view)
             throws IOException {
         Function<String, Object> seen = null;
         for (String dataset : datasets) {
-            for (WriteLog.Entry entry : pending.backlog(dataset, handled)) {
+            for (DatasetWrites.Entry entry : pending.backlog(dataset, handled)) {
                 seen = seen == null ? view.load() : seen;
                 gathered.computeIfAbsent(seen.apply(entry.write().logicalTime()).toString(), first -> new TreeMap<>())
                         .put(dataset, entry.write().toDocument().members());
@@ -70,9 +70,9 @@ final class WriteSets {
                 gathered.remove(time.getKey());
                 return datasets.stream()
                         .distinct()
-                        .map(dataset ->
-                                WriteLog.Write.of(app.namespace(), new Document(requireNonNull(writes.get(dataset)))))
-                        .sorted(Comparator.comparing(WriteLog.Write::ended))
+                        .map(dataset -> DatasetWrites.Write.of(
+                                app.namespace(), new Document(requireNonNull(writes.get(dataset)))))
+                        .sorted(Comparator.comparing(DatasetWrites.Write::ended))
                         .toList();
             }
         }

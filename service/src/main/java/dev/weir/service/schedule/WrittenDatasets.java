@@ -6,7 +6,7 @@ import dev.weir.api.io.SourceDefinition;
 import dev.weir.metadata.MetadataStore;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
-import dev.weir.metadata.lineage.WriteLog;
+import dev.weir.metadata.lineage.DatasetWrites;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -21,11 +21,11 @@ import java.util.Optional;
  * @param current finds everything as it is now
  * @param writes the writes that started the run
  */
-record WrittenDatasets(Datasets current, MetadataStore metadata, List<WriteLog.Write> writes) implements Datasets {
+record WrittenDatasets(Datasets current, MetadataStore metadata, List<DatasetWrites.Write> writes) implements Datasets {
     @Override
     public SourceDefinition find(String name) throws IOException {
         SourceDefinition present = current.find(name);
-        for (WriteLog.Write write : writes) {
+        for (DatasetWrites.Write write : writes) {
             // The writer's other datasets are read as it left them too.
             EntityId dataset = EntityId.dataset(write.dataset().namespace(), name);
             Optional<SourceDefinition> former = metadata.formerDefinition(dataset, write.run(), write.ended());

@@ -2,7 +2,7 @@ package dev.weir.service.store;
 
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.Document;
-import dev.weir.metadata.rows.Keys;
+import dev.weir.tables.RowKeys;
 import dev.weir.tables.Table;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class Rows {
     }
 
     private static byte[] bytes(List<String> key) {
-        return Keys.of(key.toArray(String[]::new));
+        return RowKeys.of(key.toArray(String[]::new));
     }
 
     private static byte[] bytes(Document value) {
@@ -95,7 +95,7 @@ public final class Rows {
 
     /** Deletes each row whose key starts with these parts. */
     public void deleteAll(List<String> prefix) throws IOException {
-        Keys.scan(
+        RowKeys.scan(
                 table.get(),
                 bytes(prefix),
                 rows -> table.get().delete(rows.stream().map(Table.Row::key).toList()));
@@ -103,7 +103,7 @@ public final class Rows {
 
     /** Each row whose key starts with these parts. */
     public List<Row> scan(List<String> prefix) throws IOException {
-        return parse(Keys.scan(table.get(), bytes(prefix)));
+        return parse(RowKeys.scan(table.get(), bytes(prefix)));
     }
 
     /** A page of those, after a cursor that is one part of a key, or empty for the first page. */
@@ -123,7 +123,7 @@ public final class Rows {
     private static List<Row> parse(List<Table.Row> rows) throws IOException {
         List<Row> parsed = new ArrayList<>();
         for (Table.Row row : rows) {
-            parsed.add(new Row(Keys.parts(row.key()), Document.parse(row.value())));
+            parsed.add(new Row(RowKeys.parts(row.key()), Document.parse(row.value())));
         }
         return parsed;
     }

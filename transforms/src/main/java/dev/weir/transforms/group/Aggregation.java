@@ -14,10 +14,10 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.order.TextOrderCheck;
-import dev.weir.transforms.table.Carry;
 import dev.weir.transforms.table.HashMerge;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.ResultBuffer;
+import dev.weir.transforms.table.StreamState;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import java.util.Optional;
  * @param carry with the output and the layout, what it is on a stream
  */
 record Aggregation(
-        Measures measures, List<Node> outputs, Schema schema, Carry carry, Stateful.Output output, String layout)
+        Measures measures, List<Node> outputs, Schema schema, StreamState carry, Stateful.Output output, String layout)
         implements KeyedOperator, TextOrderCheck {
     @Override
     public Exchange exchange() {

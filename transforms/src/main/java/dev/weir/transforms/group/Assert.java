@@ -55,7 +55,7 @@ public final class Assert implements Plugin<Assert.Config> {
         for (Map<Name, Expression> group : List.of(config.rules(), config.warnings())) {
             for (Map.Entry<Name, Expression> rule : group.entrySet()) {
                 String name = rule.getKey().text();
-                Offenders offenders = new Offenders(rule.getValue(), context.input());
+                ViolatingRecords offenders = new ViolatingRecords(rule.getValue(), context.input());
                 if (context.isReplaying() && !offenders.isRuleForEachRecord()) {
                     context.warning(
                             rule.getKey().location(),

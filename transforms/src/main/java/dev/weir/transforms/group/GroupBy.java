@@ -13,7 +13,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Nodes;
-import dev.weir.transforms.table.Carry;
+import dev.weir.transforms.table.StreamState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class GroupBy implements Plugin<GroupBy.Config> {
                     fallback = "all")
             Emit emit,
 
-            @Property(Carry.EXPIRE) Optional<Duration> expire) {}
+            @Property(StreamState.EXPIRE) Optional<Duration> expire) {}
 
     /** The groups that a batch gives. */
     public enum Emit {
@@ -97,7 +97,7 @@ public final class GroupBy implements Plugin<GroupBy.Config> {
                 all,
                 outputs,
                 output,
-                new Carry(all.folds(), Duration.ZERO),
+                new StreamState(all.folds(), Duration.ZERO),
                 Stateful.Output.ALL,
                 layout + " " + all.folds());
         return StagePlan.of(

@@ -21,8 +21,8 @@ import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.syntax.Syntax;
-import dev.weir.transforms.table.Carry;
 import dev.weir.transforms.table.Fold;
+import dev.weir.transforms.table.StreamState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -144,7 +144,7 @@ final class Grouping implements Scope {
                 measures(),
                 outputs,
                 schema,
-                Carry.of(folds, expiry, context),
+                StreamState.of(folds, expiry, context),
                 output,
                 String.join(", ", layout) + " " + folds);
     }

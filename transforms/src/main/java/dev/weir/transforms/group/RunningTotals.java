@@ -7,12 +7,12 @@ import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.keyed.Stateful;
 import dev.weir.api.plugin.TaskContext;
-import dev.weir.transforms.table.Carry;
 import dev.weir.transforms.table.ResultBuffer;
+import dev.weir.transforms.table.StreamState;
 import java.io.IOException;
 
 /** An {@link Aggregation} on a stream. */
-record RunningTotals(Aggregation aggregation, KeyedOperator sending, Carry carry, Output output, String layout)
+record RunningTotals(Aggregation aggregation, KeyedOperator sending, StreamState carry, Output output, String layout)
         implements Stateful {
     @Override
     public KeyedOperator.Sender sender(TaskContext task, Shuffle shuffle) throws IOException {

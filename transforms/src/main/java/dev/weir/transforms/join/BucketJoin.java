@@ -6,8 +6,8 @@ import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.codec.RowCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
-import dev.weir.transforms.table.Partitions;
 import dev.weir.transforms.table.SpillFile;
+import dev.weir.transforms.table.SpillPartitions;
 import java.io.IOException;
 import java.util.BitSet;
 
@@ -50,7 +50,7 @@ final class BucketJoin {
     /** @param depth how many times these records have been split */
     void run(Records bucket, int depth) throws IOException {
         // A lookup must see all of a key's rows at once. It keeps two at most, so only many keys can fill its table.
-        int atLeast = !join.lookup() ? 1 : depth < Partitions.MAX_DEPTH ? 2 : Integer.MAX_VALUE;
+        int atLeast = !join.lookup() ? 1 : depth < SpillPartitions.MAX_DEPTH ? 2 : Integer.MAX_VALUE;
         boolean more = load(bucket, bucket.next(), atLeast);
         if (!more || bucket.input() == LEFT) {
             while (more) {
@@ -58,7 +58,7 @@ final class BucketJoin {
                 addLefts(table.findAll(chunk));
             }
             output.emitUnmatched(emitter);
-        } else if (depth < Partitions.MAX_DEPTH && table.keys().size() > 1) {
+        } else if (depth < SpillPartitions.MAX_DEPTH && table.keys().size() > 1) {
             split(bucket, depth);
         } else {
             joinInRounds(bucket);
@@ -105,7 +105,7 @@ final class BucketJoin {
     }
 
     private void split(Records rest, int depth) throws IOException {
-        try (Partitions partitions = new Partitions(task, depth)) {
+        try (SpillPartitions partitions = new SpillPartitions(task, depth)) {
             table.spill(partitions::add);
             do {
                 partitions.add(rest.input(), rest.key(), rest.value());
@@ -124,7 +124,7 @@ final class BucketJoin {
             do {
                 (rest.input() == LEFT ? leftFile : rightFile).add(rest.input(), rest.key(), rest.value());
             } while (rest.next());
-            Matches matched = new Matches();
+            MatchedRows matched = new MatchedRows();
             Records right = rightFile.read();
             for (boolean more = right.next(); more; ) {
                 more = load(right, true, 1);
@@ -161,7 +161,7 @@ final class BucketJoin {
         output.emitUnmatched(emitter);
     }
 
-    private void roundWithCondition(Records left, Matches matched, boolean last) throws IOException {
+    private void roundWithCondition(Records left, MatchedRows matched, boolean last) throws IOException {
         int position = 0;
         for (boolean more = left.next(); more; position = Math.addExact(position, chunk.size())) {
             more = left.fill(chunk);

@@ -41,7 +41,7 @@ final class JoinOutput {
     /** For a join with a condition: the table's rows that are not unmatched, and those of the batch whose pairs are being tested. */
     private final BitSet settledRows = new BitSet();
 
-    private @Nullable Matches tested;
+    private @Nullable MatchedRows tested;
 
     /** The pairs of the next batch: a row of the probing batch, and a row of the table or {@link JoinTable#NONE}. */
     private final int[] probeRows;
@@ -103,8 +103,8 @@ final class JoinOutput {
     }
 
     /** For a join with a condition: tests each pair with equal keys, and emits those that pass if the join gives pairs. */
-    Matches emitPairs(Batch probe, int[] matches, BatchEmitter emitter) throws IOException {
-        Matches found = new Matches();
+    MatchedRows emitPairs(Batch probe, int[] matches, BatchEmitter emitter) throws IOException {
+        MatchedRows found = new MatchedRows();
         tested = found;
         boolean stopsAtFirst =
                 !join.kind().pairs() && !requireNonNull(join.condition()).node().canFail();
@@ -120,7 +120,7 @@ final class JoinOutput {
     }
 
     /** For a join with a condition: emits the rows that come out with no partner beside them. */
-    void emitSingles(Batch probe, Matches matches, BatchEmitter emitter) throws IOException {
+    void emitSingles(Batch probe, MatchedRows matches, BatchEmitter emitter) throws IOException {
         if (join.kind() == Join.Kind.SEMI) {
             emitter.emit(probe.select(probe.selection().filter(matches.passed()::get)));
         } else if (join.kind().keepsUnmatched(probeInput)) {
@@ -191,7 +191,7 @@ final class JoinOutput {
         }
     }
 
-    private void test(Batch pairs, Matches matches, BatchEmitter emitter) throws IOException {
+    private void test(Batch pairs, MatchedRows matches, BatchEmitter emitter) throws IOException {
         RowErrors errors = new RowErrors(pairs);
         Selection passed = requireNonNull(join.condition()).node().select(pairs, errors);
         for (int i = 0; i < passed.count(); i++) {
@@ -210,7 +210,7 @@ final class JoinOutput {
         }
     }
 
-    private void settle(int pair, Matches matches) {
+    private void settle(int pair, MatchedRows matches) {
         matches.settled().set(probeRows[pair]);
         settledRows.set(tableRows[pair]);
     }

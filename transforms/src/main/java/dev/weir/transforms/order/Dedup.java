@@ -9,7 +9,7 @@ import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.expressions.bind.FieldList;
-import dev.weir.transforms.table.Carry;
+import dev.weir.transforms.table.StreamState;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class Dedup implements Plugin<Dedup.Config> {
                     fallback = "once")
             Emit emit,
 
-            @Property(Carry.EXPIRE) Optional<Duration> expire) {}
+            @Property(StreamState.EXPIRE) Optional<Duration> expire) {}
 
     /** What a batch gives. */
     public enum Emit {
@@ -63,7 +63,7 @@ public final class Dedup implements Plugin<Dedup.Config> {
                 new UnseenKeys(
                         new FirstOfEach(keys, order, false, true),
                         alwaysRead,
-                        Carry.of(FirstOfEach.LEAST, expiry, context),
+                        StreamState.of(FirstOfEach.LEAST, expiry, context),
                         emit == Emit.ONCE ? Stateful.Output.NEW : Stateful.Output.CHANGED),
                 order.ordering().schema(),
                 order.ordering().flow());

@@ -11,7 +11,7 @@ import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.keyed.Stateful;
 import dev.weir.api.plugin.TaskContext;
-import dev.weir.transforms.table.Carry;
+import dev.weir.transforms.table.StreamState;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.BitSet;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** {@link FirstOfEach} on a stream. Where it passes a key on once, it keeps the key and none of its records. */
-record UnseenKeys(FirstOfEach batch, BitSet alwaysRead, Carry carry, Output output)
+record UnseenKeys(FirstOfEach batch, BitSet alwaysRead, StreamState carry, Output output)
         implements Narrowable, Stateful, TextOrderCheck {
     @Override
     public Exchange exchange() {

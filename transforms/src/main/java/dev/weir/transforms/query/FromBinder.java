@@ -26,19 +26,19 @@ import org.jspecify.annotations.Nullable;
 record FromBinder(QueryContext context) {
 
     /** Rows, and the names of their columns. */
-    record Tables(Relation relation, Visible visible) {
+    record Tables(Relation relation, VisibleColumns visible) {
 
-        static Tables of(String name, Bound bound) {
-            return new Tables(bound.relation(), Visible.of(name, bound));
+        static Tables of(String name, BoundQuery bound) {
+            return new Tables(bound.relation(), VisibleColumns.of(name, bound));
         }
     }
 
-    Tables bind(Query.@Nullable Table table, Enclosing around) {
-        return table == null ? new Tables(new Relation.OneRow(), Visible.NONE) : bind(table, around, false);
+    Tables bind(Query.@Nullable Table table, EnclosingScope around) {
+        return table == null ? new Tables(new Relation.OneRow(), VisibleColumns.NONE) : bind(table, around, false);
     }
 
     /** @param keepsEmpty whether {@code unnest} gives a null for an empty array */
-    private Tables bind(Query.Table table, Enclosing around, boolean keepsEmpty) {
+    private Tables bind(Query.Table table, EnclosingScope around, boolean keepsEmpty) {
         if (table instanceof Query.Aliased aliased) {
             Tables inner = bind(aliased.table(), around, keepsEmpty);
             // An array's one column takes the table's name, as in unnest(tags) as tag.
@@ -70,27 +70,27 @@ record FromBinder(QueryContext context) {
     }
 
     private Tables renamed(Tables inner, String name, List<Query.Identifier> columns) {
-        List<Visible.Entry> entries = inner.visible().all(null);
+        List<VisibleColumns.Entry> entries = inner.visible().all(null);
         if (columns.isEmpty() && inner.visible().tables().size() == 1) {
             return new Tables(
                     inner.relation(),
-                    Visible.of(
-                            new Visible.Table(
+                    VisibleColumns.of(
+                            new VisibleColumns.Table(
                                     name, inner.visible().tables().get(0).schema()),
-                            entries.stream().map(Visible.Entry::column).toList()));
+                            entries.stream().map(VisibleColumns.Entry::column).toList()));
         }
-        Bound bound = new Bound(
+        BoundQuery bound = new BoundQuery(
                 inner.relation(),
                 entries.stream()
-                        .map(entry -> new Bound.Output(entry.name(), entry.column()))
+                        .map(entry -> new BoundQuery.Output(entry.name(), entry.column()))
                         .toList(),
                 inner.visible().extent());
         return Tables.of(name, new QueryBinder(context).renamed(bound, columns));
     }
 
-    private Tables named(Query.Named table, Enclosing around) {
+    private Tables named(Query.Named table, EnclosingScope around) {
         String name = table.name().text();
-        Reusable defined = table.isPath() ? null : around.defined().get(name.toLowerCase(Locale.ROOT));
+        ReusableQuery defined = table.isPath() ? null : around.defined().get(name.toLowerCase(Locale.ROOT));
         if (defined != null) {
             return Tables.of(name, defined.use());
         }
@@ -104,7 +104,7 @@ record FromBinder(QueryContext context) {
                             ? "reads the path '" + name + "'. Give the file a read-file stage, and name that in `from`."
                             : "has no table \"" + name + "\"." + Suggestions.hint(name, known)
                                     + " The tables are the stages that `from` lists.");
-            return Tables.of(table.shortName(), Bound.unknown());
+            return Tables.of(table.shortName(), BoundQuery.unknown());
         }
         Schema schema = context.stage().inputs().get(input.getAsInt());
         // In SQL, a table's text column is put in order as text, whatever it looks like.
@@ -114,11 +114,11 @@ record FromBinder(QueryContext context) {
                 .toList();
         return new Tables(
                 new Relation.Scan(input.getAsInt(), columns),
-                Visible.of(new Visible.Table(table.shortName(), schema), columns));
+                VisibleColumns.of(new VisibleColumns.Table(table.shortName(), schema), columns));
     }
 
-    private Bound unnest(Query.Unnest syntax, Enclosing around, boolean keepsEmpty) {
-        RowScope scope = new RowScope(context, Visible.NONE, around, "from", List.of());
+    private BoundQuery unnest(Query.Unnest syntax, EnclosingScope around, boolean keepsEmpty) {
+        RowScope scope = new RowScope(context, VisibleColumns.NONE, around, "from", List.of());
         Typed collection = scope.bind(syntax.collection(), Need.ANY);
         boolean hasKeys = Entries.hasKeys(collection.type());
         if (hasKeys && syntax.withOrdinality()) {
@@ -137,20 +137,20 @@ record FromBinder(QueryContext context) {
         Column element = context.pool()
                 .add(new Field("unnest", ArrayFunction.elementOf(spread.type()))
                         .withDeclared(collection.field().declared()));
-        Additions columns = new Additions(
+        AddedColumns columns = new AddedColumns(
                 new Relation.Unnest(scope.withSubqueries(new Relation.OneRow()), spread.node(), element, keepsEmpty),
                 context.pool());
-        BiFunction<String, String, Bound.Output> member = (name, part) -> {
+        BiFunction<String, String, BoundQuery.Output> member = (name, part) -> {
             Schema members = element.field().type().members();
             Typed value = Typed.of(new FieldRef(
                     element.id(), new FieldPath(name, List.of(part)), members.field(members.indexOf(part))));
-            return new Bound.Output(name, columns.columnOf(value, name));
+            return new BoundQuery.Output(name, columns.columnOf(value, name));
         };
-        List<Bound.Output> outputs = hasKeys
+        List<BoundQuery.Output> outputs = hasKeys
                 ? List.of(member.apply(Entries.KEY, Entries.KEY), member.apply(Entries.VALUE, Entries.VALUE))
                 : hasEntries
                         ? List.of(member.apply("unnest", Entries.VALUE), member.apply("ordinality", Entries.KEY))
-                        : List.of(new Bound.Output("unnest", element));
-        return new Bound(columns.relation(), outputs, Schema.Extent.CLOSED);
+                        : List.of(new BoundQuery.Output("unnest", element));
+        return new BoundQuery(columns.relation(), outputs, Schema.Extent.CLOSED);
     }
 }

@@ -65,7 +65,7 @@ final class Groups {
             }
             sets.add(members);
         }
-        Additions columns = new Additions(rows.withSubqueries(from), context.pool());
+        AddedColumns columns = new AddedColumns(rows.withSubqueries(from), context.pool());
         keys.forEach(key -> inputKeys.add(columns.columnOf(
                 key, key.field().name().isEmpty() ? "key" : key.field().name())));
         resultKeys.addAll(sets.size() > 1 ? context.pool().copy(inputKeys) : inputKeys);

@@ -18,10 +18,10 @@ import java.util.BitSet;
 import java.util.List;
 
 /** Binds the condition of one join, and says which columns are visible after it. */
-record JoinBinder(QueryContext context, Query.Joined syntax, Enclosing around) {
+record JoinBinder(QueryContext context, Query.Joined syntax, EnclosingScope around) {
 
     FromBinder.Tables bind(FromBinder.Tables left, FromBinder.Tables right, Query.JoinType type) {
-        for (Visible.Table table : right.visible().tables()) {
+        for (VisibleColumns.Table table : right.visible().tables()) {
             if (!table.name().isEmpty()
                     && !table.name().equals("unnest")
                     && left.visible().table(table.name()).isPresent()) {
@@ -34,8 +34,8 @@ record JoinBinder(QueryContext context, Query.Joined syntax, Enclosing around) {
         if (syntax.asOf() && type != Query.JoinType.INNER && type != Query.JoinType.LEFT) {
             context.problem(syntax.span(), "has an asof join that is neither inner nor left, which Weir lacks.");
         }
-        Visible both = left.visible().and(right.visible());
-        Visible after = type == Query.JoinType.SEMI || type == Query.JoinType.ANTI ? left.visible() : both;
+        VisibleColumns both = left.visible().and(right.visible());
+        VisibleColumns after = type == Query.JoinType.SEMI || type == Query.JoinType.ANTI ? left.visible() : both;
         RowScope scope = new RowScope(context, both, around, "on", List.of());
         Syntax on = syntax.on();
         if (on == null) {
@@ -77,7 +77,7 @@ record JoinBinder(QueryContext context, Query.Joined syntax, Enclosing around) {
                 context.locate(syntax.span()));
     }
 
-    private List<Query.Identifier> shared(Visible left, Visible right) {
+    private List<Query.Identifier> shared(VisibleColumns left, VisibleColumns right) {
         if (!syntax.natural()) {
             return syntax.using();
         }
@@ -109,22 +109,22 @@ record JoinBinder(QueryContext context, Query.Joined syntax, Enclosing around) {
         if (type == Query.JoinType.SEMI || type == Query.JoinType.ANTI) {
             return new FromBinder.Tables(joined, left.visible());
         }
-        Additions columns = new Additions(joined, context.pool());
-        List<Visible.Entry> entries = new ArrayList<>(scope.visible.entries());
+        AddedColumns columns = new AddedColumns(joined, context.pool());
+        List<VisibleColumns.Entry> entries = new ArrayList<>(scope.visible.entries());
         for (int i = 0; i < names.size(); i++) {
-            List<Visible.Entry> copies =
-                    new Visible(entries, List.of()).named(null, names.get(i).text());
+            List<VisibleColumns.Entry> copies = new VisibleColumns(entries, List.of())
+                    .named(null, names.get(i).text());
             if (!copies.isEmpty()) {
                 Column merged = columns.columnOf(
                         merged(pairs.get(i), type, names.get(i)), copies.get(0).name());
                 int place = entries.indexOf(copies.get(0));
                 entries.replaceAll(entry -> copies.contains(entry)
-                        ? new Visible.Entry(entry.table(), entry.name(), entry.column(), true)
+                        ? new VisibleColumns.Entry(entry.table(), entry.name(), entry.column(), true)
                         : entry);
                 entries.add(
                         place,
-                        new Visible.Entry(
-                                new Visible.Table(
+                        new VisibleColumns.Entry(
+                                new VisibleColumns.Table(
                                         "",
                                         Schema.of(merged.field()
                                                 .named(copies.get(0).name()))),
@@ -133,11 +133,11 @@ record JoinBinder(QueryContext context, Query.Joined syntax, Enclosing around) {
                                 false));
             }
         }
-        return new FromBinder.Tables(columns.relation(), new Visible(entries, scope.visible.tables()));
+        return new FromBinder.Tables(columns.relation(), new VisibleColumns(entries, scope.visible.tables()));
     }
 
-    private Typed read(Query.Identifier name, Visible side) {
-        return new RowScope(context, side, Enclosing.NONE, "using", List.of())
+    private Typed read(Query.Identifier name, VisibleColumns side) {
+        return new RowScope(context, side, EnclosingScope.NONE, "using", List.of())
                 .reference(FieldPath.of(name.text()), context.locate(name.span()));
     }
 

@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 /** Binds a query: its {@code with}, its body, its order and its limit. */
 record QueryBinder(QueryContext context) {
 
-    Bound bind(Query query, Enclosing outside) {
-        Enclosing around = outside;
+    BoundQuery bind(Query query, EnclosingScope outside) {
+        EnclosingScope around = outside;
         Set<String> names = new HashSet<>();
         for (Query.With with : query.with()) {
             if (!names.add(with.name().text().toLowerCase(Locale.ROOT))) {
                 context.problem(with.name().span(), "defines \"" + with.name().text() + "\" twice.");
             }
-            Enclosing before = around;
+            EnclosingScope before = around;
             around = around.with(
                     with.name().text(),
-                    new Reusable(() -> renamed(bind(with.query(), before), with.columns()), context.pool()));
+                    new ReusableQuery(() -> renamed(bind(with.query(), before), with.columns()), context.pool()));
         }
-        Bound rows = query.body() instanceof Query.Select select
+        BoundQuery rows = query.body() instanceof Query.Select select
                 ? select(select, query.orderBy(), around)
                 : sorted(bind(query.body(), around), query, around);
         long from = count(query.offset(), 0);
@@ -42,7 +42,7 @@ record QueryBinder(QueryContext context) {
                 : rows.with(new Relation.Limited(rows.relation(), from, from + Math.min(count, Long.MAX_VALUE - from)));
     }
 
-    Bound bind(Query.Body body, Enclosing around) {
+    BoundQuery bind(Query.Body body, EnclosingScope around) {
         if (body instanceof Query.Select select) {
             return select(select, List.of(), around);
         } else if (body instanceof Query.Nested nested) {
@@ -53,14 +53,14 @@ record QueryBinder(QueryContext context) {
         return new SetOperations(context, (Query.SetOperation) body, around).bind();
     }
 
-    private Bound select(Query.Select select, List<Syntax.SortKey> order, Enclosing around) {
+    private BoundQuery select(Query.Select select, List<Syntax.SortKey> order, EnclosingScope around) {
         context.countSelect();
         return new SelectBinder(context, select, order, around, new FromBinder(context).bind(select.from(), around))
                 .bind();
     }
 
     /** The order of anything but a plain {@code select} is that of {@code select *} from it. */
-    private Bound sorted(Bound rows, Query query, Enclosing around) {
+    private BoundQuery sorted(BoundQuery rows, Query query, EnclosingScope around) {
         if (query.orderBy().isEmpty()) {
             return rows;
         }
@@ -82,7 +82,7 @@ record QueryBinder(QueryContext context) {
         if (syntax == null || (syntax instanceof Syntax.Literal literal && literal.value() == null)) {
             return otherwise;
         }
-        if (new RowScope(context, Visible.NONE, Enclosing.NONE, "limit", List.of())
+        if (new RowScope(context, VisibleColumns.NONE, EnclosingScope.NONE, "limit", List.of())
                                 .binder()
                                 .constant(syntax)
                                 .orElse("")
@@ -95,35 +95,37 @@ record QueryBinder(QueryContext context) {
     }
 
     /** With other names for its first columns. */
-    Bound renamed(Bound rows, List<Query.Identifier> names) {
-        List<Bound.Output> outputs = new ArrayList<>(rows.outputs());
+    BoundQuery renamed(BoundQuery rows, List<Query.Identifier> names) {
+        List<BoundQuery.Output> outputs = new ArrayList<>(rows.outputs());
         for (int i = 0; i < names.size(); i++) {
             if (i < outputs.size()) {
                 outputs.set(
-                        i, new Bound.Output(names.get(i).text(), outputs.get(i).column()));
+                        i,
+                        new BoundQuery.Output(
+                                names.get(i).text(), outputs.get(i).column()));
             } else if (rows.extent() != Schema.Extent.UNKNOWN) {
                 context.problem(
                         names.get(i).span(),
                         "names " + names.size() + " columns of a table that has " + outputs.size() + ".");
             }
         }
-        return new Bound(rows.relation(), outputs, rows.extent());
+        return new BoundQuery(rows.relation(), outputs, rows.extent());
     }
 
-    private Bound values(Query.Values values, Enclosing around) {
+    private BoundQuery values(Query.Values values, EnclosingScope around) {
         int width = values.rows().get(0).size();
         for (List<Syntax> row : values.rows()) {
             if (row.size() != width) {
                 context.problem(
                         row.get(0).span(),
                         "has " + row.size() + " values in this row, and " + width + " in the first.");
-                return Bound.unknown();
+                return BoundQuery.unknown();
             }
         }
-        RowScope scope = new RowScope(context, Visible.NONE, around, "values", List.of());
+        RowScope scope = new RowScope(context, VisibleColumns.NONE, around, "values", List.of());
         List<List<Node>> rows =
                 values.rows().stream().<List<Node>>map(row -> new ArrayList<>()).toList();
-        List<Bound.Output> outputs = new ArrayList<>();
+        List<BoundQuery.Output> outputs = new ArrayList<>();
         for (Syntax first : values.rows().get(0)) {
             List<Typed> given = values.rows().stream()
                     .map(row -> scope.bind(row.get(outputs.size()), Need.ANY))
@@ -132,13 +134,13 @@ record QueryBinder(QueryContext context) {
             IntStream.range(0, rows.size())
                     .forEach(row -> rows.get(row).add(alike.get(row).node()));
             String name = "col" + outputs.size();
-            outputs.add(
-                    new Bound.Output(name, context.pool().add(name, alike.get(0).type())));
+            outputs.add(new BoundQuery.Output(
+                    name, context.pool().add(name, alike.get(0).type())));
         }
         Relation table = new Relation.Repeat(
                 scope.withSubqueries(new Relation.OneRow()),
-                outputs.stream().map(Bound.Output::column).toList(),
+                outputs.stream().map(BoundQuery.Output::column).toList(),
                 rows);
-        return new Bound(table, outputs, Schema.Extent.CLOSED);
+        return new BoundQuery(table, outputs, Schema.Extent.CLOSED);
     }
 }

@@ -110,16 +110,16 @@ public final class QueryStage implements Selective<QueryStage.Config> {
             throws IOException {
         Map<String, Integer> tables = InputTables.of(config.tables(), stage);
         QueryContext context = new QueryContext(text, stage, tables);
-        Bound rows = Bound.unknown();
+        BoundQuery rows = BoundQuery.unknown();
         try {
             QueryParser.Parsed parsed = QueryParser.parse(text.text());
             InputTables.addFromMetastore(parsed.tables(), config, tables, context);
-            rows = new QueryBinder(context).bind(parsed.query(), Enclosing.NONE);
+            rows = new QueryBinder(context).bind(parsed.query(), EnclosingScope.NONE);
             warnOfUnusedInputs(parsed, context);
         } catch (SyntaxException e) {
             stage.error(e.locateIn(text), "cannot read its query: " + e.getMessage());
         }
-        Schema schema = Visible.of("", rows).tables().get(0).schema();
+        Schema schema = VisibleColumns.of("", rows).tables().get(0).schema();
         return new Steps(
                         Lowering.plan(
                                 rows.relation(), rows.columns(), schema, context.pool(), stage.locate("sql"), stage),

@@ -33,8 +33,8 @@ class RowScope implements Scope {
     private static final int MOST_NODES = 100_000;
 
     final QueryContext context;
-    final Visible visible;
-    final Enclosing around;
+    final VisibleColumns visible;
+    final EnclosingScope around;
 
     private final String clause;
     private final List<Query.Value> aliases;
@@ -55,7 +55,12 @@ class RowScope implements Scope {
      * @param clause where the expressions stand, for messages
      * @param aliases the select list, whose names may be used where no column has them
      */
-    RowScope(QueryContext context, Visible visible, Enclosing around, String clause, List<Query.Value> aliases) {
+    RowScope(
+            QueryContext context,
+            VisibleColumns visible,
+            EnclosingScope around,
+            String clause,
+            List<Query.Value> aliases) {
         this.context = context;
         this.visible = visible;
         this.around = around;
@@ -108,8 +113,8 @@ class RowScope implements Scope {
     public Typed reference(FieldPath path, Location location) {
         Optional<Typed> found = visible.find(path, location, context.stage())
                 .or(() -> path.isTopLevel() ? aliased(path.root()).map(this::item) : Optional.empty());
-        Visible meant = visible;
-        for (Visible outer : around.outer()) {
+        VisibleColumns meant = visible;
+        for (VisibleColumns outer : around.outer()) {
             // A table's name hides the same name in an enclosing query, even if it lacks the column.
             if (found.isEmpty()
                     && (path.isTopLevel() || meant.table(path.root()).isEmpty())) {

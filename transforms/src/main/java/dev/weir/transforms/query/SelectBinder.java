@@ -25,7 +25,7 @@ final class SelectBinder {
     private final QueryContext context;
     private final Query.Select select;
     private final List<Syntax.SortKey> orderBy;
-    private final Enclosing around;
+    private final EnclosingScope around;
     private final FromBinder.Tables from;
     private final SelectList list;
 
@@ -33,7 +33,7 @@ final class SelectBinder {
             QueryContext context,
             Query.Select select,
             List<Syntax.SortKey> orderBy,
-            Enclosing around,
+            EnclosingScope around,
             FromBinder.Tables from) {
         this.context = context;
         this.select = select;
@@ -47,7 +47,7 @@ final class SelectBinder {
         return new RowScope(context, from.visible(), around, clause, list.aliases());
     }
 
-    Bound bind() {
+    BoundQuery bind() {
         Relation rows =
                 select.where() == null ? from.relation() : rowScope("where").where(from.relation(), select.where());
         RowScope keys = rowScope("group by, or inside another");
@@ -164,7 +164,7 @@ final class SelectBinder {
     }
 
     private Relation firstOfEach(Relation rows, List<Typed> keys, List<SortTerm> order) {
-        Additions columns = new Additions(rows, context.pool());
+        AddedColumns columns = new AddedColumns(rows, context.pool());
         List<Column> partition = keys.stream()
                 .map(key -> columns.columnOf(key, "key"))
                 .distinct()
@@ -176,13 +176,13 @@ final class SelectBinder {
                 .where(List.of(Comparison.of("=", number.node(), new Node.Constant(1L))));
     }
 
-    private Bound finish(Relation input, List<Typed> values, List<SortTerm> order) {
-        Additions columns = new Additions(input, context.pool());
-        List<Bound.Output> outputs = list.entries().stream()
-                .map(entry ->
-                        new Bound.Output(entry.name(), columns.columnOf(values.get(entry.position()), entry.name())))
+    private BoundQuery finish(Relation input, List<Typed> values, List<SortTerm> order) {
+        AddedColumns columns = new AddedColumns(input, context.pool());
+        List<BoundQuery.Output> outputs = list.entries().stream()
+                .map(entry -> new BoundQuery.Output(
+                        entry.name(), columns.columnOf(values.get(entry.position()), entry.name())))
                 .toList();
-        Bound result = new Bound(columns.relation(), outputs, list.extent());
+        BoundQuery result = new BoundQuery(columns.relation(), outputs, list.extent());
         if (select.distinct()) {
             Relation.Origin origin = context.origin(
                     select.span(),
@@ -205,13 +205,13 @@ final class SelectBinder {
             terms.add(new SortTerm(
                     new Typed(value, term.value().field()), term.descending(), term.nullsFirst(), term.checkedAs()));
         }
-        Additions keys = new Additions(result.relation(), context.pool());
+        AddedColumns keys = new AddedColumns(result.relation(), context.pool());
         List<Relation.Order> sorted = keys.order(terms);
         return result.with(new Relation.Sorted(keys.relation(), sorted));
     }
 
     /** An expression that reads the result's columns in the place of computing their values again. */
-    private static Node overOutputs(Node node, List<Typed> values, List<Bound.Output> outputs) {
+    private static Node overOutputs(Node node, List<Typed> values, List<BoundQuery.Output> outputs) {
         for (int i = 0; i < values.size(); i++) {
             if (values.get(i).node().equals(node)) {
                 return outputs.get(i).column().node();

@@ -51,7 +51,7 @@ final class SelectList {
         }
     }
 
-    SelectList(List<Query.Item> items, Visible visible, QueryContext context) {
+    SelectList(List<Query.Item> items, VisibleColumns visible, QueryContext context) {
         this.context = context;
         for (Query.Item item : items) {
             if (item instanceof Query.Value value) {
@@ -106,7 +106,7 @@ final class SelectList {
                 : words;
     }
 
-    private void add(Query.Star star, Visible visible) {
+    private void add(Query.Star star, VisibleColumns visible) {
         String table = star.table() == null ? null : star.table().text();
         Optional<Schema.Extent> own = table == null
                 ? Optional.of(visible.extent())
@@ -120,7 +120,7 @@ final class SelectList {
                                     + Suggestions.hint(
                                             table,
                                             visible.tables().stream()
-                                                    .map(Visible.Table::name)
+                                                    .map(VisibleColumns.Table::name)
                                                     .toList()));
         }
         extent = Collections.max(List.of(extent, own.orElse(Schema.Extent.UNKNOWN)));
@@ -130,9 +130,9 @@ final class SelectList {
                         value.alias(), new Query.Identifier("", value.value().span()))));
         changed.stream()
                 .filter(name -> visible.named(table, name.text()).isEmpty())
-                .forEach(name -> new Visible(visible.all(table), visible.tables())
+                .forEach(name -> new VisibleColumns(visible.all(table), visible.tables())
                         .reportMissing(FieldPath.of(name.text()), context.locate(name.span()), context.stage()));
-        for (Visible.Entry column : visible.all(table)) {
+        for (VisibleColumns.Entry column : visible.all(table)) {
             Optional<Query.Value> replacement = star.replaced().stream()
                     .filter(value ->
                             value.alias() != null && value.alias().text().equalsIgnoreCase(column.name()))

@@ -27,16 +27,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code union}, {@code intersect} and {@code except}. The last two count how often each row occurs on each side. */
-record SetOperations(QueryContext context, Query.SetOperation syntax, Enclosing around) {
+record SetOperations(QueryContext context, Query.SetOperation syntax, EnclosingScope around) {
 
-    Bound bind() {
+    BoundQuery bind() {
         boolean isUnion = syntax.operator().text().equals("union");
-        List<Bound> operands = new ArrayList<>();
+        List<BoundQuery> operands = new ArrayList<>();
         for (Query.Body body : isUnion ? unitedBodies() : List.of(syntax.left(), syntax.right())) {
             operands.add(new QueryBinder(context).bind(body, around));
         }
-        Bound first = operands.get(0);
-        for (Bound other : operands) {
+        BoundQuery first = operands.get(0);
+        for (BoundQuery other : operands) {
             if (other.outputs().size() != first.outputs().size()) {
                 if (operands.stream().noneMatch(each -> each.extent() == Schema.Extent.UNKNOWN)) {
                     context.problem(
@@ -44,7 +44,7 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, Enclosing 
                             "has " + first.outputs().size() + " columns on one side of "
                                     + syntax.operator().text() + ", and "
                                     + other.outputs().size() + " on the other.");
-                    return Bound.unknown();
+                    return BoundQuery.unknown();
                 }
                 // An empty input has no columns, and no rows either.
                 return operands.stream().anyMatch(each -> each.outputs().isEmpty()) && isUnion
@@ -57,13 +57,13 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, Enclosing 
         return isUnion ? unite(operands) : counted(first, operands.get(1));
     }
 
-    private Bound unknownWidths() {
+    private BoundQuery unknownWidths() {
         context.problem(
                 syntax.operator().span(),
                 "cannot match the columns on the two sides of "
                         + syntax.operator().text()
                         + ", since an input is empty or has a problem. List them in the place of *.");
-        return Bound.unknown();
+        return BoundQuery.unknown();
     }
 
     /** The operands of a chain of unions, which is one union if it treats duplicates alike throughout. */
@@ -85,23 +85,23 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, Enclosing 
                 syntax.operator().span(), List.of(syntax.operator().text()));
     }
 
-    private Bound unite(List<Bound> operands) {
+    private BoundQuery unite(List<BoundQuery> operands) {
         if (operands.stream().map(each -> each.outputs().size()).distinct().count() > 1) {
             return unknownWidths();
         }
-        Bound all = unionAll(operands);
+        BoundQuery all = unionAll(operands);
         return syntax.all() ? all : all.with(Relation.Aggregate.distinct(all.relation(), all.columns(), origin()));
     }
 
-    private Bound unionAll(List<Bound> operands) {
-        List<Additions> sides = operands.stream()
-                .map(operand -> new Additions(operand.relation(), context.pool()))
+    private BoundQuery unionAll(List<BoundQuery> operands) {
+        List<AddedColumns> sides = operands.stream()
+                .map(operand -> new AddedColumns(operand.relation(), context.pool()))
                 .toList();
         List<List<Column>> sources = operands.stream()
                 .<List<Column>>map(operand -> new ArrayList<>())
                 .toList();
         List<Column> columns = new ArrayList<>();
-        for (Bound.Output output : operands.get(0).outputs()) {
+        for (BoundQuery.Output output : operands.get(0).outputs()) {
             List<Typed> given = operands.stream()
                     .map(operand ->
                             operand.outputs().get(columns.size()).column().typed())
@@ -126,12 +126,12 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, Enclosing 
         return operands.get(0)
                 .with(
                         new Relation.United(
-                                sides.stream().map(Additions::relation).toList(), sources, columns),
+                                sides.stream().map(AddedColumns::relation).toList(), sources, columns),
                         columns);
     }
 
-    private Bound counted(Bound left, Bound right) {
-        Bound both = unionAll(List.of(marked(left, true), marked(right, false)));
+    private BoundQuery counted(BoundQuery left, BoundQuery right) {
+        BoundQuery both = unionAll(List.of(marked(left, true), marked(right, false)));
         List<Column> keys = both.columns().subList(0, left.outputs().size());
         Node isLeft = both.columns().get(keys.size()).node();
         List<Column> counts =
@@ -161,11 +161,11 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, Enclosing 
     }
 
     /** With one more column, which says whether the row is the left's. */
-    private Bound marked(Bound side, boolean isLeft) {
+    private BoundQuery marked(BoundQuery side, boolean isLeft) {
         Column mark = context.pool().add("is_left", Type.BOOLEAN);
-        return new Bound(
+        return new BoundQuery(
                 new Relation.Extend(side.relation(), List.of(mark), List.of(new Node.Constant(isLeft))),
-                Stream.concat(side.outputs().stream(), Stream.of(new Bound.Output("is_left", mark)))
+                Stream.concat(side.outputs().stream(), Stream.of(new BoundQuery.Output("is_left", mark)))
                         .toList(),
                 side.extent());
     }

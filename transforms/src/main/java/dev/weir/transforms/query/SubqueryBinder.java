@@ -42,7 +42,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
         SubqueryBinder binder = new SubqueryBinder(
                 scope, subquery, new SubqueryGuard(scope, List::of, scope.context.locate(subquery.span())));
         List<Typed> operands = binder.operands();
-        Bound rows = binder.rows();
+        BoundQuery rows = binder.rows();
         List<Node> conditions = subquery.use() == Syntax.Subquery.Use.ANY && binder.fits(rows, operands.size())
                 ? binder.comparisons(operands, rows)
                 : List.of();
@@ -63,7 +63,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
         return context().locate(syntax.span());
     }
 
-    private Bound rows() {
+    private BoundQuery rows() {
         return new QueryBinder(context()).bind(syntax.query(), scope.around.within(scope.visible));
     }
 
@@ -73,7 +73,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
                 .toList();
     }
 
-    private boolean fits(Bound rows, int columns) {
+    private boolean fits(BoundQuery rows, int columns) {
         if (rows.outputs().size() != columns && rows.extent() != Schema.Extent.UNKNOWN) {
             context()
                     .problem(
@@ -85,7 +85,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
         return rows.outputs().size() == columns;
     }
 
-    private List<Node> comparisons(List<Typed> operands, Bound rows) {
+    private List<Node> comparisons(List<Typed> operands, BoundQuery rows) {
         return IntStream.range(0, operands.size())
                 .mapToObj(i -> compare(
                         syntax.operator(),
@@ -104,7 +104,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
         } else if (syntax.use() == Syntax.Subquery.Use.ANY) {
             return any();
         }
-        Bound rows = rows();
+        BoundQuery rows = rows();
         if (!fits(rows, 1)) {
             return Typed.NULL;
         }
@@ -171,8 +171,8 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
     /** True if the comparison is true for some row, and otherwise null if it is null for some row. */
     private Typed any() {
         List<Typed> operands = operands().stream().map(this::asColumn).toList();
-        Reusable query = new Reusable(this::rows, context().pool());
-        Bound rows = query.use();
+        ReusableQuery query = new ReusableQuery(this::rows, context().pool());
+        BoundQuery rows = query.use();
         boolean isEquality = syntax.operator().matches("==?");
         if (!fits(rows, operands.size())) {
             return Typed.NULL;
@@ -183,7 +183,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
                             "can compare several values with a subquery's rows only by in, not in or = any.");
         } else if (operands.size() > 1) {
             Node matches = hasRows(rows.relation().where(comparisons(operands, rows)));
-            Bound again = query.use();
+            BoundQuery again = query.use();
             return outcome(
                     matches,
                     hasRows(again.relation()
@@ -195,7 +195,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
         List<Node> totals;
         if (isEquality || value.mayBeUndeclaredText()) {
             matches = hasRows(rows.relation().where(comparisons(operands, rows)));
-            Bound again = query.use();
+            BoundQuery again = query.use();
             totals = aggregate(
                     again.relation(),
                     count(Nodes.TRUE),

@@ -109,7 +109,7 @@ final class Windows {
         shareShuffles();
         Relation rows = input;
         for (Map.Entry<Shape, Map<WindowColumn, Column>> window : functions.entrySet()) {
-            Additions columns = new Additions(rows, context.pool());
+            AddedColumns columns = new AddedColumns(rows, context.pool());
             List<Column> keys = window.getKey().partition().stream()
                     .map(key -> columns.columnOf(key, "key"))
                     .distinct()

@@ -69,7 +69,7 @@ final class Assignments {
         @Override
         public void transform(Batch input, Evaluation run, BatchEmitter emitter) throws IOException {
             for (int i = 0; i < targets.size(); i++) {
-                Columns.set(targets.get(i), run.values(expressions.get(i)), schema.shape(), run);
+                PathColumns.set(targets.get(i), run.values(expressions.get(i)), schema.shape(), run);
             }
             run.errors().emit(input, run.batch(), emitter);
         }

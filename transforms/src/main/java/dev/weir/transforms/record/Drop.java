@@ -67,7 +67,7 @@ public final class Drop implements Plugin<Drop.Config> {
 
         @Override
         public void transform(Batch input, Evaluation run, BatchEmitter emitter) throws IOException {
-            Columns.remove(nested, run);
+            PathColumns.remove(nested, run);
             run.errors().emit(input, run.batch().project(schema.shape(), kept), emitter);
         }
     }

@@ -56,7 +56,7 @@ public record Expand(Schema schema, int[] kept, List<List<Node>> alternatives, b
         for (List<Node> values : alternatives) {
             @Nullable Vector[] columns = input.project(schema.shape(), kept).columns(schema.size());
             for (int i = 0; i < values.size(); i++) {
-                columns[kept.length + i] = Columns.contents(values.get(i), run);
+                columns[kept.length + i] = PathColumns.contents(values.get(i), run);
             }
             outputs.add(input.with(schema.shape(), columns));
         }

@@ -129,7 +129,7 @@ public final class Rename implements Plugin<Rename.Config> {
                 .filter(old -> old.slot() >= 0 && !old.path().isTopLevel())
                 .toList();
         return StagePlan.of(
-                new Reslot(schema, sources, Drop.lastElementsFirst(nested), Columns.readers(origins), destinations),
+                new Reslot(schema, sources, Drop.lastElementsFirst(nested), PathColumns.readers(origins), destinations),
                 schema,
                 flow);
     }
@@ -142,12 +142,12 @@ public final class Rename implements Plugin<Rename.Config> {
         public void transform(Batch input, Evaluation run, BatchEmitter emitter) throws IOException {
             List<Vector> moving = new ArrayList<>();
             for (Node origin : expressions) {
-                moving.add(Columns.contents(origin, run));
+                moving.add(PathColumns.contents(origin, run));
             }
-            Columns.remove(removed, run);
+            PathColumns.remove(removed, run);
             run.moveTo(run.batch().project(schema.shape(), sources));
             for (int i = 0; i < moving.size(); i++) {
-                Columns.set(destinations.get(i), moving.get(i), schema.shape(), run);
+                PathColumns.set(destinations.get(i), moving.get(i), schema.shape(), run);
             }
             run.errors().emit(input, run.batch(), emitter);
         }

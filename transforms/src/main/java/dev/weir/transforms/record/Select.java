@@ -33,7 +33,7 @@ public final class Select implements Plugin<Select.Config> {
         FieldList list = FieldList.bind(config.fields(), context);
         Schema schema = new Schema(list.fields(), Schema.Extent.CLOSED);
         return StagePlan.of(
-                new Pick(schema, Columns.readers(list.references())),
+                new Pick(schema, PathColumns.readers(list.references())),
                 schema,
                 list.feed(new FieldFlow().neverRejects()));
     }
@@ -56,7 +56,7 @@ public final class Select implements Plugin<Select.Config> {
         public void transform(Batch input, Evaluation run, BatchEmitter emitter) throws IOException {
             @Nullable Vector[] columns = new Vector[expressions.size()];
             for (int slot = 0; slot < columns.length; slot++) {
-                columns[slot] = Columns.contents(expressions.get(slot), run);
+                columns[slot] = PathColumns.contents(expressions.get(slot), run);
             }
             run.errors().emit(input, input.with(schema.shape(), columns), emitter);
         }

@@ -34,7 +34,7 @@ public final class Combiner {
     private final KeyLookup lookup;
     private final long memory;
     private final Shuffle shuffle;
-    private final Feeder feeder = new Feeder();
+    private final AccumulatorInput feeder = new AccumulatorInput();
     private final RecordEncoder encoder = new RecordEncoder();
     private GroupTable table;
     private long folded;

@@ -19,7 +19,7 @@ public final class HashMerge {
     private final TaskContext task;
     private final GroupResults out;
     private final Shape shape;
-    private final Feeder feeder = new Feeder();
+    private final AccumulatorInput feeder = new AccumulatorInput();
     private final RecordChunk chunk;
     private final int[] groups = new int[Batch.DEFAULT_ROWS];
 
@@ -42,8 +42,8 @@ public final class HashMerge {
         for (boolean more = bucket.next(); more; ) {
             more = bucket.fill(chunk);
             mergeChunk(table);
-            if (more && depth < Partitions.MAX_DEPTH && table.isOver(task.memory())) {
-                try (Partitions partitions = new Partitions(task, depth)) {
+            if (more && depth < SpillPartitions.MAX_DEPTH && table.isOver(task.memory())) {
+                try (SpillPartitions partitions = new SpillPartitions(task, depth)) {
                     table.drain(
                             KeyFormat.PLAIN,
                             (hash, key, partial) -> partitions.add(0, ByteReader.of(key), ByteReader.of(partial)));
@@ -73,7 +73,7 @@ public final class HashMerge {
         }
     }
 
-    private void mergeInParts(Partitions partitions, Records rest, int depth) throws IOException {
+    private void mergeInParts(SpillPartitions partitions, Records rest, int depth) throws IOException {
         do {
             partitions.add(0, rest.key(), rest.value());
         } while (rest.next());

@@ -1,0 +1,54 @@
+package dev.weir.connectors.jdbc;
+
+import dev.weir.api.value.Moments;
+import dev.weir.api.value.Numbers;
+import dev.weir.connectors.typed.Stored;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a column's range into equal parts. */
+final class SplitBoundaries {
+    private SplitBoundaries() {}
+
+    /** Fewer than so many values, in order and all different. There are none where the values have no distance. */
+    static List<Object> between(@Nullable Object least, @Nullable Object greatest, int parts) {
+        if (least == null || greatest == null || !hasPosition(least) || !hasPosition(greatest)) {
+            return List.of();
+        }
+        BigInteger from = position(least);
+        BigInteger width = position(greatest).subtract(from).add(BigInteger.ONE);
+        return IntStream.range(1, parts)
+                .mapToObj(i -> from.add(width.multiply(BigInteger.valueOf(i)).divide(BigInteger.valueOf(parts))))
+                .filter(position -> position.compareTo(from) > 0 && position.bitLength() < Long.SIZE)
+                .distinct()
+                .map(position -> like(least, position.longValueExact()))
+                .toList();
+    }
+
+    private static boolean hasPosition(Object value) {
+        return value instanceof Number number ? Numbers.isFinite(number) : Moments.isMoment(value);
+    }
+
+    /** Whole numbers, days or seconds. */
+    private static BigInteger position(Object value) {
+        return value instanceof Number number
+                ? Numbers.toDecimal(number).toBigInteger()
+                : BigInteger.valueOf(
+                        value instanceof LocalDate date
+                                ? date.toEpochDay()
+                                : Moments.instant(value, ZoneOffset.UTC).getEpochSecond());
+    }
+
+    private static Object like(Object sample, long position) {
+        return sample instanceof Number
+                ? (Object) position
+                : sample instanceof LocalDate
+                        ? LocalDate.ofEpochDay(position)
+                        : Stored.moment(position, 0, sample instanceof Instant);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weir.preview.store;
+
+import dev.weir.tables.RowKeys;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The keys of the preview table. Each starts with the preview's id and namespace, then a letter for the kind of row. A
+ * capture's goes on with its key, property, task, attempt and sequence. Parts end in a zero byte.
+ */
+final class PreviewKeys {
+    static final String STATE = "s";
+    static final String ALIVE = "a";
+    static final String DATA = "d";
+    static final String LOG = "l";
+
+    /** Stands in place of a sequence, after all the real ones, in the key of an empty row, where a property was cut short. */
+    static final String CUT = "cut";
+
+    private PreviewKeys() {}
+
+    static byte[] of(PreviewId id, String... parts) {
+        return RowKeys.of(Stream.concat(Stream.of(id.preview(), id.namespace()), Stream.of(parts))
+                .map(part -> part.replace('\0', ' '))
+                .toArray(String[]::new));
+    }
+
+    /** The parts after the kind of row. */
+    static List<String> parts(byte[] key) {
+        List<String> parts = RowKeys.parts(key);
+        return parts.subList(3, parts.size());
+    }
+
+    /** A number as text that sorts as the number does. */
+    static String sortable(long number) {
+        return Long.toString(1_000_000_000_000L + number);
+    }
+
+    static long number(String sortable) {
+        return Long.parseLong(sortable) - 1_000_000_000_000L;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.weir.service.apps;
+
+import dev.weir.etl.file.PipelineText;
+import dev.weir.metadata.entity.Document;
+import dev.weir.service.store.TextRows;
+import java.time.Instant;
+
+/** A version of an app, which never changes. */
+public record AppVersion(long number, PipelineText text, boolean trusted, String comment, String user, Instant time) {
+    Document toDocument() {
+        return TextRows.of(text)
+                .with("number", number)
+                .with("trusted", trusted)
+                .with("comment", comment)
+                .with("user", user)
+                .with("time", time.toEpochMilli());
+    }
+
+    static AppVersion of(Document row) {
+        return new AppVersion(
+                row.number("number"),
+                TextRows.textIn(row),
+                row.flag("trusted"),
+                row.get("comment"),
+                row.get("user"),
+                Instant.ofEpochMilli(row.number("time")));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.weir.service.runs;
+
+import dev.weir.etl.file.Secrets;
+import dev.weir.etl.file.Settings;
+import dev.weir.etl.run.RunListener;
+import dev.weir.service.history.RunLog;
+import java.util.List;
+
+/** Puts a run's notes in its log, and passes them and its progress on to whoever is watching. */
+final class LoggingListener implements RunListener {
+    private final RunLog log;
+    private final Secrets secrets;
+    private final RunListener watcher;
+    private String last = "";
+
+    LoggingListener(RunLog log, Secrets secrets, RunListener watcher) {
+        this.log = log;
+        this.secrets = secrets;
+        this.watcher = watcher;
+    }
+
+    /** Each of a stream's batches would repeat the pipeline's warnings. */
+    @Override
+    public synchronized void note(String message) {
+        if (!message.equals(last)) {
+            last = message;
+            log.offer(Settings.LogLevel.INFO, message);
+            watcher.note(secrets.hide(message));
+        }
+    }
+
+    @Override
+    public void progress(List<JobProgress> jobs) {
+        watcher.progress(jobs);
+    }
+}

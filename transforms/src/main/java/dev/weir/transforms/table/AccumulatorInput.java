@@ -1,0 +1,71 @@
+package dev.weir.transforms.table;
+
+import dev.weir.api.batch.DictionaryVector;
+import dev.weir.api.batch.Selection;
+import dev.weir.api.batch.Vector;
+
+/** Hands the values of vectors to accumulators, without their nulls, and with a dictionary's rows replaced by its entries. */
+final class AccumulatorInput {
+    private int[] keptGroups = {};
+    private int[] keptRows = {};
+
+    /**
+     * @param groups the group of each of the batch's rows, by its position in their selection
+     * @param all the batch's rows, of which the input has some
+     * @param arePartial whether the values are the results for other parts of the groups
+     */
+    void feed(Accumulator accumulator, FoldInput input, int[] groups, Selection all, boolean arePartial) {
+        Vector values = input.values();
+        int[] rows = input.rows().rows();
+        int count = input.rows().count();
+        if (keptRows.length < all.count()) {
+            keptGroups = new int[all.count()];
+            keptRows = new int[all.count()];
+        }
+        int[] own = count == all.count() ? groups : groupsOf(input.rows(), groups, all);
+        if (values instanceof DictionaryVector dictionary) {
+            gather(dictionary.ids(), rows, count, keptRows);
+            rows = keptRows;
+            values = dictionary.entries();
+        }
+        if (!FoldInput.hasNoNulls(values)) {
+            count = dropNulls(values, own, rows, count);
+            own = keptGroups;
+            rows = keptRows;
+        }
+        if (count > 0 && arePartial) {
+            accumulator.merge(own, values, rows, count);
+        } else if (count > 0) {
+            accumulator.add(own, values, rows, count);
+        }
+    }
+
+    private int[] groupsOf(Selection some, int[] groups, Selection all) {
+        if (all.isDense()) {
+            gather(groups, some.rows(), some.count(), keptGroups);
+            return keptGroups;
+        }
+        for (int i = 0, position = 0; i < some.count(); position++) {
+            keptGroups[i] = groups[position];
+            i += all.rows()[position] == some.rows()[i] ? 1 : 0;
+        }
+        return keptGroups;
+    }
+
+    private static void gather(int[] source, int[] indexes, int count, int[] out) {
+        for (int i = 0; i < count; i++) {
+            out[i] = source[indexes[i]];
+        }
+    }
+
+    private int dropNulls(Vector values, int[] groups, int[] rows, int count) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            keptGroups[kept] = groups[i];
+            keptRows[kept] = row;
+            kept += values.isNull(row) ? 0 : 1;
+        }
+        return kept;
+    }
+}
