@@ -97,7 +97,7 @@ test("on random pipelines a rename keeps every output's values, or warns", async
         `join, ${inputs}, keys: id, kind: ${pick(["left", "right"])}, where: ${a} < 8`,
         `union, ${inputs}`,
         `group-by, from: ${last}, keys: ${a}, aggregates: {${pick([b, "x"])}: sum(${b})}`,
-        `window, from: ${last}, partition-by: ${a}, fields: {w: sum(${b})}`,
+        `window, from: ${last}, keys: ${a}, fields: {w: sum(${b})}`,
         `distinct, from: ${last}`,
         `unpivot, from: ${last}, fields: [${a}]`,
         `query, ${inputs}, sql: "select l.${a}, max(r.${c}) as x from ${last} l, ${other} r where l.${b} > 1 group by l.${a}"`,
@@ -118,7 +118,10 @@ test("on random pipelines a rename keeps every output's values, or warns", async
     const stages = outline(parse(text), types);
     const port = pick(["orders", "orders", ...stages.flatMap(({ inputs }) => inputs)]);
     const own = fields.get(port) ?? [];
-    const [field, to] = [pick(own), pick(["x", "k", "New name", "left"].filter((name) => !own.includes(name)))];
+    const [field, to] = [
+      pick(own),
+      pick(["x", "k", "New name", "left", "month", "select"].filter((name) => !own.includes(name))),
+    ];
     const plan: RenamePlan = await studio.call("POST", "rename-field", {
       pipeline: text,
       port,

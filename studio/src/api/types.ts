@@ -25,6 +25,8 @@ export interface Property {
   query?: boolean;
   /** Its default is seldom what is wanted, so it is asked for when the stage is added. */
   askedFor?: boolean;
+  /** It maps names that the stage's query uses to the stage's inputs. */
+  namesInputs?: boolean;
 }
 
 export interface StageType {
@@ -77,6 +79,8 @@ export interface PlannedStage {
 }
 
 export interface Review {
+  /** It has no mistake, though it may lack a file or a parameter. */
+  deployable: boolean;
   problems: Problem[];
   stages: PlannedStage[];
 }

@@ -84,7 +84,6 @@ function Lines({ answered, drawn: { axis, series, points } }: PlotProps) {
                 fill: colour(index),
               }
             }
-            connectNulls
             isAnimationActive={false}
           />
         ))}

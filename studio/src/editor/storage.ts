@@ -12,6 +12,8 @@ export interface Stored {
   draft: string;
   author: string;
   trusted: boolean;
+  /** What tells the pipeline from a deleted one of the same name. A draft has none. */
+  life?: string;
 }
 
 const tagOf = (response: Response) => response.headers.get("ETag") ?? "";
@@ -22,13 +24,14 @@ export async function load(app: string): Promise<Stored | null> {
   if (draft) return { ...((await draft.json()) as Draft & { text: string }), draft: tagOf(draft) };
   const copy = await optional(send("GET", url`apps/${app}?text=true`));
   if (!copy) return null;
-  const { text, language, author, trusted } = (await copy.json()) as Stored & { language: string };
+  const { text, language, author, trusted, life } = (await copy.json()) as Stored & { language: string };
   return {
     text: language === "json" ? fromJson(text) : text.replaceAll("\r\n", "\n"),
     base: tagOf(copy),
     draft: "",
     author,
     trusted,
+    life,
   };
 }
 
@@ -97,7 +100,8 @@ export const unsaved = {
       stored: Stored;
       text: string;
     } | null;
-    return kept && (now.base || kept.stored.draft === now.draft) ? kept : undefined;
+    const isNamesake = kept?.stored.life && now.life && kept.stored.life !== now.life;
+    return kept && !isNamesake && (now.base || kept.stored.draft === now.draft) ? kept : undefined;
   },
   clear: (app: string) => sessionStorage.removeItem(unsaved.key(app)),
   set(app: string, stored: Stored, text: string): void {

@@ -52,7 +52,7 @@ export function useSaving(app: string, first: Stored, text: string, reload: () =
     const failing = may.execute ? (await runCases(app, text, bounds)).filter(({ failure }) => failure) : [];
     const review =
       failing.length > 0 && (await call<Review>("POST", `validate${bounds}`, { json: { pipeline: text, app } }));
-    return review && review.problems.every(({ severity }) => severity !== "error") ? failing : [];
+    return review && review.deployable ? failing : [];
   }
 
   /** Saves, unless someone else came first. The user is then asked what to do. */

@@ -103,7 +103,10 @@ function carryComments(from: unknown, to: unknown): void {
 /** Each new entry's old one: the one with the same text or, failing that, an unclaimed one in the same place. */
 function match<T>(present: T[], texts: string[], textOfEntry: (entry: T) => string): (T | undefined)[] {
   const free = new Set(present);
-  const same = texts.map((text) => present.find((each) => textOfEntry(each) === text && free.delete(each)));
+  const take = (entries: T[], text: string) => entries.find((each) => textOfEntry(each) === text && free.delete(each));
+  // A half-typed entry may equal another for a moment, so one that has not moved comes first.
+  const unmoved = texts.map((text, index) => take(present.slice(index, index + 1), text));
+  const same = texts.map((text, index) => unmoved[index] ?? take(present, text));
   return same.map((found, index) => found ?? present.slice(index, index + 1).find((each) => free.delete(each)));
 }
 

@@ -166,3 +166,18 @@ test.each([
     text.replace("a > 1", "a + d > 1"),
   );
 });
+
+test("a query keeps its names for its inputs when they are renamed, and when a stage comes between", () => {
+  const properties = [
+    { name: "sql", query: true },
+    { name: "tables", namesInputs: true },
+  ];
+  const all = new Map([...types, ["query", { type: "query", inputs: "any", properties } as StageType]]);
+  const text = "stages:\n  - {name: a, type: read}\n  - {name: q, type: query, from: [a], sql: select * from a}\n";
+  const tables = (yaml: string) => parse(yaml).toJS().stages.at(-1).tables;
+  const added = addStage(text, all, { name: "n", type: "map" }, ["a"], ["q"]);
+  expect(tables(added)).toEqual({ a: "n" });
+  expect(tables(renameStage(added, all, "n", "m"))).toEqual({ a: "m" });
+  expect(tables(renameStage(text, all, "a", "b"))).toEqual({ a: "b" });
+  expect(tables(removeStage(added, all, "n"))).toBeUndefined();
+});

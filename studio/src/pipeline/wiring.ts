@@ -1,5 +1,5 @@
 import { isNode, isSeq, YAMLMap, YAMLSeq, type Document } from "yaml";
-import { edit, placeAfter, top, write, type Value } from "./document";
+import { edit, isPairs, placeAfter, read, top, write, type Value } from "./document";
 import {
   capacityOf,
   downstream,
@@ -62,6 +62,40 @@ function spellOut(
   if (!hadFrom) placeAfter(block, "from", ["name", "type"]);
 }
 
+/** Makes a stage read other ports. A query knows its inputs by name, so each name that it uses is made to stand for the new port. */
+function redirect(document: Document, types: Types, stage: Stage, moved: (port: string) => string): void {
+  const properties = types.get(stage.type)?.properties ?? [];
+  const names = properties.find(({ namesInputs }) => namesInputs)?.name;
+  const changed = stage.inputs.filter((port) => moved(port) !== port);
+  if (names && changed.length > 0) {
+    const sql = read(document, stage.block, properties.find(({ query }) => query)?.name ?? "");
+    const given = read(document, stage.block, names);
+    const kept = isPairs(given) ? given : [];
+    const isUsed = (name: string) =>
+      typeof sql === "string" &&
+      new RegExp(`(?<![\\p{L}\\p{N}_])${name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?![\\p{L}\\p{N}_])`, "iu").test(
+        sql,
+      );
+    const isTaken = (name: string) =>
+      kept.some(({ key }) => key === name) || (stage.inputs.includes(name) && !changed.includes(name));
+    const lost = changed.flatMap((port) =>
+      [...new Set([port, ...port.split(".")])]
+        .filter((name) => isUsed(name) && !isTaken(name))
+        .map((key) => ({ key, value: port })),
+    );
+    const isClear = ({ key, value }: { key: string; value: string }) =>
+      key === value || stage.inputs.filter((port) => port.split(".").includes(key)).length === 1;
+    const entries = [...kept, ...lost.filter(isClear)].map(({ key, value }) => ({ key, value: moved(value) }));
+    write(
+      document,
+      stage.block,
+      names,
+      entries.filter(({ key, value }) => key !== value),
+    );
+  }
+  stage.inputs = stage.inputs.map(moved);
+}
+
 function blockOf(document: Document, entries: Record<string, Value>): YAMLMap {
   const block = new YAMLMap(document.schema);
   Object.entries(entries).forEach(([key, value]) => write(document, block, key, value));
@@ -85,7 +119,7 @@ export function addStage(
     const before = stages.findIndex((stage) => readers.includes(stage.name));
     const after = stages.findLastIndex((stage) => inputs.some((port) => stageOf(port) === stage.name));
     for (const reader of stages.filter((stage) => readers.includes(stage.name))) {
-      reader.inputs = reader.inputs.map((port) => (port === inputs[0] ? added.name : port));
+      redirect(document, types, reader, (port) => (port === inputs[0] ? added.name : port));
     }
     const place = before >= 0 && after >= 0 ? after + 1 : stages.length;
     block.spaceBefore = place > 0 && (stages.length < 2 || stages.some((stage) => stage.block.spaceBefore));
@@ -106,20 +140,21 @@ export function removeStage(text: string, types: Types, name: string): string {
     else if (above) document.comment = [above, document.comment].filter(Boolean).join("\n");
     const bridge = removed?.inputs.length === 1 ? removed.inputs : [];
     for (const stage of stages) {
-      stage.inputs = stage.inputs.flatMap((port) => (port === name ? bridge : stageOf(port) === name ? [] : [port]));
+      redirect(document, types, stage, (port) => (port === name ? (bridge[0] ?? port) : port));
+      stage.inputs = stage.inputs.filter((port) => stageOf(port) !== name);
     }
     if (index === 0 && stages[0]) stages[0].block.spaceBefore = false;
   });
 }
 
 export function renameStage(text: string, types: Types, name: string, next: string): string {
-  return rewire(text, types, (stages) => {
+  return rewire(text, types, (stages, document) => {
     if (!/^[^.\p{Cc}]+$/u.test(next) || [ERRORS, NOWHERE].includes(next))
       throw new Error(`A stage cannot be called "${next}".`);
     if (stages.some((stage) => stage.name === next)) throw new Error(`Another stage is called "${next}".`);
     for (const stage of stages) {
       if (stage.name === name) stage.name = next;
-      stage.inputs = stage.inputs.map((port) => (stageOf(port) === name ? next + port.slice(name.length) : port));
+      redirect(document, types, stage, (port) => (stageOf(port) === name ? next + port.slice(name.length) : port));
     }
   });
 }

@@ -113,7 +113,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("dev.weir.preview..")
                 .or()
-                .haveSimpleName("Rehearsal")
+                .haveSimpleName("DryRun")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.weir.etl.publish")

@@ -129,6 +129,7 @@ class GoldenCaseTest {
         assertThat(test(yaml).status()).isZero();
         assertThat(test(yaml.replace("n > 1", "n > 0")).out()).contains("other.n  big.n\n  -  1\n  +           1");
         assertThat(test(yaml.replace("by: n", "by: n desc")).out()).contains("The order differs. Record 1 in the case");
+assertThat(test(yaml.replace("name: s, type: sort, by: n", "name: d, type: distinct")).out()).contains("\"s\" is only in the case");
     }
 
     @Test

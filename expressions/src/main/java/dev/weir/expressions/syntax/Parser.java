@@ -228,7 +228,7 @@ public final class Parser {
                 Type type = calls.type();
                 operand = new Syntax.Conversion(operand, type, false, tokens.span(start, List.of(operand)));
             } else if (tokens.take(".")) {
-                operand = step(operand, start, literal(Text.of(tokens.name().text())));
+                operand = step(operand, start, literal(Text.of(tokens.identifier(tokens.name()))));
             } else if (tokens.take("[")) {
                 Syntax index = expression();
                 tokens.expect("]");
@@ -323,7 +323,7 @@ public final class Parser {
     }
 
     private Syntax reference(Token token) {
-        return new Syntax.Reference(FieldPath.of(token.text()), tokens.span(token.start(), List.of()));
+        return new Syntax.Reference(FieldPath.of(tokens.identifier(token)), tokens.span(token.start(), List.of()));
     }
 
     private static Object number(Token token) {

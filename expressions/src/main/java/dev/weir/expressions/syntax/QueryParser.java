@@ -115,7 +115,10 @@ public final class QueryParser {
         return new Parsed(query, parser.named, parser.selects);
     }
 
-    /** Whether a query starts so many tokens ahead. Brackets may also open an expression or a join that only begins with a query. */
+    /** The tokens of a query that are identifiers. A word such as {@code day} may be one in one place, and a unit in another. */
+static Set<Token> identifiersIn(String text) { QueryParser parser = new QueryParser(text); Query unused = parser.query(); return parser.tokens.identifiers(); }
+
+/** Whether a query starts so many tokens ahead. Brackets may also open an expression or a join that only begins with a query. */
     boolean startsAt(int ahead) {
         int at = ahead;
         for (; tokens.peek(at).is("(") && at - ahead <= Limits.NESTING; at++) {
@@ -327,7 +330,7 @@ public final class QueryParser {
 
     Query.Identifier identifier() {
         Token name = tokens.name();
-        return new Query.Identifier(name.text(), tokens.span(name.start(), List.of()));
+        return new Query.Identifier(tokens.identifier(name), tokens.span(name.start(), List.of()));
     }
 
     /** The names in the brackets that follow, if they do. */

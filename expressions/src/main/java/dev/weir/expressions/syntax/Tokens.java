@@ -1,4 +1,6 @@
 package dev.weir.expressions.syntax;
+import java.util.HashSet;
+import java.util.Set;
 
 import dev.weir.api.Limits;
 import java.util.ArrayDeque;
@@ -21,7 +23,10 @@ final class Tokens {
     /** For each opening bracket, the position of the one that closes it. */
     private final int[] closers;
 
-    private int next;
+    /** The tokens that were taken as the name of a column, a table or a member, and not as one of SQL's words. */
+private final Set<Token> identifiers = new HashSet<>();
+
+private int next;
     private int nesting;
 
     Tokens(String text) {
@@ -105,7 +110,12 @@ final class Tokens {
         return advance();
     }
 
-    <T> List<T> separated(String separator, Supplier<T> part) {
+    /** Notes that a token is an identifier, and gives its text. */
+String identifier(Token token) { identifiers.add(token); return token.text(); }
+
+Set<Token> identifiers() { return identifiers; }
+
+<T> List<T> separated(String separator, Supplier<T> part) {
         List<T> parts = new ArrayList<>();
         do {
             parts.add(part.get());

@@ -1,4 +1,5 @@
 package dev.weir.models.fit;
+import java.util.function.UnaryOperator;
 
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
@@ -30,11 +31,13 @@ final class Examples {
 
     private final List<FeatureColumn> columns;
     private final List<DoubleUnaryOperator> conversions;
-    private final String[] names;
+    private final UnaryOperator<double[]> change;
+private final String[] names;
 
     /** @param conversions for each column, gives what Tribuo sees of a value */
-    Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions) {
-        TRIBUO_LOG.setLevel(Level.SEVERE);
+    Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions) { this(columns, conversions, UnaryOperator.identity()); }
+
+private Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions, UnaryOperator<double[]> change) { this.change = change; TRIBUO_LOG.setLevel(Level.SEVERE);
         this.columns = columns;
         this.conversions = conversions;
         this.names = IntStream.range(0, columns.size())
@@ -53,8 +56,10 @@ final class Examples {
         for (int i = 0; i < values.length; i++) {
             values[i] = conversions.get(i).applyAsDouble(columns.get(i).of(row));
         }
-        return values;
-    }
+        return change.apply(values); }
+
+/** The same examples, with a change to each one's values as a whole. */
+Examples then(UnaryOperator<double[]> change) { return new Examples(columns, conversions, change); }
 
     <T extends Output<T>> Example<T> of(double[] row, T output) {
         return new ArrayExample<>(output, names, values(row));

@@ -10,26 +10,29 @@ import org.tribuo.regression.liblinear.LinearRegressionType;
 
 /** Least squares. */
 final class LinearRegression implements FittedModel {
-    /** LIBLINEAR always has a penalty on the weights. One this slight only settles how equal columns share a coefficient. */
+    /** LIBLINEAR always has a penalty on the weights. On uncorrelated columns, one this slight changes nothing. */
     private static final double COST = 1e9;
 
     private static final double TOLERANCE = 1e-10;
     private static final int MAX_ITERATIONS = 1000;
 
     private final LinearTerms terms;
-    private final Examples examples;
+    private final OrthogonalBasis basis;
+private final Examples examples;
     private final Scale target;
     private final LibLinearModel<Regressor> model;
 
     LinearRegression(TrainingData data) {
         this.terms = LinearTerms.of(data);
-        this.examples = terms.examples();
+        
         this.target = Scale.of(data.targets(), data.target().name());
         if (data.training().size() <= terms.columns().size()) {
             throw new UserException("it has " + data.training().size() + " training rows, which cannot decide "
                     + (terms.columns().size() + 1) + " coefficients. Give it more records, or fewer features.");
         }
-        // With a margin of zero, support vector regression with a squared loss is least squares.
+        this.basis = terms.basis(data);
+this.examples = terms.examples().then(basis::coordinates);
+// With a margin of zero, support vector regression with a squared loss is least squares.
         LinearRegressionType solver = new LinearRegressionType(LinearRegressionType.LinearType.L2R_L2LOSS_SVR);
         this.model = new LibLinearRegressionTrainer(solver, COST, MAX_ITERATIONS, TOLERANCE, 0)
                 .train(examples.withTargets(data, target));
@@ -44,7 +47,7 @@ final class LinearRegression implements FittedModel {
 
     @Override
     public void write(PmmlWriter pmml) throws IOException {
-        double[] weights = model.getInnerModels().get(0).getFeatureWeights();
+        double[] weights = basis.originalWeights(model.getInnerModels().get(0).getFeatureWeights());
         pmml.startModel("RegressionModel");
         terms.writeTable(pmml.xml(), column -> weights[column], target);
         pmml.xml().end();

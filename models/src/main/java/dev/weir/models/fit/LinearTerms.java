@@ -1,4 +1,6 @@
 package dev.weir.models.fit;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -25,7 +27,11 @@ record LinearTerms(List<FeatureColumn> columns, List<Scale> scales) {
                         .toList());
     }
 
-    Examples examples() {
+    OrthogonalBasis basis(TrainingData data) {
+return new OrthogonalBasis(IntStream.range(0, columns.size()).mapToObj(i -> Arrays.stream(data.valuesOf(columns.get(i))).map(scales.get(i)::apply).toArray()).toArray(double[][]::new));
+}
+
+Examples examples() {
         return Examples.scaled(columns, scales);
     }
 

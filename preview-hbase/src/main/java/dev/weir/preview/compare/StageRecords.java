@@ -25,8 +25,9 @@ import java.util.stream.IntStream;
  * @param records each under its port, for a stage with side outputs
  * @param ordered whether the order of the records counts
  * @param rejects without their messages and places, which may change while the stage does the same
+ * @param type the stage's, or empty if it was not recorded
  */
-public record StageRecords(List<Text> records, List<Text> rejects, boolean ordered) {
+public record StageRecords(List<Text> records, List<Text> rejects, boolean ordered, String type) {
     /**
      * By stage, in the order in which they run. The error handler is left out, as it only repeats the stages' rejects.
      *
@@ -50,7 +51,7 @@ public record StageRecords(List<Text> records, List<Text> rejects, boolean order
                                 result.data().get(stage.name(), PreviewEmitter.ERRORS).stream()
                                         .map(StageRecords::essence)
                                         .toList(),
-                                stage.role() == PreviewState.Role.SORTING));
+                                stage.role() == PreviewState.Role.SORTING, stage.type()));
             }
         }
         return stages;
@@ -63,8 +64,7 @@ public record StageRecords(List<Text> records, List<Text> rejects, boolean order
                 ? this
                 : new StageRecords(
                         records.stream().map(hide).toList(),
-                        rejects.stream().map(hide).toList(),
-                        ordered);
+                        rejects.stream().map(hide).toList(), ordered, type);
     }
 
     private static List<Text> records(List<Capture> records, List<Capture> ports) {

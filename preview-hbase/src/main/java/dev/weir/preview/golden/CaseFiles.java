@@ -44,7 +44,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of a case. {@code case.json} has the format's version, the parameters and the sources' schemas; {@code input}
+ * The files of a case. {@code case.json} has the format's version, the parameters, the sources' schemas and the stages' types; {@code input}
  * has each source's sample, and {@code expected} each stage's records, as JSON Lines.
  */
 record CaseFiles(Path folder) {
@@ -64,13 +64,33 @@ record CaseFiles(Path folder) {
             if (!stage.getValue().rejects().isEmpty()) {
                 write(
                         file("expected", stage.getKey(), REJECTS),
-                        stage.getValue().rejects());
-            }
-        }
-    }
+                        stage.getValue().rejects()); } }
+Map<Object, Object> manifest = new LinkedHashMap<>(manifest());
+Map<String, String> types = new LinkedHashMap<>();
+stages.forEach((name, stage) -> types.put(name, stage.type()));
+manifest.put("types", types);
+manifest.put("ordered", stages.entrySet().stream().filter(stage -> stage.getValue().ordered()).map(Map.Entry::getKey).toList());
+writeManifest(manifest);
+}
+
+private Map<?, ?> manifest() throws IOException { Path file = folder.resolve(MANIFEST); return object(Files.readString(file), file.toString()); }
+
+private void writeManifest(Map<?, ?> manifest) throws IOException {
+Files.writeString(folder.resolve(MANIFEST), JavaValues.toJsonNode(JavaValues.fromJava(manifest)).toPrettyString() + "\n");
+}
+
+/** Each stage's type by its name, in the order in which they ran. A case that Weir 0.1 recorded has none. */
+Map<String, String> readTypes() throws IOException {
+Map<String, String> types = new LinkedHashMap<>();
+if (manifest().get("types") instanceof Map<?, ?> recorded) { recorded.forEach((name, type) -> types.put(name.toString(), String.valueOf(type))); }
+return types;
+}
+
 
     Map<String, StageRecords> readExpected() throws IOException {
-        Map<String, StageRecords> expected = new LinkedHashMap<>();
+        Map<String, String> types = readTypes();
+List<?> ordered = manifest().get("ordered") instanceof List<?> names ? names : List.of();
+Map<String, StageRecords> expected = new LinkedHashMap<>();
         try (Stream<Path> files = Files.list(folder.resolve("expected"))) {
             for (String name : files.map(file -> file.getFileName().toString())
                     .filter(name -> name.endsWith(RECORDS) && !name.endsWith(REJECTS))
@@ -85,8 +105,7 @@ record CaseFiles(Path folder) {
                                         .toList(),
                                 read(file("expected", stage, REJECTS)).stream()
                                         .map(JsonWriter::toText)
-                                        .toList(),
-                                false));
+                                        .toList(), ordered.contains(Text.of(stage)), types.getOrDefault(stage, "")));
             }
         }
         return expected;
@@ -130,10 +149,7 @@ record CaseFiles(Path folder) {
         manifest.put("params", request.parameters());
         manifest.put("supplied", new TreeSet<>(request.inputs().keySet()));
         request.stage().ifPresent(stage -> manifest.put("stage", stage));
-        manifest.put("sources", sources);
-        Files.writeString(
-                folder.resolve(MANIFEST),
-                JavaValues.toJsonNode(JavaValues.fromJava(manifest)).toPrettyString() + "\n");
+        manifest.put("sources", sources); writeManifest(manifest);
     }
 
     /** The text of all the samples. */
@@ -185,11 +201,11 @@ record CaseFiles(Path folder) {
         Path file = folder.resolve(MANIFEST);
         if (!Files.exists(file)
                 || !Objects.equals(
-                        object(Files.readString(file), file.toString()).get("version"), VERSION)) {
+                        manifest().get("version"), VERSION)) {
             throw new UserException(file + " is missing, or is of a later version of Weir.");
         }
         try {
-            Map<?, ?> manifest = object(Files.readString(file), file.toString());
+            Map<?, ?> manifest = manifest();
             Instant started = Instant.parse(String.valueOf(manifest.get("started")));
             Map<String, String> parameters = new LinkedHashMap<>();
             part(manifest, "params").forEach((name, value) -> parameters.put(name.toString(), String.valueOf(value)));

@@ -194,11 +194,11 @@ public record GoldenCase(Path folder) {
         PreviewRequest request = files().request(pipeline);
         if (Files.exists(folder.resolve("expected"))) {
             Set<String> recorded = files().readExpected().keySet();
-            List<String> names = RenamedStages.namesIn(pipeline);
-            request = request.with(pipeline, RenamedStages.offered(request.samples(), recorded, names));
+            Map<String, String> present = RenamedStages.typesIn(pipeline);
+            request = request.with(pipeline, RenamedStages.offered(request.samples(), recorded, present.keySet()));
             if (request.stage().isPresent()) {
                 request =
-                        request.endingAt(RenamedStages.lastStage(request.stage().get(), recorded, names));
+                        request.endingAt(RenamedStages.lastStage(request.stage().get(), files().readTypes(), present));
             }
         }
         Deployment deployment = manager.deploy(namespace, request, bounds);

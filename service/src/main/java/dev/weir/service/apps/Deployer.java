@@ -159,10 +159,10 @@ public record Deployer(Service service) {
         if (!text.files().equals(filesBefore)) {
             new AppFiles(service, app).deleteUnused(Instant.now());
         }
-        return new Deployed(
-                copy,
-                Stream.concat(checked.warnings().stream(), new Templates(service).strays(app, copy).stream())
-                        .toList());
+        List<String> warnings = new ArrayList<>(checked.warnings());
+warnings.addAll(new Templates(service).strays(app, copy));
+if (!copy.instances().isEmpty()) { warnings.addAll(new SharedOutputs(service).warnings(app, instance -> true)); }
+return new Deployed(copy, warnings.stream().distinct().toList());
     }
 
     private static String unique() {

@@ -91,7 +91,7 @@ public record SharedOutputs(Service service) {
                 ADDRESS.stream()
                         .filter(given::containsKey)
                         .forEach(key -> place.put(key, requireNonNull(given.get(key))));
-                place.computeIfPresent("path", (key, path) -> path.toString().replaceAll("^(\\./)+|(?<=.)/+$", ""));
+                place.computeIfPresent("path", (key, path) -> normal(path.toString()));
                 places.add(place);
             }
         }
@@ -99,7 +99,12 @@ public record SharedOutputs(Service service) {
         return places;
     }
 
-    private static String describe(Writer own, Set<Writer> all, Map<String, Object> place) {
+    /** One spelling for a path, without {@code file:}, {@code .}, {@code ..} or a slash at its end. */
+private static String normal(String path) {
+return path.isEmpty() ? path : new org.apache.hadoop.fs.Path(path.replaceFirst("^file:/+", "/")).toString();
+}
+
+private static String describe(Writer own, Set<Writer> all, Map<String, Object> place) {
         List<String> others = all.stream()
                 .filter(writer -> !writer.equals(own))
                 .map(Writer::toString)

@@ -1,4 +1,6 @@
 package dev.weir.service.dashboards;
+import dev.weir.expressions.syntax.ColumnNames;
+import static dev.weir.expressions.syntax.ColumnNames.quoted;
 
 import dev.weir.api.schema.Field;
 import java.time.LocalDate;
@@ -18,10 +20,6 @@ final class ChartSql {
     private static final int LAST_YEAR = 9999;
 
     private ChartSql() {}
-
-    private static String quoted(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
 
     /** The chart's own SQL, or else that of its fields. The columns are its keys, and then its values. */
     static String of(Chart chart) {
@@ -44,10 +42,10 @@ final class ChartSql {
     }
 
     private static List<String> keys(Chart chart) {
-        Stream<String> others = Stream.concat(Stream.of(chart.series()), chart.columns().stream())
-                .filter(name -> !name.isEmpty())
-                .map(ChartSql::quoted);
-        return (chart.x().isEmpty() ? others : Stream.concat(Stream.of(x(chart)), others)).toList();
+        // A series is made text, since in a chart's own SQL a second column of numbers is a value.
+Stream<String> series = Stream.of(chart.series()).filter(name -> !name.isEmpty()).map(name -> "cast(" + quoted(name) + " as string) as " + quoted(name));
+Stream<String> others = Stream.concat(series, chart.columns().stream().map(ColumnNames::quoted));
+return (chart.x().isEmpty() ? others : Stream.concat(Stream.of(x(chart)), others)).toList();
     }
 
     private static String x(Chart chart) {
@@ -100,8 +98,8 @@ final class ChartSql {
      */
     static String grid(Chart chart, List<Field> columns) {
         boolean hasSeries = !chart.series().isEmpty();
-        String x = "cast(p." + quoted(chart.x()) + " as double)";
-        String y = "cast(p." + quoted(chart.values().get(0).field()) + " as double)";
+        String x = finite(chart.x());
+        String y = finite(chart.values().get(0).field());
         String series = hasSeries ? "p." + quoted(chart.series()) + ", " : "";
         String from = "from " + quoted(chart.dataset()) + " p";
         int cells = hasSeries ? GRID_CELLS_WITH_SERIES : GRID_CELLS;
@@ -113,7 +111,12 @@ final class ChartSql {
                 + "group by " + series + cell(x, "b.x", cells) + ", " + cell(y, "b.y", cells);
     }
 
-    private static String cell(String value, String bound, int cells) {
+    /** An infinite value or NaN has no position, and so is taken as null. It would spoil the bounds for all other points. */
+private static String finite(String field) {
+return "(case when abs(%1$s) < cast('Infinity' as double) then %1$s end)".formatted("cast(p." + quoted(field) + " as double)");
+}
+
+private static String cell(String value, String bound, int cells) {
         return "floor((%1$s - %2$s0) * %3$s / case when %2$s1 > %2$s0 then %2$s1 - %2$s0 else 1 end)"
                 .formatted(value, bound, cells);
     }

@@ -22,8 +22,9 @@ import java.util.Optional;
  * A pipeline that is being written: what is wrong with it, and as much of it as can be planned.
  *
  * @param stages each after those that feed it
+ * @param deployable whether it has no mistake. It may still lack a file or a parameter
  */
-public record Review(List<Problems.Finding> problems, List<PlannedStage> stages) {
+public record Review(List<Problems.Finding> problems, List<PlannedStage> stages, boolean deployable) {
     /**
      * An output that nothing reads is only a warning here, since it is where the next stage will go.
      *
@@ -34,7 +35,7 @@ public record Review(List<Problems.Finding> problems, List<PlannedStage> stages)
         Problems problems = new Problems(text);
         Optional<PipelineFile> file = validator.read(problems);
         if (file.isEmpty()) {
-            return new Review(problems.findings(), List.of());
+            return new Review(problems.findings(), List.of(), false);
         }
         Pipeline pipeline = validator.validate(file.get(), problems, new Validator.Session() {
             @Override
@@ -47,12 +48,11 @@ public record Review(List<Problems.Finding> problems, List<PlannedStage> stages)
         }
         PlainSecrets.of(text, validator.plugins()).ifPresent(plain -> plain.refuse(problems));
         new Advice(file.get(), pipeline, problems).add();
-        return new Review(problems.findings(), pipeline.stages());
+        return new Review(problems.findings(), pipeline.stages(), !problems.hasMistakes());
     }
 
     public Document toJson() {
-        return new Document()
-                .with("problems", problems.stream().map(Review::describe).toList())
+        return new Document().with("deployable", deployable).with("problems", problems.stream().map(Review::describe).toList())
                 .with("stages", stages.stream().map(Review::describe).toList());
     }
 

@@ -1,4 +1,5 @@
 package dev.weir.service.editing;
+import java.util.Optional;
 
 import dev.weir.api.io.Connector;
 import dev.weir.api.plugin.Plugin;
@@ -67,7 +68,10 @@ public final class StageRules {
         return type.equals("query") && property.equals("sql");
     }
 
-    /** Whether a property's default is so seldom what is wanted that an editor asks for it when the stage is added. */
+    /** The property that maps the names which a stage's query uses to the stage's inputs, if its type has one. */
+public static Optional<String> inputNames(String type) { return type.equals("query") ? Optional.of("tables") : Optional.empty(); }
+
+/** Whether a property's default is so seldom what is wanted that an editor asks for it when the stage is added. */
     static boolean isAskedFor(String type, String property) {
         return Set.of("write-file", "train").contains(type) && property.equals("mode");
     }

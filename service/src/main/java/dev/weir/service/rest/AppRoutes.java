@@ -35,9 +35,7 @@ record AppRoutes(Service service) {
                     // With the text, so that an editor never takes one revision's text for another's author's.
                     Reply reply = request.flag("text")
                             ? Reply.ok(written(copy.text())
-                                    .with("author", copy.author())
-                                    .with("trusted", copy.trusted()))
-                            : pipeline(copy.text(), request);
+                                    .with("author", copy.author()).with("life", copy.life()).with("trusted", copy.trusted())) : pipeline(copy.text(), request);
                     return reply.with("ETag", copy.etag());
                 }),
                 Endpoint.of(

@@ -1,4 +1,6 @@
 package dev.weir.service.editing.rename;
+import java.util.HashMap;
+import dev.weir.service.editing.StageRules;
 
 import static java.util.Objects.requireNonNull;
 
@@ -129,7 +131,7 @@ public final class RenamePlanner {
             rewritten.ifPresent(done -> edits.addAll(done.edits()));
             entries.set(
                     entries.indexOf(entry),
-                    rewritten.map(StageRewriter.Rewritten::entry).orElse(entry).reading(inputsOf(stage, entry, added)));
+                    rewired(stage, rewritten.map(StageRewriter.Rewritten::entry).orElse(entry), added));
         }
         added.forEach(stage -> entries.add(entryOf(stage)));
         Planned after = plan(file.with(entries));
@@ -207,7 +209,23 @@ public final class RenamePlanner {
                 (Tree.Mapping) Tree.of(Map.of("fields", fields), nowhere));
     }
 
-    private static List<Name> inputsOf(
+    /** The stage, reading the added renames. A query keeps its names for its inputs, as it does when an editor adds a stage before it. */
+private static PipelineFile.StageEntry rewired(PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
+List<Name> inputs = inputsOf(stage, entry, added);
+Map<String, Tree.Entry> properties = new LinkedHashMap<>(entry.properties().entries());
+StageRules.inputNames(stage.type()).ifPresent(property -> {
+  Map<String, String> moved = new HashMap<>();
+  IntStream.range(0, inputs.size()).forEach(i -> moved.put(stage.inputs().get(i).toString(), inputs.get(i).text()));
+  Map<String, String> names = new HashMap<>(moved);
+  if (entry.properties().get(property).orElse(null) instanceof Tree.Mapping given) {
+    given.entries().forEach((name, input) -> { if (input.value() instanceof Tree.Scalar port) { names.put(name, moved.getOrDefault(port.text(), port.text())); } });
+  }
+  properties.putAll(((Tree.Mapping) Tree.of(Map.of(property, names), new Location(0, "", 0))).entries());
+});
+return new PipelineFile.StageEntry(entry.name(), entry.type(), entry.from(), new Tree.Mapping(properties, entry.properties().location())).reading(inputs);
+}
+
+private static List<Name> inputsOf(
             PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
         return stage.inputs().stream()
                 .limit(stage.ownInputs())
@@ -306,7 +324,7 @@ public final class RenamePlanner {
         return route.reached().stream()
                 .filter(stage -> stage.isSink() && !except.contains(stage.name()))
                 .map(sink -> "\"" + sink.name() + "\" will write it as \"" + request.next() + "\"."
-                        + (sink.effect() == Effect.ADDS ? " What it has written so far keeps the old name." : ""))
+                        + (sink.effect() == Effect.ADDS || (sink.effect() == Effect.UPDATES && !sink.type().equals("write-log")) ? " What it has written so far keeps the old name, so its next run may fail until that is renamed too." : ""))
                 .toList();
     }
 }

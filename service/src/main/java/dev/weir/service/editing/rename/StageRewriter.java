@@ -136,7 +136,7 @@ record StageRewriter(
                         uses.put(Math.max(0, reference.location().skipped().length() - 1), reference.field()));
         StringBuilder text = new StringBuilder(scalar.text());
         uses.forEach((offset, old) -> (isExpression
-                        ? Stream.of(old, '"' + old.replace("\"", "\"\"") + '"', '`' + old + '`')
+                        ? Stream.of(old, ColumnNames.quoted(old), '`' + old + '`')
                         : Stream.of(old))
                 .filter(spelling -> scalar.text().regionMatches(true, offset, spelling, 0, spelling.length()))
                 .findFirst()
