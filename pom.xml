@@ -20,6 +20,7 @@
     <module>preview-hbase</module>
     <module>metadata</module>
     <module>service</module>
+    <module>server</module>
     <module>studio</module>
     <module>cli</module>
     <module>testkit</module>
@@ -172,6 +173,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

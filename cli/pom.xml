@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-service</artifactId>
+      <artifactId>weir-server</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>weir-service</artifactId>
-  <description>Deployed pipelines, run history, schedules and users, and the REST API over them</description>
+  <description>Deployed pipelines, run history, schedules and users, and the operations on them</description>
 
   <dependencies>
     <dependency>
@@ -24,24 +24,9 @@
       <artifactId>weir-transforms</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.undertow</groupId>
-      <artifactId>undertow-core</artifactId>
-      <version>2.4.4.Final</version>
-    </dependency>
-    <dependency>
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
       <version>4.18</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
-      <version>1.10.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>1.10.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

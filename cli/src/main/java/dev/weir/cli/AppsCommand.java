@@ -1,4 +1,17 @@
 package dev.weir.cli;
+import dev.weir.service.operations.AppOperations;
+import dev.weir.service.apps.AppVersion;
+import java.util.ArrayList;
+import dev.weir.service.deploy.Bindings;
+import dev.weir.service.deploy.Bundle;
+import dev.weir.service.deploy.Deployer;
+import dev.weir.service.deploy.ExportReader;
+import dev.weir.service.request.JsonObject;
+import dev.weir.service.operations.Page;
+import dev.weir.service.apps.Precondition;
+import dev.weir.service.operations.ServiceJson;
+import java.util.Set;
+import dev.weir.service.deploy.Transfers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,9 +35,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "apps", description = "Lists the deployed pipelines, and versions, copies and deletes them.")
-final class AppsCommand extends ApiCommand implements Callable<Integer> {
-    private static final int PAGE = 1000;
-    private static final int MAX_EXPORT_BYTES = 2 * AppFiles.MAX_BYTES;
+final class AppsCommand extends ServiceCommand implements Callable<Integer> {
+    
 
     AppsCommand(Environment environment) {
         super(environment);
@@ -37,19 +49,14 @@ final class AppsCommand extends ApiCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        environment.clearUpAfterDeadRuns();
-        com.fasterxml.jackson.databind.node.ArrayNode all =
-                com.fasterxml.jackson.databind.node.JsonNodeFactory.instance.arrayNode();
-        JsonNode page;
-        do {
-            page = call("GET", "apps")
-                    .with("limit", PAGE)
-                    .with("after", all.path(all.size() - 1).path("name").asText())
-                    .send();
-            page.forEach(all::add);
-        } while (page.size() == PAGE);
-        table(
-                all,
+        environment.service().clearUpAfterDeadRuns();
+        List<AppOperations.AppStatus> all = new ArrayList<>();
+List<AppOperations.AppStatus> page;
+do {
+page = service().apps().list(caller(), namespace(), new Page(all.isEmpty() ? "" : all.get(all.size() - 1).name(), Page.MAX_LIMIT));
+all.addAll(page);
+} while (page.size() == Page.MAX_LIMIT);
+table(all.stream().map(ServiceJson::app).toList(),
                 "name",
                 "version",
                 "state",
@@ -65,20 +72,9 @@ final class AppsCommand extends ApiCommand implements Callable<Integer> {
             @Parameters(paramLabel = "APP") String app,
             @Parameters(paramLabel = "VERSION", arity = "0..1") Optional<String> version)
             throws IOException {
-        printPipeline(
-                this,
-                version.isPresent() ? call("GET", "apps", app, "versions", version.get()) : call("GET", "apps", app));
-    }
+        showPipeline(service().versions().text(caller(), app(app), version.orElse(""))); }
 
-    /** Into a file it goes exactly as it was written. */
-    static void printPipeline(ApiCommand command, Client.Request request) throws IOException {
-        JsonNode answer = request.with("text", !command.json).send();
-        command.environment
-                .console()
-                .verbatim(command.json ? answer + "\n" : answer.get("text").asText());
-    }
-
-    @Command(name = "freeze", description = "Makes the working copy a version.")
+@Command(name = "freeze", description = "Makes the working copy a version.")
     void freeze(
             @Parameters(paramLabel = "APP") String app,
             @Option(
@@ -88,21 +84,21 @@ final class AppsCommand extends ApiCommand implements Callable<Integer> {
                             description = "What has changed.")
                     String comment)
             throws IOException {
-        show(
-                call("POST", "apps", app, "versions").sendJson(Map.of("comment", comment)),
-                answer -> "Froze version " + answer.get("version") + ".");
+        long number = service().versions().freeze(caller(), app(app), comment, Precondition.NONE).number();
+show(Map.of("version", number), answer -> "Froze version " + number + ".");
     }
 
     @Command(name = "versions", description = "Lists an app's newest 1,000 versions.")
     void versions(@Parameters(paramLabel = "APP") String app) throws IOException {
-        table(call("GET", "apps", app, "versions").with("limit", PAGE).send(), "version", "time", "user", "comment");
+        List<AppVersion> versions = service().versions().list(caller(), app(app), 0, Page.MAX_LIMIT);
+table(versions.stream().map(ServiceJson::version).toList(), "version", "time", "user", "comment");
     }
 
     @Command(name = "restore", description = "Replaces the working copy with a version.")
     void restore(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "VERSION") String version)
             throws IOException {
-        show(
-                call("POST", "apps", app, "versions", version, "restore").send(),
+        Deployer.Deployed deployed = service().versions().restore(caller(), app(app), version, Precondition.NONE);
+show(ServiceJson.deployed(app(app), deployed.warnings()),
                 answer -> "The working copy is version " + version + ".");
     }
 
@@ -113,17 +109,15 @@ final class AppsCommand extends ApiCommand implements Callable<Integer> {
             @Parameters(paramLabel = "TO", arity = "0..1", defaultValue = "") String to)
             throws IOException {
         show(
-                call("GET", "apps", app, "diff")
-                        .with("from", from)
-                        .with("to", to)
-                        .send(),
+                service().versions().diff(caller(), app(app), from, to).toJson(),
                 answer -> answer.get("diff").asText());
     }
 
     @Command(name = "clone", description = "Makes another app with the same pipeline, files and golden cases.")
     void copy(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "NAME") String name)
             throws IOException {
-        show(call("POST", "apps", app, "clone").sendJson(Map.of("name", name)), AppsCommand::deployed);
+        Deployer.Deployed deployed = service().apps().copy(caller(), app(app), app(name));
+show(ServiceJson.deployed(app(name), deployed.warnings()), AppsCommand::deployed);
     }
 
     @Command(
@@ -136,9 +130,7 @@ final class AppsCommand extends ApiCommand implements Callable<Integer> {
             throws IOException {
         environment
                 .console()
-                .verbatim(call("GET", "apps", app, "export")
-                                .with("version", version)
-                                .send()
+                .verbatim(toJson(service().transfers().export(caller(), app(app), version))
                                 .toPrettyString() + "\n");
     }
 
@@ -168,43 +160,20 @@ final class AppsCommand extends ApiCommand implements Callable<Integer> {
                     List<String> accept,
             @Option(names = "--test", description = "Deploys only if the golden cases pass.") boolean test)
             throws IOException {
-        if (!Files.isRegularFile(file) || Files.size(file) > MAX_EXPORT_BYTES) {
+        if (!Files.isRegularFile(file) || Files.size(file) > ExportReader.MAX_BYTES) {
             throw new UserException("There is no exported pipeline at " + file + ".");
         }
-        byte[] export = Files.readAllBytes(file);
-        if (bind != null || accept != null) {
-            export = withBindings(
-                    file,
-                    export,
-                    Objects.requireNonNullElse(bind, Map.of()),
-                    Objects.requireNonNullElse(accept, List.of()));
-        }
-        show(
-                call("POST", "import")
-                        .with("name", name)
-                        .with("clash", clash)
-                        .with("test", test)
-                        .send(export, "application/json"),
-                AppsCommand::deployed);
-    }
+        ExportReader export = new ExportReader(JsonObject.parse(Files.readAllBytes(file)));
+Bundle bundle = export.bundle();
+Bindings bindings = bind == null && accept == null ? export.bindings() : new Bindings(export.bindings().origin(), Objects.requireNonNullElse(bind, Map.of()), Set.copyOf(Objects.requireNonNullElse(accept, List.of())));
+Transfers.Imported imported = service().transfers().importAs(caller(), app(name.isEmpty() ? bundle.name() : name), bundle, bindings, Transfers.Clash.parse(clash), test);
+show(ServiceJson.imported(imported), AppsCommand::deployed); }
 
-    private static byte[] withBindings(Path file, byte[] export, Map<String, String> bind, List<String> accept)
-            throws IOException {
-        ObjectMapper mapper = new ObjectMapper();
-        try {
-            return mapper.writeValueAsBytes(mapper.readValue(export, ObjectNode.class)
-                    .putPOJO("bind", bind)
-                    .putPOJO("accept", accept));
-        } catch (JsonProcessingException e) {
-            throw new UserException("There is no exported pipeline at " + file + ".", e);
-        }
-    }
-
-    @Command(
+@Command(
             name = "delete",
             description =
                     "Removes an app with its versions and its schedule, and stops its runs. Its history and its data stay.")
     void delete(@Parameters(paramLabel = "APP") String app) throws IOException {
-        show(call("DELETE", "apps", app).send(), answer -> "");
+        service().apps().delete(caller(), app(app), Precondition.NONE); showDone();
     }
 }

@@ -1,4 +1,6 @@
 package dev.weir.cli;
+import dev.weir.service.operations.NamespaceOperations;
+import dev.weir.service.operations.Page;
 
 import java.io.IOException;
 import java.util.Optional;
@@ -6,7 +8,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
 @CommandLine.Command(name = "audit", description = "Lists who changed or started what in the namespace, newest first.")
-final class AuditCommand extends ApiCommand implements Callable<Integer> {
+final class AuditCommand extends ServiceCommand implements Callable<Integer> {
     @CommandLine.Parameters(paramLabel = "APP", arity = "0..1", description = "Only what concerns this app.")
     private Optional<String> app = Optional.empty();
 
@@ -22,10 +24,9 @@ final class AuditCommand extends ApiCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Client.Request request = server
-                ? environment.client().onServer("GET", "audit")
-                : app.isPresent() ? call("GET", "apps", app.get(), "audit") : call("GET", "audit");
-        table(request.with("limit", limit).send(), "time", "user", "app", "action", "outcome");
+        NamespaceOperations namespaces = service().namespaces();
+Page page = Page.first(limit);
+table(server ? namespaces.auditOfServer(caller(), page) : app.isPresent() ? namespaces.auditOfApp(caller(), app(app.get()), page) : namespaces.auditOfNamespace(caller(), namespace(), page), "time", "user", "app", "action", "outcome");
         return 0;
     }
 }

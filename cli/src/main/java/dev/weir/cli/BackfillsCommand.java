@@ -1,4 +1,7 @@
 package dev.weir.cli;
+import dev.weir.service.operations.BackfillOperations;
+import dev.weir.service.access.Caller;
+import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,15 +24,15 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "backfills",
         description = "Shows the backfills that `weir start --from` has made, and runs their failed days again.")
-final class BackfillsCommand extends ApiCommand {
+final class BackfillsCommand extends ServiceCommand {
     BackfillsCommand(Environment environment) {
         super(environment);
     }
 
     @Command(name = "list", description = "Lists an app's backfills, the newest first.")
     void list(@Parameters(paramLabel = "APP") String app) throws IOException {
-        environment.clearUpAfterDeadRuns();
-        JsonNode all = call("GET", "apps", app, "backfills").send();
+        environment.service().clearUpAfterDeadRuns();
+        JsonNode all = toJson(service().backfills().list(caller(), app(app)));
         if (!json) {
             all.forEach(backfill -> ((ObjectNode) backfill).put("days", tally(backfill)));
         }
@@ -49,9 +52,9 @@ final class BackfillsCommand extends ApiCommand {
     @Command(name = "show", description = "Shows how each day went.")
     void print(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "BACKFILL") String id)
             throws IOException {
-        environment.clearUpAfterDeadRuns();
+        environment.service().clearUpAfterDeadRuns();
         show(
-                call("GET", "apps", app, "backfills", id).send(),
+                service().backfills().describe(caller(), app(app), id),
                 backfill -> tabulate(backfill.get("days"), "day", "status", "run=/runId"));
     }
 
@@ -64,46 +67,37 @@ final class BackfillsCommand extends ApiCommand {
             @Parameters(paramLabel = "BACKFILL") String id,
             @Option(names = "--queue", description = "Leaves the runs to a server.") boolean queue)
             throws IOException {
-        environment.clearUpAfterDeadRuns();
-        if (queue) {
-            show(
-                    call("POST", "apps", app, "backfills", id, "retry").send(),
-                    answer -> answer.get("id").asText());
-            return 0;
-        }
-        Backfills backfills = new Backfills(environment.service());
-        return run(
-                backfills.retry(backfills.get(EntityId.app(environment.namespace(), app), id), false),
-                environment,
-                json);
-    }
+        environment.service().clearUpAfterDeadRuns();
+        Backfill backfill = service().backfills().retry(caller(), app(app), id, queue ? BackfillOperations.Runner.SERVER : BackfillOperations.Runner.COMMAND);
+if (queue) { show(Map.of("id", id), answer -> id); return 0; }
+return run(backfill, environment, json); }
 
-    @Command(name = "stop", description = "Stops a backfill that a server runs. Its other days go on waiting.")
+@Command(name = "stop", description = "Stops a backfill that a server runs. Its other days go on waiting.")
     void stop(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "BACKFILL") String id)
             throws IOException {
-        show(call("POST", "apps", app, "backfills", id, "stop").send(), answer -> "");
+        show(Map.of("id", service().backfills().stop(caller(), app(app), id).id()), answer -> "");
     }
 
     /** Runs the waiting days in this process, and gives the exit status. */
     static int run(Backfill backfill, Environment environment, boolean json) throws IOException {
-        Backfills backfills = new Backfills(environment.service());
-        ForegroundRun foreground = new ForegroundRun(environment, json);
+        BackfillOperations backfills = environment.service().backfills();
+Caller caller = environment.caller();
+ForegroundRun foreground = new ForegroundRun(environment, json);
         boolean hasFailed = false;
         for (Backfill now = backfill;
                 now.nextDay().isPresent() && !foreground.wasStopped();
-                now = backfills.get(backfill.app(), backfill.id())) {
+                now = backfills.get(caller, backfill.app(), backfill.id())) {
             LocalDate day = now.nextDay().get();
             environment.console().message("Running " + day + ".");
-            Launcher.Launch launch = backfills.launchFor(now, day, RunRequest.Trigger.COMMAND);
+            Launcher.Launch launch = backfills.prepareDay(caller, now, day);
             hasFailed |= foreground.execute(runs -> {
                         OwnedRun run = runs.ofApp(launch);
-                        backfills.started(backfill, day, run.id());
+                        backfills.startedDay(caller, backfill, day, run.id());
                         return run;
                     })
                     != 0;
         }
-        JsonNode state = JavaValues.toJsonNode(
-                JavaValues.fromJava(backfills.describe(backfills.get(backfill.app(), backfill.id()))));
+        JsonNode state = toJson(backfills.describe(caller, backfill.app(), backfill.id()));
         environment
                 .console()
                 .message("Backfill " + backfill.id() + ": " + tally(state) + "."

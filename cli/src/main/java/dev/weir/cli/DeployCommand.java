@@ -1,4 +1,10 @@
 package dev.weir.cli;
+import dev.weir.service.deploy.Bindings;
+import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.apps.Precondition;
+import dev.weir.service.operations.ServiceJson;
+import java.util.Set;
+import dev.weir.service.deploy.Transfers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.etl.file.PipelineFile;
@@ -6,7 +12,7 @@ import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
 import dev.weir.etl.graph.Includes;
 import dev.weir.preview.golden.GoldenCase;
-import dev.weir.service.apps.Bundle;
+import dev.weir.service.deploy.Bundle;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,7 +24,7 @@ import picocli.CommandLine;
         name = "deploy",
         description = "Makes a pipeline file, with its scripts, models and golden cases, an app's working copy.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class DeployCommand extends ApiCommand implements Callable<Integer> {
+final class DeployCommand extends ServiceCommand implements Callable<Integer> {
     @CommandLine.Parameters(paramLabel = "FILE", description = "The pipeline, in YAML or JSON.")
     private Path file;
 
@@ -47,21 +53,11 @@ final class DeployCommand extends ApiCommand implements Callable<Integer> {
         String own = PipelineFile.read(Map.of(), environment.configuration(), new Problems(text))
                 .map(PipelineFile::name)
                 .orElseGet(text::stem);
-        String app = name.orElse(own);
-        JsonNode answer = call("POST", "import")
-                .with("clash", "overwrite")
-                .with("name", app)
-                .with("test", test)
-                .sendJson(new Bundle(own, text, Map.of(), Map.of(), Map.of(), GoldenCase.pack(file)).toJson(Map.of()));
-        if (comment.isPresent()) {
-            ((com.fasterxml.jackson.databind.node.ObjectNode) answer)
-                    .set(
-                            "version",
-                            call("POST", "apps", app, "versions")
-                                    .sendJson(Map.of("comment", comment.get()))
-                                    .get("version"));
-        }
-        show(answer, AppsCommand::deployed);
-        return 0;
+        EntityId app = app(name.orElse(own));
+Bundle bundle = new Bundle(own, text, Map.of(), Map.of(), Map.of(), GoldenCase.pack(file));
+Transfers.Imported imported = service().transfers().importAs(caller(), app, bundle, new Bindings("", Map.of(), Set.of()), Transfers.Clash.OVERWRITE, test);
+long version = comment.isPresent() ? service().versions().freeze(caller(), app, comment.get(), Precondition.NONE).number() : imported.version();
+show(ServiceJson.imported(new Transfers.Imported(app, version, imported.warnings())), AppsCommand::deployed);
+return 0;
     }
 }

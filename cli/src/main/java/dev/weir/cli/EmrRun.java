@@ -49,7 +49,7 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
     int execute(PipelineText text, Map<String, String> given, RunOptions options, String resumed) throws IOException {
         Console console = environment.console();
         Configuration configuration = environment.configuration();
-        Validator validator = environment.service().validator(environment.namespace(), given, true);
+        Validator validator = environment.validator(given);
         // The cluster cannot look the namespace's parameters up.
         Map<String, String> parameters = new LinkedHashMap<>(given);
         Templates.defaults(text)

@@ -1,4 +1,9 @@
 package dev.weir.cli;
+import dev.weir.service.access.Caller;
+import dev.weir.api.io.Datasets;
+import java.util.Map;
+import dev.weir.service.access.Namespace;
+import dev.weir.etl.graph.Validator;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Suggestions;
@@ -10,7 +15,7 @@ import dev.weir.preview.run.PreviewManager;
 import dev.weir.service.Service;
 import dev.weir.service.access.Namespaces;
 import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.rest.Api;
+import dev.weir.server.Api;
 import dev.weir.service.runs.AbandonedRuns;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,7 +36,7 @@ final class Environment implements Closeable {
     private final Pipes pipes = new Pipes(this);
     private @Nullable Configuration configuration;
     private @Nullable Service service;
-    private @Nullable Client client;
+    
     private @Nullable String namespace;
 
     Environment(Console console, Path home, GenericOptions options) {
@@ -92,33 +97,25 @@ final class Environment implements Closeable {
     }
 
     Plugins plugins() throws IOException {
-        return service().plugins(namespace());
+        return service().environment().plugins(namespace());
     }
 
-    Catalogs catalogs() {
-        return service().catalogs();
-    }
+    /** Whoever is at the command line has the store itself, and so is its administrator. */
+Caller caller() { return Caller.local(); }
 
-    Client client() throws IOException {
-        if (client == null) {
-            client = new Client(new Api(service()), namespace());
-        }
-        return client;
-    }
+/** What a pipeline file is planned with, in the command's namespace. */
+Validator validator(Map<String, String> parameters) throws IOException { return service().environment().validator(namespace(), parameters, true); }
 
-    /** So that a command shows no run as running whose process has gone, where no server would notice. */
-    void clearUpAfterDeadRuns() throws IOException {
-        new AbandonedRuns(service()).sweepInPassing();
-    }
+Datasets datasets() throws IOException { return service().environment().datasets(namespace()); }
 
-    /** @throws UserException if it does not exist */
+/** @throws UserException if it does not exist */
     String namespace() throws IOException {
         if (namespace == null) {
             String name = configuration().getTrimmed(Resources.NAMESPACE, Namespaces.DEFAULT);
             if (!name.equals(Namespaces.DEFAULT)
-                    && service().namespaces().find(name).isEmpty()) {
+                    && service().namespaces().find(caller(), name).isEmpty()) {
                 throw new UserException("There is no namespace \"" + name + "\"."
-                        + Suggestions.hint(name, service().namespaces().names()));
+                        + Suggestions.hint(name, service().namespaces().list(caller()).stream().map(Namespace::name).toList()));
             }
             namespace = name;
         }
@@ -128,7 +125,7 @@ final class Environment implements Closeable {
     /** A manager that is closed, and so stops its previews, if the process is told to stop. */
     PreviewManager previews() throws IOException {
         Logs.openShared(home, "preview");
-        PreviewManager manager = service().previews();
+        PreviewManager manager = service().previewManager();
         closeAtExit(manager);
         return manager;
     }

@@ -59,8 +59,8 @@ final class ForegroundRun {
         Console console = environment.console();
         Instant started = Instant.now();
         ProgressDisplay display = new ProgressDisplay(console);
-        environment.service().catalogs().openSoon();
-        OwnedRun run = choice.from(new CommandRuns(environment.service(), display));
+        environment.service().openCatalogSoon();
+        OwnedRun run = choice.from(environment.service().commandRuns(display));
         Path log = Logs.open(environment.home(), run.id(), run.secrets()::hide);
         CountDownLatch ended = new CountDownLatch(1);
         stopAtExit(

@@ -52,7 +52,7 @@ final class HeadCommand implements Callable<Integer> {
         if (limit < 1 || limit > Sampler.MAX_LIMIT) {
             throw new UserException("-n needs a number from 1 to " + Sampler.MAX_LIMIT + ".");
         }
-        Datasets datasets = environment.service().datasets(environment.namespace());
+        Datasets datasets = environment.datasets();
         boolean isDataset = isDataset(datasets);
         TableNames tables = new TableNames(
                 environment, Optional.ofNullable(with.get("metastore")), Optional.ofNullable(with.get("connection")));

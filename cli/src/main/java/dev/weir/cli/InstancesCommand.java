@@ -1,4 +1,9 @@
 package dev.weir.cli;
+import dev.weir.service.request.JsonObject;
+import java.util.Objects;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.service.operations.ServiceJson;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.UserException;
@@ -15,16 +20,16 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "instances",
         description = "Makes and lists the instances of a template, which is any deployed pipeline with parameters.")
-final class InstancesCommand extends ApiCommand {
+final class InstancesCommand extends ServiceCommand {
     InstancesCommand(Environment environment) {
         super(environment);
     }
 
     @Command(name = "list", description = "Lists a template's instances, with their states.")
     void list(@Parameters(paramLabel = "APP") String app) throws IOException {
-        environment.clearUpAfterDeadRuns();
+        environment.service().clearUpAfterDeadRuns();
         table(
-                call("GET", "apps", app, "instances").send(),
+                service().instances().list(caller(), app(app)).stream().map(ServiceJson::instance).toList(),
                 "name",
                 "state",
                 "last run=/lastRun/created",
@@ -34,7 +39,7 @@ final class InstancesCommand extends ApiCommand {
 
     @Command(name = "template", description = "Prints the parameters with their defaults, to fill in for `put --file`.")
     void template(@Parameters(paramLabel = "APP") String app) throws IOException {
-        show(call("GET", "apps", app, "template").send(), JsonNode::toPrettyString);
+        show(Map.of("params", service().instances().defaults(caller(), app(app))), JsonNode::toPrettyString);
     }
 
     @Command(name = "put", description = "Makes or replaces an instance.")
@@ -56,17 +61,13 @@ final class InstancesCommand extends ApiCommand {
         if (file.isPresent() && params != null) {
             throw new UserException("Give the parameters with -p or with --file, and not both.");
         }
-        Client.Request request = call("PUT", "apps", app, "instances", name);
-        show(
-                file.isPresent()
-                        ? request.sendFile(file.get())
-                        : request.sendJson(Collections.singletonMap("params", params)),
-                answer -> "");
+        Map<String, String> given = file.isPresent() ? JsonObject.parse(PipelineText.read(file.get()).text().getBytes(UTF_8)).only("params").texts("params") : Objects.requireNonNullElse(params, Map.of());
+show(ServiceJson.anyWarnings(service().instances().put(caller(), app(app), name, given)), answer -> "");
     }
 
     @Command(name = "delete", description = "Removes an instance with its schedule, and stops its runs.")
     void delete(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "NAME") String name)
             throws IOException {
-        show(call("DELETE", "apps", app, "instances", name).send(), answer -> "");
+        service().instances().delete(caller(), app(app), name); showDone();
     }
 }

@@ -1,4 +1,5 @@
 package dev.weir.cli;
+import dev.weir.service.operations.EntityOperations;
 
 import dev.weir.api.UserException;
 import dev.weir.metadata.Catalog;
@@ -63,13 +64,14 @@ final class LineageCommand implements Callable<Integer> {
                     "A field's lineage is always whole and current, so it takes no --start, --end or --levels.");
         }
         LineageWindow window = LineageWindow.parse(start, end, levels.orElse(LineageWindow.DEFAULT_LEVELS));
-        Catalog catalog = environment.catalogs().get();
+        EntityOperations entities = environment.service().entities();
         if (field.isPresent()) {
-            FieldLineage lineage = catalog.lineage(data, field.get());
+            FieldLineage lineage = entities.lineage(environment.caller(), data, field.get());
             print(CatalogJson.lineage(lineage), LineageGraph.of(lineage));
         } else {
-            DatasetGraph graph = catalog.lineage(data, window);
-            print(CatalogJson.lineage(graph, catalog.metadata()), LineageGraph.of(data, graph));
+            EntityOperations.Lineage lineage = entities.lineage(environment.caller(), data, window);
+DatasetGraph graph = lineage.graph();
+            print(lineage.json(), LineageGraph.of(data, graph));
             if (graph.truncated()) {
                 environment
                         .console()

@@ -1,11 +1,13 @@
 package dev.weir.cli;
+import dev.weir.service.deploy.Bindings;
+import java.util.concurrent.RejectedExecutionException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.job.UnkeptMetrics;
 import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -111,7 +113,7 @@ public final class Main {
                 .setExecutionExceptionHandler((fault, command, parsed) -> {
                     boolean wrong = fault instanceof UserException
                             || fault instanceof NoSuchEntityException
-                            || fault instanceof Refusal;
+                            || fault instanceof Refusal || fault instanceof Bindings.UnboundException || fault instanceof RejectedExecutionException;
                     console.message(
                             wrong
                                     ? String.valueOf(fault.getMessage())

@@ -1,4 +1,11 @@
 package dev.weir.cli;
+import dev.weir.metadata.entity.EntityType;
+import dev.weir.service.operations.MetadataOperations;
+import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.jar.PluginJar;
+import dev.weir.service.apps.Precondition;
+import dev.weir.service.operations.ServiceJson;
+import dev.weir.service.operations.Submission;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -37,17 +44,9 @@ import picocli.CommandLine;
             "An ENTITY is datasets/NAME, apps/NAME, apps/NAME/workflows/main, apps/NAME/mapreduce/PHASE, streams/NAME,"
                     + " streams/NAME/views/NAME or artifacts/NAME/versions/VERSION. Any other text is a dataset's name."
         })
-final class MetadataCommand {
+final class MetadataCommand extends ServiceCommand {
     private static final Pattern NESTED =
             Pattern.compile("(?s)(apps|streams|artifacts)/(.+)/(workflows|mapreduce|views|versions)/(.+)");
-
-    private final Environment environment;
-
-    @CommandLine.Option(
-            names = "--json",
-            scope = CommandLine.ScopeType.INHERIT,
-            description = "Prints JSON, as the REST API does.")
-    private boolean json;
 
     /** The option that chooses scopes. */
     static final class Scopes {
@@ -60,7 +59,7 @@ final class MetadataCommand {
     }
 
     MetadataCommand(Environment environment) {
-        this.environment = environment;
+        super(environment);
     }
 
     static EntityId entity(String namespace, String text) {
@@ -77,24 +76,11 @@ final class MetadataCommand {
         return entity(environment.namespace(), text);
     }
 
-    private MetadataStore store() throws IOException {
-        return environment.catalogs().get().metadata();
-    }
+    private MetadataOperations metadata() { return service().metadata(); }
 
-    /** Changes go through the API, and so into the audit trail. */
-    private Client.Request call(String method, String entity, String... below) throws IOException {
-        return environment
-                .client()
-                .inNamespace(
-                        method,
-                        Stream.concat(
-                                        Stream.of(entity(entity).path().split("/"))
-                                                .map(part -> URLDecoder.decode(part, UTF_8)),
-                                        Stream.of(below))
-                                .toList());
-    }
+private Metadata ofUser(String entity) throws IOException { return metadata().merged(caller(), entity(entity), List.of(MetadataScope.USER)); }
 
-    private void print(
+private void print(
             List<MetadataRecord> records,
             Function<MetadataRecord, Object> asJson,
             Function<MetadataRecord, String> heading) {
@@ -122,13 +108,9 @@ final class MetadataCommand {
     }
 
     @CommandLine.Command(name = "show", description = "Shows an entity's properties and tags.")
-    void show(@CommandLine.Parameters(paramLabel = "ENTITY") String entity, @CommandLine.Mixin Scopes scopes)
+    void showScopes(@CommandLine.Parameters(paramLabel = "ENTITY") String entity, @CommandLine.Mixin Scopes scopes)
             throws IOException {
-        List<MetadataRecord> records = new ArrayList<>();
-        for (MetadataScope scope : scopes.chosen()) {
-            records.add(store().get(entity(entity), scope));
-        }
-        print(records, CatalogJson::scope, record -> "");
+        print(metadata().get(caller(), entity(entity), scopes.chosen()), CatalogJson::scope, record -> "");
     }
 
     @CommandLine.Command(name = "history", description = "Shows what an entity has had, newest first.")
@@ -143,7 +125,7 @@ final class MetadataCommand {
                     int limit)
             throws IOException {
         print(
-                store().history(entity(entity), scopes.chosen(), limit),
+                metadata().history(caller(), entity(entity), scopes.chosen(), Optional.empty(), limit),
                 CatalogJson::withTime,
                 record -> record.time() + " ");
     }
@@ -157,7 +139,7 @@ final class MetadataCommand {
             throws IOException {
         EntityId program = EntityId.app(environment.namespace(), app.replaceFirst("^apps/", ""))
                 .workflow();
-        print(environment.catalogs().get().atRun(program, run), CatalogJson::withPath, record -> record.entity() + " ");
+        print(metadata().atRun(caller(), program, run), CatalogJson::withPath, record -> record.entity() + " ");
     }
 
     @CommandLine.Command(name = "set", description = "Sets properties.")
@@ -166,7 +148,7 @@ final class MetadataCommand {
             @CommandLine.Parameters(index = "1..*", arity = "1..*", paramLabel = "KEY=VALUE")
                     Map<String, String> properties)
             throws IOException {
-        call("POST", entity, "metadata", "properties").sendJson(properties);
+        metadata().setProperties(caller(), entity(entity), properties);
     }
 
     @CommandLine.Command(name = "unset", description = "Removes properties.")
@@ -176,13 +158,11 @@ final class MetadataCommand {
             throws IOException {
         requireAll(
                 keys,
-                store().get(entity(entity), MetadataScope.USER)
-                        .metadata()
-                        .properties()
+                ofUser(entity).properties()
                         .keySet(),
                 "property");
         for (String key : keys) {
-            call("DELETE", entity, "metadata", "properties", key).send();
+            metadata().removeProperty(caller(), entity(entity), key);
         }
     }
 
@@ -191,7 +171,7 @@ final class MetadataCommand {
             @CommandLine.Parameters(index = "0", paramLabel = "ENTITY") String entity,
             @CommandLine.Parameters(index = "1..*", arity = "1..*", paramLabel = "TAG") Set<String> tags)
             throws IOException {
-        call("POST", entity, "metadata", "tags").sendJson(tags);
+        metadata().addTags(caller(), entity(entity), tags);
     }
 
     @CommandLine.Command(name = "untag", description = "Removes tags.")
@@ -200,9 +180,9 @@ final class MetadataCommand {
             @CommandLine.Parameters(index = "1..*", arity = "1..*", paramLabel = "TAG") Set<String> tags)
             throws IOException {
         requireAll(
-                tags, store().get(entity(entity), MetadataScope.USER).metadata().tags(), "tag");
+                tags, ofUser(entity).tags(), "tag");
         for (String tag : tags) {
-            call("DELETE", entity, "metadata", "tags", tag).send();
+            metadata().removeTag(caller(), entity(entity), tag);
         }
     }
 
@@ -217,17 +197,17 @@ final class MetadataCommand {
 
     @CommandLine.Command(name = "clear", description = "Removes all of an entity's user metadata.")
     void clear(@CommandLine.Parameters(paramLabel = "ENTITY") String entity) throws IOException {
-        call("DELETE", entity, "metadata").send();
+        metadata().clear(caller(), entity(entity));
     }
 
     @CommandLine.Command(name = "keys", description = "Lists the keys that are in use.")
     void keys(@CommandLine.Mixin Scopes scopes) throws IOException {
-        list(store().keys(environment.namespace(), scopes.chosen()));
+        list(metadata().keys(caller(), environment.namespace(), scopes.chosen()));
     }
 
     @CommandLine.Command(name = "tags", description = "Lists the tags that are in use.")
     void tags(@CommandLine.Mixin Scopes scopes) throws IOException {
-        list(store().tags(environment.namespace(), scopes.chosen()));
+        list(metadata().tags(caller(), environment.namespace(), scopes.chosen()));
     }
 
     private void list(Set<String> texts) {
@@ -246,15 +226,17 @@ final class MetadataCommand {
             @CommandLine.Parameters(paramLabel = "ENTITY") String entity,
             @CommandLine.Parameters(paramLabel = "FILE") Path file)
             throws IOException {
-        call("PUT", entity)
-                .sendFile(file)
-                .path("warnings")
-                .forEach(warning -> environment.console().message(warning.asText()));
+        EntityId id = entity(entity);
+PipelineText text = PipelineText.read(file);
+List<String> warnings = id.type() == EntityType.APP ? service().apps().deploy(caller(), new Submission(id.namespace(), id.name(), text, Map.of(), false), false, Precondition.NONE).warnings() : service().entities().declare(caller(), id, text);
+warnings.forEach(environment.console()::message);
     }
 
     @CommandLine.Command(name = "get", description = "Prints an entity's definition as JSON.")
     void get(@CommandLine.Parameters(paramLabel = "ENTITY") String entity) throws IOException {
-        environment.console().out().println(call("GET", entity).send());
+        EntityId id = entity(entity);
+Object definition = id.type() == EntityType.APP ? ServiceJson.pipeline(service().apps().get(caller(), id).text()) : service().entities().definition(caller(), id);
+environment.console().out().println(toJson(definition));
     }
 
     @CommandLine.Command(
@@ -264,16 +246,16 @@ final class MetadataCommand {
             @CommandLine.Parameters(paramLabel = "ENTITY") String entity,
             @CommandLine.Parameters(paramLabel = "USER", arity = "0..1") Optional<String> user)
             throws IOException {
-        JsonNode answer = user.isPresent()
-                ? call("PUT", entity, "owner").sendJson(Map.of("owner", user.get()))
-                : call("GET", entity, "owner").send();
-        String owner = answer.get("owner").asText();
-        environment.console().result(json ? answer.toString() : owner.isEmpty() ? "It has no owner." : owner);
-    }
+        String owner = user.isPresent() ? service().entities().setOwner(caller(), entity(entity), user.get()) : service().entities().owner(caller(), entity(entity));
+show(Map.of("owner", owner), answer -> owner.isEmpty() ? "It has no owner." : owner); }
 
-    @CommandLine.Command(name = "delete", description = "Removes an entity and its metadata. Its data stays.")
+@CommandLine.Command(name = "delete", description = "Removes an entity and its metadata. Its data stays.")
     void delete(@CommandLine.Parameters(paramLabel = "ENTITY") String entity) throws IOException {
-        call("DELETE", entity).send();
+        EntityId id = entity(entity);
+switch (id.type()) {
+case APP -> service().apps().delete(caller(), id, Precondition.NONE);
+case ARTIFACT -> service().artifacts().delete(caller(), id.namespace(), new PluginJar.Artifact(id.parts().get(0), id.parts().get(1)));
+default -> service().entities().delete(caller(), id); }
     }
 
     @CommandLine.Command(
@@ -285,7 +267,7 @@ final class MetadataCommand {
                             description = "Adds the rows that it lacks, and removes those that nothing needs.")
                     boolean repair)
             throws IOException {
-        List<IndexCheck.Result> results = store().check(repair);
+        List<IndexCheck.Result> results = repair ? metadata().repairIndex(caller()) : metadata().checkIndex(caller());
         if (json) {
             environment
                     .console()

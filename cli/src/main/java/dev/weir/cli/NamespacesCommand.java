@@ -1,4 +1,7 @@
 package dev.weir.cli;
+import dev.weir.service.operations.NamespaceOperations;
+import java.util.Optional;
+import dev.weir.service.operations.ServiceJson;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,7 +18,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "namespaces", description = "Lists the namespaces, and makes and changes them.")
-final class NamespacesCommand extends ApiCommand implements Callable<Integer> {
+final class NamespacesCommand extends ServiceCommand implements Callable<Integer> {
     NamespacesCommand(Environment environment) {
         super(environment);
     }
@@ -23,7 +26,7 @@ final class NamespacesCommand extends ApiCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         table(
-                environment.client().onServer("GET", "namespaces").send(),
+                service().namespaces().list(caller()).stream().map(ServiceJson::namespace).toList(),
                 "name",
                 "retention",
                 "folders",
@@ -63,23 +66,17 @@ final class NamespacesCommand extends ApiCommand implements Callable<Integer> {
             @Option(names = "--unset", paramLabel = "NAME", description = "Removes such a default.") @Nullable
                     List<String> unset)
             throws IOException {
-        Map<String, @Nullable Object> settings = new HashMap<>();
-        settings.put("folders", folders);
-        settings.put("retention", retention);
-        settings.put("runAs", runAs);
-        if (params != null || unset != null) {
-            Map<String, String> all = new TreeMap<>(environment
-                    .service()
-                    .namespaces()
-                    .find(name)
+        Optional<Map<String, String>> changedParams = Optional.empty();
+if (params != null || unset != null) {
+            Map<String, String> all = new TreeMap<>(service().namespaces().find(caller(), name)
                     .map(Namespace::params)
                     .orElse(Map.of()));
             all.putAll(requireNonNullElse(params, Map.of()));
             requireNonNullElse(unset, List.<String>of()).forEach(all::remove);
-            settings.put("params", all);
+            changedParams = Optional.of(all);
         }
-        show(
-                environment.client().onServer("PUT", "namespaces", name).sendJson(settings),
+        NamespaceOperations.Change change = new NamespaceOperations.Change(Optional.ofNullable(folders), Optional.ofNullable(retention), Optional.ofNullable(runAs), changedParams);
+show(ServiceJson.namespace(service().namespaces().put(caller(), name, change)),
                 answer -> tabulate(List.of(answer), "name", "retention", "folders", "run as=/runAs", "params"));
     }
 }

@@ -33,21 +33,16 @@ final class PipelineArguments extends RunArguments {
      */
     Pipeline validate(Environment environment, boolean withImpact) throws IOException {
         Problems problems = new Problems(read(environment));
-        Pipeline pipeline = environment
-                .service()
-                .validator(environment.namespace(), given(), true)
+        Pipeline pipeline = environment.validator(given())
                 .validate(problems, Validator.Session.NONE);
         long errors = problems.count(Problems.Severity.TYPE);
         if (errors > 0) {
             throw new UserException(
                     problems.show(Problems.Severity.TYPE) + "\n" + TextTable.counted(errors, "problem") + ".");
         } else if (withImpact) {
-            Impact.check(
-                    EntityId.app(environment.namespace(), pipeline.name()), pipeline, environment.catalogs(), problems);
+            environment.service().editor().checkImpact(environment.caller(), EntityId.app(environment.namespace(), pipeline.name()), pipeline, problems);
             new Advice(
-                            environment
-                                    .service()
-                                    .validator(environment.namespace(), given(), true)
+                            environment.validator(given())
                                     .read(new Problems(problems.text()))
                                     .orElseThrow(),
                             pipeline,

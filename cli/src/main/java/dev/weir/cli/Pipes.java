@@ -43,9 +43,7 @@ final class Pipes implements Closeable {
                 || !(MAY_HAVE_DASH.matcher(text.text()).find() || given.containsValue(StandardStreams.PATH))) {
             return;
         }
-        Optional<PipelineFile> file = environment
-                .service()
-                .validator(environment.namespace(), given, true)
+        Optional<PipelineFile> file = environment.validator(given)
                 .read(new Problems(text));
         Set<String> types = file.stream()
                 .flatMap(read -> read.entries().stream()

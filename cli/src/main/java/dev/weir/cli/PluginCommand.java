@@ -1,4 +1,6 @@
 package dev.weir.cli;
+import java.util.List;
+import dev.weir.service.operations.ServiceJson;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.jar.PluginJar;
@@ -11,20 +13,20 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "plugin", description = "Lists the uploaded plugins, and starts, uploads and deletes one.")
-final class PluginCommand extends ApiCommand implements Callable<Integer> {
+final class PluginCommand extends ServiceCommand implements Callable<Integer> {
     PluginCommand(Environment environment) {
         super(environment);
     }
 
     @Override
     public Integer call() throws IOException {
-        table(call("GET", "artifacts").send(), "name", "version", "in use=/inUse", "time", "plugins");
+        table(service().artifacts().list(caller(), namespace()).stream().map(ServiceJson::artifact).toList(), "name", "version", "in use=/inUse", "time", "plugins");
         return 0;
     }
 
     @Command(name = "new", description = "Makes a Maven project with a stage type of that name and its tests.")
     void create(@Parameters(paramLabel = "NAME") String name) throws IOException {
-        if (environment.service().plugins().find(name) != null) {
+        if (environment.service().environment().plugins().find(name) != null) {
             throw new UserException("There is a stage type called " + name + " already.");
         }
         new PluginProject(name).writeTo(Path.of(name));
@@ -41,15 +43,14 @@ final class PluginCommand extends ApiCommand implements Callable<Integer> {
             throw new UserException(jar + " is larger than the limit of " + (Artifacts.MAX_BYTES >> 20)
                     + " MB. Put it in the plugins folder instead.");
         }
-        show(
-                call("PUT", "artifacts", artifact.name(), "versions", artifact.version())
-                        .send(Files.readAllBytes(jar), ""),
+        List<String> types = service().artifacts().upload(caller(), namespace(), artifact, Files.readAllBytes(jar));
+show(ServiceJson.uploaded(namespace(), artifact, types),
                 answer -> "Uploaded " + artifact + ", with " + cell(answer.get("plugins")) + ".");
     }
 
     @Command(name = "delete", description = "Removes an uploaded jar. The version before it is then in use.")
     void delete(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "VERSION") String version)
             throws IOException {
-        show(call("DELETE", "artifacts", name, "versions", version).send(), answer -> "");
+        service().artifacts().delete(caller(), namespace(), new PluginJar.Artifact(name, version)); showDone();
     }
 }

@@ -133,7 +133,7 @@ final class QueryCommand implements Callable<Integer> {
     private int show(Path file) throws IOException {
         Instant now = Instant.now();
         String id = RunIds.at(now);
-        Validator validator = environment.service().validator(environment.namespace(), arguments.given(), true);
+        Validator validator = environment.validator(arguments.given());
         org.apache.hadoop.fs.Path folder = new Resources(validator.configuration()).scratch("query-" + id);
         org.apache.hadoop.fs.Path rows =
                 new org.apache.hadoop.fs.Path(folder, format.equals(Optional.of("csv")) ? "rows.csv" : "rows.jsonl");

@@ -67,7 +67,7 @@ final class RunCommand implements Callable<Integer> {
             throw new UserException("--batches needs 1 or more.");
         }
         if (batches.isPresent()) {
-            environment.service().configuration().setLong(Batches.MOST, batches.get());
+            environment.configuration().setLong(Batches.MOST, batches.get());
         }
         if (from.isEmpty() && to.isEmpty() && !keepRejects) {
             return run(text, RunOptions.of(arguments.given(), again));

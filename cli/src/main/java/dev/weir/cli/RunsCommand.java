@@ -1,4 +1,9 @@
 package dev.weir.cli;
+import dev.weir.service.operations.HistoryOperations;
+import dev.weir.service.operations.Page;
+import dev.weir.service.history.RunRecord;
+import dev.weir.service.operations.RunReference;
+import dev.weir.service.operations.ServiceJson;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,7 +23,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "runs", description = "Lists runs, newest first, and shows and stops them.")
-final class RunsCommand extends ApiCommand implements Callable<Integer> {
+final class RunsCommand extends ServiceCommand implements Callable<Integer> {
     private static final int SHOWN = 10;
 
     @Option(names = "--app", paramLabel = "APP", description = "Only this app's.")
@@ -33,11 +38,9 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        environment.clearUpAfterDeadRuns();
-        table(
-                (app.isPresent() ? call("GET", "apps", app.get(), "workflows", "main", "runs") : call("GET", "runs"))
-                        .with("limit", limit)
-                        .send(),
+        environment.service().clearUpAfterDeadRuns();
+        List<RunRecord> runs = app.isPresent() ? service().history().list(caller(), app(app.get()), "", Page.first(limit)) : service().history().list(caller(), namespace(), Page.first(limit));
+table(runs.stream().map(RunRecord::summary).toList(),
                 "run=/runId",
                 "app",
                 "instance",
@@ -51,14 +54,12 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
         return 0;
     }
 
-    private JsonNode report(String run) throws IOException {
-        environment.clearUpAfterDeadRuns();
-        return call("GET", "runs", run).send();
-    }
+    private RunReference reference(String run) throws IOException { return new RunReference(namespace(), run, Optional.empty()); }
 
     @Command(name = "show", description = "Shows a run's counts, rates, rejects, files and slowest tasks.")
     void print(@Parameters(paramLabel = "RUN") String run) throws IOException {
-        show(report(run), RunsCommand::describe);
+        service().clearUpAfterDeadRuns();
+show(service().history().report(caller(), reference(run)), RunsCommand::describe);
     }
 
     private static String describe(JsonNode run) {
@@ -118,7 +119,7 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
 
     @Command(name = "pipeline", description = "Prints a run's pipeline as it was.")
     void pipeline(@Parameters(paramLabel = "RUN") String run) throws IOException {
-        AppsCommand.printPipeline(this, call("GET", "runs", run, "pipeline"));
+        showPipeline(service().history().pipeline(caller(), reference(run)));
     }
 
     @Command(name = "logs", description = "Prints a run's log.")
@@ -130,10 +131,11 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
                     boolean follow)
             throws IOException, InterruptedException {
         for (String after = ""; ; ) {
+service().clearUpAfterDeadRuns();
             // The status first, so that no line from before the end is missed.
-            RunStatus status = RunStatus.valueOf(report(run).get("status").asText());
+            RunStatus status = service().history().get(caller(), reference(run)).status();
             JsonNode lines =
-                    call("GET", "runs", run, "logs").with("after", after).send();
+                    toJson(service().history().log(caller(), reference(run), after, HistoryOperations.LOG_PAGE));
             for (JsonNode line : lines) {
                 show(
                         line,
@@ -154,15 +156,15 @@ final class RunsCommand extends ApiCommand implements Callable<Integer> {
 
     @Command(name = "stop", description = "Stops a run, whichever process has it.")
     void stop(@Parameters(paramLabel = "RUN") String run) throws IOException {
-        show(call("POST", "runs", run, "stop").send(), answer -> stopped(List.of(answer)));
+        show(ServiceJson.brief(service().runs().stop(caller(), reference(run))), answer -> stopped(List.of(answer)));
     }
 
     @Command(
             name = "abandon",
             description = "Gives up a run that is stuck halfway through its commit, and says what stands of it.")
     void abandon(@Parameters(paramLabel = "RUN") String run) throws IOException {
-        environment.clearUpAfterDeadRuns();
-        environment.console().result(new StuckRuns(environment.service()).abandon(environment.namespace(), run));
+        environment.service().clearUpAfterDeadRuns();
+        environment.console().result(service().runs().abandon(caller(), namespace(), run));
     }
 
     static String stopped(Iterable<JsonNode> runs) {

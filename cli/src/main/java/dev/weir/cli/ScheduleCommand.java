@@ -1,4 +1,5 @@
 package dev.weir.cli;
+import dev.weir.service.operations.ServiceJson;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.service.schedule.Schedule;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "schedule", description = "Says when a server runs a deployed pipeline, or an instance of one.")
-final class ScheduleCommand extends ApiCommand {
+final class ScheduleCommand extends ServiceCommand {
     /** What has the schedule. */
     @SuppressWarnings("NullAway.Init") // picocli sets the fields.
     static final class Subject {
@@ -22,15 +23,9 @@ final class ScheduleCommand extends ApiCommand {
         private String app;
 
         @Parameters(index = "1", arity = "0..1", paramLabel = "INSTANCE")
-        private Optional<String> instance = Optional.empty();
+        private String instance = ""; }
 
-        String[] path() {
-            return instance.map(name -> new String[] {"apps", app, "instances", name, "schedule"})
-                    .orElse(new String[] {"apps", app, "schedule"});
-        }
-    }
-
-    ScheduleCommand(Environment environment) {
+ScheduleCommand(Environment environment) {
         super(environment);
     }
 
@@ -109,12 +104,12 @@ final class ScheduleCommand extends ApiCommand {
                 catchUp,
                 deadline,
                 Objects.requireNonNullElse(params, Map.of()));
-        show(call("PUT", subject.path()).sendJson(schedule.toDocument().members()), ScheduleCommand::describe);
+        show(service().schedules().set(caller(), app(subject.app), subject.instance, schedule), ScheduleCommand::describe);
     }
 
     @Command(name = "show", description = "Shows a schedule, and when it is next due.")
     void print(@Mixin Subject subject) throws IOException {
-        show(call("GET", subject.path()).send(), ScheduleCommand::describe);
+        show(service().schedules().get(caller(), app(subject.app), subject.instance), ScheduleCommand::describe);
     }
 
     @Command(name = "delete", description = "Removes a schedule, and cancels its run if that is waiting.")
@@ -122,6 +117,6 @@ final class ScheduleCommand extends ApiCommand {
             @Mixin Subject subject,
             @Option(names = "--stop", description = "Stops its run if that is running, too.") boolean stop)
             throws IOException {
-        show(call("DELETE", subject.path()).with("stop", stop).send(), RunsCommand::stopped);
+        show(ServiceJson.briefs(service().schedules().delete(caller(), app(subject.app), subject.instance, stop)), RunsCommand::stopped);
     }
 }

@@ -48,7 +48,7 @@ final class SearchCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         SearchRequest request = new SearchRequest(
                 environment.namespace(), String.join(" ", words), SearchRequest.target(target), limit, cursor);
-        SearchPage page = environment.catalogs().get().metadata().search(request);
+        SearchPage page = environment.service().metadata().search(environment.caller(), request);
         Console console = environment.console();
         if (json) {
             console.json(page.hits().stream().map(CatalogJson::hit).toList());

@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.service.rest.Listener;
-import dev.weir.service.rest.Server;
+import dev.weir.server.Listener;
+import dev.weir.server.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,4 +1,8 @@
 package dev.weir.cli;
+import dev.weir.service.schedule.Backfill;
+import dev.weir.service.operations.BackfillOperations;
+import dev.weir.service.operations.RunSettings;
+import dev.weir.service.operations.ServiceJson;
 
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.EntityId;
@@ -21,7 +25,7 @@ import picocli.CommandLine;
         name = "start",
         description = "Runs a deployed pipeline: here and now, or with --queue on a server.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class StartCommand extends ApiCommand implements Callable<Integer> {
+final class StartCommand extends ServiceCommand implements Callable<Integer> {
     @CommandLine.Parameters(index = "0", paramLabel = "APP")
     private String app;
 
@@ -60,7 +64,7 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         EntityId id = EntityId.app(environment.namespace(), app);
         List<String> chosen = all
-                ? List.copyOf(environment.service().apps().get(id).instances().keySet())
+                ? List.copyOf(service().apps().get(caller(), id).instances().keySet())
                 : instances.isEmpty() ? List.of("") : instances;
         if (chosen.isEmpty() || (all && !instances.isEmpty())) {
             throw new UserException("--all takes the place of the instances' names, and needs the app to have some.");
@@ -70,23 +74,14 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
             return backfill(id, chosen);
         } else if (queue) {
             show(
-                    call("POST", "apps", app, "start")
-                            .sendJson(Map.of("instances", chosen, "params", parameters.given(), "again", again)),
+                    ServiceJson.briefs(service().runs().queueEach(caller(), id, Optional.of(chosen), settings())),
                     runs -> String.join("\n", runs.findValuesAsText("runId")));
             return 0;
         }
-        Launcher launcher = new Launcher(environment.service());
+        
         List<Launcher.Launch> launches = new ArrayList<>();
         for (String instance : chosen) {
-            launches.add(launcher.requireConnections(launcher.prepare(
-                    id,
-                    new Launcher.Order(
-                            Caller.local().name(),
-                            RunRequest.Trigger.COMMAND,
-                            instance,
-                            parameters.given(),
-                            true,
-                            again))));
+            launches.add(service().runs().prepare(caller(), id, instance, settings()));
         }
         Set<Integer> statuses = new HashSet<>();
         ForegroundRun foreground = new ForegroundRun(environment, json);
@@ -102,39 +97,17 @@ final class StartCommand extends ApiCommand implements Callable<Integer> {
         return statuses.size() == 1 ? statuses.iterator().next() : Main.FAILED;
     }
 
-    private int backfill(EntityId id, List<String> chosen) throws IOException {
+    private RunSettings settings() throws IOException { return new RunSettings(parameters.given(), again); }
+
+private int backfill(EntityId id, List<String> chosen) throws IOException {
         if (from.isEmpty() || to.isEmpty() || parameters.at.isPresent() || emr.areGiven()) {
             throw new UserException("--from and --to come together, and without --at or --on emr.");
         }
         int status = 0;
         for (String instance : chosen) {
-            if (queue) {
-                show(
-                        call("POST", "apps", app, "backfills")
-                                .sendJson(Map.of(
-                                        "from",
-                                        from.get().toString(),
-                                        "to",
-                                        to.get().toString(),
-                                        "instance",
-                                        instance,
-                                        "params",
-                                        parameters.given(),
-                                        "again",
-                                        again)),
-                        answer -> answer.get("id").asText());
-            } else {
-                Launcher.Order order = new Launcher.Order(
-                        Caller.local().name(), RunRequest.Trigger.COMMAND, instance, parameters.given(), true, again);
-                status = Math.max(
-                        status,
-                        BackfillsCommand.run(
-                                new Backfills(environment.service()).create(id, order, from.get(), to.get(), false),
-                                environment,
-                                json));
-            }
-        }
-        return status;
+            Backfill backfill = service().backfills().create(caller(), id, new BackfillOperations.Range(instance, from.get(), to.get()), settings(), queue ? BackfillOperations.Runner.SERVER : BackfillOperations.Runner.COMMAND);
+if (queue) { show(Map.of("id", backfill.id()), answer -> backfill.id()); } else { status = Math.max(status, BackfillsCommand.run(backfill, environment, json)); } }
+return status;
     }
 
     private int onEmr(Launcher.Launch launch) throws IOException {

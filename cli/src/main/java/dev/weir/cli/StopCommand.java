@@ -1,4 +1,6 @@
 package dev.weir.cli;
+import java.util.Optional;
+import dev.weir.service.operations.ServiceJson;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,7 +13,7 @@ import picocli.CommandLine;
         name = "stop",
         description = "Stops the runs of a pipeline, or of some of its instances. Its schedule stays.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class StopCommand extends ApiCommand implements Callable<Integer> {
+final class StopCommand extends ServiceCommand implements Callable<Integer> {
     @CommandLine.Parameters(index = "0", paramLabel = "APP")
     private String app;
 
@@ -24,9 +26,8 @@ final class StopCommand extends ApiCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        show(
-                call("POST", "apps", app, "stop")
-                        .sendJson(instances.isEmpty() ? Map.of() : Map.of("instances", instances)),
+        Optional<List<String>> chosen = instances.isEmpty() ? Optional.empty() : Optional.of(instances);
+show(ServiceJson.briefs(service().runs().stopEach(caller(), app(app), chosen)),
                 runs -> runs.isEmpty() ? "No run of it is waiting or running." : RunsCommand.stopped(runs));
         return 0;
     }

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
         name = "table",
         description =
                 "Shows a table, and looks after an Iceberg one. TABLE is its path, its name in a metastore, or its dataset's name.")
-final class TableCommand extends ApiCommand {
+final class TableCommand extends ServiceCommand {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     @Option(

@@ -34,7 +34,7 @@ record TableNames(Environment environment, Optional<String> metastore, Optional<
     private Optional<SourceDefinition> dataset(String name) throws IOException {
         try {
             return Optional.of(
-                    environment.service().datasets(environment.namespace()).find(name));
+                    environment.datasets().find(name));
         } catch (UserException e) {
             return Optional.empty();
         }
@@ -53,9 +53,7 @@ record TableNames(Environment environment, Optional<String> metastore, Optional<
                         .filter(source -> source.type().equals("read-table"))
                         .map(SourceDefinition::properties)
                         .orElseGet(() -> literal(Map.of("path", name)));
-        return environment
-                .service()
-                .validator(environment.namespace(), Map.of(), true)
+        return environment.validator(Map.of())
                 .bind(new ReadTable(), properties)
                 .address();
     }

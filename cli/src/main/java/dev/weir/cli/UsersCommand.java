@@ -1,4 +1,7 @@
 package dev.weir.cli;
+import java.util.Map;
+import dev.weir.service.access.Privilege;
+import dev.weir.service.operations.ServiceJson;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -8,31 +11,30 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "users", description = "Lists the users of the REST API, and gives them tokens and privileges.")
-final class UsersCommand extends ApiCommand implements Callable<Integer> {
+final class UsersCommand extends ServiceCommand implements Callable<Integer> {
     UsersCommand(Environment environment) {
         super(environment);
     }
 
     @Override
     public Integer call() throws IOException {
-        table(environment.client().onServer("GET", "users").send(), "name", "privileges");
+        table(service().users().list(caller()).stream().map(ServiceJson::user).toList(), "name", "privileges");
         return 0;
     }
 
-    private void showToken(JsonNode answer) {
-        show(answer, each -> each.get("token").asText());
+    private void showToken(String token) { show(Map.of("token", token), answer -> token);
     }
 
     @Command(
             name = "add",
             description = "Adds a user with no privileges, and prints the token, which cannot be shown again.")
     void add(@Parameters(paramLabel = "USER") String user) throws IOException {
-        showToken(environment.client().onServer("PUT", "users", user).send());
+        showToken(service().users().add(caller(), user));
     }
 
     @Command(name = "token", description = "Prints a new token for a user, and ends the old one.")
     void token(@Parameters(paramLabel = "USER") String user) throws IOException {
-        showToken(environment.client().onServer("POST", "users", user, "token").send());
+        showToken(service().users().renewToken(caller(), user));
     }
 
     @Command(name = "grant", description = "Sets all that a user may do in the namespace.")
@@ -45,16 +47,16 @@ final class UsersCommand extends ApiCommand implements Callable<Integer> {
                             description = "read, write, execute or admin.")
                     List<String> privileges)
             throws IOException {
-        show(call("PUT", "privileges", user).sendJson(privileges), answer -> "");
+        show(service().users().grant(caller(), namespace(), user, privileges.stream().map(Privilege::parse).toList()), answer -> "");
     }
 
     @Command(name = "revoke", description = "Takes away a user's privileges in the namespace.")
     void revoke(@Parameters(paramLabel = "USER") String user) throws IOException {
-        show(call("DELETE", "privileges", user).send(), answer -> "");
+        show(service().users().revoke(caller(), namespace(), user), answer -> "");
     }
 
     @Command(name = "delete", description = "Removes a user. The pipelines and schedules that the user made stay.")
     void delete(@Parameters(paramLabel = "USER") String user) throws IOException {
-        show(environment.client().onServer("DELETE", "users", user).send(), answer -> "");
+        service().users().delete(caller(), user); showDone();
     }
 }

@@ -23,7 +23,7 @@ final class ValidateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        environment.catalogs().openSoon();
+        environment.service().openCatalogSoon();
         Pipeline pipeline = arguments.validate(environment, true);
         try {
             Identity.of(pipeline.configuration()).run(() -> KeptState.attachTo(pipeline));

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.service.rest.Listener;
-import dev.weir.service.rest.Server;
+import dev.weir.server.Listener;
+import dev.weir.server.Server;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -195,11 +195,10 @@ class AppFilesTest extends Served {
             }
         }
         try (Service service = Rest.service(workspace, Map.of())) {
-            new AppFiles(service, EntityId.app("default", "tag"))
-                    .deleteUnused(Instant.now().plus(Duration.ofDays(1)));
+            service.components().appFiles().deleteUnused("default", Instant.now().plus(Duration.ofDays(1)));
             FileUtils.deleteDirectory(workspace.home().resolve("files").toFile());
             for (String hash : hashes) {
-                assertThat(service.storedFiles("default")
+                assertThat(service.environment().storedFiles("default")
                                 .localCopy(hash, "f.py")
                                 .isPresent())
                         .isEqualTo(!hash.equals(hashes.get(1)));

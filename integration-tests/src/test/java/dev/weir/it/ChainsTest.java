@@ -30,7 +30,7 @@ class ChainsTest extends Served {
 
     private void change(Consumer<Document> change) throws IOException {
         try (Service service = Rest.service(workspace, Map.of())) {
-            service.definitions().update(List.of("schedule", "default", "job", ""), row -> {
+            service.components().definitions().update(List.of("schedule", "default", "job", ""), row -> {
                 row.ifPresent(change);
                 return row;
             });

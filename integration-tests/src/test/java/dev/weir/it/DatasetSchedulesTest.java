@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.lineage.DatasetWrites;
 import dev.weir.service.Service;
-import dev.weir.service.rest.Server;
+import dev.weir.server.Server;
 import dev.weir.service.schedule.Schedules;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ class DatasetSchedulesTest {
                 Service service = Rest.service(workspace, Map.of())) {
             Rest rest = new Rest(server.address(), workspace);
             rest.until(Rest.runsOf("reader"), all -> Rest.count(all, "SUCCEEDED") >= runs);
-            new Schedules(service).tick();
+            service.components().ticker().tick();
             JsonNode all = rest.get(Rest.runsOf("reader"));
             assertThat(all).hasSize(runs);
             List<String> times = new ArrayList<>(all.findValuesAsText("run:time"));
@@ -118,7 +118,7 @@ class DatasetSchedulesTest {
         schedule("${run:date}");
         write("latest.csv", "--at", "2024-06-01");
         try (Service service = Rest.service(workspace, Map.of())) {
-            service.definitions().update(ROW, row -> {
+            service.components().definitions().update(ROW, row -> {
                 row.orElseThrow().with("seen", Map.of("daily", " ")).members().remove("handled");
                 return row;
             });
@@ -134,7 +134,7 @@ class DatasetSchedulesTest {
     void theLogHasEachWriteOnceInTheOrderOfArrival() throws IOException {
         EntityId daily = EntityId.dataset("default", "daily");
         try (Service service = Rest.service(workspace, Map.of())) {
-            DatasetWrites log = service.catalogs().get().writes();
+            DatasetWrites log = service.components().catalogs().get().writes();
             for (int second : List.of(5, 9, 5, 2)) {
                 log.add(new DatasetWrites.Write(daily, "writer", "run", Instant.ofEpochSecond(second), "", ""));
             }

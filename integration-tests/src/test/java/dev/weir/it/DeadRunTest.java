@@ -80,7 +80,7 @@ class DeadRunTest extends Served {
             workspace.write(".kept.csv.weir/dead/journal", "weir journal 1\nREPLACE file:" + target + "\n");
         }
         try (Service service = Rest.service(workspace, Map.of())) {
-            RunRecord model = service.runs().get("default", earlier);
+            RunRecord model = service.components().runs().get("default", earlier);
             RunRecord dead = RunRecord.pending("dead", model.request(), Instant.now());
             dead.claim("gone", "on another host", Instant.now());
             dead.beginAttempt(1, Optional.empty());
@@ -93,13 +93,13 @@ class DeadRunTest extends Served {
             if (committed && !staged) {
                 dead.commit();
             }
-            service.runs()
+            service.components().runs()
                     .rows()
                     .put(List.of(RunStore.part(
                             dead,
                             RunStore.ENTRY,
-                            service.runs().part(model, RunStore.ENTRY).orElseThrow())));
-            service.runs().create(dead, Optional.empty());
+                            service.components().runs().part(model, RunStore.ENTRY).orElseThrow())));
+            service.components().runs().create(dead, Optional.empty());
         }
         assertThat(rest.ended("runs/dead", status).path("failureMessage").asText())
                 .contains(message);
@@ -114,9 +114,9 @@ class DeadRunTest extends Served {
         String run = rest.start("endless", "");
         rest.running(run);
         try (Service service = Rest.service(workspace, Map.of())) {
-            service.runs()
+            service.components().runs()
                     .update(
-                            service.runs().open().get(0),
+                            service.components().runs().open().get(0),
                             now -> now.adopt("another", "on another host", Instant.now()));
         }
         rest.ended(run, "FAILED");

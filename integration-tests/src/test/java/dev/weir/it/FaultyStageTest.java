@@ -1,4 +1,5 @@
 package dev.weir.it;
+import dev.weir.tables.Store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -79,8 +80,7 @@ class FaultyStageTest {
                         Map.of(),
                         new Plugins(List.of(new ReadFile(), new Join(), new Faulty())),
                         Datasets.NONE,
-                        configuration),
-                folder);
+                        configuration), Store.of(configuration, folder), folder);
     }
 
     private PreviewRequest request(boolean hangs) throws IOException {

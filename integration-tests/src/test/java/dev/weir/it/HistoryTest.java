@@ -146,11 +146,11 @@ class HistoryTest extends Served {
         String old = rest.start("pick", "");
         rest.ended(old, "SUCCEEDED");
         try (Service service = Rest.service(workspace, Map.of())) {
-            service.retention().sweep();
+            service.components().retention().sweep();
             assertThat(rest.get("runs")).hasSize(2);
             weir("namespaces", "put", "default", "--retention", "1ms");
-            service.retention().sweep();
-            assertThat(service.runs().rows().scan(List.of("part", "default", old.substring(old.lastIndexOf('/') + 1))))
+            service.components().retention().sweep();
+            assertThat(service.components().runs().rows().scan(List.of("part", "default", old.substring(old.lastIndexOf('/') + 1))))
                     .isEmpty();
         }
         rest.call(404, "GET", old, "");

@@ -182,7 +182,7 @@ class InjectedFaultsTest {
     private static Optional<RunReport> run(
             Service service, Workspace workspace, String pipeline, Map<String, String> parameters) throws Exception {
         try {
-            return Optional.of(new CommandRuns(service, new RunListener() {
+            return Optional.of(service.commandRuns( new RunListener() {
                         @Override
                         public void progress(List<JobProgress> jobs) {
                             FUSE.see(JOB);

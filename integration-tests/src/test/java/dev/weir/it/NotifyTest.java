@@ -72,7 +72,7 @@ class NotifyTest extends Served {
         }
         try (Service service = Rest.service(workspace, Map.of())) {
             rest.until(Rest.runsOf("pick"), runs -> Rest.count(runs, "SUCCEEDED") == 1);
-            assertThat(DigestText.of(service.runs(), EntityId.app("default", "pick"), Instant.EPOCH, Instant.now()))
+            assertThat(DigestText.of(service.components().runs(), EntityId.app("default", "pick"), Instant.EPOCH, Instant.now()))
                     .contains("Runs: 1 succeeded", "3 read, 2 written, 0 rejected");
         }
     }

@@ -1,4 +1,5 @@
 package dev.weir.it;
+import dev.weir.tables.Store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -85,7 +86,7 @@ class PreviewOnYarnTest {
                 namespace -> {
                     throw new AssertionError("It only reads");
                 },
-                folder.resolve("elsewhere"))) {
+                Store.of(HBase.configuration(), folder.resolve("elsewhere")), folder.resolve("elsewhere"))) {
             PreviewData data = second.getData(id);
             assertThat(second.getStatus(id).status()).isEqualTo(PreviewStatus.Status.RUNTIME_FAILED);
             assertThat(numbers(data, "in", PreviewEmitter.OUTPUT))

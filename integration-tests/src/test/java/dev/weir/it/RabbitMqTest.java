@@ -6,7 +6,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.GetResponse;
-import dev.weir.service.rest.Listener;
+import dev.weir.server.Listener;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

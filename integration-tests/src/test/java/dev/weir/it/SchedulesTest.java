@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.service.Service;
-import dev.weir.service.rest.Server;
+import dev.weir.server.Server;
 import dev.weir.service.runs.Dispatcher;
 import dev.weir.service.schedule.Schedules;
 import java.time.Instant;
@@ -55,7 +55,7 @@ class SchedulesTest extends Served {
         rest.put("apps/pick", Rest.PICK + "settings: {zone: Asia/Tokyo}");
         assertThat(weir("schedule", "set", "pick", "--cron", "0 0 1 1 *")).contains("Asia/Tokyo", "-12-31T15:00:00Z");
         try (Service service = Rest.service(workspace, Map.of())) {
-            service.definitions()
+            service.components().definitions()
                     .update(
                             List.of("schedule", "default", "pick", ""),
                             row -> row.map(schedule -> schedule.with("next", 0L)));
@@ -88,7 +88,7 @@ class SchedulesTest extends Served {
             rest.until(RUNS + "?instance=high", runs -> Rest.count(runs, "SUCCEEDED") == wanted);
         }
         try (Service service = Rest.service(workspace, Map.of())) {
-            new Schedules(service).tick();
+            service.components().ticker().tick();
         }
         assertThat(rest.get(RUNS)).hasSize(2);
     }
@@ -142,7 +142,7 @@ class SchedulesTest extends Served {
         rest.start("ping", "");
         rest.until("runs", runs -> Rest.count(runs, "SUCCEEDED") == 2);
         try (Service service = Rest.service(workspace, Map.of())) {
-            new Schedules(service).tick();
+            service.components().ticker().tick();
         }
         assertThat(rest.get("runs").findValuesAsText("app")).containsExactly("pong", "ping");
     }

@@ -2,7 +2,7 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.service.rest.Server;
+import dev.weir.server.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

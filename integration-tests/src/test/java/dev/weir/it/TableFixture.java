@@ -80,7 +80,7 @@ record TableFixture(Workspace workspace, String address, List<String> options) {
                             RunIds.at(Instant.now()),
                             Instant.now(),
                             text,
-                            service.validator("default", Map.of(), true),
+                            service.environment().validator("default", Map.of(), true),
                             new Secrets(),
                             new RunListener() {
                                 @Override

@@ -1,218 +1,131 @@
 package dev.weir.service;
-
-import dev.weir.api.io.Datasets;
-import dev.weir.api.io.SourceDefinition;
-import dev.weir.etl.file.Parameters;
-import dev.weir.etl.graph.Plugins;
-import dev.weir.etl.graph.Validator;
-import dev.weir.etl.plan.Resources;
-import dev.weir.etl.security.Identity;
-import dev.weir.metadata.entity.EntityId;
-import dev.weir.preview.run.PreviewManager;
-import dev.weir.service.access.Connections;
-import dev.weir.service.access.Namespace;
-import dev.weir.service.access.Namespaces;
-import dev.weir.service.access.Users;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.apps.StoredFiles;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.catalog.Entities;
-import dev.weir.service.dashboards.ChartQueries;
-import dev.weir.service.dashboards.Dashboards;
-import dev.weir.service.history.Audit;
-import dev.weir.service.history.Retention;
-import dev.weir.service.history.RunStore;
-import dev.weir.service.plugin.Artifacts;
-import dev.weir.service.plugin.Jars;
-import dev.weir.service.store.Rows;
-import dev.weir.service.store.Tables;
-import dev.weir.tables.Store;
+import dev.weir.service.operations.AppOperations;
+import dev.weir.service.operations.ArtifactOperations;
+import dev.weir.service.operations.BackfillOperations;
+import dev.weir.service.background.BackgroundTasks;
+import dev.weir.service.operations.CaseOperations;
 import java.io.Closeable;
-import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.apache.commons.io.IOUtils;
+import dev.weir.service.runs.CommandRuns;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
+import dev.weir.service.operations.ConnectionOperations;
+import java.util.function.Consumer;
+import dev.weir.service.operations.DashboardOperations;
+import dev.weir.service.dashboards.Dashboards;
+import dev.weir.service.runs.Dispatcher;
+import dev.weir.service.deploy.DraftDeployer;
+import dev.weir.service.operations.DraftOperations;
+import dev.weir.service.operations.EditorOperations;
+import dev.weir.service.operations.EntityOperations;
+import dev.weir.service.operations.Guard;
+import dev.weir.service.operations.HistoryOperations;
+import java.io.IOException;
+import dev.weir.service.operations.InstanceOperations;
+import dev.weir.service.operations.MetadataOperations;
+import dev.weir.service.operations.NamespaceOperations;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.preview.run.PreviewManager;
+import dev.weir.service.operations.PreviewOperations;
+import dev.weir.service.entities.RecordPreviews;
+import dev.weir.service.store.Rows;
+import dev.weir.etl.run.RunListener;
+import dev.weir.service.operations.RunOperations;
+import dev.weir.etl.run.RunReport;
+import dev.weir.service.operations.ScheduleOperations;
+import dev.weir.tables.Store;
+import dev.weir.service.runs.StuckRuns;
+import dev.weir.service.store.Tables;
+import dev.weir.service.operations.TransferOperations;
+import dev.weir.service.operations.UserOperations;
+import dev.weir.service.operations.VersionOperations;
 
-/** All that a process knows of one store. Nothing is opened until it is used. */
+import java.nio.file.Path;
+/** The operations on one store, for the command line and the server to call. Nothing is opened until it is used. */
 public final class Service implements Closeable {
-    private final Configuration configuration;
-    private final Path home;
-    private final Tables tables;
-    private final Catalogs catalogs;
-    private volatile boolean serving;
-    private @Nullable Plugins plugins;
-    private @Nullable PreviewManager previews;
-    private @Nullable ChartQueries charts;
+private final Components parts;
 
-    /**
-     * @param home where Weir keeps its own files
-     * @throws UserException if the configuration names no store
-     */
-    public Service(Configuration configuration, Path home) {
-        this(configuration, home, PreviewManager.store(configuration, home));
-    }
+/**
+ * @param home where Weir keeps its own files
+ * @throws UserException if the configuration names no store
+ */
+public Service(Configuration configuration, Path home) { this(configuration, home, Tables.storeOf(configuration, home)); }
 
-    /** @param store that of its definitions, its history and its catalog */
-    public Service(Configuration configuration, Path home, Store store) {
-        this.configuration = configuration;
-        this.home = home;
-        this.tables = new Tables(store, configuration);
-        this.catalogs = new Catalogs(configuration, home, store, new Audit(tables.history()));
-    }
+/** @param store the store of the definitions, the history and the catalog */
+public Service(Configuration configuration, Path home, Store store) { this.parts = new Components(configuration, home, store); }
 
-    public Configuration configuration() {
-        return configuration;
-    }
+public Guard guard() { return new Guard(parts.namespaces(), parts.audit()); }
 
-    /** From now on, a namespace's pipelines act as its {@code runAs} user. A command's act as whoever gave it. */
-    public void serve() {
-        serving = true;
-    }
+public NamespaceOperations namespaces() { return new NamespaceOperations(guard(), parts.namespaces(), parts.audit()); }
 
-    /** The configuration that a pipeline is planned with. */
-    public Configuration configuration(String namespace, boolean trusted) throws IOException {
-        // A command in the default namespace must be able to run a file with no store.
-        // A step on EMR has a store of its own, which lacks the namespace.
-        if (trusted
-                && !serving
-                && (namespace.equals(Namespaces.DEFAULT)
-                        || namespaces().find(namespace).isEmpty())) {
-            return configuration;
-        }
-        Namespace found = namespaces().get(namespace);
-        Configuration own = found.bounds(trusted)
-                .map(bounds -> bounds.applyTo(configuration))
-                .orElseGet(() -> new Configuration(configuration));
-        own.set(Resources.NAMESPACE, namespace);
-        found.params().forEach((name, value) -> own.set(Parameters.DEFAULT_PREFIX + name, value));
-        if (serving && !found.runAs().isEmpty()) {
-            own.set(Identity.RUN_AS, found.runAs());
-        }
-        return own;
-    }
+public UserOperations users() { return new UserOperations(guard(), parts.users()); }
 
-    public Path home() {
-        return home;
-    }
+public ConnectionOperations connections() { return new ConnectionOperations(guard(), environment().connections()); }
 
-    /** Those of the process. */
-    public synchronized Plugins plugins() {
-        if (plugins == null) {
-            plugins = new Jars(configuration, home).installed();
-        }
-        return plugins;
-    }
+public AppOperations apps() { return new AppOperations(guard(), parts.apps(), parts.deployer(), parts.remover(), parts.templates(), parts.runs(), parts.schedules()); }
 
-    /** With those that were uploaded to a namespace. */
-    public Plugins plugins(String namespace) {
-        return plugins().orElse(new Artifacts(this, namespace)::plugins);
-    }
+public VersionOperations versions() { return new VersionOperations(guard(), parts.apps(), parts.deployer()); }
 
-    public synchronized PreviewManager previews() throws IOException {
-        if (previews == null) {
-            previews = new PreviewManager(configuration, namespace -> validator(namespace, Map.of(), true), home);
-        }
-        return previews;
-    }
+public TransferOperations transfers() { return new TransferOperations(guard(), parts.transfers()); }
 
-    public Catalogs catalogs() {
-        return catalogs;
-    }
+public InstanceOperations instances() { return new InstanceOperations(guard(), parts.apps(), parts.instances(), parts.sharedOutputs(), parts.runs(), parts.schedules()); }
 
-    public Apps apps() {
-        return new Apps(definitions());
-    }
+public ScheduleOperations schedules() { return new ScheduleOperations(guard(), parts.apps(), parts.schedules(), parts.launcher()); }
 
-    public Dashboards dashboards() {
-        return new Dashboards(definitions());
-    }
+public RunOperations runs() { return new RunOperations(guard(), parts.apps(), parts.launcher(), parts.runs(), new StuckRuns(parts.runs(), environment())); }
 
-    public synchronized ChartQueries charts() {
-        if (charts == null) {
-            charts = new ChartQueries(configuration, home, this::validator, catalogs);
-        }
-        return charts;
-    }
+public HistoryOperations history() { return new HistoryOperations(guard(), parts.runs(), parts.catalogs()); }
 
-    public StoredFiles storedFiles(String namespace) {
-        return new StoredFiles(definitions(), namespace, home.resolve("files").resolve(namespace));
-    }
+public BackfillOperations backfills() { return new BackfillOperations(guard(), parts.apps(), parts.backfills()); }
 
-    /** The rows of schedules. */
-    public Rows definitions() {
-        return tables.definitions();
-    }
+public DraftOperations drafts() { return new DraftOperations(guard(), parts.drafts(), new DraftDeployer(parts.drafts(), parts.apps(), parts.deployer())); }
 
-    public Namespaces namespaces() {
-        return new Namespaces(definitions(), configuration);
-    }
+public CaseOperations cases() { return new CaseOperations(guard(), parts.cases(), parts.appFiles()); }
 
-    public Users users() {
-        return new Users(definitions());
-    }
+public EditorOperations editor() { return new EditorOperations(guard(), parts.namespaces(), environment(), parts.catalogs(), parts.appFiles()); }
 
-    public Connections connections() {
-        return new Connections(definitions(), namespace -> validator(namespace, Map.of(), true));
-    }
+public PreviewOperations previews() { return new PreviewOperations(guard(), environment(), parts.previews(), new RecordPreviews(parts.catalogs(), parts.runs(), environment(), parts.previews()), parts.appFiles(), parts.runs()); }
 
-    public RunStore runs() {
-        return new RunStore(tables.history());
-    }
+public DashboardOperations dashboards() { return new DashboardOperations(guard(), new Dashboards(parts.definitions()), parts.charts()); }
 
-    public Audit audit() {
-        return new Audit(tables.history());
-    }
+public ArtifactOperations artifacts() { return new ArtifactOperations(guard(), parts.artifacts(), parts.entities()); }
 
-    public Retention retention() {
-        return new Retention(namespaces(), runs(), audit());
-    }
+public EntityOperations entities() { return new EntityOperations(guard(), parts.entities(), parts.catalogs()); }
 
-    /** How the pipelines of a namespace find its datasets and its connections. */
-    public Datasets datasets(String namespace) {
-        return new Datasets() {
-            @Override
-            public SourceDefinition find(String name) throws IOException {
-                return catalogs.datasets(namespace).find(name);
-            }
+public MetadataOperations metadata() { return new MetadataOperations(guard(), parts.catalogs()); }
 
-            @Override
-            public Optional<List<URI>> folders(String dataset) throws IOException {
-                return catalogs.get()
-                                .ownership(EntityId.dataset(namespace, dataset))
-                                .isUsers()
-                        ? Optional.of(namespaces().get(namespace).folders())
-                        : Optional.empty();
-            }
+/** What a command plans a pipeline file with. */
+public PipelineEnvironment environment() { return parts.environment(); }
 
-            @Override
-            public SourceDefinition stream(String name, Optional<String> view) throws IOException {
-                return new Entities(Service.this).reader(namespace, name, view);
-            }
+/** What a command previews a pipeline file with. */
+public PreviewManager previewManager() throws IOException { return parts.previews().get(); }
 
-            @Override
-            public Map<String, Object> connection(String name, String type) throws IOException {
-                return connections().forStage(namespace, name, type);
-            }
+/** Makes the runs that a command does in its own process. */
+public CommandRuns commandRuns(RunListener watcher) { return new CommandRuns(parts.reporting(), environment(), parts.audit(), parts.retention(), watcher); }
 
-            @Override
-            public Optional<Path> storedFile(String sha256, String path) throws IOException {
-                return storedFiles(namespace).localCopy(sha256, path);
-            }
-        };
-    }
+/** Starts to open the catalog on another thread, for a caller that has other work first. */
+public void openCatalogSoon() { parts.catalogs().openSoon(); }
 
-    /** @param trusted whether the pipeline and its parameters are all the administrator's */
-    public Validator validator(String namespace, Map<String, String> parameters, boolean trusted) throws IOException {
-        return new Validator(parameters, plugins(namespace), datasets(namespace), configuration(namespace, trusted));
-    }
+/** Ends the runs whose process has died, as far as a command can. A server does this by itself. */
+public void clearUpAfterDeadRuns() throws IOException { parts.abandonedRuns().sweepInPassing(); }
 
-    @Override
-    public void close() throws IOException {
-        IOUtils.close(charts, previews, catalogs, tables);
-    }
+/** The table in which a server keeps its answers to requests that may be sent again. */
+public Rows answeredRequests() { return parts.runs().rows(); }
+
+/**
+ * Makes this the service of a server. It opens the store now, so that a server which cannot use it does not start.
+ *
+ * @param ended hears of the end of each run that this server does
+ * @return the server's background work, which has not been started
+ */
+public BackgroundTasks serve(Consumer<RunReport> ended) throws IOException {
+environment().serve();
+openCatalogSoon();
+parts.namespaces().names();
+previewManager();
+return new BackgroundTasks(new Dispatcher(parts.reporting(), environment(), parts.ticker()::datasetsFor, ended), new BackgroundTasks.Timers(parts.ticker(), parts.backfills(), parts.fileWatch(), parts.deadlines(), parts.digests()), parts.retention(), parts.abandonedRuns());
+}
+
+/** The parts beneath the operations, for tests. They check no privileges and keep no audit trail. */
+public Components components() { return parts; }
+
+@Override public void close() throws IOException { parts.close(); }
 }

@@ -79,12 +79,12 @@ public final class PipelineDriver implements Closeable {
 
     /** Hadoop's and Weir's properties, for the runs from now on. */
     public Configuration configuration() {
-        return service.configuration();
+        return service.environment().configuration();
     }
 
     /** The stage types that it knows. */
     public Plugins plugins() {
-        return service.plugins();
+        return service.environment().plugins();
     }
 
     /** A file in its folder. */
@@ -114,7 +114,7 @@ public final class PipelineDriver implements Closeable {
 
     /** Runs it as {@code weir run} would: it publishes its outputs, and enters the catalog. */
     public RunReport run(String yaml) throws IOException {
-        return succeeded(new CommandRuns(service, new RunListener() {})
+        return succeeded(service.commandRuns( new RunListener() {})
                 .ofFile(NAMESPACE, text(yaml), Map.of(), RunOptions.NONE, "")
                 .execute());
     }
@@ -126,7 +126,7 @@ public final class PipelineDriver implements Closeable {
                         RunIds.at(now),
                         now,
                         text(yaml),
-                        service.validator(NAMESPACE, Map.of(), true),
+                        service.environment().validator(NAMESPACE, Map.of(), true),
                         new Secrets(),
                         new RunListener() {})
                 .execute());
@@ -134,7 +134,7 @@ public final class PipelineDriver implements Closeable {
 
     /** The stages that can be planned. */
     Pipeline plan(String yaml) throws IOException {
-        return service.validator(NAMESPACE, Map.of(), true).validate(new Problems(text(yaml)), Validator.Session.NONE);
+        return service.environment().validator(NAMESPACE, Map.of(), true).validate(new Problems(text(yaml)), Validator.Session.NONE);
     }
 
     private static RunReport succeeded(RunReport report) {
@@ -159,7 +159,7 @@ public final class PipelineDriver implements Closeable {
                 Instant.now());
         try {
             PreviewResult result =
-                    service.previews().run(NAMESPACE, service.previews().deploy(NAMESPACE, request));
+                    service.previewManager().run(NAMESPACE, service.previewManager().deploy(NAMESPACE, request));
             if (!result.ranToItsEnd()) {
                 throw new AssertionError(result.state().status().failureMessage());
             }
@@ -171,7 +171,7 @@ public final class PipelineDriver implements Closeable {
 
     /** The catalog that its runs fill: metadata, search and lineage. */
     public Catalog catalog() throws IOException {
-        return service.catalogs().get();
+        return service.components().catalogs().get();
     }
 
     /** What Weir knows of a dataset, such as its {@code schema}. */

@@ -91,12 +91,12 @@ public final class PreviewManager implements Closeable {
      * @param home where Weir keeps its own files
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The watcher throws nothing, and ends with its executor.
-    public PreviewManager(Configuration configuration, NamespaceValidators surroundings, Path home) throws IOException {
+    public PreviewManager(Configuration configuration, NamespaceValidators surroundings, Store tables, Path home) throws IOException {
         this.surroundings = surroundings;
         this.configuration = configuration;
 
         this.scratch = home.resolve("scratch");
-        Store tables = store(configuration, home);
+        
         this.shared = tables.isShared();
         int atOnce =
                 Math.max(1, configuration.getInt(AT_ONCE, Runtime.getRuntime().availableProcessors()));
@@ -107,15 +107,6 @@ public final class PreviewManager implements Closeable {
         purge();
         watcher.scheduleWithFixedDelay(this::purge, 1, 1, TimeUnit.MINUTES);
         watcher.scheduleWithFixedDelay(this::watch, WATCH.toMillis(), WATCH.toMillis(), TimeUnit.MILLISECONDS);
-    }
-
-    /** @throws UserException if the configuration names no store */
-    public static Store store(Configuration configuration, Path home) {
-        try {
-            return Store.of(configuration, home);
-        } catch (IllegalArgumentException e) {
-            throw new UserException(String.valueOf(e.getMessage()), e);
-        }
     }
 
     private Duration timeout(boolean onCluster) {

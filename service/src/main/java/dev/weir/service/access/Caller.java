@@ -1,7 +1,7 @@
 package dev.weir.service.access;
 
 import dev.weir.metadata.description.Actor;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import java.util.Map;
 import java.util.Set;
 

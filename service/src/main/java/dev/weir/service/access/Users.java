@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
 import java.security.MessageDigest;

@@ -1,4 +1,7 @@
 package dev.weir.service.apps;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.history.RunStore;
+import dev.weir.service.store.StoredFiles;
 
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.file.PipelineFile;
@@ -7,7 +10,6 @@ import dev.weir.etl.file.Problems;
 import dev.weir.etl.graph.LocalFiles;
 import dev.weir.etl.graph.Validator;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,43 +25,43 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Gives a deployed pipeline its own copies of the scripts and models that it names, so that no later edit on a disk changes it. */
-public record AppFiles(Service service, EntityId app) {
+public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment) {
     /** The most that one working copy or version carries. A file that does not fit is listed by its hash alone. */
     public static final int MAX_BYTES = 32 << 20;
 
     private static final int PAGE = 100;
 
-    private StoredFiles store() {
-        return service.storedFiles(app.namespace());
+    private StoredFiles store(EntityId app) {
+        return environment.storedFiles(app.namespace());
     }
 
     /** The files that a text names with its defaults, and with the parameters of each of the administrator's instances. */
-    private List<LocalFiles.Named> namedIn(PipelineText text) throws IOException {
-        Set<LocalFiles.Named> named = new LinkedHashSet<>(namedIn(text, Map.of()));
+    private List<LocalFiles.Named> namedIn(EntityId app, PipelineText text) throws IOException {
+        Set<LocalFiles.Named> named = new LinkedHashSet<>(namedIn(app, text, Map.of()));
         if (!named.stream().allMatch(LocalFiles.Named::isLiteral)) {
-            for (Instance instance : service.apps()
+            for (Instance instance : apps
                     .find(app)
                     .map(WorkingCopy::instances)
                     .orElse(Map.of())
                     .values()) {
                 if (instance.trusted()) {
-                    named.addAll(namedIn(text, instance.params()));
+                    named.addAll(namedIn(app, text, instance.params()));
                 }
             }
         }
         return List.copyOf(named);
     }
 
-    private List<LocalFiles.Named> namedIn(PipelineText text, Map<String, String> params) throws IOException {
+    private List<LocalFiles.Named> namedIn(EntityId app, PipelineText text, Map<String, String> params) throws IOException {
         Problems ignored = new Problems(text);
-        Validator validator = service.validator(app.namespace(), params, true);
+        Validator validator = environment.validator(app.namespace(), params, true);
         Optional<PipelineFile> file = PipelineFile.read(params, validator.configuration(), ignored);
         return file.isEmpty() ? List.of() : LocalFiles.in(file.get(), validator, ignored);
     }
 
-    private Map<String, String> ofWorkingCopy() throws IOException {
+    private Map<String, String> ofWorkingCopy(EntityId app) throws IOException {
         Map<String, String> files = new TreeMap<>(
-                service.apps().find(app).map(copy -> copy.text().files()).orElse(Map.of()));
+                apps.find(app).map(copy -> copy.text().files()).orElse(Map.of()));
         files.values().removeIf(PipelineText.MISSING_FILE::equals);
         return files;
     }
@@ -68,20 +70,20 @@ public record AppFiles(Service service, EntityId app) {
      * The administrator's text with every file that it names. One that it lists already stays as it is. Any other is taken from
      * the disk or, if it is not there, from the working copy.
      */
-    PipelineText forDeploy(PipelineText text, Consumer<String> warnings) throws IOException {
-        PipelineText carrying = text.withFiles(withNamed(text, warnings));
+    public PipelineText forDeploy(EntityId app, PipelineText text, Consumer<String> warnings) throws IOException {
+        PipelineText carrying = text.withFiles(withNamed(app, text, warnings));
         // An included file that came from the working copy may name others.
-        return carrying.files().size() > text.files().size() ? forDeploy(carrying, warnings) : carrying;
+        return carrying.files().size() > text.files().size() ? forDeploy(app, carrying, warnings) : carrying;
     }
 
-    private Map<String, String> withNamed(PipelineText text, Consumer<String> warnings) throws IOException {
-        List<LocalFiles.Named> named = namedIn(text);
-        Map<String, String> files = takeFromDisk(text, named, warnings);
+    private Map<String, String> withNamed(EntityId app, PipelineText text, Consumer<String> warnings) throws IOException {
+        List<LocalFiles.Named> named = namedIn(app, text);
+        Map<String, String> files = takeFromDisk(app, text, named, warnings);
         for (LocalFiles.Named file : named) {
             if (files.containsKey(file.name())) {
                 continue;
             }
-            String earlier = ofWorkingCopy().get(file.name());
+            String earlier = ofWorkingCopy(app).get(file.name());
             if (earlier != null) {
                 files.put(file.name(), earlier);
                 warnings.accept(file.name() + " is not on the local disk, so the app keeps the copy that it had.");
@@ -93,33 +95,33 @@ public record AppFiles(Service service, EntityId app) {
     }
 
     /** A working copy that Weir 0.1 stored lists no files, and gets those on the disk when it is frozen. */
-    Map<String, String> forVersion(PipelineText text) throws IOException {
-        return takeFromDisk(text, namedIn(text), warning -> {});
+    public Map<String, String> forVersion(EntityId app, PipelineText text) throws IOException {
+        return takeFromDisk(app, text, namedIn(app, text), warning -> {});
     }
 
     /** The text's files, with those that an instance's parameters name. */
-    Map<String, String> forInstance(PipelineText text, Map<String, String> params) throws IOException {
+    public Map<String, String> forInstance(EntityId app, PipelineText text, Map<String, String> params) throws IOException {
         List<LocalFiles.Named> named =
-                namedIn(text, params).stream().filter(file -> !file.isLiteral()).toList();
-        return takeFromDisk(text, named, warning -> {});
+                namedIn(app, text, params).stream().filter(file -> !file.isLiteral()).toList();
+        return takeFromDisk(app, text, named, warning -> {});
     }
 
     /** An edit of the app with the files that a deploy would take from the working copy, for checks and previews. It stores nothing. */
-    public PipelineText forTrial(PipelineText text) throws IOException {
-        Map<String, String> files = ofWorkingCopy();
+    public PipelineText forTrial(EntityId app, PipelineText text) throws IOException {
+        Map<String, String> files = ofWorkingCopy(app);
         if (!files.isEmpty()) {
-            namedIn(text).stream().filter(LocalFiles.Named::exists).forEach(file -> files.remove(file.name()));
+            namedIn(app, text).stream().filter(LocalFiles.Named::exists).forEach(file -> files.remove(file.name()));
         }
         return text.withFiles(files);
     }
 
     /** The files that the text lists, with those of the others that are on the disk. */
-    private Map<String, String> takeFromDisk(PipelineText text, List<LocalFiles.Named> named, Consumer<String> warnings)
+    private Map<String, String> takeFromDisk(EntityId app, PipelineText text, List<LocalFiles.Named> named, Consumer<String> warnings)
             throws IOException {
         Map<String, String> files = new TreeMap<>(text.files());
         long room = MAX_BYTES;
         for (String sha256 : files.values()) {
-            room -= store().size(sha256);
+            room -= store(app).size(sha256);
         }
         for (LocalFiles.Named file : named) {
             if (files.containsKey(file.name()) || !file.exists()) {
@@ -129,7 +131,7 @@ public record AppFiles(Service service, EntityId app) {
             long size = Files.size(path);
             if (size <= room) {
                 room -= size;
-                files.put(file.name(), store().put(Files.readAllBytes(path)));
+                files.put(file.name(), store(app).put(Files.readAllBytes(path)));
             } else {
                 files.put(file.name(), ShippedFile.of(file.path()).sha256());
                 warnings.accept("An app carries at most " + (MAX_BYTES >> 20) + " MB of files, so it has no copy of "
@@ -141,37 +143,37 @@ public record AppFiles(Service service, EntityId app) {
     }
 
     /** Deletes the namespace's stored files that no working copy, version or open run lists. */
-    public void deleteUnused(Instant now) throws IOException {
-        Set<String> unused = new HashSet<>(store().settled(now));
+    public void deleteUnused(String namespace, Instant now) throws IOException {
+        Set<String> unused = new HashSet<>(environment.storedFiles(namespace).settled(now));
         Consumer<PipelineText> keep = text -> text.files().values().forEach(unused::remove);
         if (unused.isEmpty()) {
             return;
         }
         String after = "";
-        Map<String, WorkingCopy> page = service.apps().list(app.namespace(), after, PAGE);
+        Map<String, WorkingCopy> page = apps.list(namespace, after, PAGE);
         while (!page.isEmpty()) {
             for (Map.Entry<String, WorkingCopy> each : page.entrySet()) {
                 after = each.getKey();
                 keep.accept(each.getValue().text());
-                forEachVersion(EntityId.app(app.namespace(), after), each.getValue(), keep);
+                forEachVersion(EntityId.app(namespace, after), each.getValue(), keep);
             }
-            page = service.apps().list(app.namespace(), after, PAGE);
+            page = apps.list(namespace, after, PAGE);
         }
-        for (RunRecord run : service.runs().open()) {
-            service.runs().pipeline(run).ifPresent(keep);
+        for (RunRecord run : runs.open()) {
+            runs.pipeline(run).ifPresent(keep);
         }
         // A deploy may have stored one of them again meanwhile.
-        unused.retainAll(store().settled(now));
+        unused.retainAll(environment.storedFiles(namespace).settled(now));
         for (String sha256 : unused) {
-            store().delete(sha256);
+            environment.storedFiles(namespace).delete(sha256);
         }
     }
 
     private void forEachVersion(EntityId other, WorkingCopy copy, Consumer<PipelineText> action) throws IOException {
-        List<AppVersion> page = service.apps().versions(other, copy, 0, PAGE);
+        List<AppVersion> page = apps.versions(other, copy, 0, PAGE);
         while (!page.isEmpty()) {
             page.forEach(version -> action.accept(version.text()));
-            page = service.apps()
+            page = apps
                     .versions(other, copy, page.get(page.size() - 1).number(), PAGE);
         }
     }

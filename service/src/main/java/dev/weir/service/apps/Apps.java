@@ -6,7 +6,7 @@ import dev.weir.api.UserException;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import dev.weir.service.store.Rows;
 import dev.weir.tables.RowKeys;
 import java.io.IOException;
@@ -28,7 +28,7 @@ public record Apps(Rows rows) {
     private static final int MAX_INSTANCES = 1000;
 
     /** Gives a working copy's successor. */
-    interface Edit {
+    public interface Edit {
         WorkingCopy apply(Optional<WorkingCopy> present);
     }
 
@@ -61,7 +61,7 @@ public record Apps(Rows rows) {
         return all;
     }
 
-    WorkingCopy update(EntityId app, Edit edit) throws IOException {
+    public WorkingCopy update(EntityId app, Edit edit) throws IOException {
         return WorkingCopy.of(rows.update(
                         key(app),
                         row -> Optional.of(edit.apply(row.map(WorkingCopy::of)).toDocument()))
@@ -73,7 +73,7 @@ public record Apps(Rows rows) {
      *
      * @param files those that the working copy is to carry for it, by their paths
      */
-    void setInstance(EntityId app, String name, Optional<Instance> instance, Map<String, String> files)
+    public void setInstance(EntityId app, String name, Optional<Instance> instance, Map<String, String> files)
             throws IOException {
         update(app, present -> {
             WorkingCopy copy = present.orElseThrow(() -> noSuch(app));
@@ -88,7 +88,7 @@ public record Apps(Rows rows) {
     }
 
     /** Says whether there was one. */
-    boolean delete(EntityId app) throws IOException {
+    public boolean delete(EntityId app) throws IOException {
         AtomicReference<Optional<WorkingCopy>> deleted = new AtomicReference<>(Optional.empty());
         rows.update(key(app), row -> {
             deleted.set(row.map(WorkingCopy::of));
@@ -107,7 +107,7 @@ public record Apps(Rows rows) {
     }
 
     /** Makes the next version from a working copy, which is then known to be that version unless it has changed. */
-    AppVersion freeze(EntityId app, WorkingCopy copy, String comment, String user) throws IOException {
+    public AppVersion freeze(EntityId app, WorkingCopy copy, String comment, String user) throws IOException {
         while (true) {
             long number = 1
                     + versions(app, copy, 0, 1).stream()
@@ -156,7 +156,7 @@ public record Apps(Rows rows) {
         return filesIn(rows.get(part(app, copy, "cases")));
     }
 
-    void changeCases(EntityId app, WorkingCopy copy, UnaryOperator<Map<String, String>> change) throws IOException {
+    public void changeCases(EntityId app, WorkingCopy copy, UnaryOperator<Map<String, String>> change) throws IOException {
         rows.update(
                 part(app, copy, "cases"), row -> Optional.of(new Document().with("files", change.apply(filesIn(row)))));
     }

@@ -1,4 +1,6 @@
 package dev.weir.service.apps;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.environment.SharedPreviewManager;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.Confinement;
@@ -8,7 +10,6 @@ import dev.weir.preview.golden.GoldenCase;
 import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.PreviewManager;
 import dev.weir.preview.run.PreviewRequest;
-import dev.weir.service.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,14 +20,14 @@ import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 
 /** Records and runs golden cases whose files are texts, as {@link GoldenCase#pack} gives them. */
-record CaseRunner(Service service, String namespace, boolean trusted) {
+public record CaseRunner(PipelineEnvironment environment, SharedPreviewManager previews) {
     private interface Work<T> {
         T beside(Path pipeline) throws IOException;
     }
 
     private <T> T inScratch(Work<T> work) throws IOException {
         Path folder = Files.createTempDirectory(
-                Files.createDirectories(service.home().resolve("scratch")), PreviewManager.SCRATCH_PREFIX);
+                Files.createDirectories(environment.home().resolve("scratch")), PreviewManager.SCRATCH_PREFIX);
         try {
             return work.beside(folder.resolve("pipeline.yaml"));
         } finally {
@@ -34,16 +35,12 @@ record CaseRunner(Service service, String namespace, boolean trusted) {
         }
     }
 
-    private Optional<Confinement> bounds() throws IOException {
-        return service.namespaces().get(namespace).bounds(trusted);
-    }
-
     /** @throws UserException if the preview does not complete */
-    Map<String, String> record(String name, PreviewRequest request) throws IOException {
+    Map<String, String> record(String namespace, String name, PreviewRequest request, boolean trusted) throws IOException {
         return inScratch(file -> {
             GoldenCase golden = GoldenCase.of(file, name);
             try {
-                golden.record(service.previews(), namespace, request, bounds(), note -> {});
+                golden.record(previews.get(), namespace, request, environment.bounds(namespace, trusted), note -> {});
             } catch (Deployment.Failed e) {
                 throw new UserException(String.valueOf(e.getMessage()), e);
             }
@@ -52,12 +49,12 @@ record CaseRunner(Service service, String namespace, boolean trusted) {
     }
 
     /** Each case's outcome, by its name. */
-    Map<String, CaseOutcome> run(PipelineText pipeline, Map<String, String> cases) throws IOException {
+    Map<String, CaseOutcome> run(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted) throws IOException {
         return inScratch(file -> {
             GoldenCase.unpack(RestrictedCases.unmarked(cases), file);
             Map<String, CaseOutcome> outcomes = new LinkedHashMap<>();
             for (GoldenCase each : GoldenCase.all(file)) {
-                CaseOutcome outcome = each.outcome(service.previews(), namespace, pipeline, bounds(), note -> {});
+                CaseOutcome outcome = each.outcome(previews.get(), namespace, pipeline, environment.bounds(namespace, trusted), note -> {});
                 outcomes.put(
                         each.name(),
                         outcome.passed() || trusted || !RestrictedCases.has(cases, each.name())
@@ -71,8 +68,8 @@ record CaseRunner(Service service, String namespace, boolean trusted) {
     }
 
     /** @throws UserException if there are none, or one fails */
-    void requirePass(PipelineText pipeline, Map<String, String> cases) throws IOException {
-        String failures = run(pipeline, cases).entrySet().stream()
+    public void requirePass(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted) throws IOException {
+        String failures = run(namespace, pipeline, cases, trusted).entrySet().stream()
                 .filter(each -> !each.getValue().passed())
                 .map(each ->
                         each.getKey() + ": FAILED\n" + each.getValue().failure().indent(2))

@@ -1,4 +1,5 @@
 package dev.weir.service.apps;
+import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.PipelineText;
@@ -8,7 +9,6 @@ import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.preview.golden.CaseOutcome;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.preview.run.PreviewRequest;
-import dev.weir.service.Service;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +17,11 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** An app's golden cases. Until it has a working copy, its draft keeps them. */
-public record Cases(Service service, EntityId app) {
+public record Cases(Apps apps, Drafts drafts, Templates templates, CaseRunner caseRunner, PipelineEnvironment environment) {
     private static final int MAX_BYTES = 4 << 20;
 
     /** @throws UserException unless the files are those of cases, and few enough to store */
-    static Map<String, String> checked(Map<String, String> files) {
+    public static Map<String, String> checked(Map<String, String> files) {
         GoldenCase.requireParts(RestrictedCases.unmarked(files));
         if (new Document().with("files", files).toBytes().length > MAX_BYTES) {
             throw new UserException(
@@ -34,54 +34,53 @@ public record Cases(Service service, EntityId app) {
         return file.substring(0, file.indexOf('/'));
     }
 
-    private Map<String, String> files() throws IOException {
-        Optional<WorkingCopy> copy = service.apps().find(app);
+    private Map<String, String> files(EntityId app) throws IOException {
+        Optional<WorkingCopy> copy = apps.find(app);
         return copy.isPresent()
-                ? service.apps().cases(app, copy.get())
-                : new Drafts(service).get(app).cases();
+                ? apps.cases(app, copy.get())
+                : drafts.get(app).cases();
     }
 
-    public List<String> names() throws IOException {
-        return files().keySet().stream().map(Cases::caseOf).distinct().sorted().toList();
+    public List<String> names(EntityId app) throws IOException {
+        return files(app).keySet().stream().map(Cases::caseOf).distinct().sorted().toList();
     }
 
     /** Previews a pipeline, and keeps that as a case, in the place of any of the same name. */
-    public void record(String name, PreviewRequest request, boolean trusted) throws IOException {
+    public void record(EntityId app, String name, PreviewRequest request, boolean trusted) throws IOException {
         // Before the preview, so that a name which is neither an app nor a draft is refused at once.
-        files();
-        new Templates(service).requireStorable(app, request.text(), request.parameters());
-        Map<String, String> files = new CaseRunner(service, app.namespace(), trusted).record(name, request);
-        replace(
-                name,
+        files(app);
+        templates.requireStorable(app, request.text(), request.parameters());
+        Map<String, String> files = caseRunner.record(app.namespace(), name, request, trusted);
+        replace(app, name,
                 trusted
-                        ? RestrictedCases.mark(files, service, app.namespace(), request.text(), request.parameters())
+                        ? RestrictedCases.mark(files, environment, app.namespace(), request.text(), request.parameters())
                         : files);
     }
 
-    public void delete(String name) throws IOException {
-        if (!names().contains(name)) {
+    public void delete(EntityId app, String name) throws IOException {
+        if (!names(app).contains(name)) {
             throw new NoSuchEntityException(app + " has no case \"" + name + "\".");
         }
-        replace(name, Map.of());
+        replace(app, name, Map.of());
     }
 
     /** Each case's outcome on a pipeline, by its name. */
-    public Map<String, CaseOutcome> run(PipelineText pipeline, boolean trusted) throws IOException {
-        return new CaseRunner(service, app.namespace(), trusted).run(pipeline, files());
+    public Map<String, CaseOutcome> run(EntityId app, PipelineText pipeline, boolean trusted) throws IOException {
+        return caseRunner.run(app.namespace(), pipeline, files(app), trusted);
     }
 
-    private void replace(String name, Map<String, String> files) throws IOException {
+    private void replace(EntityId app, String name, Map<String, String> files) throws IOException {
         UnaryOperator<Map<String, String>> change = present -> {
             Map<String, String> next = new TreeMap<>(present);
             next.keySet().removeIf(file -> caseOf(file).equals(name));
             next.putAll(files);
             return checked(next);
         };
-        Optional<WorkingCopy> copy = service.apps().find(app);
+        Optional<WorkingCopy> copy = apps.find(app);
         if (copy.isPresent()) {
-            service.apps().changeCases(app, copy.get(), change);
+            apps.changeCases(app, copy.get(), change);
         } else {
-            new Drafts(service).changeCases(app, change);
+            drafts.changeCases(app, change);
         }
     }
 }

@@ -25,7 +25,7 @@ public record Draft(
         return new Draft(revision, text, base, author, trusted, time, others);
     }
 
-    PipelineText pipeline() {
+    public PipelineText pipeline() {
         return new PipelineText("draft.yaml", text);
     }
 

@@ -1,7 +1,7 @@
 package dev.weir.service.apps;
 
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -1,9 +1,9 @@
 package dev.weir.service.apps;
+import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.etl.file.PipelineText;
 import dev.weir.etl.file.Problems;
 import dev.weir.etl.graph.Validator;
-import dev.weir.service.Service;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -13,15 +13,15 @@ import java.util.TreeMap;
  * The golden cases whose records users may not see. Those are the ones that the administrator stored with a pipeline that goes
  * past a user's bounds. Each has an empty marker among its files, so the mark stays with it in a draft or a clone.
  */
-final class RestrictedCases {
+public final class RestrictedCases {
     private static final String MARKER = "/restricted";
 
     private RestrictedCases() {}
 
     /** The administrator's cases, marked unless a user could run their pipeline too. */
-    static Map<String, String> mark(
+    public static Map<String, String> mark(
             Map<String, String> files,
-            Service service,
+            PipelineEnvironment environment,
             String namespace,
             PipelineText pipeline,
             Map<String, String> params)
@@ -30,7 +30,7 @@ final class RestrictedCases {
             return files;
         }
         Problems problems = new Problems(pipeline);
-        service.validator(namespace, params, false).validate(problems, new Validator.Session() {
+        environment.validator(namespace, params, false).validate(problems, new Validator.Session() {
             @Override
             public Optional<Problems.Severity> unreadOutput() {
                 return Optional.empty();
@@ -48,14 +48,14 @@ final class RestrictedCases {
     }
 
     /** The cases' own files. */
-    static Map<String, String> unmarked(Map<String, String> files) {
+    public static Map<String, String> unmarked(Map<String, String> files) {
         Map<String, String> own = new TreeMap<>(files);
         own.keySet().removeIf(file -> file.endsWith(MARKER));
         return own;
     }
 
     /** The files of the cases that a user may see. */
-    static Map<String, String> forUsers(Map<String, String> files) {
+    public static Map<String, String> forUsers(Map<String, String> files) {
         Map<String, String> open = new TreeMap<>(files);
         open.keySet().removeIf(file -> has(files, Cases.caseOf(file)));
         return open;

@@ -1,4 +1,5 @@
 package dev.weir.service.apps;
+import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
@@ -11,7 +12,6 @@ import dev.weir.etl.file.Secrets;
 import dev.weir.etl.file.Tree;
 import dev.weir.etl.graph.PlainSecrets;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.schedule.Schedules;
@@ -23,8 +23,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The parameters of deployed pipelines, and the instances that set them. */
-public record Templates(Service service) {
+/** Reads and checks the parameters of deployed pipelines. */
+public record Templates(PipelineEnvironment environment) {
 
     /** Each parameter's default as it is written, or null for one that has none. */
     public static Map<String, @Nullable Object> defaults(PipelineText text) throws IOException {
@@ -40,9 +40,9 @@ public record Templates(Service service) {
     }
 
     /** Reads a file with no secret looked up, and so with no heed to its problems. */
-    Optional<PipelineFile> outline(PipelineText text, Map<String, String> params) throws IOException {
+    public Optional<PipelineFile> outline(PipelineText text, Map<String, String> params) throws IOException {
         return PipelineFile.read(
-                params, new Confinement(List.of()).applyTo(service.configuration()), new Problems(text));
+                params, new Confinement(List.of()).applyTo(environment.configuration()), new Problems(text));
     }
 
     /** Without those that repeat a default which is a reference, as a filled-in template does. A given value is never one. */
@@ -60,7 +60,7 @@ public record Templates(Service service) {
         requireStorable(app, copy.text(), params);
         Problems problems = new Problems(copy.text());
         Problems found = new Problems(copy.text());
-        PipelineFile.read(params, service.configuration(app.namespace(), copy.trusted()), found);
+        PipelineFile.read(params, environment.configuration(app.namespace(), copy.trusted()), found);
         problems.addWithLacksAsWarnings(found);
         problems.requireNoErrors();
         return params;
@@ -69,7 +69,7 @@ public record Templates(Service service) {
     /** @throws UserException if one of the values would be a secret */
     public void requireStorable(EntityId app, PipelineText text, Map<String, String> params) throws IOException {
         Secrets secrets = new Secrets();
-        PlainSecrets.of(text, service.plugins(app.namespace())).ifPresent(plain -> plain.hideIn(secrets, params));
+        PlainSecrets.of(text, environment.plugins(app.namespace())).ifPresent(plain -> plain.hideIn(secrets, params));
         if (!secrets.isEmpty()) {
             throw new UserException(
                     "A parameter that gives a password or a webhook cannot be set here, since its value would be stored. Make its default a ${secret:NAME}, or use a connection.");
@@ -79,43 +79,7 @@ public record Templates(Service service) {
     public List<String> missingConnections(EntityId app, PipelineText text, Map<String, String> params)
             throws IOException {
         Optional<PipelineFile> file = outline(text, params);
-        return file.isEmpty() ? List.of() : service.connections().missing(app.namespace(), file.get());
+        return file.isEmpty() ? List.of() : environment.connections().missing(app.namespace(), file.get());
     }
 
-    /** A warning for each instance or schedule that sets a parameter which the working copy no longer has. */
-    List<String> strays(EntityId app, WorkingCopy copy) throws IOException {
-        Map<String, Map<String, String>> given = new LinkedHashMap<>();
-        copy.instances().forEach((name, instance) -> given.put("The instance \"" + name + "\"", instance.params()));
-        new Schedules(service)
-                .of(app)
-                .forEach((instance, schedule) -> given.put(
-                        "The schedule" + (instance.isEmpty() ? "" : " of \"" + instance + "\""), schedule.params()));
-        Set<String> declared = defaults(copy.text()).keySet();
-        return given.entrySet().stream()
-                .flatMap(each -> each.getValue().keySet().stream()
-                        .filter(name -> !declared.contains(name))
-                        .map(name -> each.getKey() + " sets \"" + name
-                                + "\", which the pipeline no longer declares, so its runs will fail."))
-                .toList();
     }
-
-    public void putInstance(EntityId app, String name, Map<String, String> params, Caller caller) throws IOException {
-        if (!Names.isValid(name)) {
-            throw new UserException("An instance's name is " + Names.RULE + ".");
-        }
-        WorkingCopy copy = service.apps().get(app);
-        Instance instance = new Instance(checked(app, copy, params), caller.administrator(), caller.name());
-        Map<String, String> files = copy.trusted() && instance.trusted()
-                ? new AppFiles(service, app).forInstance(copy.text(), instance.params())
-                : Map.of();
-        service.apps().setInstance(app, name, Optional.of(instance), files);
-    }
-
-    /** With its schedule, and it stops its runs. */
-    public void deleteInstance(EntityId app, String name, Caller caller) throws IOException {
-        service.apps().setInstance(app, name, Optional.empty(), Map.of());
-        new Schedules(service).remove(app, name);
-        service.runs().noteDeleted(app, name);
-        new Launcher(service).stop(app, request -> request.instance().equals(name), true, caller.name());
-    }
-}

@@ -40,7 +40,7 @@ public record WorkingCopy(
     }
 
     /** With those of these files that it does not list yet. */
-    WorkingCopy alsoCarrying(Map<String, String> files) {
+    public WorkingCopy alsoCarrying(Map<String, String> files) {
         Map<String, String> all = new TreeMap<>(files);
         all.putAll(text.files());
         return new WorkingCopy(life, revision, text.withFiles(all), author, trusted, version, instances);

@@ -1,4 +1,5 @@
 package dev.weir.service.editing;
+import dev.weir.service.catalog.Catalogs;
 
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
@@ -11,7 +12,6 @@ import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Validator;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.catalog.Impact;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +30,7 @@ public record Review(List<Problems.Finding> problems, List<PlannedStage> stages,
      *
      * @param app the name that it is to have, for what it would break in other pipelines
      */
-    public static Review of(Service service, Validator validator, PipelineText text, Optional<EntityId> app)
+    public static Review of(Catalogs catalogs, Validator validator, PipelineText text, Optional<EntityId> app)
             throws IOException {
         Problems problems = new Problems(text);
         Optional<PipelineFile> file = validator.read(problems);
@@ -44,7 +44,7 @@ public record Review(List<Problems.Finding> problems, List<PlannedStage> stages,
             }
         });
         if (app.isPresent() && problems.count(Problems.Severity.TYPE) == 0) {
-            Impact.check(app.get(), pipeline, service.catalogs(), problems);
+            Impact.check(app.get(), pipeline, catalogs, problems);
         }
         PlainSecrets.of(text, validator.plugins()).ifPresent(plain -> plain.refuse(problems));
         new Advice(file.get(), pipeline, problems).add();

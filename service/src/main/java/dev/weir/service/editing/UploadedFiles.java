@@ -1,13 +1,13 @@
 package dev.weir.service.editing;
+import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import dev.weir.etl.file.Confinement;
 import dev.weir.etl.security.Identity;
-import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Namespace;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Keeps the small files that people bring to a pipeline. It never replaces one. */
-public record UploadedFiles(Service service, Namespace namespace) {
+public record UploadedFiles(PipelineEnvironment environment, Namespace namespace) {
     /** No name that a source would skip, or take for a glob, a parameter or a partition. */
     private static final String NAME = "[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ()._-]{0,59}";
 
@@ -31,16 +31,16 @@ public record UploadedFiles(Service service, Namespace namespace) {
             throw new UserException(
                     "A file's name is at most 60 letters, digits, spaces and ()._- and starts with a letter or a digit.");
         }
-        return Identity.of(service.configuration(namespace.name(), true)).run(() -> put(folder(caller), name, content));
+        return Identity.of(environment.configuration(namespace.name(), true)).run(() -> put(folder(caller), name, content));
     }
 
     private String put(Path folder, String name, byte[] content) throws IOException {
-        FileSystem system = FileSystems.of(folder, service.configuration());
+        FileSystem system = FileSystems.of(folder, environment.configuration());
         for (int number = 1; number <= MAX_NAMESAKES; number++) {
             Path file = FileSystems.child(folder, (number == 1 ? "" : number + "-") + name);
             if (system.exists(file) ? holds(system, file, content) : create(system, file, content)) {
                 boolean plain = FileSystems.isLocal(file)
-                        && FileSystem.getDefaultUri(service.configuration())
+                        && FileSystem.getDefaultUri(environment.configuration())
                                 .getScheme()
                                 .equals("file");
                 return plain ? FileSystems.toLocal(file).toString() : file.toString();
@@ -55,14 +55,14 @@ public record UploadedFiles(Service service, Namespace namespace) {
             return new Path(
                     "file",
                     null,
-                    service.home()
+                    environment.home()
                             .toAbsolutePath()
                             .resolve("uploads")
                             .resolve(namespace.name())
                             .toString());
         }
         Path folder = new Path(new Path(namespace.folders().get(0)), "uploads");
-        new Confinement(namespace.folders()).require(List.of(folder), service.configuration());
+        new Confinement(namespace.folders()).require(List.of(folder), environment.configuration());
         return folder;
     }
 

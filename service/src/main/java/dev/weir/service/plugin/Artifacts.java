@@ -1,13 +1,13 @@
 package dev.weir.service.plugin;
+import dev.weir.service.catalog.Catalogs;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.etl.graph.Plugins;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.metadata.entity.Document;
-import dev.weir.service.Service;
 import dev.weir.service.catalog.AppDescriptions;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import dev.weir.service.store.Rows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The jars that the administrator has uploaded to a namespace. Of each name, the version that came last is in use. */
-public record Artifacts(Service service, String namespace) {
+public record Artifacts(Rows rows, Jars jars, Catalogs catalogs) {
     public static final int MAX_BYTES = 64 << 20;
 
     private static final String ARTIFACT = "artifact";
@@ -34,19 +34,19 @@ public record Artifacts(Service service, String namespace) {
     public record Stored(
             PluginJar.Artifact artifact, String hash, long parts, Instant time, List<String> types, boolean inUse) {}
 
-    private List<String> key(String kind, PluginJar.Artifact artifact, String... more) {
+    private List<String> key(String kind, String namespace, PluginJar.Artifact artifact, String... more) {
         return Stream.concat(Stream.of(kind, namespace, artifact.name(), artifact.version()), Stream.of(more))
                 .toList();
     }
 
     /** By name, newest first. */
-    public List<Stored> all() throws IOException {
-        List<Rows.Row> rows = new ArrayList<>(service.definitions().scan(List.of(ARTIFACT, namespace)));
-        rows.sort(Comparator.<Rows.Row, String>comparing(row -> row.key().get(2))
+    public List<Stored> all(String namespace) throws IOException {
+        List<Rows.Row> found = new ArrayList<>(rows.scan(List.of(ARTIFACT, namespace)));
+        found.sort(Comparator.<Rows.Row, String>comparing(row -> row.key().get(2))
                 .thenComparingLong(row -> -row.value().number("time")));
         Set<String> names = new HashSet<>();
         List<Stored> all = new ArrayList<>();
-        for (Rows.Row row : rows) {
+        for (Rows.Row row : found) {
             Document value = row.value();
             all.add(new Stored(
                     new PluginJar.Artifact(row.key().get(2), row.key().get(3)),
@@ -59,30 +59,26 @@ public record Artifacts(Service service, String namespace) {
         return all;
     }
 
-    public Plugins plugins() throws IOException {
-        return pluginsBut("");
+    public Plugins plugins(String namespace) throws IOException {
+        return pluginsBut(namespace, "");
     }
 
-    private Plugins pluginsBut(String name) throws IOException {
+    private Plugins pluginsBut(String namespace, String name) throws IOException {
         Plugins plugins = new Plugins(List.of());
-        for (Stored stored : all()) {
+        for (Stored stored : all(namespace)) {
             if (stored.inUse() && !stored.artifact().name().equals(name)) {
-                plugins = plugins.and(jars().load(stored.hash(), () -> read(stored), stored.artifact()));
+                plugins = plugins.and(jars.load(stored.hash(), () -> read(namespace, stored), stored.artifact()));
             }
         }
         return plugins;
     }
 
-    private Jars jars() {
-        return new Jars(service.configuration(), service.home());
-    }
-
-    private byte[] read(Stored stored) throws IOException {
+    private byte[] read(String namespace, Stored stored) throws IOException {
         ByteArrayOutputStream jar = new ByteArrayOutputStream();
         for (long part = 0; part < stored.parts(); part++) {
             jar.write(Base64.getDecoder()
-                    .decode(service.definitions()
-                            .get(key(PART, stored.artifact(), stored.hash(), Long.toString(part)))
+                    .decode(rows
+                            .get(key(PART, namespace, stored.artifact(), stored.hash(), Long.toString(part)))
                             .orElseThrow(() -> new IOException(stored.artifact() + " has just been deleted"))
                             .text("bytes")));
         }
@@ -93,24 +89,24 @@ public record Artifacts(Service service, String namespace) {
      * @return its stage types
      * @throws UserException if it has none, or one that something else has
      */
-    public List<String> put(PluginJar.Artifact artifact, byte[] jar) throws IOException {
+    public List<String> put(String namespace, PluginJar.Artifact artifact, byte[] jar) throws IOException {
         String hash = PluginJar.hashOf(jar);
-        Plugins own = jars().load(hash, () -> jar, artifact);
+        Plugins own = jars.load(hash, () -> jar, artifact);
         List<String> types = List.copyOf(own.all().keySet());
         if (types.isEmpty() && own.functions().isEmpty()) {
             throw new UserException(
                     "That is not a jar with plugins listed in META-INF/services/" + Plugin.class.getName() + ".");
         }
-        service.plugins().and(own);
-        pluginsBut(artifact.name()).and(own);
-        requireSame(artifact, service.definitions().get(key(ARTIFACT, artifact)), hash);
+        jars.installed().and(own);
+        pluginsBut(namespace, artifact.name()).and(own);
+        requireSame(artifact, rows.get(key(ARTIFACT, namespace, artifact)), hash);
         int parts = 0;
         for (int start = 0; start < jar.length; start += PART_BYTES) {
             String bytes = Base64.getEncoder()
                     .encodeToString(Arrays.copyOfRange(jar, start, Math.min(jar.length, start + PART_BYTES)));
-            service.definitions()
+            rows
                     .put(List.of(new Rows.Row(
-                            key(PART, artifact, hash, Integer.toString(parts++)),
+                            key(PART, namespace, artifact, hash, Integer.toString(parts++)),
                             new Document().with("bytes", bytes))));
         }
         Document row = new Document()
@@ -118,11 +114,11 @@ public record Artifacts(Service service, String namespace) {
                 .with("parts", parts)
                 .with("time", System.currentTimeMillis())
                 .with("types", types);
-        service.definitions().update(key(ARTIFACT, artifact), present -> {
+        rows.update(key(ARTIFACT, namespace, artifact), present -> {
             requireSame(artifact, present, hash);
             return Optional.of(row);
         });
-        service.catalogs()
+        catalogs
                 .get()
                 .updater()
                 .uploaded(
@@ -140,8 +136,8 @@ public record Artifacts(Service service, String namespace) {
     }
 
     /** Does nothing if there is no such jar. */
-    public void delete(PluginJar.Artifact artifact) throws IOException {
-        service.definitions().delete(List.of(key(ARTIFACT, artifact)));
-        service.definitions().deleteAll(key(PART, artifact));
+    public void delete(String namespace, PluginJar.Artifact artifact) throws IOException {
+        rows.delete(List.of(key(ARTIFACT, namespace, artifact)));
+        rows.deleteAll(key(PART, namespace, artifact));
     }
 }

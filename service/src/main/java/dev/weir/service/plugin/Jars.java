@@ -1,4 +1,5 @@
 package dev.weir.service.plugin;
+import org.jspecify.annotations.Nullable;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.graph.Plugins;
@@ -11,17 +12,22 @@ import java.util.HashSet;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 
-/**
- * Loads jars of plugins, each with a class loader of its own.
- *
- * @param home where Weir keeps its own files
- */
-public record Jars(Configuration configuration, Path home) {
+/** Loads jars of plugins, each with a class loader of its own. */
+public final class Jars {
     /** The jars of plugins that the process was given. */
     public static final String INSTALLED = "weir.plugins.jars";
 
-    /** The built-in stage types, and those of the installed jars. */
-    public Plugins installed() {
+    private final Configuration configuration;
+private final Path home;
+private @Nullable Plugins installed;
+
+/** @param home where Weir keeps its own files */
+public Jars(Configuration configuration, Path home) { this.configuration = configuration; this.home = home; }
+
+/** The built-in stage types, and those of the installed jars. */
+public synchronized Plugins installed() { if (installed == null) { installed = loadInstalled(); } return installed; }
+
+private Plugins loadInstalled() {
         Plugins plugins = Plugins.load(configuration.getClassLoader());
         Set<String> hashes = new HashSet<>();
         for (String uri : configuration.getStringCollection(INSTALLED)) {

@@ -1,4 +1,5 @@
 package dev.weir.service.runs;
+import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.file.PipelineText;
@@ -7,7 +8,6 @@ import dev.weir.etl.file.Settings;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.security.Identity;
-import dev.weir.service.Service;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStatus;
@@ -22,17 +22,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Ends the runs that have lost their owners: it kills their jobs, finishes their journals, and sends what notices they owe. */
-public record AbandonedRuns(Service service) {
+public record AbandonedRuns(RunReporting reporting, PipelineEnvironment environment) {
     private static final Logger LOG = LoggerFactory.getLogger(AbandonedRuns.class);
     private static final String DIED = "The process that ran it has died";
 
     /** Longer than a lease on a destination lasts, after which whatever is in the way will not pass. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
-
-    /** How long a run may go without word from its owner. */
-    public static Duration lease(Service service) {
-        return Lease.length(service.configuration());
-    }
 
     /** For a server. It leaves alone the runs that it is running, however late their renewals are. */
     public void sweep(Predicate<RunRecord> own) throws IOException {
@@ -43,13 +38,13 @@ public record AbandonedRuns(Service service) {
     public void sweepInPassing() throws IOException {
         Predicate<RunRecord> ofCommand = run -> run.request().trigger().isCommand();
         sweep(
-                run -> new YarnJobs(run, service.configuration()).areInReach()
+                run -> new YarnJobs(run, environment.configuration()).areInReach()
                         && (!run.status().hasEnded() || ofCommand.test(run)),
                 ofCommand);
     }
 
     private void sweep(Predicate<RunRecord> chosen, Predicate<RunRecord> announced) throws IOException {
-        for (RunRecord run : service.runs().open()) {
+        for (RunRecord run : reporting.runs().open()) {
             if (chosen.test(run) && run.isAbandoned(Instant.now())) {
                 try {
                     adopt(run, announced.test(run));
@@ -62,8 +57,8 @@ public record AbandonedRuns(Service service) {
 
     private void adopt(RunRecord abandoned, boolean announce) throws IOException {
         String owner = UUID.randomUUID().toString();
-        Duration length = Lease.length(service.configuration());
-        RunRecord run = service.runs().update(abandoned, now -> {
+        Duration length = reporting.leaseLength();
+        RunRecord run = reporting.runs().update(abandoned, now -> {
             if (now.isAbandoned(Instant.now())) {
                 now.adopt(owner, Owner.process(), Instant.now().plus(length));
             }
@@ -73,24 +68,24 @@ public record AbandonedRuns(Service service) {
         }
         Secrets secrets = new Secrets();
         RunLog log = new RunLog(run, Settings.LogLevel.INFO, secrets);
-        try (Lease lease = new Lease(service.runs(), run, owner, length, log, null)) {
+        try (Lease lease = new Lease(reporting.runs(), run, owner, length, log, null)) {
             lease.keep(reason -> {});
             RunRecord settled = run.status().hasEnded() ? run : settle(run, lease, log);
             if (announce && settled.status().hasEnded() && lease.holds(settled)) {
-                Optional<PipelineText> text = service.runs().pipeline(run);
+                Optional<PipelineText> text = reporting.runs().pipeline(run);
                 if (text.isPresent()) {
-                    OwnedRun.Work.of(
+                    OwnedRun.Work work = OwnedRun.Work.of(
                                     text.get(),
-                                    service.validator(
+                                    environment.validator(
                                             run.namespace(),
                                             run.request().params(),
                                             run.request().trusted()),
                                     secrets)
-                            .notices(service)
+                            ; reporting.notifier().to(work.recipients())
                             .send(settled, failure -> log.add(Settings.LogLevel.WARN, failure));
                 }
                 lease.flush();
-                service.runs().close(run);
+                reporting.runs().close(run);
             }
         }
     }
@@ -98,9 +93,9 @@ public record AbandonedRuns(Service service) {
     private RunLocations.Outcome clear(RunRecord run, RunLocations remains, Lease lease) throws IOException {
         // Said first, since clearing removes the journal that shows it.
         boolean committed = run.isCommitted()
-                || (remains.isCommitted(service.configuration())
+                || (remains.isCommitted(environment.configuration())
                         && lease.await(List.of(), RunRecord::commit).isCommitted());
-        RunLocations.Outcome found = remains.clear(service.configuration());
+        RunLocations.Outcome found = remains.clear(environment.configuration());
         return committed && found != RunLocations.Outcome.PENDING ? RunLocations.Outcome.PUBLISHED : found;
     }
 
@@ -110,7 +105,7 @@ public record AbandonedRuns(Service service) {
         try {
             Identity identity = run.remains().map(RunLocations::identity).orElse(Identity.OWN);
             killed = identity.run(() -> {
-                new YarnJobs(run, service.configuration()).kill(DIED);
+                new YarnJobs(run, environment.configuration()).kill(DIED);
                 return true;
             });
             if (run.remains().isPresent()) {
@@ -125,8 +120,8 @@ public record AbandonedRuns(Service service) {
         boolean untouched = outcome != RunLocations.Outcome.PENDING
                 && (!run.isPublishing() || (run.publishesOnlyFiles() && outcome == RunLocations.Outcome.UNTOUCHED));
         if (outcome == RunLocations.Outcome.PUBLISHED && run.isPublishing()) {
-            service.catalogs()
-                    .enter(service.runs().entry(run).orElseThrow(), note -> log.add(Settings.LogLevel.WARN, note));
+            reporting.catalogs()
+                    .enter(reporting.runs().entry(run).orElseThrow(), note -> log.add(Settings.LogLevel.WARN, note));
         }
         boolean finished = outcome == RunLocations.Outcome.PUBLISHED && run.publishesOnlyFiles();
         String message = finished

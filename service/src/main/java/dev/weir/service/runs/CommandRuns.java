@@ -1,4 +1,7 @@
 package dev.weir.service.runs;
+import dev.weir.service.history.Audit;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.history.Retention;
 
 import dev.weir.api.Names;
 import dev.weir.api.io.Datasets;
@@ -13,7 +16,6 @@ import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
@@ -24,7 +26,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** Makes the runs that a command runs in its own process. They go ahead whether or not the store can be reached. */
-public record CommandRuns(Service service, RunListener watcher) {
+public record CommandRuns(RunReporting reporting, PipelineEnvironment environment, Audit audit, Retention retention, RunListener watcher) {
     /** How much old history each run deletes, so that none piles up where no server runs. */
     private static final int TRIMMED = 20;
 
@@ -49,7 +51,7 @@ public record CommandRuns(Service service, RunListener watcher) {
             Optional<Datasets> shipped)
             throws IOException {
         Map<String, String> params = resumed.isEmpty() ? Parameters.withTime(given, Instant.now()) : given;
-        Validator usual = service.validator(namespace, params, true);
+        Validator usual = environment.validator(namespace, params, true);
         OwnedRun.Work work = OwnedRun.Work.of(
                 text,
                 new Validator(params, usual.plugins(), shipped.orElse(usual.datasets()), usual.configuration()),
@@ -77,7 +79,7 @@ public record CommandRuns(Service service, RunListener watcher) {
                 request,
                 OwnedRun.Work.of(
                         launch.text(),
-                        service.validator(request.app().namespace(), request.params(), request.trusted()),
+                        environment.validator(request.app().namespace(), request.params(), request.trusted()),
                         new Secrets()));
     }
 
@@ -89,17 +91,17 @@ public record CommandRuns(Service service, RunListener watcher) {
         Instant now = Instant.now();
         RunRecord run = RunRecord.pending(RunIds.at(now), request.hiding(work.secrets()), now);
         String owner = UUID.randomUUID().toString();
-        run.claim(owner, Owner.process(), now.plus(Lease.length(service.configuration())));
-        return new OwnedRun(service, run, owner, work, watcher, () -> {
-            service.runs().create(run, plain.map(PlainSecrets::removed));
-            service.audit()
+        run.claim(owner, Owner.process(), now.plus(reporting.leaseLength()));
+        return new OwnedRun(reporting, run, owner, work, watcher, () -> {
+            reporting.runs().create(run, plain.map(PlainSecrets::removed));
+            audit
                     .add(
                             run.namespace(),
                             request.app().name(),
                             request.user(),
                             "RUN " + request.app().path(),
                             run.id());
-            service.retention().trim(run.namespace(), TRIMMED);
+            retention.trim(run.namespace(), TRIMMED);
         });
     }
 }

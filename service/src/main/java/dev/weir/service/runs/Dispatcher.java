@@ -1,4 +1,6 @@
 package dev.weir.service.runs;
+import dev.weir.api.io.Datasets;
+import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.Threads;
 import dev.weir.api.UserException;
@@ -8,7 +10,6 @@ import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
-import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.history.RunStatus;
@@ -37,7 +38,9 @@ public final class Dispatcher implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final int STOP_SECONDS = 90;
 
-    private final Service service;
+    private final RunReporting reporting;
+private final PipelineEnvironment environment;
+private final RunDatasets datasets;
     private final int atOnce;
     private final Consumer<RunReport> ended;
     private final Set<String> held = ConcurrentHashMap.newKeySet();
@@ -48,12 +51,15 @@ public final class Dispatcher implements Closeable {
 
     private volatile int waiting;
 
-    /** @param ended hears of each attempt's end */
-    public Dispatcher(Service service, Consumer<RunReport> ended) {
-        this.service = service;
+    /** Says how one run finds its datasets, given how its namespace finds them now. */
+public interface RunDatasets { Datasets of(RunRecord run, Datasets current) throws IOException; }
+
+/** @param ended hears of each attempt's end */
+    public Dispatcher(RunReporting reporting, PipelineEnvironment environment, RunDatasets datasets, Consumer<RunReport> ended) {
+        this.reporting = reporting; this.environment = environment; this.datasets = datasets;
         this.ended = ended;
-        String given = service.configuration()
-                .getTrimmed(AT_ONCE, new Resources(service.configuration()).isLocal() ? "2" : "8");
+        String given = environment.configuration()
+                .getTrimmed(AT_ONCE, new Resources(environment.configuration()).isLocal() ? "2" : "8");
         if (!given.matches("[1-9][0-9]{0,2}")) {
             throw new UserException(AT_ONCE + " is a number from 1 to 999, not \"" + given + "\".");
         }
@@ -76,7 +82,7 @@ public final class Dispatcher implements Closeable {
 
     public synchronized void dispatch() throws IOException {
         int left = 0;
-        for (RunRecord run : service.runs().open()) {
+        for (RunRecord run : reporting.runs().open()) {
             if (run.isDue(Instant.now())
                     && held.size() - running.stream().filter(OwnedRun::isStream).count() < atOnce
                     && !holds(run)
@@ -91,9 +97,9 @@ public final class Dispatcher implements Closeable {
 
     private void claim(RunRecord run) throws IOException {
         String owner = UUID.randomUUID().toString();
-        RunRecord claimed = service.runs().update(run, now -> {
+        RunRecord claimed = reporting.runs().update(run, now -> {
             if (now.isDue(Instant.now())) {
-                now.claim(owner, Owner.process(), Instant.now().plus(Lease.length(service.configuration())));
+                now.claim(owner, Owner.process(), Instant.now().plus(reporting.leaseLength()));
             }
         });
         if (claimed.isOwnedBy(owner)) {
@@ -105,7 +111,7 @@ public final class Dispatcher implements Closeable {
     /** If this fails, the lease runs out and the run is ended as any other that has lost its owner. */
     private void execute(RunRecord run, String owner) {
         try {
-            OwnedRun owned = new OwnedRun(service, run, owner, work(run), new RunListener() {}, null);
+            OwnedRun owned = new OwnedRun(reporting, run, owner, work(run), new RunListener() {}, null);
             owned.takeTurns(batches);
             running.add(owned);
             try {
@@ -125,14 +131,14 @@ public final class Dispatcher implements Closeable {
 
     private OwnedRun.Work work(RunRecord run) throws IOException {
         RunRequest request = run.request();
-        Configuration configuration = new Configuration(service.configuration(run.namespace(), request.trusted()));
+        Configuration configuration = new Configuration(environment.configuration(run.namespace(), request.trusted()));
         configuration.setInt(Resources.RUNS_IN_PROCESS, atOnce);
         return OwnedRun.Work.of(
-                service.runs().pipeline(run).orElseThrow(),
+                reporting.runs().pipeline(run).orElseThrow(),
                 new Validator(
                         request.params(),
-                        service.plugins(run.namespace()),
-                        new Schedules(service).datasetsFor(run, service.datasets(run.namespace())),
+                        environment.plugins(run.namespace()),
+                        datasets.of(run, environment.datasets(run.namespace())),
                         configuration),
                 new Secrets());
     }

@@ -1,4 +1,8 @@
 package dev.weir.service.runs;
+import dev.weir.service.apps.Apps;
+import dev.weir.service.access.Namespaces;
+import dev.weir.service.history.RunStore;
+import dev.weir.service.access.Users;
 
 import dev.weir.etl.file.Parameters;
 import dev.weir.etl.file.PipelineText;
@@ -6,7 +10,6 @@ import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.metadata.description.Actor;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Privilege;
 import dev.weir.service.apps.Instance;
@@ -15,7 +18,7 @@ import dev.weir.service.apps.WorkingCopy;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.history.RunStatus;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,7 +32,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Predicate;
 
 /** Queues the runs of deployed pipelines, and stops runs, for whichever server has them. */
-public record Launcher(Service service) {
+public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Users users, RunStore runs) {
     private static final int MAX_OPEN = 1000;
 
     /** A run that has not been made yet, with its pipeline as it was when it was asked for. */
@@ -73,14 +76,14 @@ public record Launcher(Service service) {
     }
 
     public Launch prepare(EntityId app, Order order) throws IOException {
-        WorkingCopy copy = service.apps().get(app);
+        WorkingCopy copy = apps.get(app);
         Instance instance =
                 order.instance().isEmpty() ? new Instance(Map.of(), true, "") : copy.instance(order.instance());
         Map<String, String> params =
-                new LinkedHashMap<>(service.namespaces().get(app.namespace()).params());
+                new LinkedHashMap<>(namespaces.get(app.namespace()).params());
         if (!params.isEmpty()) {
             params.keySet().retainAll(Templates.defaults(copy.text()).keySet());
-            new Templates(service).requireStorable(app, copy.text(), params);
+            templates.requireStorable(app, copy.text(), params);
         }
         params.putAll(instance.params());
         params.putAll(order.params());
@@ -119,7 +122,7 @@ public record Launcher(Service service) {
             return new Actor(app.path(), Actor.Rights.APP);
         }
         boolean isAdmin = (asDeployed || copy.trusted())
-                && service.users()
+                && users
                         .find(user)
                         .filter(found -> found.may(Privilege.ADMIN, app.namespace()))
                         .isPresent();
@@ -130,7 +133,7 @@ public record Launcher(Service service) {
     public Launch requireConnections(Launch launch) throws IOException {
         RunRequest request = launch.request();
         List<String> missing =
-                new Templates(service).missingConnections(request.app(), launch.text(), request.params());
+                templates.missingConnections(request.app(), launch.text(), request.params());
         if (!missing.isEmpty()) {
             throw Refusal.conflict(request.app() + " cannot start until the namespace has the connection"
                     + (missing.size() > 1 ? "s " : " ") + String.join(", ", missing) + ".");
@@ -143,26 +146,26 @@ public record Launcher(Service service) {
         List<Launch> launches = new ArrayList<>();
         for (Order order : orders) {
             Launch launch = requireConnections(prepare(app, order));
-            new Templates(service).requireStorable(app, launch.text(), order.params());
+            templates.requireStorable(app, launch.text(), order.params());
             launches.add(launch);
         }
-        if (service.runs().countOpen(app.namespace()) + orders.size() > MAX_OPEN) {
+        if (runs.countOpen(app.namespace()) + orders.size() > MAX_OPEN) {
             throw new RejectedExecutionException(
                     "At most " + MAX_OPEN + " runs of a namespace can wait. Try again later.");
         }
-        List<RunRecord> runs = new ArrayList<>();
+        List<RunRecord> queued = new ArrayList<>();
         for (Launch launch : launches) {
             Instant now = Instant.now();
-            runs.add(queue(RunIds.at(now), now, launch, List.of()));
+            queued.add(queue(RunIds.at(now), now, launch, List.of()));
         }
-        return runs;
+        return queued;
     }
 
     /** Queuing the same id again changes nothing. */
     public RunRecord queue(String id, Instant created, Launch launch, List<String> causes) throws IOException {
         RunRecord run = RunRecord.pending(id, launch.request(), created);
         run.causedBy(causes);
-        service.runs().create(run, Optional.of(launch.text()));
+        runs.create(run, Optional.of(launch.text()));
         return run;
     }
 
@@ -170,9 +173,9 @@ public record Launcher(Service service) {
     public List<RunRecord> stop(EntityId app, Predicate<RunRequest> chosen, boolean runningToo, String user)
             throws IOException {
         List<RunRecord> touched = new ArrayList<>();
-        for (RunRecord run : service.runs().active(app)) {
+        for (RunRecord run : runs.active(app)) {
             if (chosen.test(run.request())) {
-                RunRecord now = service.runs().update(run, latest -> {
+                RunRecord now = runs.update(run, latest -> {
                     if (runningToo || latest.status() == RunStatus.PENDING) {
                         latest.stop(user);
                     }

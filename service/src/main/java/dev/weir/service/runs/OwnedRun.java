@@ -1,4 +1,5 @@
 package dev.weir.service.runs;
+import dev.weir.etl.file.Recipient;
 
 import dev.weir.api.Threads;
 import dev.weir.etl.file.Durations;
@@ -15,7 +16,6 @@ import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.security.Identity;
-import dev.weir.service.Service;
 import dev.weir.service.catalog.CatalogEntries;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
@@ -49,7 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class OwnedRun {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedRun.class);
 
-    private final Service service;
+    private final RunReporting reporting;
     private final RunRecord run;
     private final PipelineText text;
     private final Validator validator;
@@ -79,34 +79,28 @@ public final class OwnedRun {
                     PipelineFile.read(validator.parameters(), validator.configuration(), new Problems(text, secrets)));
         }
 
-        Notices notices(Service service) {
-            return new Notices(
-                    file.map(PipelineFile::recipients).orElse(List.of()),
-                    new Mailer(service.configuration()),
-                    new KafkaNotices(service.connections()));
-        }
-    }
+        List<Recipient> recipients() { return file.map(PipelineFile::recipients).orElse(List.of()); } }
 
-    /** @param creation see {@link Lease} */
+/** @param creation see {@link Lease} */
     OwnedRun(
-            Service service,
+            RunReporting reporting,
             RunRecord run,
             String owner,
             Work work,
             RunListener watcher,
             Lease.@Nullable Work creation) {
-        this.service = service;
+        this.reporting = reporting;
         this.run = run;
         this.text = work.text();
         this.validator = work.validator();
         this.watcher = watcher;
         this.secrets = work.secrets();
         this.settings = work.file().map(PipelineFile::settings).orElse(Settings.DEFAULTS);
-        this.notices = work.notices(service);
+        this.notices = reporting.notifier().to(work.recipients());
         this.log = new RunLog(run, settings.logLevel(), secrets);
         this.trigger = work.file().flatMap(PipelineFile::trigger);
         this.logged = new LoggingListener(log, secrets, watcher);
-        this.lease = new Lease(service.runs(), run, owner, Lease.length(service.configuration()), log, creation);
+        this.lease = new Lease(reporting.runs(), run, owner, reporting.leaseLength(), log, creation);
     }
 
     /** Has it go on from where that run failed, and only once. */
@@ -152,7 +146,7 @@ public final class OwnedRun {
 
     /** Whatever goes wrong with the pipeline is in the report. */
     public RunReport execute() throws IOException {
-        service.catalogs().openSoon();
+        reporting.catalogs().openSoon();
         lease.keep(this::stop);
         ExecutorService sender = Executors.newSingleThreadExecutor(Threads.named("weir-notices"));
         try (lease;
@@ -191,8 +185,8 @@ public final class OwnedRun {
                 run.id(),
                 run.request().app(),
                 run.request().actor(),
-                service.catalogs(),
-                service.plugins(run.namespace()),
+                reporting.catalogs(),
+                validator.plugins(),
                 logged::note);
     }
 
@@ -207,7 +201,7 @@ public final class OwnedRun {
                     Settings.LogLevel.INFO,
                     number == 1 ? "The run has started." : "Attempt " + number + " has started.");
             CatalogEntries catalog = catalog();
-            AttemptListener listener = new AttemptListener(service.runs(), run, lease, logged, catalog, false);
+            AttemptListener listener = new AttemptListener(reporting.runs(), run, lease, logged, catalog, false);
             // Each attempt has folders of its own, since an earlier one that was taken for dead may yet be writing.
             RunReport report = attempt(RunIds.ofAttempt(run.id(), number), validator, listener);
             catalog.ended(report);
@@ -248,7 +242,7 @@ public final class OwnedRun {
                 try {
                     Instant started = Instant.now();
                     lease.note(now -> now.beginBatch(restart));
-                    AttemptListener listener = new AttemptListener(service.runs(), run, lease, logged, catalog, true);
+                    AttemptListener listener = new AttemptListener(reporting.runs(), run, lease, logged, catalog, true);
                     return listener.endBatch(attempt(RunIds.at(started), untimed, listener), started);
                 } finally {
                     turns.release(taken ? 1 : 0);
@@ -297,7 +291,7 @@ public final class OwnedRun {
                         engine.resuming(resumed).with(run.request().options()),
                         Identity.of(settings.applyTo(validator.configuration())),
                         listener,
-                        Lease.length(service.configuration()).multipliedBy(2))
+                        reporting.leaseLength().multipliedBy(2))
                 .run(taken -> stopped.getCount() == 0
                         || settings.timeout()
                                 .filter(limit -> taken.compareTo(limit) > 0)
@@ -360,7 +354,7 @@ public final class OwnedRun {
                 notices.send(ended, this::warn);
                 lease.flush();
             }
-            service.runs().close(ended);
+            reporting.runs().close(ended);
         } catch (IOException e) {
             LOG.warn("Cannot close the run", e);
         }

@@ -1,4 +1,6 @@
 package dev.weir.service.runs;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.history.RunStore;
 
 import dev.weir.etl.graph.Validator;
 import dev.weir.etl.plan.Resources;
@@ -6,7 +8,6 @@ import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.run.Abandonment;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.security.Identity;
-import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
 import java.io.IOException;
 import java.util.Map;
@@ -15,13 +16,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** Gives up runs whose commits cannot be finished. */
-public record StuckRuns(Service service) {
+public record StuckRuns(RunStore runs, PipelineEnvironment environment) {
     /** Works as the user that the run had, and says what stands of the run. */
     public String abandon(String namespace, String runId) throws IOException {
         Optional<RunRecord> run =
-                service.runs().find(namespace, RunIds.runOf(runId).orElse(runId));
+                runs.find(namespace, RunIds.runOf(runId).orElse(runId));
         Optional<RunLocations> remains = run.flatMap(RunRecord::remains);
-        Validator usual = service.validator(
+        Validator usual = environment.validator(
                 namespace, Map.of(), run.map(found -> found.request().trusted()).orElse(true));
         Configuration configuration = new Configuration(usual.configuration());
         remains.ifPresent(left -> configuration.set(

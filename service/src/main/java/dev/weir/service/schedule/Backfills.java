@@ -1,4 +1,6 @@
 package dev.weir.service.schedule;
+import dev.weir.service.apps.Apps;
+import dev.weir.service.history.RunStore;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,13 +11,12 @@ import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.service.Service;
 import dev.weir.service.apps.Templates;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.history.RunStatus;
 import dev.weir.service.runs.Launcher;
-import dev.weir.service.store.Refusal;
+import dev.weir.service.request.Refusal;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
 import java.time.Instant;
@@ -33,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * Runs deployed pipelines for ranges of days, one day after another. A day that fails does not stop the later ones. A command runs the
  * days itself, or leaves them to a server.
  */
-public record Backfills(Service service) {
+public record Backfills(Rows rows, Apps apps, Templates templates, Launcher launcher, RunStore runs) {
     private static final Logger LOG = LoggerFactory.getLogger(Backfills.class);
     private static final String BACKFILL = "backfill";
 
@@ -53,26 +54,26 @@ public record Backfills(Service service) {
     public Backfill create(EntityId app, Launcher.Order order, LocalDate from, LocalDate to, boolean queued)
             throws IOException {
         Backfill backfill = Backfill.of(app, order, from, to);
-        Launcher launcher = new Launcher(service);
-        new Templates(service).checked(app, service.apps().get(app), order.params());
+        
+        templates.checked(app, apps.get(app), order.params());
         launcher.requireConnections(launcher.prepare(app, backfill.orderFor(from, order.trigger())));
         List<Backfill> earlier = list(app);
         if (earlier.stream().filter(each -> each.row().flag(Backfill.QUEUED)).count() >= KEPT) {
             throw new RejectedExecutionException("At most " + KEPT + " backfills of an app can be under way.");
         }
-        service.definitions()
+        rows
                 .delete(earlier.stream()
                         .filter(each -> !each.row().flag(Backfill.QUEUED))
                         .skip(KEPT)
                         .map(each -> key(BACKFILL, app, each.id()))
                         .toList());
-        service.definitions().create(key(BACKFILL, app, backfill.id()), backfill.row());
+        rows.create(key(BACKFILL, app, backfill.id()), backfill.row());
         return queued ? queue(backfill) : backfill;
     }
 
     private Backfill queue(Backfill backfill) throws IOException {
         Backfill queued = update(backfill, now -> now.row().with(Backfill.QUEUED, true));
-        service.definitions()
+        rows
                 .put(List.of(new Rows.Row(
                         key(OPEN, backfill.app(), backfill.id()), new Document().with("since", System.nanoTime()))));
         return queued;
@@ -80,7 +81,7 @@ public record Backfills(Service service) {
 
     /** An app's, the newest first. */
     public List<Backfill> list(EntityId app) throws IOException {
-        return service.definitions().scan(List.of(BACKFILL, app.namespace(), app.name())).stream()
+        return rows.scan(List.of(BACKFILL, app.namespace(), app.name())).stream()
                 .map(row -> new Backfill(app, row.value()))
                 .sorted(Comparator.comparing(Backfill::id).reversed())
                 .toList();
@@ -88,7 +89,7 @@ public record Backfills(Service service) {
 
     public Backfill get(EntityId app, String id) throws IOException {
         return new Backfill(
-                app, service.definitions().get(key(BACKFILL, app, id)).orElseThrow(() -> noSuch(app, id)));
+                app, rows.get(key(BACKFILL, app, id)).orElseThrow(() -> noSuch(app, id)));
     }
 
     private static NoSuchEntityException noSuch(EntityId app, String id) {
@@ -103,7 +104,7 @@ public record Backfills(Service service) {
     private Backfill update(Backfill backfill, Step step) throws IOException {
         return new Backfill(
                 backfill.app(),
-                service.definitions()
+                rows
                         .update(key(BACKFILL, backfill.app(), backfill.id()), row -> {
                             step.apply(new Backfill(
                                     backfill.app(), row.orElseThrow(() -> noSuch(backfill.app(), backfill.id()))));
@@ -122,7 +123,7 @@ public record Backfills(Service service) {
                     day.getKey(),
                     day.getValue().isEmpty()
                             ? WAITING
-                            : service.runs()
+                            : runs
                                     .find(backfill.app().namespace(), day.getValue())
                                     .map(run -> run.status().name())
                                     .orElse(isOwed ? RunStatus.PENDING.name() : "UNKNOWN"));
@@ -172,24 +173,24 @@ public record Backfills(Service service) {
     public Backfill stop(Backfill backfill, String user) throws IOException {
         Backfill stopped = update(backfill, now -> now.row().with(Backfill.QUEUED, false));
         Optional<RunRecord> run =
-                service.runs().find(backfill.app().namespace(), stopped.row().text(Backfill.CURRENT));
+                runs.find(backfill.app().namespace(), stopped.row().text(Backfill.CURRENT));
         if (run.isPresent()) {
-            service.runs().update(run.get(), now -> now.stop(user));
+            runs.update(run.get(), now -> now.stop(user));
         }
         return stopped;
     }
 
     public void deleteAll(EntityId app) throws IOException {
-        service.definitions().deleteAll(List.of(BACKFILL, app.namespace(), app.name()));
-        service.definitions().deleteAll(List.of(OPEN, app.namespace(), app.name()));
+        rows.deleteAll(List.of(BACKFILL, app.namespace(), app.name()));
+        rows.deleteAll(List.of(OPEN, app.namespace(), app.name()));
     }
 
     /** The run of one day, with the app as it is now. Once a day has succeeded, the others add to its rejects. */
     public Launcher.Launch launchFor(Backfill backfill, LocalDate day, RunRequest.Trigger trigger) throws IOException {
-        Launcher.Launch launch = new Launcher(service).prepare(backfill.app(), backfill.orderFor(day, trigger));
+        Launcher.Launch launch = launcher.prepare(backfill.app(), backfill.orderFor(day, trigger));
         for (String run : backfill.days().values()) {
             if (!run.isEmpty()
-                    && service.runs()
+                    && runs
                             .find(backfill.app().namespace(), run)
                             .filter(found -> found.status() == RunStatus.SUCCEEDED)
                             .isPresent()) {
@@ -212,7 +213,7 @@ public record Backfills(Service service) {
 
     /** Starts the next day of each whose last run has ended. Other servers may be at it too. */
     public void tick() throws IOException {
-        for (Rows.Row open : service.definitions().scan(List.of(OPEN))) {
+        for (Rows.Row open : rows.scan(List.of(OPEN))) {
             EntityId app = EntityId.app(open.key().get(1), open.key().get(2));
             try {
                 Backfill backfill = update(get(app, open.key().get(3)), this::claim);
@@ -220,14 +221,14 @@ public record Backfills(Service service) {
                     launch(backfill);
                 } else if (!backfill.row().flag(Backfill.QUEUED)) {
                     // It stays listed if it has been queued again meanwhile.
-                    service.definitions()
+                    rows
                             .update(
                                     open.key(),
                                     now -> now.filter(latest -> latest.number("since")
                                             != open.value().number("since")));
                 }
             } catch (NoSuchEntityException deleted) {
-                service.definitions()
+                rows
                         .delete(List.of(
                                 open.key(), key(BACKFILL, app, open.key().get(3))));
             } catch (IOException | RuntimeException e) {
@@ -240,7 +241,7 @@ public record Backfills(Service service) {
         Document row = backfill.row();
         if (row.flag(Backfill.QUEUED)
                 && !row.has(Backfill.OWED)
-                && service.runs()
+                && runs
                         .find(backfill.app().namespace(), row.text(Backfill.CURRENT))
                         .map(run -> run.status().hasEnded())
                         .orElse(true)) {
@@ -264,7 +265,7 @@ public record Backfills(Service service) {
                 .findFirst()
                 .orElse(null);
         if (day != null) {
-            new Launcher(service)
+            launcher
                     .queue(
                             run,
                             Instant.ofEpochMilli(claimed.row().number(Backfill.OWED)),

@@ -1,4 +1,7 @@
 package dev.weir.service.schedule;
+import dev.weir.service.notify.Notifier;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.history.RunStore;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,7 +11,6 @@ import dev.weir.etl.file.Problems;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.notify.KafkaNotices;
 import dev.weir.service.notify.Mailer;
@@ -24,14 +26,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells a pipeline's recipients when its schedule's run has not come, or has not ended, by a deadline. */
-public record Deadlines(Service service) {
+public record Deadlines(Rows rows, Launcher launcher, RunStore runs, PipelineEnvironment environment, Notifier notifier) {
     static final String DUE = "deadlineAt";
 
     private static final Logger LOG = LoggerFactory.getLogger(Deadlines.class);
 
     /** Checks those that have passed. Of several servers, the one that moves the row on sends the notice. */
     public void tick() throws IOException {
-        for (Rows.Row row : service.definitions().scan(List.of(Schedules.SCHEDULE))) {
+        for (Rows.Row row : rows.scan(List.of(Schedules.SCHEDULE))) {
             Instant now = Instant.now();
             if (row.value().has(DUE) && row.value().number(DUE) <= now.toEpochMilli()) {
                 try {
@@ -49,7 +51,7 @@ public record Deadlines(Service service) {
         long due = row.value().number(DUE);
         Optional<String> reason = lateness(app, row.value(), due);
         String claim = UUID.randomUUID().toString();
-        boolean isClaimed = service.definitions()
+        boolean isClaimed = rows
                 .update(
                         row.key(),
                         present -> present.map(latest -> latest.number(DUE) != due
@@ -71,22 +73,22 @@ public record Deadlines(Service service) {
             String message = reason.get() + " by the deadline of " + Instant.ofEpochMilli(due) + ".";
             LOG.warn("{}: {}", app, message);
             Launcher.Launch launch =
-                    new Schedules(service).prepare(app, row.key().get(3), row.value(), schedule.params());
+                    launcher.prepare(app, Schedules.orderOf(row.key().get(3), row.value(), schedule.params()));
             List<Recipient> recipients = PipelineFile.read(
                             launch.request().params(),
-                            service.configuration(
+                            environment.configuration(
                                     app.namespace(), launch.request().trusted()),
                             new Problems(launch.text()))
                     .map(PipelineFile::recipients)
                     .orElse(List.of());
-            new Notices(recipients, new Mailer(service.configuration()), new KafkaNotices(service.connections()))
+            notifier.to(recipients)
                     .sendLate(app, row.key().get(3), message, LOG::warn);
         }
     }
 
     /** A run that began after the deadline is late only if it is for a tick before it. */
     private Optional<String> lateness(EntityId app, Document row, long deadline) throws IOException {
-        Optional<RunRecord> last = service.runs().find(app.namespace(), row.text(Schedules.RUN));
+        Optional<RunRecord> last = runs.find(app.namespace(), row.text(Schedules.RUN));
         boolean byClock = Schedule.of(row).isByClock();
         if (last.filter(run -> !run.status().hasEnded()
                         && (run.created().toEpochMilli() < deadline
@@ -101,7 +103,7 @@ public record Deadlines(Service service) {
         }
         return Optional.of("No run has come")
                 .filter(reason -> byClock
-                        ? Schedules.isDue(row, Instant.ofEpochMilli(deadline - 1))
+                        ? ScheduleTicker.isDue(row, Instant.ofEpochMilli(deadline - 1))
                         : !row.flag(Schedules.FIRED));
     }
 }

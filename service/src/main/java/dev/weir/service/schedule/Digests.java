@@ -1,4 +1,7 @@
 package dev.weir.service.schedule;
+import dev.weir.service.apps.Apps;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.history.RunStore;
 
 import dev.weir.api.plugin.Name;
 import dev.weir.etl.file.PipelineFile;
@@ -6,7 +9,6 @@ import dev.weir.etl.file.Problems;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.apps.WorkingCopy;
 import dev.weir.service.notify.DigestText;
 import dev.weir.service.notify.Mailer;
@@ -24,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The periodic e-mails of statistics. A row for each app and period says when the last was sent. */
-public record Digests(Service service) {
+public record Digests(Rows rows, Apps apps, RunStore runs, PipelineEnvironment environment) {
     private static final Logger LOG = LoggerFactory.getLogger(Digests.class);
     private static final String DIGEST = "digest";
 
@@ -35,10 +37,10 @@ public record Digests(Service service) {
                 .map(period -> List.of(DIGEST, app.namespace(), app.name(), period.toString()))
                 .collect(Collectors.toSet());
         for (List<String> key : wanted) {
-            service.definitions().create(key, new Document().with("sent", System.currentTimeMillis()));
+            rows.create(key, new Document().with("sent", System.currentTimeMillis()));
         }
-        service.definitions()
-                .delete(service.definitions().scan(List.of(DIGEST, app.namespace(), app.name())).stream()
+        rows
+                .delete(rows.scan(List.of(DIGEST, app.namespace(), app.name())).stream()
                         .map(Rows.Row::key)
                         .filter(key -> !wanted.contains(key))
                         .toList());
@@ -46,13 +48,13 @@ public record Digests(Service service) {
 
     /** Sends those that are due. Other servers may be at it too. */
     public void tick() throws IOException {
-        for (Rows.Row row : service.definitions().scan(List.of(DIGEST))) {
+        for (Rows.Row row : rows.scan(List.of(DIGEST))) {
             Duration period = Duration.parse(row.key().get(3));
             Instant from = Instant.ofEpochMilli(row.value().number("sent"));
             Instant to = new Timetable.Every(period, from).latest(from, Instant.now());
             String claim = UUID.randomUUID().toString();
             if (to.isAfter(from)
-                    && service.definitions()
+                    && rows
                             .update(
                                     row.key(),
                                     present -> present.map(now -> now.number("sent") == from.toEpochMilli()
@@ -68,9 +70,9 @@ public record Digests(Service service) {
 
     private void send(EntityId app, Duration period, Instant from, Instant to) {
         try {
-            WorkingCopy copy = service.apps().get(app);
+            WorkingCopy copy = apps.get(app);
             List<String> addresses = PipelineFile.read(
-                            Map.of(), service.configuration(app.namespace(), copy.trusted()), new Problems(copy.text()))
+                            Map.of(), environment.configuration(app.namespace(), copy.trusted()), new Problems(copy.text()))
                     .stream()
                     .flatMap(file -> file.recipients().stream())
                     .filter(recipient -> recipient.statistics().equals(Optional.of(period)))
@@ -79,11 +81,11 @@ public record Digests(Service service) {
                     .distinct()
                     .toList();
             if (!addresses.isEmpty()) {
-                new Mailer(service.configuration())
+                new Mailer(environment.configuration())
                         .send(
                                 addresses,
                                 "Weir: statistics of " + app.name(),
-                                DigestText.of(service.runs(), app, from, to));
+                                DigestText.of(runs, app, from, to));
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot send the statistics of {}: {}", app, e.getMessage());

@@ -1,4 +1,5 @@
 package dev.weir.service.schedule;
+import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
@@ -13,7 +14,6 @@ import dev.weir.etl.file.Tree;
 import dev.weir.etl.security.Identity;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.Service;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
@@ -46,7 +46,7 @@ import org.slf4j.LoggerFactory;
  * ready     for a schedule by the clock, the tick whose files have arrived
  * </pre>
  */
-public record FileWatch(Service service) {
+public record FileWatch(Rows rows, Launcher launcher, PipelineEnvironment environment) {
     /** How long a server waits between two looks. */
     public static final String PERIOD = "weir.schedule.poll";
 
@@ -58,7 +58,7 @@ public record FileWatch(Service service) {
 
     public Duration period() {
         return Duration.ofMillis(
-                Math.max(1, service.configuration().getTimeDuration(PERIOD, 5000, TimeUnit.MILLISECONDS)));
+                Math.max(1, environment.configuration().getTimeDuration(PERIOD, 5000, TimeUnit.MILLISECONDS)));
     }
 
     static boolean hasNews(Document row) {
@@ -76,12 +76,12 @@ public record FileWatch(Service service) {
 
     /** Looks once for each schedule. Other servers may be at it too. */
     public void tick() throws IOException {
-        for (Rows.Row row : service.definitions().scan(List.of(Schedules.SCHEDULE))) {
+        for (Rows.Row row : rows.scan(List.of(Schedules.SCHEDULE))) {
             Schedule schedule = Schedule.of(row.value());
             Instant now = Instant.now();
             Optional<Instant> time = schedule.files().isEmpty()
                     ? Optional.empty()
-                    : schedule.isByClock() ? Schedules.dueTick(row.value(), now) : Optional.of(now);
+                    : schedule.isByClock() ? ScheduleTicker.dueTick(row.value(), now) : Optional.of(now);
             try {
                 if (time.isPresent()) {
                     look(row, schedule, time.get());
@@ -96,18 +96,15 @@ public record FileWatch(Service service) {
     }
 
     private void look(Rows.Row row, Schedule schedule, Instant time) throws IOException {
-        Launcher.Launch launch = new Schedules(service)
-                .prepare(
+        Launcher.Launch launch = launcher.prepare(
                         EntityId.app(row.key().get(1), row.key().get(2)),
-                        row.key().get(3),
-                        row.value(),
-                        schedule.params());
+                        Schedules.orderOf(row.key().get(3), row.value(), schedule.params()));
         boolean trusted = row.value().flag("trusted");
-        Configuration configuration = service.configuration(row.key().get(1), trusted);
+        Configuration configuration = environment.configuration(row.key().get(1), trusted);
         Path path = pathOf(schedule, launch, trusted, time);
         String listing = Identity.of(configuration).run(() -> hashOf(path, configuration));
         boolean isSettled = !listing.isEmpty() && listing.equals(row.value().text(LISTING));
-        service.definitions()
+        rows
                 .update(
                         row.key(),
                         present -> present.map(now -> {
@@ -127,7 +124,7 @@ public record FileWatch(Service service) {
      */
     Path pathOf(Schedule schedule, Launcher.Launch launch, boolean trusted, Instant time) throws IOException {
         Configuration configuration =
-                service.configuration(launch.request().app().namespace(), trusted);
+                environment.configuration(launch.request().app().namespace(), trusted);
         Map<String, String> params = new HashMap<>(launch.request().params());
         params.put(Parameters.TIME, time.toString());
         Problems problems = new Problems(new PipelineText("files", schedule.files()));

@@ -1,11 +1,12 @@
 package dev.weir.service.schedule;
+import dev.weir.service.catalog.Catalogs;
+import dev.weir.service.history.RunStore;
 
 import dev.weir.etl.file.Parameters;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
 import dev.weir.metadata.lineage.DatasetWrites;
-import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
 import java.io.IOException;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import java.util.function.Function;
  *
  * @param app the app that the schedule starts
  */
-record PendingWrites(Service service, EntityId app) {
+record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
     /** How many writes to one dataset are looked at in one tick. */
     private static final int PAGE = 100;
 
@@ -66,7 +67,7 @@ record PendingWrites(Service service, EntityId app) {
     /** The waiting writes to one dataset, without those that the app itself led to. */
     List<DatasetWrites.Entry> backlog(String dataset, Map<String, Long> handled) throws IOException {
         List<DatasetWrites.Entry> backlog = new ArrayList<>();
-        for (DatasetWrites.Entry entry : service.catalogs()
+        for (DatasetWrites.Entry entry : catalogs
                 .get()
                 .writes()
                 .after(EntityId.dataset(app.namespace(), dataset), handled.getOrDefault(dataset, 0L), PAGE)) {
@@ -98,7 +99,7 @@ record PendingWrites(Service service, EntityId app) {
      * @param wasDue whether it had noticed a write and was still waiting to start the run
      */
     List<DatasetWrites.Write> fromBeforeTheLog(Map<String, String> seen, boolean wasDue) throws IOException {
-        Catalog catalog = service.catalogs().get();
+        Catalog catalog = catalogs.get();
         List<DatasetWrites.Write> writes = new ArrayList<>();
         for (Map.Entry<String, String> noticed : seen.entrySet()) {
             EntityId dataset = EntityId.dataset(app.namespace(), noticed.getKey());
@@ -117,7 +118,7 @@ record PendingWrites(Service service, EntityId app) {
                         last.getOrDefault("last-app", ""),
                         run,
                         Instant.parse(ended),
-                        service.runs()
+                        runs
                                 .find(app.namespace(), run)
                                 .map(writer -> writer.request().params().get(Parameters.TIME))
                                 .orElse(ended),
@@ -133,7 +134,7 @@ record PendingWrites(Service service, EntityId app) {
 
     /** The apps whose runs led to a write, with the app that wrote last among them. */
     List<String> causes(DatasetWrites.Write write) throws IOException {
-        List<String> causes = new ArrayList<>(service.runs()
+        List<String> causes = new ArrayList<>(runs
                 .find(app.namespace(), write.run())
                 .map(RunRecord::causes)
                 .orElse(List.of()));

@@ -1,4 +1,5 @@
 package dev.weir.service.store;
+import dev.weir.api.UserException;
 
 import dev.weir.tables.Store;
 import dev.weir.tables.Table;
@@ -24,7 +25,11 @@ public final class Tables implements Closeable {
         this.configuration = new Configuration(configuration);
     }
 
-    /** What people have defined: namespaces, users, connections, apps and schedules. */
+    /** @throws UserException if the configuration names no store */
+public static Store storeOf(Configuration configuration, java.nio.file.Path home) {
+try { return Store.of(configuration, home); } catch (IllegalArgumentException e) { throw new UserException(String.valueOf(e.getMessage()), e); } }
+
+/** What people have defined: namespaces, users, connections, apps and schedules. */
     public Rows definitions() {
         return new Rows(() -> open().get(0));
     }
