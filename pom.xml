@@ -11,12 +11,13 @@
 
   <modules>
     <module>api</module>
+    <module>values</module>
     <module>etl-mapreduce</module>
     <module>expressions</module>
     <module>transforms</module>
     <module>connectors</module>
     <module>lake</module>
-    <module>tables</module>
+    <module>store</module>
     <module>preview-hbase</module>
     <module>metadata</module>
     <module>service</module>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-values</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -152,7 +158,7 @@
       </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
-        <artifactId>weir-tables</artifactId>
+        <artifactId>weir-store</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
+      <artifactId>weir-values</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>

@@ -13,11 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
+      <artifactId>weir-values</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-tables</artifactId>
+      <artifactId>weir-store</artifactId>
     </dependency>
     <dependency>
       <groupId>io.openlineage</groupId>

@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-api</artifactId>
+      <artifactId>weir-values</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

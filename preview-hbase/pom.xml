@@ -17,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-tables</artifactId>
+      <artifactId>weir-store</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -5,7 +5,7 @@ import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.api.value.JavaValues;
+import dev.weir.api.convert.JavaValues;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.runs.Launcher;

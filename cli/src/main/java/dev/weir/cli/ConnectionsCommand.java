@@ -1,7 +1,7 @@
 package dev.weir.cli;
 import dev.weir.service.operations.ConnectionOperations;
 import java.util.Map;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.operations.ServiceJson;
 
 import com.fasterxml.jackson.databind.JsonNode;

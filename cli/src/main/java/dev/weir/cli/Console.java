@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
 import java.io.PrintStream;
 
 /**

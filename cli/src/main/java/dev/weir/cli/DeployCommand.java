@@ -8,9 +8,9 @@ import dev.weir.service.deploy.Transfers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.graph.Includes;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.validate.Includes;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.service.deploy.Bundle;
 import java.io.IOException;

@@ -5,14 +5,14 @@ import dev.weir.api.io.Connects;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.ShippedFile;
-import dev.weir.etl.file.Durations;
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.config.Durations;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.graph.LocalFiles;
-import dev.weir.etl.graph.PlainSecrets;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.validate.LocalFiles;
+import dev.weir.etl.validate.PlainSecrets;
+import dev.weir.etl.validate.Validator;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunOptions;
@@ -166,7 +166,7 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
         for (PipelineFile.StageEntry entry :
                 validator.expand(file, new Problems(text)).entries()) {
             Map<String, Object> properties =
-                    entry.properties().toValues(file.parameters().of(entry)::shown);
+                    entry.properties().toValues(file.parametersOf(entry)::shown);
             String type = entry.type().text();
             if (properties.get("dataset") instanceof String dataset
                     && (type.equals("read-dataset") || type.equals("lookup"))) {

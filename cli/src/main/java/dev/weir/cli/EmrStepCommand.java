@@ -3,7 +3,7 @@ package dev.weir.cli;
 import dev.weir.api.io.Datasets;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceDefinition;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.plan.Resources;
 import java.io.File;
 import java.io.FileNotFoundException;

@@ -3,11 +3,11 @@ import dev.weir.service.access.Caller;
 import dev.weir.api.io.Datasets;
 import java.util.Map;
 import dev.weir.service.access.Namespace;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.validate.Validator;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Suggestions;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.security.Kerberos;

@@ -1,7 +1,7 @@
 package dev.weir.cli;
 import dev.weir.service.request.JsonObject;
 import java.util.Objects;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.operations.ServiceJson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -2,7 +2,7 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.weir.cli;
 import dev.weir.metadata.entity.EntityType;
 import dev.weir.service.operations.MetadataOperations;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.service.apps.Precondition;
 import dev.weir.service.operations.ServiceJson;

@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.file.Tree;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
 import dev.weir.etl.graph.Pipeline;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.catalog.Impact;
 import dev.weir.service.editing.Advice;

@@ -1,9 +1,9 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.compare.StageComparison;
 import dev.weir.preview.compare.Versions;
 import dev.weir.preview.run.Deployment;

@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.expressions.syntax.Query;
 import dev.weir.expressions.syntax.QueryParser;
 import dev.weir.expressions.syntax.SyntaxException;

@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.task.StageCounts;

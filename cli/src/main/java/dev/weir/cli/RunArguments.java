@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

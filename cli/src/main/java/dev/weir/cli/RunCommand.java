@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.service.runs.Batches;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.weir.cli;
 import dev.weir.service.access.Caller;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import java.util.Map;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.Service;
 import dev.weir.service.operations.ServiceJson;
 

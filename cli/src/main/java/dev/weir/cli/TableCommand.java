@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Durations;
+import dev.weir.etl.config.Durations;
 import dev.weir.lake.iceberg.IcebergTable;
 import dev.weir.lake.stage.TableFinder;
 import dev.weir.lake.table.LakeTable;

@@ -1,6 +1,6 @@
 package dev.weir.cli;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.task.ObjectSerializer;
 import java.io.IOException;

@@ -12,7 +12,7 @@ import dev.weir.metadata.description.Declaration;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.Metadata;
 import dev.weir.metadata.search.SearchRequest;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -3,13 +3,13 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.io.Datasets;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Secrets;
-import dev.weir.etl.graph.Plugins;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.plugins.Plugins;
+import dev.weir.etl.validate.Validator;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.RunLocations;
-import dev.weir.etl.run.Run;
+import dev.weir.etl.driver.Run;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import java.io.IOException;

@@ -23,7 +23,7 @@ class ArchitectureTest {
                     "dev.weir.connectors",
                     "dev.weir.lake",
                     "dev.weir.models",
-                    "dev.weir.tables",
+                    "dev.weir.store",
                     "dev.weir.preview",
                     "dev.weir.metadata",
                     "dev.weir.service",
@@ -51,7 +51,7 @@ class ArchitectureTest {
                 .layer("cli")
                 .definedBy("dev.weir.cli..")
                 .layer("tables")
-                .definedBy("dev.weir.tables..")
+                .definedBy("dev.weir.store..")
                 .layer("preview")
                 .definedBy("dev.weir.preview..")
                 .layer("service")
@@ -100,7 +100,7 @@ class ArchitectureTest {
     void nothingAboveTheTablesKnowsWhichItHas() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.weir.tables", "dev.weir.connectors.jdbc", "dev.weir.connectors.hbase")
+                .resideOutsideOfPackages("dev.weir.store", "dev.weir.connectors.jdbc", "dev.weir.connectors.hbase")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.hadoop.hbase..", "org.sqlite..", "java.sql..")

@@ -3,7 +3,7 @@ package dev.weir.it;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.Metadata;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

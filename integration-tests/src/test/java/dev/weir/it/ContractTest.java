@@ -3,7 +3,7 @@ package dev.weir.it;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.testkit.PluginContract;
 import dev.weir.testkit.StageDriver;
 import java.nio.file.Files;

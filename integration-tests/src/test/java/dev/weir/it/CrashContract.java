@@ -7,7 +7,7 @@ import dev.weir.metadata.entity.Metadata;
 import dev.weir.metadata.entity.MetadataRecord;
 import dev.weir.metadata.entity.MetadataScope;
 import dev.weir.metadata.lineage.LineageWindow;
-import dev.weir.tables.Table;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -164,7 +164,7 @@ abstract class CrashContract extends CatalogFixture {
         declare("d", "price: long");
         add("d", Map.of("owner", "ann"));
         for (Table index : List.of(tables.get(1), tables.get(4))) {
-            index.delete(dev.weir.tables.RowKeys.scan(index, namespace.getBytes(UTF_8)).stream()
+            index.delete(dev.weir.store.RowKeys.scan(index, namespace.getBytes(UTF_8)).stream()
                     .map(Table.Row::key)
                     .toList());
         }

@@ -1,5 +1,5 @@
 package dev.weir.it;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +13,9 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Transform;
 import dev.weir.connectors.file.ReadFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.graph.Plugins;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.plugins.Plugins;
+import dev.weir.etl.validate.Validator;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.preview.run.PreviewManager;
 import dev.weir.preview.run.PreviewRequest;

@@ -2,8 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.tables.Store;
-import dev.weir.tables.TableSpec;
+import dev.weir.store.Store;
+import dev.weir.store.TableSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.job.InlineJobs;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
@@ -11,9 +11,9 @@ import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.run.RunReport;
 import dev.weir.service.Service;
 import dev.weir.service.runs.CommandRuns;
-import dev.weir.tables.Store;
-import dev.weir.tables.Table;
-import dev.weir.tables.TableSpec;
+import dev.weir.store.Store;
+import dev.weir.store.Table;
+import dev.weir.store.TableSpec;
 import dev.weir.testkit.MrUnitJobs;
 import java.io.IOException;
 import java.lang.reflect.Proxy;

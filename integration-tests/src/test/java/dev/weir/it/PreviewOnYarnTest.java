@@ -1,5 +1,5 @@
 package dev.weir.it;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,6 +1,6 @@
 package dev.weir.it;
 
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import java.io.File;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.tables.Store;
-import dev.weir.tables.Table;
-import dev.weir.tables.TableSpec;
+import dev.weir.store.Store;
+import dev.weir.store.Table;
+import dev.weir.store.TableSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.weir.it;
 
-import dev.weir.tables.Table;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

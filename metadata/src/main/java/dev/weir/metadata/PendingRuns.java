@@ -2,7 +2,7 @@ package dev.weir.metadata;
 
 import dev.weir.metadata.description.RunEntry;
 import dev.weir.metadata.entity.Document;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

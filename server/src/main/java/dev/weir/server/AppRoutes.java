@@ -7,7 +7,7 @@ import dev.weir.service.deploy.ExportReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.operations.ServiceJson;
 import dev.weir.service.operations.Submission;
 import dev.weir.service.operations.TransferOperations;

@@ -4,7 +4,7 @@ import dev.weir.preview.inspect.ColumnProfile;
 import dev.weir.metadata.entity.Document;
 import dev.weir.api.schema.Field;
 import java.io.IOException;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ import dev.weir.preview.run.Deployment;
 import java.time.Duration;
 import dev.weir.metadata.entity.EntityId;
 import java.io.IOException;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import dev.weir.preview.store.LogEntry;

@@ -2,8 +2,8 @@ package dev.weir.server;
 import java.util.Collection;
 import java.util.function.Function;
 
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;

@@ -8,9 +8,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
 import dev.weir.service.Service;

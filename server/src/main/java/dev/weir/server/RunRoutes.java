@@ -6,7 +6,7 @@ import dev.weir.service.request.JsonObject;
 import java.util.List;
 import java.util.Map;
 import dev.weir.service.operations.Page;
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.service.access.RequiredAccess;
 import dev.weir.service.operations.RunOperations;
 import dev.weir.service.history.RunRecord;

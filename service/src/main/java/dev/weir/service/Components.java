@@ -34,7 +34,7 @@ import dev.weir.service.schedule.ScheduleTicker;
 import dev.weir.service.schedule.Schedules;
 import dev.weir.service.deploy.SharedOutputs;
 import dev.weir.service.environment.SharedPreviewManager;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import dev.weir.service.store.Tables;
 import dev.weir.service.apps.Templates;
 import dev.weir.service.deploy.Transfers;

@@ -31,7 +31,7 @@ import dev.weir.etl.run.RunListener;
 import dev.weir.service.operations.RunOperations;
 import dev.weir.etl.run.RunReport;
 import dev.weir.service.operations.ScheduleOperations;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import dev.weir.service.runs.StuckRuns;
 import dev.weir.service.store.Tables;
 import dev.weir.service.operations.TransferOperations;

@@ -2,7 +2,7 @@ package dev.weir.api.batch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.value.RawJson;
+import dev.weir.api.convert.RawJson;
 import org.jspecify.annotations.Nullable;
 
 /** A vector whose values lie in arrays of primitives, with its nulls marked beside them. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.io.FieldRange;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.util.BitSet;

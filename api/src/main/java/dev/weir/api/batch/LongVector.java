@@ -1,6 +1,6 @@
 package dev.weir.api.batch;
 
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.weir.api.batch;
 
-import dev.weir.api.value.RawJson;
+import dev.weir.api.convert.RawJson;
 import org.jspecify.annotations.Nullable;
 
 /**

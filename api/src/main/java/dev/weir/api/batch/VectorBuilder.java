@@ -1,7 +1,7 @@
 package dev.weir.api.batch;
 
-import dev.weir.api.value.Numbers;
-import dev.weir.api.value.RawJson;
+import dev.weir.api.convert.Numbers;
+import dev.weir.api.convert.RawJson;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.time.Instant;

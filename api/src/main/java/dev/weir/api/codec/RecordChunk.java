@@ -141,10 +141,10 @@ public final class RecordChunk {
     }
 
     /**
-     * Starts on empty records, each with its own room, for a {@link RecordEncoder} to fill.
+     * Starts on empty records, each with its own room, for a {@code RecordEncoder} to fill.
      * It has fewer than are asked for if their room would pass the limit of bytes.
      */
-    void layOut(int[] room, int count) {
+    public void layOut(int[] room, int count) {
         if (ends.length < count) {
             grow(count);
         }
@@ -158,7 +158,7 @@ public final class RecordChunk {
     }
 
     /** Makes what the encoder has written of each record so far its key. What it writes next is the value. */
-    void startValues() {
+    public void startValues() {
         System.arraycopy(ends, 0, valueStarts, 0, size);
     }
 }

@@ -1,4 +1,4 @@
-/** Values as bytes, for a shuffle or a spill. These formats last for one run and are never stored. */
+/** The bytes that a keyed operator sends and receives. */
 @NullMarked
 package dev.weir.api.codec;
 

@@ -2,8 +2,8 @@ package dev.weir.api.event;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
-import dev.weir.api.value.RawJson;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.RawJson;
+import dev.weir.api.convert.Values;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

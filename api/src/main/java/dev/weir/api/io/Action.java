@@ -5,6 +5,6 @@ import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 
 /** What an entry of {@code after} plans. It runs in the driver once the outputs are published, and never in a preview. */
-public interface Action extends Operator {
+public non-sealed interface Action extends Operator {
     void run(Configuration configuration) throws IOException;
 }

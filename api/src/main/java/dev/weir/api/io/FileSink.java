@@ -12,7 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** A sink that writes files. The engine stages them, and publishes them with the run's other outputs. */
-public interface FileSink extends Operator {
+public non-sealed interface FileSink extends Operator {
     Destination destination();
 
     /** Called in a task. The writer may be {@link dev.weir.api.Destroyable}. */

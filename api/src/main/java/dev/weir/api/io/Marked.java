@@ -1,9 +1,10 @@
 package dev.weir.api.io;
+import java.io.Serializable;
 
 import dev.weir.api.plugin.Operator;
 
 /** An operator that keeps something from one run to the next in a small file, which is published with the run's outputs. */
-public interface Marked extends Operator {
+public interface Marked extends Serializable {
     /** The file's path. Two runs never hold it at once. */
     String markPath();
 

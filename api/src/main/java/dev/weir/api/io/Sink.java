@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.Path;
  * <p>Once every job has succeeded, all the sinks {@link #apply} their work, and all the transactions commit. Then the files
  * are published, and last each sink's {@link #commit} is called.
  */
-public interface Sink extends Operator {
+public non-sealed interface Sink extends Operator {
     default Effect effect() {
         return Effect.UPDATES;
     }

@@ -1,4 +1,5 @@
 package dev.weir.api.io;
+import dev.weir.api.plugin.Operator;
 
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.TaskContext;
@@ -15,7 +16,7 @@ import org.apache.hadoop.fs.Path;
  * <p>Each of its readers leaves a finding, with which it can check its guesses. One that is {@link dev.weir.api.Destroyable} is
  * destroyed in the driver once its jobs have ended.
  */
-public interface Source extends Guessing {
+public non-sealed interface Source extends Operator, Guessing {
     /** Called in the driver. The source's size, as the planner's estimate. */
     long bytes();
 

@@ -1,4 +1,5 @@
 package dev.weir.api.io;
+import dev.weir.api.batch.FieldRange;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;

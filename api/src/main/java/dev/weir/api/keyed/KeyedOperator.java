@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** A stage with a shuffle in its middle. Each such stage costs one MapReduce job. */
-public interface KeyedOperator extends Operator {
+public non-sealed interface KeyedOperator extends Operator {
     Exchange exchange();
 
     /** Starts the first half, in a task that holds part of one input. */

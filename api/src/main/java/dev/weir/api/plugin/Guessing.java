@@ -8,7 +8,7 @@ import java.util.Optional;
  * An operator that may guess, at types for instance, if its tasks check the guess. They leave findings, the driver hands
  * those to {@link #verify}, and where the guess was wrong nothing is published and the run is planned again.
  */
-public interface Guessing extends Operator {
+public interface Guessing extends Serializable {
     /** Called in the driver. Whether the stage's schema rests on a sample that is less than its whole input. */
     default boolean isSampled() {
         return false;

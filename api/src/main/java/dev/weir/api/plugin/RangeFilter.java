@@ -1,6 +1,6 @@
 package dev.weir.api.plugin;
 
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import java.util.function.IntFunction;
 
 /**

@@ -6,7 +6,7 @@ import dev.weir.api.event.Event;
 import java.io.IOException;
 
 /** A stage that works record by record. It runs in whichever task holds its input. */
-public interface Transform extends Operator {
+public non-sealed interface Transform extends Operator {
     /** Starts the work on one of the stage's inputs. The result may be {@link dev.weir.api.Destroyable}. */
     Transformation<Event, Event> open(TaskContext task, int input) throws IOException;
 

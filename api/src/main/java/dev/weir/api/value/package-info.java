@@ -1,4 +1,4 @@
-/** The values that events hold, and the one way in which they compare, convert and print. */
+/** The class in which Weir holds text. {@code Type.Kind} gives the class of every other kind of value. */
 @NullMarked
 package dev.weir.api.value;
 

@@ -2,9 +2,9 @@ package dev.weir.connectors.avro;
 
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.RowErrors;
-import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.codec.RecordEncoder;
+import dev.weir.values.batch.RowErrors;
+import dev.weir.values.codec.ColumnEncoder;
+import dev.weir.values.codec.RecordEncoder;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;

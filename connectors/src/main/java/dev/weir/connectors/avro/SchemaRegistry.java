@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.spelling.ApparentValue;
+import dev.weir.values.spelling.ApparentValue;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;

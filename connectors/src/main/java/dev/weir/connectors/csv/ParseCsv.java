@@ -18,7 +18,7 @@ import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.spelling.Amount;
+import dev.weir.values.spelling.Amount;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteWindow;
 import dev.weir.connectors.parse.FieldParser;

@@ -3,7 +3,7 @@ package dev.weir.connectors.csv;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Moments;
+import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
 import java.time.ZoneId;

@@ -3,7 +3,7 @@ package dev.weir.connectors.csv;
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Moments;
+import dev.weir.api.convert.Moments;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

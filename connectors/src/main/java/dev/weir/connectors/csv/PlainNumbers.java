@@ -6,7 +6,7 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import dev.weir.connectors.bytes.ByteRange;
 import dev.weir.connectors.bytes.LongWords;
 import org.jspecify.annotations.Nullable;

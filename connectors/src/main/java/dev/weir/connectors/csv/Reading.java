@@ -3,7 +3,7 @@ package dev.weir.connectors.csv;
 import dev.weir.api.schema.Type;
 
 /** One way to read a column's cells. Of those that fit every cell, the first is taken. */
-enum Reading {
+public enum Reading {
     /** First, since a format of digits only reads cells that are numbers too. */
     PATTERN(Type.DATE),
     BOOLEAN(Type.BOOLEAN),

@@ -2,9 +2,9 @@ package dev.weir.connectors.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.spelling.Amount;
-import dev.weir.api.spelling.NumberSpellings;
-import dev.weir.api.value.Moments;
+import dev.weir.values.spelling.Amount;
+import dev.weir.values.spelling.NumberSpellings;
+import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
 import java.time.Instant;
 import java.util.Set;

@@ -10,7 +10,7 @@ import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.weir.connectors.file;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Globs;
+import dev.weir.values.io.Globs;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.input.ZipDirectory;
 import dev.weir.connectors.input.ZipEntryLocation;

@@ -8,7 +8,7 @@ import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.Event;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;

@@ -5,7 +5,7 @@ import dev.weir.api.event.FieldPath;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Globs;
+import dev.weir.values.io.Globs;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Name;

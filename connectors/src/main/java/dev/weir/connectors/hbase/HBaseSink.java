@@ -1,4 +1,5 @@
 package dev.weir.connectors.hbase;
+import dev.weir.transforms.record.Check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -9,7 +10,7 @@ import dev.weir.api.event.Event;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.connectors.replay.ReplayedSink;
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -9,7 +9,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.io.InterruptedIOException;

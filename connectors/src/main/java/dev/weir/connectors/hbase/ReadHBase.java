@@ -16,7 +16,7 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.weir.connectors.input;
 
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Listings;
+import dev.weir.values.io.Listings;
 import dev.weir.api.io.Source;
 import java.io.IOException;
 import java.util.HashMap;

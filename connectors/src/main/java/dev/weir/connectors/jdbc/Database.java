@@ -2,7 +2,7 @@ package dev.weir.connectors.jdbc;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.ConnectionType;
-import dev.weir.api.io.JdbcUrls;
+import dev.weir.values.io.JdbcUrls;
 import dev.weir.api.plugin.Property;
 import java.io.IOException;
 import java.io.Serializable;

@@ -1,7 +1,7 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.value.JsonWriter;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.convert.Numbers;
 import dev.weir.api.value.Text;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

@@ -7,7 +7,7 @@ import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.io.IOException;
 import java.io.Serializable;
 import java.sql.SQLException;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
-import dev.weir.api.value.JavaValues;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.JavaValues;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.ZoneOffset;

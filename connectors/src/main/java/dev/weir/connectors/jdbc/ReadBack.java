@@ -2,7 +2,7 @@ package dev.weir.connectors.jdbc;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.value.Casts;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package dev.weir.connectors.jdbc;
 
 import dev.weir.api.UserException;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

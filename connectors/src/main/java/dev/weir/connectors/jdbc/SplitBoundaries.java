@@ -1,7 +1,7 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.value.Moments;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Moments;
+import dev.weir.api.convert.Numbers;
 import dev.weir.connectors.typed.Stored;
 import java.math.BigInteger;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.TextWriter;
+import dev.weir.api.convert.TextWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

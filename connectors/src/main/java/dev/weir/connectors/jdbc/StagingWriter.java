@@ -6,7 +6,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.sql.PreparedStatement;

@@ -2,9 +2,9 @@ package dev.weir.connectors.jdbc;
 
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;

@@ -3,7 +3,7 @@ package dev.weir.connectors.json;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.connectors.bytes.ByteWindow;
 import dev.weir.connectors.text.Framing;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.plugin.Suggestions;
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.JsonSlices;
+import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.value.Text;
 import java.io.Serializable;
 import java.math.BigDecimal;

@@ -1,6 +1,6 @@
 package dev.weir.connectors.json;
 
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.LongWords;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.weir.connectors.json;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.JsonSlices;
+import dev.weir.api.convert.JsonSlices;
 import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

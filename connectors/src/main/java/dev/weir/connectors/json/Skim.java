@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.LongWords;
 import java.io.IOException;

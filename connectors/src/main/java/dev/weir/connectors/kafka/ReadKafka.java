@@ -17,7 +17,7 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.avro.AvroMessages;
 import dev.weir.connectors.avro.RegistryMessages;

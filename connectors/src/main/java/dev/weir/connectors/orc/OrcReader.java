@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.Calendars;

@@ -5,7 +5,7 @@ import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;

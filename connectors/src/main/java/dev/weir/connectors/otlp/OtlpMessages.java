@@ -2,8 +2,8 @@ package dev.weir.connectors.otlp;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.connectors.parse.MessageFormat;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,9 @@
 package dev.weir.connectors.parquet;
+import dev.weir.values.codec.ValueOrder;
 
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.connectors.typed.Calendars;
 import java.util.Arrays;
 import java.util.List;
@@ -45,7 +46,7 @@ final class ChunkRanges {
             return new FieldRange(null, null, mayHaveNulls, statistics.getNumNulls() != rows);
         }
         List<Object> bounds = bounds(statistics.genericGetMin(), statistics.genericGetMax(), primitive);
-        return bounds.isEmpty() || Values.compare(bounds.get(0), bounds.get(1)) > 0
+        return bounds.isEmpty() || ValueOrder.compare(bounds.get(0), bounds.get(1)) > 0
                 ? new FieldRange(null, null, mayHaveNulls, true)
                 : new FieldRange(bounds.get(0), bounds.get(1), mayHaveNulls, true);
     }

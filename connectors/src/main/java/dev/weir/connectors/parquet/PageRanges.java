@@ -2,7 +2,7 @@ package dev.weir.connectors.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.connectors.typed.Calendars;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package dev.weir.connectors.parquet;
 
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;

@@ -2,7 +2,7 @@ package dev.weir.connectors.parquet;
 
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.JsonSlices;
+import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.util.ArrayList;

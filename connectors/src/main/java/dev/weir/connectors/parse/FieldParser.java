@@ -5,7 +5,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.batch.BatchTransformation;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.event.FieldRef;

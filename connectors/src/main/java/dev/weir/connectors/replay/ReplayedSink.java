@@ -3,7 +3,7 @@ package dev.weir.connectors.replay;
 import dev.weir.api.Destroyable;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.EventWriter;

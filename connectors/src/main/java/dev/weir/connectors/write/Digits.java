@@ -11,7 +11,7 @@ import dev.weir.api.plugin.Guessing;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

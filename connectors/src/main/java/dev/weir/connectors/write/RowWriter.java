@@ -2,7 +2,7 @@ package dev.weir.connectors.write;
 
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.value.TextWriter;
+import dev.weir.api.convert.TextWriter;
 
 /** Writes some part of any row of one batch as text: one cell, or the whole record. */
 public interface RowWriter {

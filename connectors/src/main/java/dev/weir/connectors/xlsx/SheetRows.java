@@ -4,7 +4,7 @@ import dev.weir.api.Limits;
 import dev.weir.api.UserException;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.TextWriter;
+import dev.weir.api.convert.TextWriter;
 import dev.weir.connectors.csv.Quoting;
 import java.io.Closeable;
 import java.io.IOException;

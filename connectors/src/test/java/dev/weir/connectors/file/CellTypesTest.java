@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

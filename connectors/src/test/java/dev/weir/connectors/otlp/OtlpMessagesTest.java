@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.parse.MessageFormat;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.weir.connectors.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchWriter;
+import dev.weir.api.io.BatchWriter;
 import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.Origins;
 import dev.weir.api.batch.Rejects;

@@ -1,4 +1,10 @@
 package dev.weir.etl.file;
+import dev.weir.etl.config.ConfigBinder;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.TreeReader;
+import dev.weir.etl.text.Tree;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.PipelineText;
 
 import dev.weir.api.Names;
 import dev.weir.api.plugin.Location;
@@ -83,7 +89,10 @@ public record PipelineFile(
     /** The error handler, and the most rejects that a run may give it. */
     public record Handler(StageEntry stage, Optional<RejectLimit> max) {}
 
-    /** Every stage, the error handler and the actions. */
+    /** The parameters that a stage sees: the file's own, unless the stage comes from an included file. */
+public Parameters parametersOf(StageEntry stage) { return stage.origin().map(origin -> parameters.viewOf(origin.parameters())).orElse(parameters); }
+
+/** Every stage, the error handler and the actions. */
     public List<StageEntry> entries() {
         return Stream.of(stages.stream(), handler.map(Handler::stage).stream(), after.stream())
                 .flatMap(each -> each)
@@ -96,7 +105,7 @@ public record PipelineFile(
                 .filter(entry -> entry.name().text().equals(stage))
                 .findFirst()
                 .<Map<String, Object>>map(
-                        entry -> new TreeMap<>(entry.properties().toValues(parameters.of(entry)::shown)))
+                        entry -> new TreeMap<>(entry.properties().toValues(parametersOf(entry)::shown)))
                 .orElse(Map.of());
     }
 
@@ -198,8 +207,7 @@ public record PipelineFile(
         }
         requireKeys(read.get(), INCLUDED_KEYS, "an included file", problems);
         Tree.Mapping nothing = new Tree.Mapping(Map.of(), stage.name().location());
-        Parameters inner = parameters
-                .of(stage)
+        Parameters inner = parametersOf(stage)
                 .ofIncluded(
                         block(read.get(), "params", problems).orElse(nothing),
                         block(stage.properties(), "params", problems).orElse(nothing),

@@ -1,4 +1,4 @@
-/** The pipeline file: its text, its tree, its parameters, and problems that point into it. */
+/** The blocks of a pipeline file, read as far as they can be without knowing the stage types. */
 @NullMarked
 package dev.weir.etl.file;
 

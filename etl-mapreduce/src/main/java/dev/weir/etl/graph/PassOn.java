@@ -2,7 +2,7 @@ package dev.weir.etl.graph;
 
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.plugin.RangeFilter;
 import dev.weir.api.plugin.Transform;
 import java.io.IOException;

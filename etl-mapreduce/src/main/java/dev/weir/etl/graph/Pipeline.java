@@ -4,7 +4,7 @@ import dev.weir.api.io.Incremental;
 import dev.weir.api.io.Streaming;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.RejectLimit;
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.text.Secrets;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

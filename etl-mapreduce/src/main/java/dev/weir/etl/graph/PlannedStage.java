@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputSchemas one for each input
  */
 public record PlannedStage(
-        String name, String type, List<Port> inputs, List<Schema> inputSchemas, StagePlan plan, Usage usage) {
+        String name, String type, List<Port> inputs, List<Schema> inputSchemas, StagePlan plan, Usage usage) implements OperatorHolder {
     /**
      * What a stage uses.
      *
@@ -67,7 +67,7 @@ public record PlannedStage(
     /** What the error handler receives, from whichever stage. */
     public static final Schema HANDLED = rejects(Type.ANY, true);
 
-    public Operator operator() {
+@Override public Operator operator() {
         return plan.operator();
     }
 
@@ -108,17 +108,13 @@ public record PlannedStage(
         return operator() instanceof Sink sink ? sink.steps() : Optional.empty();
     }
 
-    public boolean isSource() {
-        return operator() instanceof Source;
-    }
-
     public boolean isHandler() {
         return name.equals(PipelineFile.ERRORS);
     }
 
     /** The schema of the stage's {@code errors} port. A stage with several inputs, or a shuffle, rejects several kinds of record. */
     public Schema rejects() {
-        boolean uniform = inputs.size() == 1 && !(operator() instanceof KeyedOperator || operator() instanceof Steps);
+        boolean uniform = inputs.size() == 1 && !(isKeyed() || hasSteps());
         return rejects(isSource() ? Type.STRING : uniform ? Type.record(inputSchemas.get(0)) : Type.ANY, isSource());
     }
 
@@ -132,7 +128,7 @@ public record PlannedStage(
     }
 
     public boolean isSink() {
-        return operator() instanceof FileSink || operator() instanceof Sink || operator() instanceof SkippedSink;
+        return writesFiles() || publishesItself() || operator() instanceof SkippedSink;
     }
 
     /** What a second run does to this sink's output. Only a sink may be asked. */
@@ -146,11 +142,11 @@ public record PlannedStage(
     /** Whether it is a transform whose fields rest on a guess. */
     public boolean guessesAsItTransforms() {
         return operator() instanceof Guessing guessing
-                && (operator() instanceof Transform || (operator() instanceof KeyedOperator && guessing.isSampled()));
+                && (isTransform() || (isKeyed() && guessing.isSampled()));
     }
 
     /** A file sink's destination or an incremental source's mark, as it was written. */
-    static @Nullable String pathWrittenBy(Operator operator) {
+    public static @Nullable String pathWrittenBy(Operator operator) {
         return operator instanceof FileSink sink
                 ? sink.destination().path()
                 : operator instanceof Marked source ? source.markPath() : null;

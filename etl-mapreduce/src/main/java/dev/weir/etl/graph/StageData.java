@@ -24,11 +24,11 @@ public record StageData(
         boolean isStream,
         String address) {
     /** The same data, as a stage finds it by its name. */
-    StageData foundBy(Name given) {
+    public StageData foundBy(Name given) {
         return new StageData(given.text(), true, Optional.empty(), location, given.location(), false, address);
     }
 
-    StageData asStream() {
+    public StageData asStream() {
         return new StageData(name, isNameGiven, description, location, place, true, address);
     }
 }

@@ -1,4 +1,4 @@
-/** Validation: turns a pipeline file into a graph of planned stages, each with its schema. */
+/** A pipeline whose stages have been planned. */
 @NullMarked
 package dev.weir.etl.graph;
 

@@ -47,7 +47,7 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
                 Stream.concat(
                                 tasks.sinkFolders().entrySet().stream()
                                         .filter(sink ->
-                                                tasks.steps().get(sink.getKey()).operator() instanceof FileSink)
+                                                tasks.steps().get(sink.getKey()).writesFiles())
                                         .map(Map.Entry::getValue)
                                         .filter(folder -> !FileSystems.isObjectStore(new Path(folder))),
                                 Stream.of(tasks.folder().output().toUri()))

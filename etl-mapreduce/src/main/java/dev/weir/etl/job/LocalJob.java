@@ -1,6 +1,6 @@
 package dev.weir.etl.job;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.security.Identity;
 import java.io.IOException;

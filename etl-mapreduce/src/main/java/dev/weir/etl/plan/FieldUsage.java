@@ -30,7 +30,7 @@ final class FieldUsage {
             PlannedStage stage = stages.get(index);
             BitSet needed = ofReaders(step, neededAt);
             // What crosses a shuffle cannot be decoded later.
-            BitSet used = step.operator() instanceof KeyedOperator ? needed : ofReaders(step, usedAt);
+            BitSet used = step.isKeyed() ? needed : ofReaders(step, usedAt);
             narrowed[index] = step.with(needed, used);
             // A reject that someone takes keeps all its fields.
             boolean keepsAll =

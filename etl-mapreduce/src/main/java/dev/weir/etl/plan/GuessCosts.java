@@ -16,8 +16,8 @@ record GuessCosts(List<Step> steps, Resources resources) {
     /** Whether a step may do without the fields that would only break ties. No shuffle may come before it. */
     boolean allowsNarrowing(int index) {
         return areLargeFiles(IntStream.range(0, index)
-                .filter(root -> steps.get(root).operator() instanceof Source
-                        || steps.get(root).operator() instanceof KeyedOperator)
+                .filter(root -> steps.get(root).isSource()
+                        || steps.get(root).isKeyed())
                 .filter(root -> Segment.of(root, steps).sent().contains(new Step.Edge(index, 0)))
                 .mapToObj(root -> steps.get(root).operator())
                 .toList());
@@ -38,7 +38,7 @@ record GuessCosts(List<Step> steps, Resources resources) {
         }
         for (int index = 0; index < steps.size(); index++) {
             Step step = steps.get(index);
-            if (after.get(index) || step.operator() instanceof KeyedOperator) {
+            if (after.get(index) || step.isKeyed()) {
                 step.ports().forEach(readers -> readers.forEach(edge -> after.set(edge.step())));
             }
         }

@@ -29,7 +29,7 @@ final class Jobs {
 
     private Jobs(List<Step> steps) {
         segments = IntStream.range(0, steps.size())
-                .filter(index -> steps.get(index).operator() instanceof Source
+                .filter(index -> steps.get(index).isSource()
                         || steps.get(index).isShuffled())
                 .mapToObj(root -> Segment.of(root, steps))
                 .toList();
@@ -50,7 +50,7 @@ final class Jobs {
     static List<JobPlan> fuse(List<Step> steps, Sizes sizes) {
         Jobs jobs = new Jobs(steps);
         jobs.positions()
-                .filter(i -> steps.get(jobs.segments.get(i).root()).operator() instanceof Source)
+                .filter(i -> steps.get(jobs.segments.get(i).root()).isSource())
                 .forEach(i -> jobs.attach(i, steps));
         List<Integer> order = jobs.order().orElseThrow();
         List<JobPlan> plans = new ArrayList<>();

@@ -1,4 +1,5 @@
 package dev.weir.etl.plan;
+import dev.weir.etl.graph.OperatorHolder;
 
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
@@ -34,8 +35,7 @@ public record Step(
         BitSet needed,
         BitSet used,
         Sharing sharing,
-        StepRole owner)
-        implements Serializable {
+        StepRole owner) implements Serializable, OperatorHolder {
 
     /** Starts the name of a port by which a stream's step gives what it keeps for the next batch. No plugin's can start so. */
     public static final String STATE = ".state";
@@ -96,12 +96,12 @@ public record Step(
 
     /** Whether the step's second half starts in a reducer. */
     public boolean isShuffled() {
-        return operator instanceof KeyedOperator && sharing.broadcast() < 0;
+        return isKeyed() && sharing.broadcast() < 0;
     }
 
     /** Whether records that arrive at this input leave the task as bytes, and go no further in it. */
     public boolean sends(int input) {
-        return operator instanceof KeyedOperator && (sharing.broadcast() < 0 || sharing.broadcast() == input);
+        return isKeyed() && (sharing.broadcast() < 0 || sharing.broadcast() == input);
     }
 
     public List<ShippedFile> shipped() {
@@ -122,7 +122,7 @@ public record Step(
 
     /** Whether it only checks its input as a whole, and has no output. */
     public boolean isGate() {
-        return operator instanceof KeyedOperator && ports.isEmpty();
+        return isKeyed() && ports.isEmpty();
     }
 
     /** Whether its output is its stage's, and so is counted and previewed. */

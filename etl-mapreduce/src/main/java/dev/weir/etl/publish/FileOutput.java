@@ -6,7 +6,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.StagedFile;
+import dev.weir.values.io.StagedFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

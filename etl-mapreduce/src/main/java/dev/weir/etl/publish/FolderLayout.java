@@ -3,7 +3,7 @@ package dev.weir.etl.publish;
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.TableFormats;
+import dev.weir.values.io.TableFormats;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

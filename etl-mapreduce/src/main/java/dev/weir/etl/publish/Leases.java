@@ -1,6 +1,6 @@
 package dev.weir.etl.publish;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import java.io.Closeable;

@@ -2,7 +2,7 @@ package dev.weir.etl.publish;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Globs;
+import dev.weir.values.io.Globs;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;

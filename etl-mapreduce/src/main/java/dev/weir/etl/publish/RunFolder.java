@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSink;
-import dev.weir.api.io.FileStager;
+import dev.weir.values.io.FileStager;
 import dev.weir.api.io.FileSystems;
 import java.io.IOException;
 import java.net.URLDecoder;

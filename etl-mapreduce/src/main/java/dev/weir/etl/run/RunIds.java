@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The ids of runs, and of their attempts. */
+/** The ids of runs, and of their attempts. A run has several attempts if it is retried. */
 public final class RunIds {
     private static final Pattern ATTEMPT = Pattern.compile("([0-9]{8}-[0-9]{6}-[0-9a-f]{8})(-[0-9]+)?");
 

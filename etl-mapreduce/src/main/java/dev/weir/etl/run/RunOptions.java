@@ -1,6 +1,6 @@
 package dev.weir.etl.run;
 
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.weir.etl.run;
 
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.file.Secrets;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Validator;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param validator has the run's parameters, with its logical time among them
  * @param secrets gets those that the run uses
  */
-record RunSetup(
+public record RunSetup(
         String id,
         Instant started,
         PipelineText text,
@@ -24,11 +24,11 @@ record RunSetup(
         Secrets secrets,
         RunOptions options,
         RunListener listener) {
-    Map<String, String> parameters() {
+    public Map<String, String> parameters() {
         return validator.parameters();
     }
 
-    RunSetup with(Instant otherStart, Map<String, String> parameters, RunOptions otherOptions) {
+    public RunSetup with(Instant otherStart, Map<String, String> parameters, RunOptions otherOptions) {
         return new RunSetup(
                 id,
                 otherStart,
@@ -39,12 +39,12 @@ record RunSetup(
                 listener);
     }
 
-    void note(String message) {
+    public void note(String message) {
         listener.note(secrets.hide(message));
     }
 
     /** The pipeline's file as these parameters make it, or nothing if it cannot be read. */
-    Optional<PipelineFile> file(Map<String, String> parameters) throws IOException {
+    public Optional<PipelineFile> file(Map<String, String> parameters) throws IOException {
         return with(started, parameters, options).validator().read(new Problems(text, secrets));
     }
 }

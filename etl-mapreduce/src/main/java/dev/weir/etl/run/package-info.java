@@ -1,4 +1,4 @@
-/** The driver: validates, plans, runs the jobs, checks the sources' guesses, plans again if one was wrong, and publishes. */
+/** What a run is given, and what it reports. */
 @NullMarked
 package dev.weir.etl.run;
 

@@ -8,7 +8,7 @@ import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.LazyVector;
 import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.event.Event;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.keyed.Records;

@@ -1,6 +1,6 @@
 package dev.weir.etl.task;
 
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.plugin.RangeFilter;
 import dev.weir.etl.plan.Step;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.weir.etl.task;
 
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.text.Secrets;
 import dev.weir.etl.plan.Step;
 import dev.weir.etl.shuffle.Ranges;
 import java.io.IOException;

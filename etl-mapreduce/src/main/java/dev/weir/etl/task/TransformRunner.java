@@ -7,9 +7,9 @@ import dev.weir.api.Destroyable;
 import dev.weir.api.PreviewContext;
 import dev.weir.api.Transformation;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.BatchTransformation;
-import dev.weir.api.batch.BatchWriter;
+import dev.weir.api.io.BatchWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.EventWriter;
@@ -68,7 +68,7 @@ final class TransformRunner implements Closeable {
         Segment segment = Segment.of(root, steps);
         long holders = segment.sent().size()
                 + segment.steps().stream()
-                        .filter(step -> steps.get(step).operator() instanceof KeyedOperator)
+                        .filter(step -> steps.get(step).isKeyed())
                         .count();
         this.memoryEach = task.plan().memory() / Math.max(1, holders);
     }
@@ -159,8 +159,6 @@ final class TransformRunner implements Closeable {
                     new FrameReader(requireNonNull(task.plan().broadcasts().get(edge.step())), task.configuration())) {
                 return join.probe(context, step.sharing().broadcast(), new FramedRecords(small));
             }
-        } else if (step.operator() instanceof SkippedSink) {
-            return (BatchTransformation) (batch, emitter) -> {};
         }
         EventWriter writer = writer(edge.step(), context);
         StageCounts counts = step.isOutput() ? task.counts(edge.step()) : new StageCounts();
@@ -205,7 +203,7 @@ final class TransformRunner implements Closeable {
         EventWriter writer = writers.get(step);
         if (writer == null) {
             Path folder = new Path(requireNonNull(task.plan().sinkFolders().get(step)));
-            UploadedParts uploads = steps.get(step).operator() instanceof FileSink && FileSystems.isObjectStore(folder)
+            UploadedParts uploads = steps.get(step).writesFiles() && FileSystems.isObjectStore(folder)
                     ? new UploadedParts(folder, task.attemptId(), task::temporaryFile, task.configuration())
                     : null;
             EventWriter opened = manage(

@@ -1,4 +1,5 @@
 package dev.weir.etl.shuffle;
+import dev.weir.values.codec.ValueOrder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.KeyCodec;
-import dev.weir.api.codec.ValueCodec;
-import dev.weir.api.value.JsonValues;
+import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.codec.ValueCodec;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -98,7 +99,7 @@ public class ShuffleFuzzTest {
         if ((a instanceof Number && b instanceof Number) || (a instanceof Text && b instanceof Text)) {
             assertThat(Integer.signum(key(a).compareTo(key(b))))
                     .as("%s against %s", a, b)
-                    .isEqualTo(Integer.signum(Values.compare(a, b)));
+                    .isEqualTo(Integer.signum(ValueOrder.compare(a, b)));
         }
     }
 

@@ -8,7 +8,7 @@ import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import java.math.RoundingMode;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;

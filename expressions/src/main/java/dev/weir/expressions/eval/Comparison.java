@@ -1,10 +1,11 @@
 package dev.weir.expressions.eval;
+import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -61,7 +62,7 @@ public record Comparison(Node left, Node right, boolean ifLess, boolean ifEqual,
                     "type",
                     "cannot compare " + Values.describe(left) + " with " + Values.describe(right) + "; use cast");
         }
-        return Values.compare(left, right);
+        return ValueOrder.compare(left, right);
     }
 
     /** {@code is distinct from}. */

@@ -1,7 +1,7 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import java.io.IOException;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.value.Moments;
+import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
 import java.time.Instant;
 import java.time.ZoneOffset;

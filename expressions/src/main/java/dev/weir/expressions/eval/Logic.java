@@ -5,7 +5,7 @@ import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.DoubleVector;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;

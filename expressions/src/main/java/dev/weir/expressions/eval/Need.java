@@ -5,10 +5,10 @@ import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
-import dev.weir.api.value.Moments;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 

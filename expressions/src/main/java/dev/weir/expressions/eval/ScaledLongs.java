@@ -3,7 +3,7 @@ package dev.weir.expressions.eval;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.spelling.ApparentValue;
-import dev.weir.api.value.Values;
+import dev.weir.values.spelling.ApparentValue;
+import dev.weir.api.convert.Values;
 
 /** Words the failure of a stage that would put text in an order that its values do not have. */
 public final class TextOrderAdvice {

@@ -10,8 +10,8 @@ import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Numbers;
-import dev.weir.api.value.RawJson;
+import dev.weir.api.convert.Numbers;
+import dev.weir.api.convert.RawJson;
 import org.jspecify.annotations.Nullable;
 
 /** Brings vectors to the forms that the loops over arrays take. */

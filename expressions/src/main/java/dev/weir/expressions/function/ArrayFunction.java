@@ -1,11 +1,12 @@
 package dev.weir.expressions.function;
+import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -143,7 +144,7 @@ public enum ArrayFunction implements ScalarFunction {
     }
 
     private static Comparator<@Nullable Object> order() {
-        return Comparator.nullsLast(Values::compare);
+        return Comparator.nullsLast(ValueOrder::compare);
     }
 
     private static int position(int given, List<?> array) {

@@ -1,17 +1,18 @@
 package dev.weir.expressions.function;
+import dev.weir.values.codec.ValueOrder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.TextWriter;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.TextWriter;
+import dev.weir.api.convert.Values;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -95,7 +96,7 @@ public enum DataFunction implements ScalarFunction {
             case CARDINALITY -> (long) elements(given).size();
             case ARRAY_CONTAINS ->
                 elements(given).stream()
-                        .anyMatch(element -> element != null && Values.compare(element, given.value(1)) == 0);
+                        .anyMatch(element -> element != null && ValueOrder.compare(element, given.value(1)) == 0);
             case ARRAY_TO_STRING -> {
                 TextFunction.allow((long) elements(given).size() * given.text(1).length());
                 yield Text.of(elements(given).stream()

@@ -4,7 +4,7 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Operation;
 import java.time.DateTimeException;

@@ -7,7 +7,7 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import dev.weir.expressions.eval.Arithmetic;
 import dev.weir.expressions.eval.ArithmeticLoops;
 import dev.weir.expressions.eval.Node;

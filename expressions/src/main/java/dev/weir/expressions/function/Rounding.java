@@ -5,7 +5,7 @@ import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import dev.weir.expressions.eval.ScaledLongs;
 import dev.weir.expressions.eval.Vectors;
 import java.math.BigDecimal;

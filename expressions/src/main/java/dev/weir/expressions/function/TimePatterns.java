@@ -1,6 +1,6 @@
 package dev.weir.expressions.function;
 
-import dev.weir.api.value.Moments;
+import dev.weir.api.convert.Moments;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -1,4 +1,5 @@
 package dev.weir.expressions.bind;
+import dev.weir.values.codec.ValueOrder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,11 +15,11 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.expressions.eval.Need;
 import java.io.Serializable;
 import java.time.Instant;
@@ -57,7 +58,7 @@ class ExpressionTest {
         try {
             Object value = typed.node().evaluate(event);
             Object conformed = Casts.EXACT.cast(value, typed.type(), ZoneOffset.UTC);
-            assertThat(value == null || Values.compare(value, conformed) == 0)
+            assertThat(value == null || ValueOrder.compare(value, conformed) == 0)
                     .as("%s is a %s", value, typed.type())
                     .isTrue();
             assertThat(value == null || !Need.INTEGER.isMetBy(typed.type()) || value instanceof Long)

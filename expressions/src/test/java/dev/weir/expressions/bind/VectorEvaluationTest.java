@@ -10,7 +10,7 @@ import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.ObjectVector;
 import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.EventMetadata;

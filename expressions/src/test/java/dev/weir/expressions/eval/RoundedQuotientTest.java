@@ -6,7 +6,7 @@ import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.parquet.ParquetFormat;

@@ -2,7 +2,7 @@ package dev.weir.lake.hive;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.io.Listings;
+import dev.weir.values.io.Listings;
 import dev.weir.api.schema.Field;
 import dev.weir.connectors.write.PartitionNames;
 import dev.weir.lake.table.TableColumn;

@@ -3,7 +3,7 @@ package dev.weir.lake.hive;
 import dev.weir.api.UserException;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.StagedFile;
+import dev.weir.values.io.StagedFile;
 import dev.weir.lake.table.Locations;
 import dev.weir.lake.table.TableColumn;
 import dev.weir.lake.table.WriteMode;

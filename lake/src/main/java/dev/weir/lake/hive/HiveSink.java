@@ -8,7 +8,7 @@ import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.Committer;
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.EventWriter;
-import dev.weir.api.io.FileStager;
+import dev.weir.values.io.FileStager;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Receipts;
 import dev.weir.api.io.Sink;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Listings;
+import dev.weir.values.io.Listings;
 import dev.weir.api.io.Sink;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;

@@ -14,7 +14,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.typed.TypedFormat;

@@ -2,7 +2,7 @@ package dev.weir.lake.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.io.FileSystems;

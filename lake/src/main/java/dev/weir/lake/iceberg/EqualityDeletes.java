@@ -2,7 +2,7 @@ package dev.weir.lake.iceberg;
 
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.KeyCodec;
+import dev.weir.values.codec.KeyCodec;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;

@@ -3,7 +3,7 @@ package dev.weir.lake.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.connectors.avro.AvroFormat;
 import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.input.InputFile;

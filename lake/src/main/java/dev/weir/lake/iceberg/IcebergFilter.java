@@ -1,10 +1,11 @@
 package dev.weir.lake.iceberg;
+import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.connectors.write.FolderTypes;
 import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Comparison;
@@ -132,7 +133,7 @@ record IcebergFilter(Expression expression, boolean isExact) {
             try {
                 Object value = FolderTypes.fit(constant.value(), type);
                 return Optional.ofNullable(IcebergTypes.toIceberg(field.type(), value))
-                        .filter(unused -> Values.compare(requireNonNull(value), requireNonNull(constant.value())) == 0);
+                        .filter(unused -> ValueOrder.compare(requireNonNull(value), requireNonNull(constant.value())) == 0);
             } catch (BadRecordException e) {
                 return Optional.empty();
             }

@@ -3,12 +3,12 @@ package dev.weir.lake.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchWriter;
+import dev.weir.api.io.BatchWriter;
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Origins;
 import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.io.Authenticated;

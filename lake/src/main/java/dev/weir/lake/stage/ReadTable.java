@@ -10,7 +10,7 @@ import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.lake.table.IncrementalTableSource;
 import dev.weir.lake.table.ReadRequest;

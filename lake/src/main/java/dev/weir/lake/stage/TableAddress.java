@@ -4,7 +4,7 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceDefinition;
-import dev.weir.api.io.TableFormats;
+import dev.weir.values.io.TableFormats;
 import dev.weir.lake.hive.TableName;
 import java.io.IOException;
 import java.util.Map;

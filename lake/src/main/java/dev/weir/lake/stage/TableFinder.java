@@ -2,7 +2,7 @@ package dev.weir.lake.stage;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.TableFormats;
+import dev.weir.values.io.TableFormats;
 import dev.weir.lake.delta.DeltaTable;
 import dev.weir.lake.hive.HiveSite;
 import dev.weir.lake.hive.HiveStorage;

@@ -1,4 +1,5 @@
 package dev.weir.lake.table;
+import dev.weir.values.io.SourceReader;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.PreviewContext;
@@ -60,18 +61,9 @@ public final class StandaloneTask implements TaskContext, Closeable {
                 return true;
             }
         };
-        for (Source.Split split : source.splitsToSample(configuration)) {
-            try (SplitReader reader = source.open(split, this, configuration)) {
-                for (boolean more = true; more; ) {
-                    more = reader.read(output);
-                }
-            } catch (LazyVector.ReadFailure e) {
-                throw e.rethrow();
-            }
-        }
-    }
+        new SourceReader(source, this, configuration).read(output); }
 
-    @Override
+@Override
     public int index() {
         return 0;
     }

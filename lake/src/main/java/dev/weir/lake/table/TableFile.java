@@ -1,6 +1,6 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import java.io.Serializable;

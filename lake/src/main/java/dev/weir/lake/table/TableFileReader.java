@@ -5,7 +5,7 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;

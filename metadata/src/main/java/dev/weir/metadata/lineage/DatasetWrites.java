@@ -2,8 +2,8 @@ package dev.weir.metadata.lineage;
 
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.tables.RowKeys;
-import dev.weir.tables.Table;
+import dev.weir.store.RowKeys;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
-import dev.weir.tables.RowKeys;
-import dev.weir.tables.Table;
+import dev.weir.store.RowKeys;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.weir.metadata.rows;
 
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
-import dev.weir.tables.RowKeys;
-import dev.weir.tables.Table;
+import dev.weir.store.RowKeys;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.weir.metadata.search;
 
 import dev.weir.metadata.rows.Content;
 import dev.weir.metadata.rows.Terms;
-import dev.weir.tables.Table;
+import dev.weir.store.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

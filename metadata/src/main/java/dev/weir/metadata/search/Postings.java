@@ -2,8 +2,8 @@ package dev.weir.metadata.search;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.tables.RowKeys;
-import dev.weir.tables.Table;
+import dev.weir.store.RowKeys;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.weir.metadata.search;
 
-import dev.weir.tables.RowKeys;
-import dev.weir.tables.Table;
+import dev.weir.store.RowKeys;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

@@ -8,8 +8,8 @@ import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.plugin.Transform;
-import dev.weir.api.value.Casts;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.Values;
 import java.time.ZoneOffset;
 import java.util.List;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.weir.etl.file.Confinement;
+import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.task.StageCounts;
 import dev.weir.testkit.PipelineDriver;

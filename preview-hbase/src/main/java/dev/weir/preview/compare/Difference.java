@@ -1,8 +1,8 @@
 package dev.weir.preview.compare;
 
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.KeyCodec;
-import dev.weir.api.value.JsonValues;
+import dev.weir.values.codec.KeyCodec;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import java.nio.ByteBuffer;
 import java.util.HashMap;

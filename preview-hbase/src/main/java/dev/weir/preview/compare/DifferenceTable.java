@@ -1,7 +1,7 @@
 package dev.weir.preview.compare;
 
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.weir.preview.compare;
 
-import dev.weir.api.value.RawJson;
+import dev.weir.api.convert.RawJson;
 import dev.weir.api.value.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.weir.preview.compare;
 
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.PreviewManager;
 import dev.weir.preview.run.PreviewRequest;

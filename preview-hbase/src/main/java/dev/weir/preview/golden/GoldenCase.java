@@ -1,9 +1,9 @@
 package dev.weir.preview.golden;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Confinement;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.preview.compare.StageComparison;
 import dev.weir.preview.compare.StageRecords;

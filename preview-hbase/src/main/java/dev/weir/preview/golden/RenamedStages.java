@@ -5,9 +5,9 @@ import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.file.Tree;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Tree;
 import dev.weir.preview.compare.Difference;
 import dev.weir.preview.compare.StageRecords;
 import dev.weir.preview.sample.Sample;

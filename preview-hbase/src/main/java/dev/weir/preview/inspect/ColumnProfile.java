@@ -1,8 +1,9 @@
 package dev.weir.preview.inspect;
+import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.schema.Field;
-import dev.weir.api.value.Numbers;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Numbers;
+import dev.weir.api.convert.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -26,13 +27,13 @@ public record ColumnProfile(Field field, long nulls, long distinct, Map<String, 
 
     public static ColumnProfile of(Field field, List<@Nullable Object> column) {
         List<Object> values =
-                column.stream().filter(Objects::nonNull).sorted(Values::compare).toList();
+                column.stream().filter(Objects::nonNull).sorted(ValueOrder::compare).toList();
         Map<String, @Nullable Object> figures = new LinkedHashMap<>();
         FIGURES.forEach(name -> figures.put(name, null));
         long distinct = 0;
         int longest = 0;
         for (int start = 0, end = 1; start < values.size(); end++) {
-            if (end == values.size() || Values.compare(values.get(start), values.get(end)) != 0) {
+            if (end == values.size() || ValueOrder.compare(values.get(start), values.get(end)) != 0) {
                 if (end - start > longest) {
                     longest = end - start;
                     figures.put("mode", values.get(start));

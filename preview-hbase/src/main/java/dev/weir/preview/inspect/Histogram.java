@@ -1,8 +1,9 @@
 package dev.weir.preview.inspect;
+import dev.weir.values.codec.ValueOrder;
 
-import dev.weir.api.value.Moments;
-import dev.weir.api.value.Numbers;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Moments;
+import dev.weir.api.convert.Numbers;
+import dev.weir.api.convert.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -27,7 +28,7 @@ public record Histogram(boolean ranges, List<Bar> bars) {
     public record Bar(@Nullable Object low, @Nullable Object high, long count) {}
 
     public static Histogram of(List<@Nullable Object> column) {
-        TreeMap<Object, Long> counts = new TreeMap<>(Values::compare);
+        TreeMap<Object, Long> counts = new TreeMap<>(ValueOrder::compare);
         column.stream().filter(Objects::nonNull).forEach(value -> counts.merge(value, 1L, Long::sum));
         boolean measurable = counts.keySet().stream().allMatch(Moments::isMoment)
                 || counts.keySet().stream()

@@ -1,14 +1,14 @@
 package dev.weir.preview.run;
 
 import dev.weir.api.PreviewEmitter;
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Confinement;
-import dev.weir.etl.file.Durations;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.config.Durations;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.graph.NamespaceValidators;
+import dev.weir.etl.validate.NamespaceValidators;
 import dev.weir.etl.graph.Port;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.validate.Validator;
 import dev.weir.preview.store.Capture;
 import dev.weir.preview.store.LogEntry;
 import dev.weir.preview.store.PortRecords;
@@ -17,7 +17,7 @@ import dev.weir.preview.store.PreviewId;
 import dev.weir.preview.store.PreviewState;
 import dev.weir.preview.store.PreviewStatus;
 import dev.weir.preview.store.PreviewStore;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.weir.preview.run;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.sample.Sample;
 import dev.weir.preview.sample.Sampler;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.run.DryRun;
+import dev.weir.etl.driver.DryRun;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.task.StageCounts;
 import dev.weir.preview.sample.Sample;

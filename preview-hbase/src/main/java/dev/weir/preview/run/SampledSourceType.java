@@ -7,7 +7,7 @@ import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.preview.sample.Sample;
 import dev.weir.preview.sample.SampleSource;
 import java.util.List;

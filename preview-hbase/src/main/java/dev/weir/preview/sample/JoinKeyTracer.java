@@ -1,4 +1,5 @@
 package dev.weir.preview.sample;
+import dev.weir.etl.graph.DriverTransform;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Destroyable;
@@ -31,14 +32,14 @@ import java.util.Set;
  */
 final class JoinKeyTracer implements Closeable {
     private final Map<String, List<Reader>> readers = new HashMap<>();
-    private final List<Destroyable> resources = new ArrayList<>();
+    private final List<DriverTransform> resources = new ArrayList<>();
     private final Set<ByteBuffer> keys = new HashSet<>();
     private final KeyedOperator.Sender sender;
 
     /** Keys that multiply through many branches must not make one record cost without end. */
     private int stepsLeft;
 
-    private record Reader(PlannedStage stage, int[] origins, Optional<Transformation<Event, Event>> transform) {}
+    private record Reader(PlannedStage stage, int[] origins, Optional<DriverTransform> transform) {}
 
     JoinKeyTracer(Pipeline pipeline, PlannedStage join, int input, EventMetadata metadata) throws IOException {
         Port end = join.inputs().get(input);
@@ -77,17 +78,15 @@ final class JoinKeyTracer implements Closeable {
                         .findFirst()
                         .orElse(-1))
                 .toArray();
-        Optional<Transformation<Event, Event>> transform;
+        Optional<DriverTransform> transform;
         try {
             transform = stage.operator() instanceof Transform operator
-                    ? Optional.of(operator.open(new DriverContext(stage.plan().schema(), metadata), input))
+                    ? Optional.of(new DriverTransform(operator, input, stage.plan().schema(), metadata))
                     : Optional.empty();
         } catch (IOException | RuntimeException | LinkageError e) {
             transform = Optional.empty();
         }
-        if (transform.orElse(null) instanceof Destroyable destroyable) {
-            resources.add(destroyable);
-        }
+        transform.ifPresent(resources::add);
         return new Reader(stage, origins, transform);
     }
 
@@ -120,28 +119,11 @@ final class JoinKeyTracer implements Closeable {
     }
 
     private static List<Event> through(Reader reader, Event event) {
-        Shape shape = reader.stage().plan().schema().shape();
-        List<Event> emitted = reader.transform().isPresent()
-                ? CollectingEmitter.of(reader.transform().get(), event)
-                : List.of();
-        if (emitted.isEmpty()) {
-            return List.of(event.project(shape, reader.origins()));
-        }
-        return emitted.stream()
-                .map(each -> each.shape() == shape
-                        ? each
-                        : each.project(
-                                shape,
-                                shape.names().stream()
-                                        .mapToInt(each.shape()::indexOf)
-                                        .toArray()))
-                .toList();
-    }
+        List<Event> emitted = reader.transform().map(transform -> transform.apply(event)).orElse(List.of());
+return emitted.isEmpty() ? List.of(event.project(reader.stage().plan().schema().shape(), reader.origins())) : emitted; }
 
-    @Override
+@Override
     public void close() throws IOException {
-        for (Destroyable resource : resources) {
-            resource.destroy();
-        }
+        for (DriverTransform resource : resources) { resource.close(); }
     }
 }

@@ -1,4 +1,5 @@
 package dev.weir.preview.sample;
+import dev.weir.etl.graph.DriverTransform;
 
 import static java.util.Objects.requireNonNull;
 
@@ -233,11 +234,10 @@ public final class Sampler {
         boolean supplied = choice.supplied().contains(source.name());
         SourceScan.Wanted wanted = SourceScan.Wanted.first(supplied ? MAX_LIMIT : choice.limit());
         if (condition != null) {
-            Transformation<Event, Event> filter =
-                    condition.open(new DriverContext(source.plan().schema(), metadata), 0);
+            DriverTransform filter = new DriverTransform(condition, 0, source.plan().schema(), metadata);
             wanted = new SourceScan.Wanted(
                     choice.limit(),
-                    Optional.of(event -> !CollectingEmitter.of(filter, event).isEmpty()),
+                    Optional.of(event -> !filter.apply(event).isEmpty()),
                     Long.MAX_VALUE);
         }
         SourceScan scan = new SourceScan(source, wanted);

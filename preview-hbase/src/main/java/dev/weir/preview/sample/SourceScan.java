@@ -1,4 +1,5 @@
 package dev.weir.preview.sample;
+import dev.weir.values.io.SourceReader;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,7 +9,7 @@ import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.LazyVector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.Source;
@@ -36,7 +37,7 @@ public final class SourceScan implements SplitReader.Output {
     private final RowCodec rows;
     private final ByteWriter buffer = new ByteWriter();
     private final List<Sample.Entry> kept = new ArrayList<>();
-    private @Nullable SplitReader reader;
+    private @Nullable SourceReader reader;
     private long seen;
     private long bytes;
     private boolean guessFailed;
@@ -86,48 +87,18 @@ public final class SourceScan implements SplitReader.Output {
     Sample run(EventMetadata metadata, Configuration configuration, AtomicBoolean stopped)
             throws IOException, GuessFailed {
         Source source = (Source) stage.operator();
-        List<Serializable> findings = new ArrayList<>();
-
-        for (Iterator<Source.Split> splits =
-                        source.splitsToSample(configuration).iterator();
-                splits.hasNext() && wantsRecords(); ) {
-            try (SplitReader open =
-                    source.open(splits.next(), new DriverContext(stage.plan().schema(), metadata), configuration)) {
-                reader = open;
-                read(source, open, configuration, stopped);
-                findings.add(open.finding());
-            }
-        }
-        if (guessFailed) {
+        SourceReader open = new SourceReader(source, new DriverContext(stage.plan().schema(), metadata), configuration);
+reader = open;
+List<Serializable> findings = open.read(this, stopped::get, failure -> {
+// A reader works in batches, and what lies past the sample is no concern of the preview's.
+if (wantsRecords() && !isFull()) { throw new UserException("Stage \"" + stage.name() + "\" cannot go on (" + source.describe(open.file(), open.offset(), configuration) + "): " + failure.reason(), failure); }
+cut = true; });
+if (stopped.get()) { throw new UserException("The preview was stopped."); }
+if (guessFailed) {
             throw new GuessFailed(
                     stage.name(), source.verify(findings).orElseThrow().learned());
         }
         return new Sample(stage.plan().schema(), kept, !cut && seen == kept.size());
-    }
-
-    private void read(Source source, SplitReader open, Configuration configuration, AtomicBoolean stopped)
-            throws IOException {
-        try {
-            for (boolean more = true; more && wantsRecords() && !stopped.get(); ) {
-                try {
-                    more = open.read(this);
-                } catch (LazyVector.ReadFailure e) {
-                    throw e.rethrow();
-                }
-            }
-        } catch (UserException e) {
-            // A reader works in batches, and what lies past the sample is no concern of the preview's.
-            if (wantsRecords() && !isFull()) {
-                throw new UserException(
-                        "Stage \"" + stage.name() + "\" cannot go on ("
-                                + source.describe(open.file(), open.offset(), configuration) + "): " + e.reason(),
-                        e);
-            }
-            cut = true;
-        }
-        if (stopped.get()) {
-            throw new UserException("The preview was stopped.");
-        }
     }
 
     private boolean isFull() {

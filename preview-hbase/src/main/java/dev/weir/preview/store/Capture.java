@@ -1,6 +1,6 @@
 package dev.weir.preview.store;
 
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.weir.preview.store;
 
 import dev.weir.api.PreviewEmitter;
-import dev.weir.api.value.RawJson;
+import dev.weir.api.convert.RawJson;
 import dev.weir.api.value.Text;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.weir.preview.store;
 
-import dev.weir.tables.RowKeys;
+import dev.weir.store.RowKeys;
 import java.util.List;
 import java.util.stream.Stream;
 

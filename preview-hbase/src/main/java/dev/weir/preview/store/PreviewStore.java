@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.PreviewEmitter;
 import dev.weir.api.value.Text;
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.text.Secrets;
 import dev.weir.etl.task.PreviewLink;
-import dev.weir.tables.Store;
-import dev.weir.tables.Table;
-import dev.weir.tables.TableSpec;
+import dev.weir.store.Store;
+import dev.weir.store.Table;
+import dev.weir.store.TableSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package dev.weir.preview.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.time.Instant;

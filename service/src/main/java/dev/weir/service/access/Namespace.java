@@ -1,6 +1,6 @@
 package dev.weir.service.access;
 
-import dev.weir.etl.file.Confinement;
+import dev.weir.etl.confinement.Confinement;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;

@@ -5,10 +5,10 @@ import dev.weir.service.store.StoredFiles;
 
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.graph.LocalFiles;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.validate.LocalFiles;
+import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.history.RunRecord;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.request.Refusal;
 import dev.weir.service.store.Rows;
-import dev.weir.tables.RowKeys;
+import dev.weir.store.RowKeys;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

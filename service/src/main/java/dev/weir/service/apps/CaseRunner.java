@@ -3,8 +3,8 @@ import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.environment.SharedPreviewManager;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Confinement;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.golden.CaseOutcome;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.preview.run.Deployment;

@@ -2,7 +2,7 @@ package dev.weir.service.apps;
 import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;

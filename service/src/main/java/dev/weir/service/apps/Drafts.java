@@ -4,8 +4,8 @@ import dev.weir.service.store.Rows;
 import dev.weir.service.deploy.Deployer;
 
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.graph.PlainSecrets;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.access.Caller;

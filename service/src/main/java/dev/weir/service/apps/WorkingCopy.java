@@ -1,7 +1,7 @@
 package dev.weir.service.apps;
 
 import dev.weir.api.plugin.Suggestions;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.store.TextRows;

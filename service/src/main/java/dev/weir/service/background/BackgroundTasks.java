@@ -2,7 +2,7 @@ package dev.weir.service.background;
 import dev.weir.service.history.Retention;
 import dev.weir.service.schedule.ScheduleTicker;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.service.runs.AbandonedRuns;
 import dev.weir.service.runs.Dispatcher;
 import dev.weir.service.schedule.Backfills;

@@ -3,10 +3,10 @@ package dev.weir.service.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.graph.StageData;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.run.RunReport;

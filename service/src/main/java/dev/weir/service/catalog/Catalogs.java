@@ -3,7 +3,7 @@ package dev.weir.service.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Names;
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.io.Datasets;
 import dev.weir.api.plugin.Suggestions;
@@ -17,7 +17,7 @@ import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.EntityType;
 import dev.weir.metadata.search.SearchRequest;
 import dev.weir.service.history.Audit;
-import dev.weir.tables.Store;
+import dev.weir.store.Store;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -2,7 +2,7 @@ package dev.weir.service.catalog;
 
 import dev.weir.api.plugin.Location;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.file.Problems;
+import dev.weir.etl.text.Problems;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.StageData;

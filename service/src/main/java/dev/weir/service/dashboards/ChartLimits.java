@@ -1,7 +1,7 @@
 package dev.weir.service.dashboards;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Durations;
+import dev.weir.etl.config.Durations;
 import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
 

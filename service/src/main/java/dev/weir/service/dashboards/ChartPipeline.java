@@ -2,11 +2,11 @@ package dev.weir.service.dashboards;
 
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Location;
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
 import dev.weir.expressions.syntax.QueryParser;
 import dev.weir.expressions.syntax.SyntaxException;
 import dev.weir.metadata.entity.Document;

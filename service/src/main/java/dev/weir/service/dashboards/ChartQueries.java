@@ -1,8 +1,8 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.UserException;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.validate.Validator;
 import dev.weir.service.catalog.Catalogs;
 import java.io.Closeable;
 import java.io.IOException;

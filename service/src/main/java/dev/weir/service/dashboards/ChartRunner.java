@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.schema.Field;
-import dev.weir.api.value.JsonValues;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
-import dev.weir.etl.graph.Validator;
-import dev.weir.etl.run.ReadOnlyRun;
+import dev.weir.etl.validate.Validator;
+import dev.weir.etl.driver.ReadOnlyRun;
 import dev.weir.etl.security.Identity;
 import dev.weir.service.dashboards.ChartPlanner.Planned;
 import java.io.FileNotFoundException;

@@ -1,7 +1,7 @@
 package dev.weir.service.dashboards;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchWriter;
+import dev.weir.api.io.BatchWriter;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.EventWriter;
@@ -14,8 +14,8 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.value.JsonWriter;
-import dev.weir.etl.file.Secrets;
+import dev.weir.api.convert.JsonWriter;
+import dev.weir.etl.text.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

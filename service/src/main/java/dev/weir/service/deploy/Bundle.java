@@ -1,7 +1,7 @@
 package dev.weir.service.deploy;
 import dev.weir.service.store.StoredFiles;
 
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.Document;
 import java.util.Map;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import dev.weir.service.request.JsonObject;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.apps.AppFiles;
 import dev.weir.service.store.StoredFiles;
 import java.util.LinkedHashMap;

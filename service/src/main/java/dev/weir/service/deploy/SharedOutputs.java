@@ -8,10 +8,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.io.Connector;
 import dev.weir.api.plugin.Stage;
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.metadata.entity.EntityId;
 import java.io.IOException;
 import java.time.Instant;

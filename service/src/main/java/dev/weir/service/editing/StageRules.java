@@ -4,7 +4,7 @@ import java.util.Optional;
 import dev.weir.api.io.Connector;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 import java.util.Set;
 
 /** What an editor may take for granted about the built-in stage types. It assumes none of this of any other type. */

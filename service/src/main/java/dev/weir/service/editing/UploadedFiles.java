@@ -3,7 +3,7 @@ import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.etl.file.Confinement;
+import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.security.Identity;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Namespace;

@@ -6,10 +6,10 @@ import dev.weir.service.environment.SharedPreviewManager;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonWriter;
-import dev.weir.etl.file.Confinement;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;

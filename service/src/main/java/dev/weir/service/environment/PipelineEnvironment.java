@@ -2,7 +2,7 @@ package dev.weir.service.environment;
 import dev.weir.service.plugin.Artifacts;
 import dev.weir.service.catalog.Catalogs;
 import org.apache.hadoop.conf.Configuration;
-import dev.weir.etl.file.Confinement;
+import dev.weir.etl.confinement.Confinement;
 import dev.weir.service.access.Connections;
 import dev.weir.api.io.Datasets;
 import java.io.IOException;
@@ -11,12 +11,12 @@ import java.util.Map;
 import dev.weir.service.access.Namespace;
 import dev.weir.service.access.Namespaces;
 import java.util.Optional;
-import dev.weir.etl.file.Parameters;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.plan.Resources;
 import dev.weir.service.store.Rows;
 import dev.weir.service.store.StoredFiles;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.validate.Validator;
 
 import java.nio.file.Path;
 /** Gives the pipelines of each namespace what they are planned with. It reads the store only for what a pipeline asks for. */

@@ -2,7 +2,7 @@ package dev.weir.service.history;
 
 import dev.weir.metadata.entity.Document;
 import dev.weir.service.store.Rows;
-import dev.weir.tables.RowKeys;
+import dev.weir.store.RowKeys;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -126,7 +126,7 @@ public final class RunDetails {
     /** Whether publishing is all in the journal: no database, and no action afterwards. */
     public boolean hasOnlyFiles() {
         return pipeline.after().isEmpty()
-                && pipeline.stages().stream().noneMatch(stage -> stage.operator() instanceof Sink);
+                && pipeline.stages().stream().noneMatch(stage -> stage.publishesItself());
     }
 
     private static long rate(long records, long millis) {

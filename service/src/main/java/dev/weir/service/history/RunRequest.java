@@ -1,7 +1,7 @@
 package dev.weir.service.history;
 
-import dev.weir.etl.file.Parameters;
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.Secrets;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.metadata.description.Actor;
 import dev.weir.metadata.entity.Document;

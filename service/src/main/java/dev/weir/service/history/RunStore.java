@@ -1,15 +1,15 @@
 package dev.weir.service.history;
 
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.api.convert.Values;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.description.RunEntry;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.store.Rows;
 import dev.weir.service.store.TextRows;
-import dev.weir.tables.RowKeys;
+import dev.weir.store.RowKeys;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.weir.service.notify;
 
-import dev.weir.api.value.JavaValues;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.connectors.kafka.Brokers;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.EntityId;

@@ -1,7 +1,7 @@
 package dev.weir.service.notify;
 
 import dev.weir.api.plugin.Name;
-import dev.weir.etl.file.Durations;
+import dev.weir.etl.config.Durations;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;

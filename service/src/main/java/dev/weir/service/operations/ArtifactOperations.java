@@ -7,7 +7,7 @@ import dev.weir.metadata.entity.EntityId;
 import java.io.IOException;
 import java.util.List;
 import dev.weir.etl.jar.PluginJar;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 
 import static dev.weir.service.access.RequiredAccess.READ;
 import static dev.weir.service.access.RequiredAccess.ADMINISTRATOR;

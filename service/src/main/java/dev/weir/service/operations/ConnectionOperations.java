@@ -4,7 +4,7 @@ import dev.weir.service.access.Connections;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.api.UserException;
 
 import static dev.weir.service.access.RequiredAccess.READ;

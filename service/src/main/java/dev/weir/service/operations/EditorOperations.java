@@ -10,13 +10,13 @@ import dev.weir.service.access.Namespaces;
 import java.util.Optional;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.etl.file.Problems;
+import dev.weir.etl.text.Problems;
 import dev.weir.service.editing.rename.RenamePlan;
 import dev.weir.service.editing.rename.RenamePlanner;
 import dev.weir.service.editing.rename.RenameRequest;
 import dev.weir.service.editing.Review;
 import dev.weir.service.editing.UploadedFiles;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.validate.Validator;
 import dev.weir.service.editing.Vocabulary;
 import static dev.weir.service.access.RequiredAccess.READ;
 

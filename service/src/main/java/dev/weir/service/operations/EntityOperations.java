@@ -11,7 +11,7 @@ import dev.weir.metadata.lineage.FieldLineage;
 import java.io.IOException;
 import dev.weir.metadata.lineage.LineageWindow;
 import java.util.List;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.api.UserException;
 
 import static dev.weir.service.access.RequiredAccess.READ;

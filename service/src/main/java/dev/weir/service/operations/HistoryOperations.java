@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import java.util.Optional;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStore;

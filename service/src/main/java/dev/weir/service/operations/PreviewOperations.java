@@ -1,13 +1,13 @@
 package dev.weir.service.operations;
 import dev.weir.service.apps.AppFiles;
 import dev.weir.service.access.Caller;
-import dev.weir.etl.file.Confinement;
+import dev.weir.etl.confinement.Confinement;
 import dev.weir.preview.run.Deployment;
 import java.time.Duration;
 import dev.weir.metadata.entity.EntityId;
 import java.nio.file.Files;
 import java.io.IOException;
-import dev.weir.api.value.JsonWriter;
+import dev.weir.api.convert.JsonWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import dev.weir.preview.store.LogEntry;

@@ -3,7 +3,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.run.PreviewRequest;
 import java.util.Set;
 

@@ -4,7 +4,7 @@ import dev.weir.service.apps.AppVersion;
 import dev.weir.service.plugin.Artifacts;
 import dev.weir.service.access.Caller;
 import dev.weir.metadata.entity.Document;
-import dev.weir.etl.file.Durations;
+import dev.weir.etl.config.Durations;
 import dev.weir.metadata.entity.EntityId;
 import java.io.IOException;
 import java.util.List;
@@ -12,12 +12,12 @@ import java.util.Map;
 import dev.weir.service.access.Namespace;
 import org.apache.hadoop.fs.Path;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.jar.PluginJar;
-import dev.weir.etl.file.Problems;
+import dev.weir.etl.text.Problems;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.deploy.Transfers;
-import dev.weir.etl.file.Tree;
+import dev.weir.etl.text.Tree;
 import dev.weir.service.apps.WorkingCopy;
 
 /** The results of operations as the REST API and {@code --json} give them. */

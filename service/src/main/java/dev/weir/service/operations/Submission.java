@@ -4,7 +4,7 @@ import dev.weir.service.access.Caller;
 import dev.weir.metadata.entity.EntityId;
 import java.io.IOException;
 import java.util.Map;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 
 /**
  * A pipeline that a caller has sent to be checked, previewed or tested.

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import dev.weir.service.deploy.PipelineDiff;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.apps.Precondition;
 import dev.weir.service.apps.WorkingCopy;
 

@@ -3,7 +3,7 @@ import dev.weir.service.catalog.Catalogs;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Plugin;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.metadata.entity.Document;
 import dev.weir.service.catalog.AppDescriptions;

@@ -2,7 +2,7 @@ package dev.weir.service.plugin;
 import org.jspecify.annotations.Nullable;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.graph.Plugins;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.jar.PluginJar;
 import java.io.IOException;
 import java.net.URI;

@@ -2,8 +2,8 @@ package dev.weir.service.runs;
 import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.publish.RunLocations;

@@ -1,6 +1,6 @@
 package dev.weir.service.runs;
 
-import dev.weir.etl.file.Durations;
+import dev.weir.etl.config.Durations;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.task.StageCounts;

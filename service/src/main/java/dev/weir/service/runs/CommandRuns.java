@@ -5,12 +5,12 @@ import dev.weir.service.history.Retention;
 
 import dev.weir.api.Names;
 import dev.weir.api.io.Datasets;
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Secrets;
-import dev.weir.etl.graph.PlainSecrets;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.PlainSecrets;
+import dev.weir.etl.validate.Validator;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;

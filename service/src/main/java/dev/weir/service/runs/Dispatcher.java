@@ -2,10 +2,10 @@ package dev.weir.service.runs;
 import dev.weir.api.io.Datasets;
 import dev.weir.service.environment.PipelineEnvironment;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Secrets;
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Validator;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.run.RunListener;

@@ -4,8 +4,8 @@ import dev.weir.service.access.Namespaces;
 import dev.weir.service.history.RunStore;
 import dev.weir.service.access.Users;
 
-import dev.weir.etl.file.Parameters;
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.metadata.description.Actor;

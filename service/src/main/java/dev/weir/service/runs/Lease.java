@@ -2,8 +2,8 @@ package dev.weir.service.runs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Threads;
-import dev.weir.etl.file.Durations;
+import dev.weir.values.Threads;
+import dev.weir.etl.config.Durations;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStore;

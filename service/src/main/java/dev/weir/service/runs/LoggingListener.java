@@ -1,6 +1,6 @@
 package dev.weir.service.runs;
 
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.text.Secrets;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.run.RunListener;
 import dev.weir.service.history.RunLog;

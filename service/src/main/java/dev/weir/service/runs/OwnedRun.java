@@ -1,17 +1,17 @@
 package dev.weir.service.runs;
 import dev.weir.etl.file.Recipient;
 
-import dev.weir.api.Threads;
-import dev.weir.etl.file.Durations;
-import dev.weir.etl.file.Parameters;
+import dev.weir.values.Threads;
+import dev.weir.etl.config.Durations;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.PipelineText;
-import dev.weir.etl.file.Problems;
-import dev.weir.etl.file.Secrets;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Secrets;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.file.Trigger;
-import dev.weir.etl.graph.Validator;
-import dev.weir.etl.run.Run;
+import dev.weir.etl.validate.Validator;
+import dev.weir.etl.driver.Run;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
@@ -201,7 +201,7 @@ public final class OwnedRun {
                     Settings.LogLevel.INFO,
                     number == 1 ? "The run has started." : "Attempt " + number + " has started.");
             CatalogEntries catalog = catalog();
-            AttemptListener listener = new AttemptListener(reporting.runs(), run, lease, logged, catalog, false);
+            RunAttemptListener listener = new RunAttemptListener(reporting.runs(), run, lease, logged, catalog, false);
             // Each attempt has folders of its own, since an earlier one that was taken for dead may yet be writing.
             RunReport report = attempt(RunIds.ofAttempt(run.id(), number), validator, listener);
             catalog.ended(report);
@@ -242,7 +242,7 @@ public final class OwnedRun {
                 try {
                     Instant started = Instant.now();
                     lease.note(now -> now.beginBatch(restart));
-                    AttemptListener listener = new AttemptListener(reporting.runs(), run, lease, logged, catalog, true);
+                    RunAttemptListener listener = new RunAttemptListener(reporting.runs(), run, lease, logged, catalog, true);
                     return listener.endBatch(attempt(RunIds.at(started), untimed, listener), started);
                 } finally {
                     turns.release(taken ? 1 : 0);
@@ -285,7 +285,7 @@ public final class OwnedRun {
         }
     }
 
-    private RunReport attempt(String id, Validator planner, AttemptListener listener) throws IOException {
+    private RunReport attempt(String id, Validator planner, RunAttemptListener listener) throws IOException {
         Run engine = new Run(id, Instant.now().truncatedTo(ChronoUnit.MILLIS), text, planner, secrets, listener);
         RunReport report = new Supervisor(
                         engine.resuming(resumed).with(run.request().options()),

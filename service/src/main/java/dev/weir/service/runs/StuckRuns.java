@@ -2,10 +2,10 @@ package dev.weir.service.runs;
 import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunStore;
 
-import dev.weir.etl.graph.Validator;
+import dev.weir.etl.validate.Validator;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.RunLocations;
-import dev.weir.etl.run.Abandonment;
+import dev.weir.etl.driver.Abandonment;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.security.Identity;
 import dev.weir.service.history.RunRecord;

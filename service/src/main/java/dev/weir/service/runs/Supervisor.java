@@ -1,7 +1,7 @@
 package dev.weir.service.runs;
 
-import dev.weir.api.Threads;
-import dev.weir.etl.run.Run;
+import dev.weir.values.Threads;
+import dev.weir.etl.driver.Run;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.security.Identity;
 import java.io.IOException;
@@ -23,10 +23,10 @@ final class Supervisor {
 
     private final Run engine;
     private final Identity identity;
-    private final AttemptListener attempt;
+    private final RunAttemptListener attempt;
     private final Duration grace;
 
-    Supervisor(Run engine, Identity identity, AttemptListener attempt, Duration grace) {
+    Supervisor(Run engine, Identity identity, RunAttemptListener attempt, Duration grace) {
         this.engine = engine;
         this.identity = identity;
         this.attempt = attempt;

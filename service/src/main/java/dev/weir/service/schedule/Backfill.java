@@ -1,7 +1,7 @@
 package dev.weir.service.schedule;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;

@@ -5,9 +5,9 @@ import dev.weir.service.history.RunStore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.Problems;
+import dev.weir.etl.text.Problems;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;

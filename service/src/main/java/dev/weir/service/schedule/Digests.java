@@ -5,7 +5,7 @@ import dev.weir.service.history.RunStore;
 
 import dev.weir.api.plugin.Name;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.file.Problems;
+import dev.weir.etl.text.Problems;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;

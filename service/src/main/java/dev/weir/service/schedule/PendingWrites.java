@@ -2,7 +2,7 @@ package dev.weir.service.schedule;
 import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.history.RunStore;
 
-import dev.weir.etl.file.Parameters;
+import dev.weir.etl.params.Parameters;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;

@@ -2,7 +2,7 @@ package dev.weir.service.schedule;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.etl.file.Durations;
+import dev.weir.etl.config.Durations;
 import dev.weir.metadata.entity.Document;
 import java.time.DateTimeException;
 import java.time.Instant;

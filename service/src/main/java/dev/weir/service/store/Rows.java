@@ -2,8 +2,8 @@ package dev.weir.service.store;
 
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.Document;
-import dev.weir.tables.RowKeys;
-import dev.weir.tables.Table;
+import dev.weir.store.RowKeys;
+import dev.weir.store.Table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.weir.service.store;
 import dev.weir.api.UserException;
 
-import dev.weir.tables.Store;
-import dev.weir.tables.Table;
-import dev.weir.tables.TableSpec;
+import dev.weir.store.Store;
+import dev.weir.store.Table;
+import dev.weir.store.TableSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.weir.service.store;
 
-import dev.weir.etl.file.PipelineText;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.Document;
 import java.util.Map;
 

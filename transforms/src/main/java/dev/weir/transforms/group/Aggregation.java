@@ -3,7 +3,7 @@ package dev.weir.transforms.group;
 import dev.weir.api.Emitter;
 import dev.weir.api.UserException;
 import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;

@@ -1,8 +1,9 @@
 package dev.weir.transforms.group;
+import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.expressions.eval.Node;
 import java.io.IOException;
 import java.util.function.ToIntFunction;
@@ -169,7 +170,7 @@ final class FrameColumn {
         }
 
         private int order(Frame.Range range, Object first, Object second) {
-            return range.descending() ? Values.compare(second, first) : Values.compare(first, second);
+            return range.descending() ? ValueOrder.compare(second, first) : ValueOrder.compare(first, second);
         }
     }
 }

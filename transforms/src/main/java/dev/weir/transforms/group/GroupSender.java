@@ -1,10 +1,10 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.keyed.Shuffle;

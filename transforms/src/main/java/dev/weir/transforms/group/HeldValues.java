@@ -1,11 +1,12 @@
 package dev.weir.transforms.group;
+import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.transforms.table.Fold;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -37,7 +38,7 @@ final class HeldValues implements WindowValue {
 
     /** Values in their order, each with how often it occurs. */
     private final class Counted {
-        final NavigableMap<Object, Long> counts = new TreeMap<>(Values::compare);
+        final NavigableMap<Object, Long> counts = new TreeMap<>(ValueOrder::compare);
         long size;
 
         long add(Object value) {
@@ -105,7 +106,7 @@ final class HeldValues implements WindowValue {
             inRowOrder.add(value);
             isCurrent = false;
         } else {
-            boolean isAbove = above.size > 0 && Values.compare(value, above.counts.firstKey()) > 0;
+            boolean isAbove = above.size > 0 && ValueOrder.compare(value, above.counts.firstKey()) > 0;
             isCurrent = update(value, (isAbove ? above : values).add(value));
         }
     }
@@ -117,7 +118,7 @@ final class HeldValues implements WindowValue {
             return true;
         } else if (isCurrent && measure.kind() == Measure.Kind.MODE) {
             long most = result == null ? 0 : requireNonNull(values.counts.get(result));
-            result = count > most || (count == most && Values.compare(value, requireNonNull(result)) < 0)
+            result = count > most || (count == most && ValueOrder.compare(value, requireNonNull(result)) < 0)
                     ? value
                     : result;
             return true;

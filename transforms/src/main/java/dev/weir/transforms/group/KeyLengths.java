@@ -3,7 +3,7 @@ package dev.weir.transforms.group;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.ColumnEncoder;
+import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.api.codec.RecordChunk;
 
 /**

@@ -1,6 +1,6 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.order.TextOrderCheck;

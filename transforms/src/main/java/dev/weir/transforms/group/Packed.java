@@ -2,8 +2,8 @@ package dev.weir.transforms.group;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.KeyCodec;
-import dev.weir.api.codec.ValueCodec;
+import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Operation;

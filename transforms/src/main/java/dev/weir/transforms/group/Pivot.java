@@ -15,7 +15,7 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.bind.RecordScope;
 import dev.weir.expressions.bind.TypeRules;

@@ -1,10 +1,10 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.KeyCodec;
+import dev.weir.values.codec.KeyCodec;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;

@@ -1,7 +1,7 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.Records;

@@ -1,12 +1,13 @@
 package dev.weir.transforms.group;
+import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.TextWriter;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.TextWriter;
+import dev.weir.api.convert.Values;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasNull whether null is among the values
  */
 record PivotValues(Type type, ZoneId zone, List<String> texts, boolean hasNull) implements Serializable {
-    private static final Comparator<@Nullable Object> ORDER = Comparator.nullsLast(Values::compare);
+    private static final Comparator<@Nullable Object> ORDER = Comparator.nullsLast(ValueOrder::compare);
 
     static PivotValues of(Type type, ZoneId zone, Collection<? extends @Nullable Object> values) {
         NavigableSet<@Nullable Object> distinct = emptySet();

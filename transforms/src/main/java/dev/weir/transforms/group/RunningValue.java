@@ -1,4 +1,5 @@
 package dev.weir.transforms.group;
+import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,8 +7,8 @@ import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.value.Numbers;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Numbers;
+import dev.weir.api.convert.Values;
 import dev.weir.transforms.table.Fold;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +90,7 @@ final class RunningValue implements WindowValue {
         } else if (result == null
                 || kind == Measure.Kind.LAST
                 || (kind != Measure.Kind.ANY
-                        && Integer.signum(Values.compare(value, result)) == (kind == Measure.Kind.MAX ? 1 : -1))) {
+                        && Integer.signum(ValueOrder.compare(value, result)) == (kind == Measure.Kind.MAX ? 1 : -1))) {
             result = WindowValue.keepable(value);
         }
     }

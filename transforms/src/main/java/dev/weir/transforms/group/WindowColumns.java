@@ -3,7 +3,7 @@ package dev.weir.transforms.group;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;

@@ -6,7 +6,7 @@ import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import java.io.Closeable;

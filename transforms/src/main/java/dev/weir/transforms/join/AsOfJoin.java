@@ -2,14 +2,14 @@ package dev.weir.transforms.join;
 
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.BatchSender;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.api.keyed.BatchSender;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.KeyCodec;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;

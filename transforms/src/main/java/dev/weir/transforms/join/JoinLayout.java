@@ -13,7 +13,7 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.Casts;
+import dev.weir.api.convert.Casts;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

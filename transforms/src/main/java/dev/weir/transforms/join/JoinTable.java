@@ -4,7 +4,7 @@ import dev.weir.api.batch.Batch;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.schema.Shape;
 import dev.weir.transforms.table.KeyTable;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.weir.transforms.join;
 
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.KeyCodec;
-import dev.weir.api.io.FieldRange;
+import dev.weir.values.codec.KeyCodec;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.transforms.table.KeyTable;
 import org.jspecify.annotations.Nullable;
 

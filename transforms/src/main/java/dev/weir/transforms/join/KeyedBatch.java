@@ -1,7 +1,7 @@
 package dev.weir.transforms.join;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.expressions.eval.Node;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.event.Event;

@@ -2,10 +2,10 @@ package dev.weir.transforms.order;
 
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;

@@ -2,12 +2,12 @@ package dev.weir.transforms.order;
 
 import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchSender;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.api.keyed.BatchSender;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.codec.RecordEncoder;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.ColumnEncoder;
+import dev.weir.values.codec.RecordEncoder;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;

@@ -1,7 +1,7 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.OrderedText;

@@ -1,6 +1,6 @@
 package dev.weir.transforms.order;
 
-import dev.weir.api.spelling.ApparentValue;
+import dev.weir.values.spelling.ApparentValue;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.IsoText;
 import java.io.Serializable;

@@ -1,14 +1,14 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchSender;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RowCodec;
+import dev.weir.values.codec.RowCodec;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.weir.transforms.python;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.Threads;
+import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.value.Text;

@@ -11,7 +11,7 @@ import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import dev.weir.expressions.bind.RecordScope;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;

@@ -5,7 +5,7 @@ import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.batch.BatchTransformation;
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.EventBuffer;
-import dev.weir.api.batch.RowErrors;
+import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.FieldRef;

@@ -5,7 +5,7 @@ import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldPath;
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Property;

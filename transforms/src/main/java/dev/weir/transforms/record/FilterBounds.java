@@ -1,9 +1,10 @@
 package dev.weir.transforms.record;
+import dev.weir.values.codec.ValueOrder;
 
-import dev.weir.api.io.FieldRange;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.plugin.RangeFilter.Verdict;
-import dev.weir.api.value.Numbers;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Numbers;
+import dev.weir.api.convert.Values;
 import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Comparison;
 import dev.weir.expressions.eval.Logic;
@@ -99,8 +100,8 @@ final class FilterBounds {
         } else if (least == null || most == null || !areAlike(least, value)) {
             return TRUE | FALSE | when(range.mayHaveNulls(), NULL);
         }
-        int fromLeast = Values.compare(least, value);
-        int fromMost = Values.compare(most, value);
+        int fromLeast = ValueOrder.compare(least, value);
+        int fromMost = ValueOrder.compare(most, value);
         return when(fromLeast < 0, ifLess ? TRUE : FALSE)
                 | when(fromLeast <= 0 && fromMost >= 0, ifEqual ? TRUE : FALSE)
                 | when(fromMost > 0, ifGreater ? TRUE : FALSE)

@@ -15,7 +15,7 @@ import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.value.RawJson;
+import dev.weir.api.convert.RawJson;
 import dev.weir.expressions.bind.TypeRules;
 import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Call;

@@ -2,10 +2,10 @@ package dev.weir.transforms.table;
 
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.codec.ColumnEncoder;
-import dev.weir.api.codec.RecordEncoder;
-import dev.weir.api.codec.RowByRowColumn;
-import dev.weir.api.codec.ValueCodec;
+import dev.weir.values.codec.ColumnEncoder;
+import dev.weir.values.codec.RecordEncoder;
+import dev.weir.values.codec.RowByRowColumn;
+import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.keyed.Shuffle;
 import java.io.IOException;
 import java.util.Arrays;

@@ -1,4 +1,5 @@
 package dev.weir.transforms.table;
+import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,10 +10,10 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.ValueCodec;
-import dev.weir.api.value.Numbers;
+import dev.weir.values.codec.ValueCodec;
+import dev.weir.api.convert.Numbers;
 import dev.weir.api.value.Text;
-import dev.weir.api.value.Values;
+import dev.weir.api.convert.Values;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -125,7 +126,7 @@ final class Extremes implements Accumulator {
     static boolean beats(Object value, Object best, int sign) {
         int order = value instanceof byte[] a && best instanceof byte[] b
                 ? Arrays.compareUnsigned(a, b)
-                : Values.compare(value, best);
+                : ValueOrder.compare(value, best);
         if (order != 0
                 || value instanceof byte[]
                 || (value.equals(best) && !(value instanceof Map || value instanceof List))) {

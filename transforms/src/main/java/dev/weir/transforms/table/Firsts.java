@@ -7,7 +7,7 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.ValueCodec;
+import dev.weir.values.codec.ValueCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

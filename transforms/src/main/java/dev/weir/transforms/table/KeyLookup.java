@@ -3,7 +3,7 @@ package dev.weir.transforms.table;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.codec.RecordEncoder;
+import dev.weir.values.codec.RecordEncoder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.ValueCodec;
+import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.keyed.Stateful;

@@ -6,7 +6,7 @@ import dev.weir.api.batch.DoubleVector;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.value.Numbers;
+import dev.weir.api.convert.Numbers;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -8,7 +8,7 @@ import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.ValueCodec;
+import dev.weir.values.codec.ValueCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.KeyCodec;
+import dev.weir.values.codec.KeyCodec;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.time.LocalDate;

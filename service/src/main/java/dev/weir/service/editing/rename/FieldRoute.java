@@ -68,7 +68,7 @@ final class FieldRoute {
                 .map(FieldFlow.Input::field)
                 .findFirst()
                 .or(() -> incoming.stream()
-                        .filter(field -> field.input() > 0 && !(stage.operator() instanceof Steps))
+                        .filter(field -> field.input() > 0 && !stage.hasSteps())
                         .flatMap(field -> names.stream()
                                 .filter(name -> name.endsWith(field.field())
                                         && flow.origins(name).equals(Set.of(field))))

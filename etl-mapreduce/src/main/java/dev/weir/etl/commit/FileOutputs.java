@@ -1,0 +1,40 @@
+package dev.weir.etl.commit;
+import java.util.ArrayList;
+import dev.weir.api.io.FileSink;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.weir.api.io.Marked;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.graph.PlannedStage;
+import java.net.URI;
+
+import dev.weir.etl.publish.Target;
+/** The files and folders that a pipeline writes. */
+public final class FileOutputs {
+private FileOutputs() {}
+
+/** By stage, with the marks of incremental sources. */
+    public static Map<String, FileSink> sinks(Pipeline pipeline) {
+        Map<String, FileSink> fileSinks = new LinkedHashMap<>();
+        for (PlannedStage stage : pipeline.stages()) {
+            if (stage.operator() instanceof FileSink sink) {
+                fileSinks.put(stage.name(), sink);
+            } else if (stage.operator() instanceof Marked source) {
+                fileSinks.put(stage.name(), new MarkFile(source));
+            }
+        }
+        return fileSinks;
+    }
+
+    /** Where a pipeline's files go. The first holds the journal's commit. */
+    public static List<URI> destinations(Pipeline pipeline) throws IOException {
+        List<URI> all = new ArrayList<>();
+        for (FileSink sink : sinks(pipeline).values()) {
+            all.add(Target.of(sink.destination().path(), pipeline.configuration())
+                    .path()
+                    .toUri());
+        }
+        return all; }
+}

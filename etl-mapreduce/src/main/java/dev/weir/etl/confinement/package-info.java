@@ -1,0 +1,5 @@
+/** The bounds of a pipeline that is not the administrator's. */
+@NullMarked
+package dev.weir.etl.confinement;
+
+import org.jspecify.annotations.NullMarked;

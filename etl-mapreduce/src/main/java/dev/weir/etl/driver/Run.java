@@ -1,0 +1,221 @@
+package dev.weir.etl.driver;
+import dev.weir.etl.recover.Actions;
+import dev.weir.etl.recover.Checkpoint;
+import dev.weir.etl.recover.CommitRecovery;
+import dev.weir.etl.recover.FinishedJobs;
+import dev.weir.etl.recover.Retries;
+import dev.weir.etl.run.RunListener;
+import dev.weir.etl.run.RunOptions;
+import dev.weir.etl.run.RunReport;
+import dev.weir.etl.run.RunSetup;
+
+import dev.weir.api.UserException;
+import dev.weir.api.io.CommitConflictException;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Validator;
+import dev.weir.etl.task.StageCounts;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a pipeline file. It recovers what earlier runs left, plans, executes and commits, and plans again whenever a guess proves wrong. One planning and its jobs are a round. */
+public final class Run {
+    private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+
+    /** Guesses only widen, so rounds end by themselves. This is for a plugin whose guesses do not. */
+    private static final int MAX_ROUNDS = 50;
+
+    private final Map<String, String> given;
+    private final AtomicBoolean killed = new AtomicBoolean();
+    private final Retries retries = new Retries();
+    private final ReplanState lessons;
+    private final RunFolders folders;
+    private final RecoveryPhase recovery;
+    private RunSetup setup;
+    private String resumed = "";
+    private Progress progress = Progress.WORKING;
+    private Map<String, StageCounts> counts = Map.of();
+    private @Nullable ExecutionPhase lastRound;
+    private NextStep.@Nullable Refuse refusal;
+
+    private enum Progress {
+        WORKING,
+        /** It is completing an earlier run's work, so it cannot say that nothing was written. */
+        FINISHING,
+        PUBLISHED
+    }
+
+    /** @param secrets gets those that the run uses, for whatever keeps its log */
+    public Run(
+            String id, Instant started, PipelineText text, Validator validator, Secrets secrets, RunListener listener) {
+        this.given = validator.parameters();
+        this.setup = new RunSetup(id, started, text, validator, secrets, RunOptions.NONE, listener)
+                .with(started, Parameters.withTime(given, started), RunOptions.NONE);
+        this.lessons = new ReplanState(setup::note);
+        this.folders = new RunFolders(setup, retries);
+        this.recovery = new RecoveryPhase(folders, retries);
+    }
+
+    /** From any thread: stops the jobs. {@link #execute} then clears up and returns. Publishing, once begun, is finished. */
+    public void kill() {
+        killed.set(true);
+    }
+
+    /** Has it go on from where an earlier run of the same file failed, with that run's parameters and time. */
+    public Run resuming(String runId) {
+        resumed = runId;
+        return this;
+    }
+
+    public Run with(RunOptions chosen) {
+        setup = setup.with(setup.started(), setup.parameters(), chosen);
+        return this;
+    }
+
+    /** Runs the pipeline, as the user that the caller has taken on. Whatever goes wrong is in the report. */
+    public RunReport execute() {
+        try {
+            if (resumed.isEmpty() || !resume()) {
+                roundUntilDone();
+            }
+            return report("");
+        } catch (UserException e) {
+            LOG.info("The run failed", e);
+            return report(e.reason());
+        } catch (IOException | RuntimeException e) {
+            LOG.error("The run failed", e);
+            return report("The run failed: "
+                    + String.valueOf(
+                                    e instanceof IOException && !(e instanceof java.nio.file.FileSystemException)
+                                            ? e.getMessage()
+                                            : e)
+                            .lines()
+                            .findFirst()
+                            .orElse(""));
+        } catch (Error e) {
+            // In a server, which goes on, its leases would otherwise hold for good.
+            folders.clearUp(false);
+            throw e;
+        }
+    }
+
+    /** Takes on what the earlier run knew. Says whether that run had only its publishing left, which is now done. */
+    private boolean resume() throws IOException {
+        Checkpoint dead = recovery.claimToResume(resumed, setup, given);
+        setup = setup.with(dead.started(), dead.parametersWith(given), dead.options());
+        if (!dead.scratch().isPending()) {
+            lessons.adopt(FinishedJobs.guessesOf(dead));
+            return false;
+        }
+        try {
+            finish(dead);
+            return true;
+        } catch (CommitConflictException e) {
+            throw new UserException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void roundUntilDone() throws IOException {
+        PlanningPhase planning = new PlanningPhase(setup, folders, recovery, lessons, retries, killed);
+        for (int round = 1; round <= MAX_ROUNDS; round++) {
+            if (take(planning.plan(round, lastRound != null))) {
+                return;
+            }
+        }
+        throw new IllegalStateException("The sources' guesses did not settle in " + MAX_ROUNDS + " rounds");
+    }
+
+    /** Gives false if the run must be planned again. */
+    private boolean take(NextStep next) throws IOException {
+        if (next instanceof NextStep.Refuse refuse) {
+            refusal = refuse;
+            throw new UserException(refuse.problems());
+        } else if (next instanceof NextStep.Finish finish) {
+            try {
+                finish(finish.dead());
+            } catch (CommitConflictException e) {
+                // The dead run has been given up, so its work is this run's to do.
+                setup.note(String.valueOf(e.getMessage()));
+                progress = Progress.WORKING;
+                return false;
+            }
+        } else if (next instanceof NextStep.ActionsOnly only) {
+            progress = Progress.FINISHING;
+            folders.clearUp(false);
+            only.actions().run();
+            noteSkipped(only.skipped());
+        } else if (next instanceof NextStep.Execute planned) {
+            ExecutionPhase round = new ExecutionPhase(planned, setup, folders, lessons);
+            lastRound = round;
+            counts = round.counts();
+            if (!round.runJobs(recovery, killed)) {
+                return false;
+            }
+            afterCommit(round.commit());
+            noteSkipped(planned.skipped());
+        }
+        return !(next instanceof NextStep.PlanAgain);
+    }
+
+    private void noteSkipped(Set<String> sinks) {
+        if (!sinks.isEmpty()) {
+            setup.note(Retries.describe(sinks));
+        }
+    }
+
+    /** Commits what a dead run had decided to, as this run's own work. */
+    private void finish(Checkpoint dead) throws IOException {
+        progress = Progress.FINISHING;
+        CommitRecovery.Finished finished = recovery.finish(dead, setup);
+        counts = finished.counts();
+        afterCommit(finished.actions());
+    }
+
+    private void afterCommit(Actions actions) throws IOException {
+        progress = Progress.PUBLISHED;
+        // An action may take long, and the destinations need not wait for it.
+        folders.clearUp(false);
+        setup.listener().published();
+        actions.run();
+    }
+
+    /** Clears up, and says how the run went. */
+    private RunReport report(String failure) {
+        boolean untouched = progress == Progress.WORKING && !folders.haveOutputsChanged();
+        boolean kept = folders.clearUp(
+                !failure.isEmpty() && untouched && !killed.get() && lastRound != null && lastRound.canBeResumed());
+        boolean invalid = refusal != null && refusal.isInFile();
+        RunReport.Status status = failure.isEmpty()
+                ? RunReport.Status.SUCCEEDED
+                : killed.get() && untouched ? RunReport.Status.KILLED : RunReport.Status.FAILED;
+        return new RunReport(
+                setup.id(),
+                status,
+                lastRound == null ? 0 : lastRound.jobs(),
+                counts,
+                setup.secrets()
+                                .hide(
+                                        failure.isEmpty() || invalid || !untouched || recovery.hasChangedOutputs()
+                                                ? failure
+                                                : reassure(failure))
+                        + (kept ? "\nWith `--resume " + setup.id() + "` a run skips the jobs that finished." : ""),
+                invalid,
+                progress == Progress.PUBLISHED,
+                status == RunReport.Status.FAILED && untouched && !(refusal != null && refusal.isMistake()));
+    }
+
+    /** Adds that nothing was written: after the first line, which says what happened, or after excerpts of the file. */
+    private static String reassure(String failure) {
+        if (failure.endsWith("^")) {
+            return failure + "\nNothing was written.";
+        }
+        return failure.replaceFirst("(?m)\\.?$", ". Nothing was written.");
+    }
+}

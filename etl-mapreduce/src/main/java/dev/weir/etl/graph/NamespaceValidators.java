@@ -1,8 +1,0 @@
-package dev.weir.etl.graph;
-
-import java.io.IOException;
-
-/** Gives the plugins, the datasets and the configuration that a namespace's pipelines have. */
-public interface NamespaceValidators {
-    Validator of(String namespace) throws IOException;
-}

@@ -1,0 +1,5 @@
+/** Puts rejected records back into a pipeline. */
+@NullMarked
+package dev.weir.etl.replay;
+
+import org.jspecify.annotations.NullMarked;

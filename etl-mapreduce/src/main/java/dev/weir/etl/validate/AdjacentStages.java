@@ -1,0 +1,151 @@
+package dev.weir.etl.validate;
+import dev.weir.etl.graph.DriverContext;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
+
+import dev.weir.api.BadRecordException;
+import dev.weir.api.Batching;
+import dev.weir.api.Destroyable;
+import dev.weir.api.Emitter;
+import dev.weir.api.InvalidEntry;
+import dev.weir.api.Transformation;
+import dev.weir.api.event.Event;
+import dev.weir.api.event.EventMetadata;
+import dev.weir.api.event.FieldRef;
+import dev.weir.api.io.Source;
+import dev.weir.api.io.SourceContext;
+import dev.weir.api.io.SplitReader;
+import dev.weir.api.io.Streaming;
+import dev.weir.api.plugin.Operator;
+import dev.weir.api.plugin.RangeFilter;
+import dev.weir.api.plugin.Selective;
+import dev.weir.api.plugin.StageContext;
+import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.plugin.Transform;
+import dev.weir.api.schema.Schema;
+import dev.weir.api.schema.Shape;
+import dev.weir.api.value.Text;
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.text.Problems;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+
+/** What a stage that is being planned can learn from the stages around it. */
+record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
+    private static final int USUAL_FIELD_BYTES = 7;
+
+    static AdjacentStages none(PlanningContext.Shared shared) {
+        return new AdjacentStages(new Wiring(List.of(), shared.plugins(), shared.problems()), Map.of());
+    }
+
+    /** See {@link SourceContext#mayBeKept}. */
+    Predicate<Event> mayBeKept(String stage, Schema known, PlanningContext.Shared shared) {
+        // A source that a stage has added to its inputs has that stage's name, a dot, and its own.
+        String[] names = stage.split("\\.", 2);
+        for (PipelineFile.StageEntry owner :
+                names.length == 2 ? wiring.ordered() : List.<PipelineFile.StageEntry>of()) {
+            if (owner.name().text().equals(names[0])
+                    && shared.plugins().find(owner.type().text()) instanceof Selective<?> selective) {
+                return test(
+                        selective, new PlanningContext(owner, List.of(names[1]), List.of(known), shared.quiet(), this));
+            }
+        }
+        return mayBeKept(stage, known, shared, new HashSet<>());
+    }
+
+    private Predicate<Event> mayBeKept(String stage, Schema known, PlanningContext.Shared shared, Set<String> met) {
+        List<Predicate<Event>> readers = new ArrayList<>();
+        for (PipelineFile.StageEntry reader : met.add(stage) ? wiring.ordered() : List.<PipelineFile.StageEntry>of()) {
+            String name = reader.name().text();
+            if (wiring.links(name).stream().anyMatch(link -> link.port().equals(new Port(stage, StagePlan.MAIN)))) {
+                readers.add(
+                        shared.plugins().find(reader.type().text()) instanceof Selective<?> selective
+                                ? test(
+                                                selective,
+                                                new PlanningContext(
+                                                        reader, List.of(stage), List.of(known), shared.quiet(), this))
+                                        .and(
+                                                selective.passesRecordsOn()
+                                                        ? mayBeKept(name, known, shared, met)
+                                                        : event -> true)
+                                : event -> true);
+            }
+        }
+        return event -> readers.isEmpty() || readers.stream().anyMatch(reader -> reader.test(event));
+    }
+
+    /** See {@link SourceContext#filtersAfter}. */
+    List<Operator> filtersAfter(String source, Schema schema, PlanningContext.Shared shared) {
+        List<Operator> filters = new ArrayList<>();
+        for (String stage = source; filters.size() < wiring.ordered().size(); ) {
+            Port port = new Port(stage, StagePlan.MAIN);
+            List<PipelineFile.StageEntry> readers = wiring.ordered().stream()
+                    .filter(reader -> wiring.links(reader.name().text()).stream()
+                            .anyMatch(link -> link.port().equals(port)))
+                    .toList();
+            if (readers.size() != 1
+                    || !(shared.plugins().find(readers.get(0).type().text()) instanceof Selective<?> selective)
+                    || !selective.passesRecordsOn()) {
+                break;
+            }
+            PlanningContext context =
+                    new PlanningContext(readers.get(0), List.of(stage), List.of(schema), shared.quiet(), none(shared));
+            List<PlannedStage> reader = context.stages(selective, List.of(port), List.of(schema));
+            if (reader.size() != 1
+                    || !(reader.get(0).operator() instanceof RangeFilter)
+                    || context.shared().problems().count(Problems.Severity.UNSEEN) > 0) {
+                break;
+            }
+            filters.add(reader.get(0).operator());
+            stage = reader.get(0).name();
+        }
+        return filters;
+    }
+
+    private static <C extends Record> Predicate<Event> test(Selective<C> plugin, PlanningContext context) {
+        return context.binder()
+                .bind(plugin.configuration(), context.entry().properties())
+                .map(configuration -> plugin.mayKeep(configuration, context.input(), context))
+                .filter(test -> context.shared().problems().count(Problems.Severity.UNSEEN) == 0)
+                .orElse(event -> true);
+    }
+
+    /** See {@link StageContext#inputRecords}. A stage is taken to give as many records as its largest input has. */
+    OptionalLong records(String end) {
+        Set<String> reaching = new HashSet<>(Set.of(end));
+        List<PlannedStage> stages = List.copyOf(planned.values());
+        long most = 1;
+        for (int i = stages.size() - 1; i >= 0; i--) {
+            PlannedStage stage = stages.get(i);
+            if (!reaching.contains(stage.name())) {
+                continue;
+            }
+            stage.inputs().forEach(port -> reaching.add(port.stage()));
+            if (stage.operator() instanceof Streaming) {
+                return OptionalLong.empty();
+            } else if (stage.isSource()) {
+                most = Math.max(most, recordsOf(stage));
+            }
+        }
+        return OptionalLong.of(most);
+    }
+
+    static long recordsOf(PlannedStage source) {
+        return ((Source) source.operator()).bytes()
+                / USUAL_FIELD_BYTES
+                / Math.max(1, source.plan().schema().size());
+    }
+
+    /** See {@link StageContext#sample}. */
+List<Object> sample(String stage, FieldRef field, Configuration configuration) {
+return new ValueSample(planned, field).take(wiring.links(stage).stream().map(Wiring.Link::port).toList(), configuration); }
+}

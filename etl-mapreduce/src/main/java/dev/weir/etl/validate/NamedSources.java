@@ -1,0 +1,97 @@
+package dev.weir.etl.validate;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.StageData;
+
+import dev.weir.api.UserException;
+import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.Location;
+import dev.weir.api.plugin.Name;
+import dev.weir.api.plugin.Plugin;
+import dev.weir.api.plugin.StagePlan;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.text.Tree;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Plans the sources that a stage names and the pipeline file does not spell out: the catalog's datasets and streams, and tables. */
+record NamedSources(PlanningContext.Shared shared, AdjacentStages neighbours) {
+    PlannedStage dataset(String stage, Name dataset) throws IOException {
+        SourceDefinition definition = shared.datasets().find(dataset.text());
+        // A user's definition may lead outside the user's folders by now, through a link, and is not followed there for
+        // anyone.
+        PlanningContext.Shared bounded = shared.datasets()
+                .folders(dataset.text())
+                .map(folders -> shared.confinedTo(new Confinement(folders)))
+                .orElse(shared);
+        return new NamedSources(bounded, neighbours)
+                .plan(stage, dataset, "dataset", definition, data -> data.foundBy(dataset));
+    }
+
+    PlannedStage stream(String stage, Name stream, Optional<String> view, Map<String, Object> more) throws IOException {
+        SourceDefinition found = shared.datasets().stream(stream.text(), view);
+        Map<String, Object> properties = new LinkedHashMap<>(found.properties());
+        properties.putAll(more);
+        return plan(
+                stage,
+                stream,
+                "stream",
+                new SourceDefinition(found.type(), properties),
+                data -> data.foundBy(stream).asStream());
+    }
+
+    /**
+     * A source that a stage adds to its inputs.
+     *
+     * @param definition empty for a dataset of the catalog
+     */
+    PlannedStage inputOf(String owner, Name data, Optional<SourceDefinition> definition) throws IOException {
+        // No stage of the file can have this name, since it holds a dot.
+        String name = owner + "." + data.text();
+        Optional<StagePlan> standIn = shared.session().standIn(name);
+        if (standIn.isPresent()) {
+            return source(name, standIn.get(), Optional.empty());
+        }
+        return definition.isEmpty()
+                ? dataset(name, data)
+                : plan(name, data, "table", definition.get(), UnaryOperator.identity());
+    }
+
+    /** @param kind what messages call the data */
+    PlannedStage plan(
+            String stage, Name name, String kind, SourceDefinition definition, UnaryOperator<StageData> naming)
+            throws IOException {
+        Plugin<?> plugin = shared.plugins().find(definition.type());
+        String subject = "cannot read the " + kind + " \"" + name.text() + "\"";
+        if (plugin == null) {
+            throw new UserException(subject + ": there is no stage type \"" + definition.type() + "\" here.");
+        }
+        Location location = name.location();
+        PipelineFile.StageEntry source = new PipelineFile.StageEntry(
+                new Name(stage, location), new Name(definition.type(), location), List.of(), (Tree.Mapping)
+                        Tree.of(definition.properties(), location));
+        PlanningContext context = new PlanningContext(source, List.of(), List.of(), shared, neighbours);
+        Optional<StagePlan> plan;
+        try {
+            plan = context.plan(plugin);
+        } catch (UserException e) {
+            throw e.isLack()
+                    ? UserException.lacking(subject + ": it " + e.reason(), e)
+                    : new UserException(subject + ": it " + e.reason(), e);
+        }
+        return source(
+                stage,
+                plan.orElseThrow(() -> new UserException(subject + " as it is defined.")),
+                context.declared().data.map(naming));
+    }
+
+    private static PlannedStage source(String name, StagePlan plan, Optional<StageData> data) {
+        return new PlannedStage(
+                name, DatasetNames.PROPERTY, List.of(), List.of(), plan, new PlannedStage.Usage(Set.of(), 0, data));
+    }
+}

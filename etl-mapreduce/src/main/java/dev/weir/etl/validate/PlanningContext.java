@@ -1,0 +1,548 @@
+package dev.weir.etl.validate;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.plugins.Plugins;
+import dev.weir.etl.graph.Port;
+import dev.weir.etl.graph.StageData;
+
+import dev.weir.api.BadRecordException;
+import dev.weir.api.UserException;
+import dev.weir.api.event.Event;
+import dev.weir.api.event.FieldPath;
+import dev.weir.api.event.FieldRef;
+import dev.weir.api.io.Connector;
+import dev.weir.api.io.Connects;
+import dev.weir.api.io.Dataset;
+import dev.weir.api.io.Datasets;
+import dev.weir.api.io.FileSink;
+import dev.weir.api.io.Marked;
+import dev.weir.api.io.Sink;
+import dev.weir.api.io.Source;
+import dev.weir.api.io.SourceContext;
+import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.FieldFlow;
+import dev.weir.api.plugin.FunctionPlugin;
+import dev.weir.api.plugin.Location;
+import dev.weir.api.plugin.Name;
+import dev.weir.api.plugin.Operator;
+import dev.weir.api.plugin.Plugin;
+import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.schema.Field;
+import dev.weir.api.schema.Schema;
+import dev.weir.etl.config.ConfigBinder;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.config.PropertySpec;
+import dev.weir.etl.text.Tree;
+import java.io.File;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** The context of one stage while its plugin plans it. */
+record PlanningContext(
+        PipelineFile.StageEntry entry,
+        List<String> inputNames,
+        List<Schema> inputs,
+        Shared shared,
+        AdjacentStages neighbours,
+        Declarations declared)
+        implements SourceContext {
+    /**
+     * What all the stages of one validation have in common.
+     *
+     * @param wantedAsText the columns whose types are not to be guessed. Stages add to it
+     */
+    record Shared(
+            PipelineFile file,
+            Problems problems,
+            Configuration configuration,
+            Validator.Session session,
+            Plugins plugins,
+            Datasets datasets,
+            Set<Field.Guess> wantedAsText,
+            Optional<ReplayedRejects> replay) {
+        Shared(
+                PipelineFile file,
+                Problems problems,
+                Configuration configuration,
+                Validator.Session session,
+                Plugins plugins,
+                Datasets datasets) {
+            this(file, problems, configuration, session, plugins, datasets, new HashSet<>(), Optional.empty());
+        }
+
+        Shared replaying(ReplayedRejects rejects) {
+            return new Shared(
+                    file, problems, configuration, session, plugins, datasets, wantedAsText, Optional.of(rejects));
+        }
+
+        /** The same, but nobody sees its problems. */
+        Shared quiet() {
+            Problems unseen = new Problems(problems.text(), problems.secrets());
+            return new Shared(
+                    fileWith(file.parameters().reportingTo(unseen)), unseen, configuration, session, plugins, datasets);
+        }
+
+        /** The same, held to a user's bounds unless it is already. */
+        Shared confinedTo(Confinement bounds) {
+            return Confinement.of(configuration).isPresent()
+                    ? this
+                    : new Shared(
+                            fileWith(file.parameters().confinedTo(bounds)),
+                            problems,
+                            bounds.applyTo(configuration),
+                            session,
+                            plugins,
+                            datasets,
+                            wantedAsText,
+                            replay);
+        }
+
+        private PipelineFile fileWith(Parameters parameters) {
+            return new PipelineFile(
+                    file.heading(),
+                    parameters,
+                    file.settings(),
+                    file.stages(),
+                    file.handler(),
+                    file.after(),
+                    file.recipients(),
+                    file.trigger());
+        }
+    }
+
+    PlanningContext(
+            PipelineFile.StageEntry entry,
+            List<String> inputNames,
+            List<Schema> inputs,
+            Shared shared,
+            AdjacentStages neighbours) {
+        this(entry, inputNames, inputs, shared, neighbours, new Declarations());
+    }
+
+    Parameters parameters() {
+        return shared.file().parametersOf(entry);
+    }
+
+    /** As the stage's own file spells them. */
+    @Override
+    public List<String> inputNames() {
+        return namesInOwnFile()
+                .map(ports ->
+                        ports.stream().map(port -> Port.parse(port).stage()).toList())
+                .orElse(inputNames);
+    }
+
+    private Optional<List<String>> namesInOwnFile() {
+        return entry.origin().map(PipelineFile.Origin::inputNames).filter(names -> names.size() == inputNames.size());
+    }
+
+    /** The planned stage after the sources that it added, or nothing if its configuration is wrong or its plugin gave up. */
+    List<PlannedStage> stages(Plugin<?> plugin, List<Port> ports, List<Schema> schemas) {
+        if (!parameters().areSet(entry.properties())) {
+            return List.of();
+        }
+        try {
+            return plan(plugin)
+                    .map(plan -> Stream.concat(
+                                    declared.added.stream(),
+                                    Stream.of(new PlannedStage(
+                                            entry.name().text(),
+                                            entry.type().text(),
+                                            Stream.concat(
+                                                            ports.stream(),
+                                                            declared.added.stream()
+                                                                    .map(added ->
+                                                                            new Port(added.name(), StagePlan.MAIN)))
+                                                    .toList(),
+                                            withAdded(schemas),
+                                            plan,
+                                            new PlannedStage.Usage(
+                                                    declared.named,
+                                                    declared.added.size(),
+                                                    declared.data,
+                                                    declared.runValues,
+                                                    declared.references))))
+                            .toList())
+                    .orElse(List.of());
+        } catch (UserException e) {
+            shared.problems()
+                    .add(
+                            locate(Stream.of(Connection.PROPERTY, "path", "url", DatasetNames.PROPERTY)
+                                    .filter(key -> entry.properties().get(key).isPresent())
+                                    .findFirst()
+                                    .orElse("")),
+                            subject() + " " + e.reason(),
+                            e);
+        } catch (BadRecordException e) {
+            error(entry.name().location(), "has a bad value: " + e.reason() + ".");
+        } catch (IOException e) {
+            shared.problems()
+                    .lack(
+                            locate("path"),
+                            subject() + " cannot read its input: "
+                                    + String.valueOf(e.getMessage())
+                                            .lines()
+                                            .findFirst()
+                                            .orElse(""));
+        }
+        return List.of();
+    }
+
+    private List<Schema> withAdded(List<Schema> schemas) {
+        return Stream.concat(
+                        schemas.stream(),
+                        declared.added.stream().map(added -> added.plan().schema()))
+                .toList();
+    }
+
+    <C extends Record> Optional<StagePlan> plan(Plugin<C> plugin) throws IOException {
+        Optional<C> configuration = bind(plugin);
+        Optional<String> name = takesDataset(plugin) ? Optional.empty() : DatasetNames.given(this);
+        if (configuration.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Dataset> description = describe(plugin, configuration.get());
+        StagePlan plan = DeclaredFields.mark(plugin.plan(configuration.get(), this), entry.properties());
+        if (plan.operator() instanceof Marked marked && Objects.isNull(marked.markBefore())) {
+            throw new UserException(
+                    "has a plugin whose markBefore gives null. Where there is no mark yet, it must give the empty text.");
+        }
+        Optional<Confinement> confinement = Confinement.of(configuration());
+        if (confinement.isPresent()) {
+            new ConfinementCheck(confinement.get(), configuration()).requireFiles(plan.operator());
+        }
+        boolean holdsData = plan.operator() instanceof Source
+                || plan.operator() instanceof FileSink
+                || plan.operator() instanceof Sink;
+        if (holdsData && declared.data.isEmpty()) {
+            declared.data = Optional.of(new StageData(
+                    name.orElseGet(() -> DatasetNames.derived(description, this)),
+                    name.isPresent(),
+                    description,
+                    description.map(Dataset::location).orElse(""),
+                    locate(
+                            name.isPresent()
+                                    ? DatasetNames.PROPERTY
+                                    : description.map(Dataset::namedBy).orElse("")),
+                    false,
+                    declared.address));
+        } else if (name.isPresent()) {
+            error(locate(DatasetNames.PROPERTY), "has no property \"dataset\": only a source or a sink has one.");
+        }
+        return Optional.of(plan);
+    }
+
+    private static boolean takesDataset(Plugin<?> plugin) {
+        return PropertySpec.of(plugin.configuration()).stream()
+                .anyMatch(property -> property.name().equals(DatasetNames.PROPERTY));
+    }
+
+    private Tree.Mapping ownProperties(Plugin<?> plugin) {
+        return entry.properties().without(takesDataset(plugin) ? List.of() : List.of(DatasetNames.PROPERTY));
+    }
+
+    <C extends Record> Optional<C> bind(Plugin<C> plugin) throws IOException {
+        ConfinementCheck.requireConnection(this, plugin);
+        long before = shared.problems().count(Problems.Severity.ERROR);
+        Map<String, Tree.Entry> connection =
+                Connection.isUsedBy(this, plugin) ? Connection.addedTo(this, (Connects) plugin) : Map.of();
+        return shared.problems().count(Problems.Severity.ERROR) > before
+                ? Optional.empty()
+                : binder().bind(
+                                plugin.configuration(),
+                                ownProperties(plugin)
+                                        .without(plugin instanceof Connects ? List.of(Connection.PROPERTY) : List.of()),
+                                connection);
+    }
+
+    ConfigBinder binder() {
+        return new ConfigBinder(
+                subject(),
+                parameters(),
+                shared.problems(),
+                written -> LocalFiles.locate(
+                        LocalFiles.Named.of(written, parameters()),
+                        shared.problems().text(),
+                        shared.datasets()));
+    }
+
+    <C extends Record> Optional<Dataset> describe(Plugin<C> plugin, C configuration) throws IOException {
+        if (!(plugin instanceof Connector<C> connector)) {
+            return Optional.empty();
+        }
+        Dataset dataset = connector.dataset(configuration, this);
+        declared.address = dataset.location();
+        return Optional.of(DatasetNames.forCatalog(dataset, connector, ownProperties(plugin), this));
+    }
+
+    @Override
+    public void describeFile(String property, Map<String, String> details) {
+        if (entry.properties().get(property).orElse(null) instanceof Tree.Scalar written) {
+            // The plugin may have been given a deployed copy, so the location comes from the path as it is written.
+            String address = new Path(new File(parameters().substitute(written))
+                            .getAbsoluteFile()
+                            .toURI())
+                    .toString();
+            String location = shared.problems().secrets().hide(address);
+            Optional<Dataset> description = Optional.of(new Dataset(property, location, details, Optional.empty()));
+            declared.data = Optional.of(new StageData(
+                    DatasetNames.derived(description, this),
+                    false,
+                    description,
+                    location,
+                    written.location(),
+                    false,
+                    address));
+        }
+    }
+
+    @Override
+    public StagePlan readDataset(Name dataset) throws IOException {
+        return adopt(new NamedSources(shared, neighbours).dataset(entry.name().text(), dataset));
+    }
+
+    @Override
+    public StagePlan readStream(Name stream, Optional<String> view, Map<String, Object> more) throws IOException {
+        return adopt(new NamedSources(shared, neighbours).stream(entry.name().text(), stream, view, more));
+    }
+
+    private StagePlan adopt(PlannedStage source) {
+        declared.data = source.usage().data();
+        return source.plan();
+    }
+
+    @Override
+    public Schema addInput(Name dataset) throws IOException {
+        return add(dataset, Optional.empty());
+    }
+
+    @Override
+    public Schema addInput(Name data, String type, Map<String, Object> properties) throws IOException {
+        return add(data, Optional.of(new SourceDefinition(type, properties)));
+    }
+
+    private Schema add(Name data, Optional<SourceDefinition> definition) throws IOException {
+        PlannedStage source =
+                new NamedSources(shared, neighbours).inputOf(entry.name().text(), data, definition);
+        declared.added.add(source);
+        return source.plan().schema();
+    }
+
+    /** With those that the stage has added. */
+    @Override
+    public List<Schema> inputs() {
+        return declared.added.isEmpty() ? inputs : withAdded(inputs);
+    }
+
+    private String subject() {
+        return entry.name().text().equals(PipelineFile.ERRORS)
+                ? "`errors`"
+                : "stage \"" + entry.name().text() + "\"";
+    }
+
+    @Override
+    public Optional<Object> parameter(String name, Location location) {
+        if (name.startsWith("run:")) {
+            declared.runValues.add(name);
+        }
+        return parameters().get(name, location);
+    }
+
+    @Override
+    public List<String> inputPorts() {
+        List<Wiring.Link> links = neighbours.wiring().links(entry.name().text());
+        return namesInOwnFile()
+                .orElse(
+                        links.size() == inputNames.size()
+                                ? links.stream()
+                                        .map(link -> link.port().toString())
+                                        .toList()
+                                : inputNames);
+    }
+
+    @Override
+    public OptionalLong inputRecords(int input) {
+        return input < inputNames.size()
+                ? neighbours.records(inputNames.get(input))
+                : OptionalLong.of(AdjacentStages.recordsOf(declared.added.get(input - inputNames.size())));
+    }
+
+    @Override
+    public boolean inputHasStoredTypes(int input) {
+        PlannedStage stage = input < inputNames.size()
+                ? neighbours.planned().get(inputNames.get(input))
+                : declared.added.get(input - inputNames.size());
+        return stage != null && stage.operator() instanceof Source source && source.hasStoredTypes();
+    }
+
+    @Override
+    public Optional<FunctionPlugin> function(String name) {
+        return shared.plugins().function(name);
+    }
+
+    @Override
+    public ZoneId zone() {
+        return shared.file().settings().zoneId();
+    }
+
+    @Override
+    public Location locate(String property) {
+        if (property.equals("from") && !entry.from().isEmpty()) {
+            return entry.from().get(0).location();
+        }
+        return entry.properties()
+                .get(property)
+                .map(Tree::location)
+                .orElse(entry.name().location());
+    }
+
+    @Override
+    public void error(Location location, String message) {
+        report(Problems.Severity.ERROR, location, message);
+    }
+
+    @Override
+    public void typeError(Location location, String message) {
+        report(Problems.Severity.TYPE, location, message);
+    }
+
+    @Override
+    public void warning(Location location, String message) {
+        report(Problems.Severity.WARNING, location, message);
+    }
+
+    void report(Problems.Severity severity, Location location, String message) {
+        shared.problems().add(severity, location, subject() + " " + message);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Two inputs may be equal, and comparing wide ones for each name is slow.
+    public FieldRef field(Schema schema, FieldPath path, Location location) {
+        FieldRef field = new FieldBinder(this).bind(schema, path, location);
+        if (field.slot() < 0) {
+            shared.problems().missingField(location, path.toString());
+        }
+        List<Schema> all = withAdded(inputs);
+        // A schema that is none of the inputs' is one that the stage has made from them.
+        boolean own = all.stream().noneMatch(input -> input == schema);
+        declared.references.add(new PlannedStage.Reference(
+                location,
+                field.path().root(),
+                IntStream.range(0, all.size())
+                        .filter(input -> all.get(input) == schema)
+                        .findFirst()
+                        .orElse(-1),
+                field.slot()));
+        for (int input = 0; input < all.size(); input++) {
+            if ((own || all.get(input) == schema)
+                    && all.get(input).indexOf(field.path().root()) >= 0) {
+                declared.named.add(new FieldFlow.Input(input, field.path().root()));
+            }
+        }
+        return field;
+    }
+
+    @Override
+    public Configuration configuration() {
+        return shared.configuration();
+    }
+
+    @Override
+    public Optional<Serializable> learned() {
+        return shared.session().learned(entry.name().text());
+    }
+
+    @Override
+    public void wantAsText(Field field) {
+        shared.wantedAsText().addAll(field.guesses());
+    }
+
+    @Override
+    public Optional<Field.Guess> guess(String column) {
+        return Optional.of(new Field.Guess(entry.name().text(), column))
+                .filter(guess -> !shared.wantedAsText().contains(guess));
+    }
+
+    @Override
+    public void willList(Path path) throws IOException {
+        shared.session().willList(path, shared.configuration());
+    }
+
+    @Override
+    public List<Object> sample(FieldRef field) {
+        return neighbours.sample(entry.name().text(), field, shared.configuration());
+    }
+
+    @Override
+    public Predicate<Event> mayBeKept(Schema known) {
+        return neighbours.mayBeKept(entry.name().text(), known, shared);
+    }
+
+    @Override
+    public boolean hasErrors() {
+        return shared.problems().count(Problems.Severity.UNSEEN) > 0;
+    }
+
+    @Override
+    public boolean isReplaying() {
+        return shared.replay().isPresent();
+    }
+
+    @Override
+    public List<Unread> replayedText() {
+        return shared.replay()
+                .map(replay -> replay.unreadBy(entry.name().text()))
+                .orElse(List.of());
+    }
+
+    @Override
+    public boolean isRecovering() {
+        return shared.session().isRecovering();
+    }
+
+    @Override
+    public boolean getsIncrement() {
+        return !inputNames.isEmpty()
+                && Pipeline.fedOnlyByIncrements(
+                                neighbours.planned().values(),
+                                source -> !source.markBefore().isEmpty())
+                        .containsAll(inputNames);
+    }
+
+    @Override
+    public void requireAllowed(Path path) throws IOException {
+        Optional<Confinement> confinement = Confinement.of(configuration());
+        if (confinement.isPresent()) {
+            confinement.get().requireFound(path, configuration());
+        }
+    }
+
+    @Override
+    public List<Operator> filtersAfter(Schema schema) {
+        return neighbours.filtersAfter(entry.name().text(), schema, shared);
+    }
+
+    @Override
+    public List<Source> earlierSources() {
+        return neighbours.planned().values().stream()
+                .filter(PlannedStage::isSource)
+                .map(stage -> (Source) stage.operator())
+                .toList();
+    }
+}

@@ -1,5 +1,0 @@
-/** One ordered table with no transactions across rows, on HBase and on SQLite. Nothing above this package knows which it has. */
-@NullMarked
-package dev.weir.tables;
-
-import org.jspecify.annotations.NullMarked;

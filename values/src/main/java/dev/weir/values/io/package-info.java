@@ -1,0 +1,5 @@
+/** Helps sources and sinks to list, read and stage their files. */
+@NullMarked
+package dev.weir.values.io;
+
+import org.jspecify.annotations.NullMarked;
