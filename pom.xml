@@ -13,6 +13,7 @@
     <module>api</module>
     <module>values</module>
     <module>etl-mapreduce</module>
+    <module>test-fixtures</module>
     <module>expressions</module>
     <module>transforms</module>
     <module>connectors</module>
@@ -37,6 +38,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <strict>true</strict>
     <hadoop.version>3.5.0</hadoop.version>
+    <assertj.version>3.27.7</assertj.version>
+    <!-- For the JVMs of tests, which spend much of their short lives loading classes. -->
+    <test.jvm>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:-PrintWarnings -Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --add-opens java.base/java.lang=ALL-UNNAMED</test.jvm>
     <kafka.version>4.4.0</kafka.version>
     <parquet.version>1.18.2</parquet.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
@@ -286,7 +290,7 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -328,6 +332,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <argLine>${test.jvm}</argLine>
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>

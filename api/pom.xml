@@ -21,4 +21,59 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- See module-info.java. The libraries stay on the class path. -->
+          <compilerArgs combine.children="append">
+            <arg>--add-reads=dev.weir.api=ALL-UNNAMED</arg>
+          </compilerArgs>
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+      <!-- Fails the build if a plugin that was compiled for the released API would no longer link. That jar is this module at the release's commit. -->
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <oldVersion>
+            <file>
+              <path>${project.basedir}/released/weir-api-0.1.jar</path>
+            </file>
+          </oldVersion>
+          <parameter>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <onlyModified>true</onlyModified>
+            <!-- No page of the manual named these. CHANGELOG.md says where they are now. -->
+            <excludes>
+              <exclude>dev.weir.api.Threads</exclude>
+              <exclude>dev.weir.api.io.JdbcUrls</exclude>
+              <exclude>dev.weir.api.codec.KeyCodec</exclude>
+              <exclude>dev.weir.api.codec.RowCodec</exclude>
+              <exclude>dev.weir.api.codec.ValueCodec</exclude>
+              <exclude>dev.weir.api.value.Casts</exclude>
+              <exclude>dev.weir.api.value.JavaValues</exclude>
+              <exclude>dev.weir.api.value.Json*</exclude>
+              <exclude>dev.weir.api.value.Moments</exclude>
+              <exclude>dev.weir.api.value.Numbers</exclude>
+              <exclude>dev.weir.api.value.RawJson</exclude>
+              <exclude>dev.weir.api.value.TextWriter</exclude>
+              <exclude>dev.weir.api.value.Values</exclude>
+            </excludes>
+          </parameter>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

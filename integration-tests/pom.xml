@@ -25,6 +25,40 @@
       <artifactId>weir-cli</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-test-fixtures</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-store</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-metadata</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-server</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-cli</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that it is built first. -->
     <dependency>
       <groupId>dev.weir</groupId>
@@ -169,13 +203,20 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- These tests need weir.jar and start servers, so `mvn test` leaves them to `mvn verify`. -->
+          <execution>
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
         <configuration>
           <!-- Much of their time is spent waiting for a cluster, a server or a browser. -->
           <forkCount>2</forkCount>
           <!-- The tests on YARN are the longest, and must not come last. -->
           <runOrder>reversealphabetical</runOrder>
           <jvm>${project.basedir}/src/test/bin/java</jvm>
-          <argLine>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:-PrintWarnings -Dweir.test.log=-${surefire.forkNumber} -Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm} -Dweir.test.log=-${surefire.forkNumber}</argLine>
           <environmentVariables>
             <JAVA_HOME>${java.home}</JAVA_HOME>
           </environmentVariables>
@@ -202,7 +243,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <classpath/>
-                <argument>dev.weir.it.SlimDefaults</argument>
+                <argument>dev.weir.cli.SlimDefaults</argument>
                 <argument>${project.build.testOutputDirectory}</argument>
                 <argument>${project.build.directory}/defaults</argument>
               </arguments>

@@ -1,33 +1,29 @@
 package dev.weir.cli;
-import dev.weir.service.operations.AppOperations;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.UserException;
 import dev.weir.service.apps.AppVersion;
-import java.util.ArrayList;
+import dev.weir.service.apps.Precondition;
 import dev.weir.service.deploy.Bindings;
 import dev.weir.service.deploy.Bundle;
 import dev.weir.service.deploy.Deployer;
 import dev.weir.service.deploy.ExportReader;
-import dev.weir.service.request.JsonObject;
-import dev.weir.service.operations.Page;
-import dev.weir.service.apps.Precondition;
-import dev.weir.service.operations.ServiceJson;
-import java.util.Set;
 import dev.weir.service.deploy.Transfers;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.api.UserException;
-import dev.weir.service.apps.AppFiles;
+import dev.weir.service.operations.AppOperations;
+import dev.weir.service.operations.Page;
+import dev.weir.service.operations.ServiceJson;
+import dev.weir.service.request.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,7 +32,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "apps", description = "Lists the deployed pipelines, and versions, copies and deletes them.")
 final class AppsCommand extends ServiceCommand implements Callable<Integer> {
-    
 
     AppsCommand(Environment environment) {
         super(environment);
@@ -51,12 +46,19 @@ final class AppsCommand extends ServiceCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         environment.service().clearUpAfterDeadRuns();
         List<AppOperations.AppStatus> all = new ArrayList<>();
-List<AppOperations.AppStatus> page;
-do {
-page = service().apps().list(caller(), namespace(), new Page(all.isEmpty() ? "" : all.get(all.size() - 1).name(), Page.MAX_LIMIT));
-all.addAll(page);
-} while (page.size() == Page.MAX_LIMIT);
-table(all.stream().map(ServiceJson::app).toList(),
+        List<AppOperations.AppStatus> page;
+        do {
+            page = service()
+                    .apps()
+                    .list(
+                            caller(),
+                            namespace(),
+                            new Page(
+                                    all.isEmpty() ? "" : all.get(all.size() - 1).name(), Page.MAX_LIMIT));
+            all.addAll(page);
+        } while (page.size() == Page.MAX_LIMIT);
+        table(
+                all.stream().map(ServiceJson::app).toList(),
                 "name",
                 "version",
                 "state",
@@ -72,9 +74,10 @@ table(all.stream().map(ServiceJson::app).toList(),
             @Parameters(paramLabel = "APP") String app,
             @Parameters(paramLabel = "VERSION", arity = "0..1") Optional<String> version)
             throws IOException {
-        showPipeline(service().versions().text(caller(), app(app), version.orElse(""))); }
+        showPipeline(service().versions().text(caller(), app(app), version.orElse("")));
+    }
 
-@Command(name = "freeze", description = "Makes the working copy a version.")
+    @Command(name = "freeze", description = "Makes the working copy a version.")
     void freeze(
             @Parameters(paramLabel = "APP") String app,
             @Option(
@@ -84,21 +87,25 @@ table(all.stream().map(ServiceJson::app).toList(),
                             description = "What has changed.")
                     String comment)
             throws IOException {
-        long number = service().versions().freeze(caller(), app(app), comment, Precondition.NONE).number();
-show(Map.of("version", number), answer -> "Froze version " + number + ".");
+        long number = service()
+                .versions()
+                .freeze(caller(), app(app), comment, Precondition.NONE)
+                .number();
+        show(Map.of("version", number), answer -> "Froze version " + number + ".");
     }
 
     @Command(name = "versions", description = "Lists an app's newest 1,000 versions.")
     void versions(@Parameters(paramLabel = "APP") String app) throws IOException {
         List<AppVersion> versions = service().versions().list(caller(), app(app), 0, Page.MAX_LIMIT);
-table(versions.stream().map(ServiceJson::version).toList(), "version", "time", "user", "comment");
+        table(versions.stream().map(ServiceJson::version).toList(), "version", "time", "user", "comment");
     }
 
     @Command(name = "restore", description = "Replaces the working copy with a version.")
     void restore(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "VERSION") String version)
             throws IOException {
         Deployer.Deployed deployed = service().versions().restore(caller(), app(app), version, Precondition.NONE);
-show(ServiceJson.deployed(app(app), deployed.warnings()),
+        show(
+                ServiceJson.deployed(app(app), deployed.warnings()),
                 answer -> "The working copy is version " + version + ".");
     }
 
@@ -117,7 +124,7 @@ show(ServiceJson.deployed(app(app), deployed.warnings()),
     void copy(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "NAME") String name)
             throws IOException {
         Deployer.Deployed deployed = service().apps().copy(caller(), app(app), app(name));
-show(ServiceJson.deployed(app(name), deployed.warnings()), AppsCommand::deployed);
+        show(ServiceJson.deployed(app(name), deployed.warnings()), AppsCommand::deployed);
     }
 
     @Command(
@@ -164,16 +171,31 @@ show(ServiceJson.deployed(app(name), deployed.warnings()), AppsCommand::deployed
             throw new UserException("There is no exported pipeline at " + file + ".");
         }
         ExportReader export = new ExportReader(JsonObject.parse(Files.readAllBytes(file)));
-Bundle bundle = export.bundle();
-Bindings bindings = bind == null && accept == null ? export.bindings() : new Bindings(export.bindings().origin(), Objects.requireNonNullElse(bind, Map.of()), Set.copyOf(Objects.requireNonNullElse(accept, List.of())));
-Transfers.Imported imported = service().transfers().importAs(caller(), app(name.isEmpty() ? bundle.name() : name), bundle, bindings, Transfers.Clash.parse(clash), test);
-show(ServiceJson.imported(imported), AppsCommand::deployed); }
+        Bundle bundle = export.bundle();
+        Bindings bindings = bind == null && accept == null
+                ? export.bindings()
+                : new Bindings(
+                        export.bindings().origin(),
+                        Objects.requireNonNullElse(bind, Map.of()),
+                        Set.copyOf(Objects.requireNonNullElse(accept, List.of())));
+        Transfers.Imported imported = service()
+                .transfers()
+                .importAs(
+                        caller(),
+                        app(name.isEmpty() ? bundle.name() : name),
+                        bundle,
+                        bindings,
+                        Transfers.Clash.parse(clash),
+                        test);
+        show(ServiceJson.imported(imported), AppsCommand::deployed);
+    }
 
-@Command(
+    @Command(
             name = "delete",
             description =
                     "Removes an app with its versions and its schedule, and stops its runs. Its history and its data stay.")
     void delete(@Parameters(paramLabel = "APP") String app) throws IOException {
-        service().apps().delete(caller(), app(app), Precondition.NONE); showDone();
+        service().apps().delete(caller(), app(app), Precondition.NONE);
+        showDone();
     }
 }

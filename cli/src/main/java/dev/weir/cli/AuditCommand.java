@@ -1,7 +1,7 @@
 package dev.weir.cli;
+
 import dev.weir.service.operations.NamespaceOperations;
 import dev.weir.service.operations.Page;
-
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -25,8 +25,18 @@ final class AuditCommand extends ServiceCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         NamespaceOperations namespaces = service().namespaces();
-Page page = Page.first(limit);
-table(server ? namespaces.auditOfServer(caller(), page) : app.isPresent() ? namespaces.auditOfApp(caller(), app(app.get()), page) : namespaces.auditOfNamespace(caller(), namespace(), page), "time", "user", "app", "action", "outcome");
+        Page page = Page.first(limit);
+        table(
+                server
+                        ? namespaces.auditOfServer(caller(), page)
+                        : app.isPresent()
+                                ? namespaces.auditOfApp(caller(), app(app.get()), page)
+                                : namespaces.auditOfNamespace(caller(), namespace(), page),
+                "time",
+                "user",
+                "app",
+                "action",
+                "outcome");
         return 0;
     }
 }

@@ -1,20 +1,16 @@
 package dev.weir.cli;
-import dev.weir.service.operations.BackfillOperations;
-import dev.weir.service.access.Caller;
-import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.history.RunRequest;
+import dev.weir.service.access.Caller;
+import dev.weir.service.operations.BackfillOperations;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.runs.OwnedRun;
 import dev.weir.service.schedule.Backfill;
-import dev.weir.service.schedule.Backfills;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -68,11 +64,21 @@ final class BackfillsCommand extends ServiceCommand {
             @Option(names = "--queue", description = "Leaves the runs to a server.") boolean queue)
             throws IOException {
         environment.service().clearUpAfterDeadRuns();
-        Backfill backfill = service().backfills().retry(caller(), app(app), id, queue ? BackfillOperations.Runner.SERVER : BackfillOperations.Runner.COMMAND);
-if (queue) { show(Map.of("id", id), answer -> id); return 0; }
-return run(backfill, environment, json); }
+        Backfill backfill = service()
+                .backfills()
+                .retry(
+                        caller(),
+                        app(app),
+                        id,
+                        queue ? BackfillOperations.Runner.SERVER : BackfillOperations.Runner.COMMAND);
+        if (queue) {
+            show(Map.of("id", id), answer -> id);
+            return 0;
+        }
+        return run(backfill, environment, json);
+    }
 
-@Command(name = "stop", description = "Stops a backfill that a server runs. Its other days go on waiting.")
+    @Command(name = "stop", description = "Stops a backfill that a server runs. Its other days go on waiting.")
     void stop(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "BACKFILL") String id)
             throws IOException {
         show(Map.of("id", service().backfills().stop(caller(), app(app), id).id()), answer -> "");
@@ -81,8 +87,8 @@ return run(backfill, environment, json); }
     /** Runs the waiting days in this process, and gives the exit status. */
     static int run(Backfill backfill, Environment environment, boolean json) throws IOException {
         BackfillOperations backfills = environment.service().backfills();
-Caller caller = environment.caller();
-ForegroundRun foreground = new ForegroundRun(environment, json);
+        Caller caller = environment.caller();
+        ForegroundRun foreground = new ForegroundRun(environment, json);
         boolean hasFailed = false;
         for (Backfill now = backfill;
                 now.nextDay().isPresent() && !foreground.wasStopped();

@@ -1,22 +1,21 @@
 package dev.weir.cli;
-import dev.weir.service.deploy.Bindings;
-import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.apps.Precondition;
-import dev.weir.service.operations.ServiceJson;
-import java.util.Set;
-import dev.weir.service.deploy.Transfers;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.validate.Includes;
+import dev.weir.metadata.entity.EntityId;
 import dev.weir.preview.golden.GoldenCase;
+import dev.weir.service.apps.Precondition;
+import dev.weir.service.deploy.Bindings;
 import dev.weir.service.deploy.Bundle;
+import dev.weir.service.deploy.Transfers;
+import dev.weir.service.operations.ServiceJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
@@ -54,10 +53,17 @@ final class DeployCommand extends ServiceCommand implements Callable<Integer> {
                 .map(PipelineFile::name)
                 .orElseGet(text::stem);
         EntityId app = app(name.orElse(own));
-Bundle bundle = new Bundle(own, text, Map.of(), Map.of(), Map.of(), GoldenCase.pack(file));
-Transfers.Imported imported = service().transfers().importAs(caller(), app, bundle, new Bindings("", Map.of(), Set.of()), Transfers.Clash.OVERWRITE, test);
-long version = comment.isPresent() ? service().versions().freeze(caller(), app, comment.get(), Precondition.NONE).number() : imported.version();
-show(ServiceJson.imported(new Transfers.Imported(app, version, imported.warnings())), AppsCommand::deployed);
-return 0;
+        Bundle bundle = new Bundle(own, text, Map.of(), Map.of(), Map.of(), GoldenCase.pack(file));
+        Transfers.Imported imported = service()
+                .transfers()
+                .importAs(caller(), app, bundle, new Bindings("", Map.of(), Set.of()), Transfers.Clash.OVERWRITE, test);
+        long version = comment.isPresent()
+                ? service()
+                        .versions()
+                        .freeze(caller(), app, comment.get(), Precondition.NONE)
+                        .number()
+                : imported.version();
+        show(ServiceJson.imported(new Transfers.Imported(app, version, imported.warnings())), AppsCommand::deployed);
+        return 0;
     }
 }

@@ -6,16 +6,16 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.config.Durations;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.plan.Resources;
+import dev.weir.etl.run.RunIds;
+import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.validate.LocalFiles;
 import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.etl.validate.Validator;
-import dev.weir.etl.plan.Resources;
-import dev.weir.etl.run.RunIds;
-import dev.weir.etl.run.RunOptions;
 import dev.weir.lake.emr.EmrSettings;
 import dev.weir.lake.emr.EmrStep;
 import dev.weir.service.apps.Templates;
@@ -165,8 +165,7 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
         Map<String, SourceDefinition> datasets = new HashMap<>();
         for (PipelineFile.StageEntry entry :
                 validator.expand(file, new Problems(text)).entries()) {
-            Map<String, Object> properties =
-                    entry.properties().toValues(file.parametersOf(entry)::shown);
+            Map<String, Object> properties = entry.properties().toValues(file.parametersOf(entry)::shown);
             String type = entry.type().text();
             if (properties.get("dataset") instanceof String dataset
                     && (type.equals("read-dataset") || type.equals("lookup"))) {

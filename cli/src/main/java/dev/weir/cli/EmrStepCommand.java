@@ -3,8 +3,8 @@ package dev.weir.cli;
 import dev.weir.api.io.Datasets;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceDefinition;
-import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.plan.Resources;
+import dev.weir.etl.text.PipelineText;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -81,7 +81,7 @@ final class EmrStepCommand implements Callable<Integer> {
                                     new Path(folder, EmrBundle.REPORT),
                                     EmrBundle.JSON.writeValueAsString(new EmrBundle.Report(
                                             Reports.table(report, Duration.between(started, Instant.now())),
-                                            Reports.json(report),
+                                            report.toJson(),
                                             report.failure(),
                                             ForegroundRun.statusOf(report))),
                                     system));

@@ -1,27 +1,24 @@
 package dev.weir.cli;
-import dev.weir.service.access.Caller;
-import dev.weir.api.io.Datasets;
-import java.util.Map;
-import dev.weir.service.access.Namespace;
-import dev.weir.etl.validate.Validator;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.Datasets;
 import dev.weir.api.plugin.Suggestions;
-import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.security.Kerberos;
+import dev.weir.etl.validate.Validator;
 import dev.weir.preview.run.PreviewManager;
 import dev.weir.service.Service;
+import dev.weir.service.access.Caller;
+import dev.weir.service.access.Namespace;
 import dev.weir.service.access.Namespaces;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.server.Api;
-import dev.weir.service.runs.AbandonedRuns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -36,7 +33,7 @@ final class Environment implements Closeable {
     private final Pipes pipes = new Pipes(this);
     private @Nullable Configuration configuration;
     private @Nullable Service service;
-    
+
     private @Nullable String namespace;
 
     Environment(Console console, Path home, GenericOptions options) {
@@ -101,21 +98,31 @@ final class Environment implements Closeable {
     }
 
     /** Whoever is at the command line has the store itself, and so is its administrator. */
-Caller caller() { return Caller.local(); }
+    Caller caller() {
+        return Caller.local();
+    }
 
-/** What a pipeline file is planned with, in the command's namespace. */
-Validator validator(Map<String, String> parameters) throws IOException { return service().environment().validator(namespace(), parameters, true); }
+    /** What a pipeline file is planned with, in the command's namespace. */
+    Validator validator(Map<String, String> parameters) throws IOException {
+        return service().environment().validator(namespace(), parameters, true);
+    }
 
-Datasets datasets() throws IOException { return service().environment().datasets(namespace()); }
+    Datasets datasets() throws IOException {
+        return service().environment().datasets(namespace());
+    }
 
-/** @throws UserException if it does not exist */
+    /** @throws UserException if it does not exist */
     String namespace() throws IOException {
         if (namespace == null) {
             String name = configuration().getTrimmed(Resources.NAMESPACE, Namespaces.DEFAULT);
             if (!name.equals(Namespaces.DEFAULT)
                     && service().namespaces().find(caller(), name).isEmpty()) {
                 throw new UserException("There is no namespace \"" + name + "\"."
-                        + Suggestions.hint(name, service().namespaces().list(caller()).stream().map(Namespace::name).toList()));
+                        + Suggestions.hint(
+                                name,
+                                service().namespaces().list(caller()).stream()
+                                        .map(Namespace::name)
+                                        .toList()));
             }
             namespace = name;
         }

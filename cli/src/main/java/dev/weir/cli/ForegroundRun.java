@@ -79,7 +79,7 @@ final class ForegroundRun {
                     ? new Console(console.err(), console.err(), console.terminal())
                     : console;
             if (json) {
-                reports.out().println(Reports.json(report));
+                reports.out().println(report.toJson());
             } else if (report.status() == RunReport.Status.SUCCEEDED) {
                 reports.result(Reports.table(report, Duration.between(started, Instant.now())));
             }

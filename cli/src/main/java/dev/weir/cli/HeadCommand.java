@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.convert.Values;
+import dev.weir.api.io.Datasets;
 import dev.weir.preview.inspect.Inspection;
 import dev.weir.preview.sample.Sample;
 import dev.weir.preview.sample.Sampler;

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.api.schema.Field;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.convert.TextWriter;
 import dev.weir.api.convert.Values;
+import dev.weir.api.schema.Field;
 import dev.weir.preview.inspect.ColumnProfile;
 import dev.weir.preview.inspect.Inspection;
 import java.io.IOException;

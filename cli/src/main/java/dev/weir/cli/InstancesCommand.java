@@ -1,16 +1,16 @@
 package dev.weir.cli;
-import dev.weir.service.request.JsonObject;
-import java.util.Objects;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.service.operations.ServiceJson;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.UserException;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.service.operations.ServiceJson;
+import dev.weir.service.request.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,7 +29,9 @@ final class InstancesCommand extends ServiceCommand {
     void list(@Parameters(paramLabel = "APP") String app) throws IOException {
         environment.service().clearUpAfterDeadRuns();
         table(
-                service().instances().list(caller(), app(app)).stream().map(ServiceJson::instance).toList(),
+                service().instances().list(caller(), app(app)).stream()
+                        .map(ServiceJson::instance)
+                        .toList(),
                 "name",
                 "state",
                 "last run=/lastRun/created",
@@ -61,13 +63,18 @@ final class InstancesCommand extends ServiceCommand {
         if (file.isPresent() && params != null) {
             throw new UserException("Give the parameters with -p or with --file, and not both.");
         }
-        Map<String, String> given = file.isPresent() ? JsonObject.parse(PipelineText.read(file.get()).text().getBytes(UTF_8)).only("params").texts("params") : Objects.requireNonNullElse(params, Map.of());
-show(ServiceJson.anyWarnings(service().instances().put(caller(), app(app), name, given)), answer -> "");
+        Map<String, String> given = file.isPresent()
+                ? JsonObject.parse(PipelineText.read(file.get()).text().getBytes(UTF_8))
+                        .only("params")
+                        .texts("params")
+                : Objects.requireNonNullElse(params, Map.of());
+        show(ServiceJson.anyWarnings(service().instances().put(caller(), app(app), name, given)), answer -> "");
     }
 
     @Command(name = "delete", description = "Removes an instance with its schedule, and stops its runs.")
     void delete(@Parameters(paramLabel = "APP") String app, @Parameters(paramLabel = "NAME") String name)
             throws IOException {
-        service().instances().delete(caller(), app(app), name); showDone();
+        service().instances().delete(caller(), app(app), name);
+        showDone();
     }
 }

@@ -1,14 +1,13 @@
 package dev.weir.cli;
-import dev.weir.service.operations.EntityOperations;
 
 import dev.weir.api.UserException;
-import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.EntityType;
 import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.LineageWindow;
 import dev.weir.service.catalog.CatalogJson;
+import dev.weir.service.operations.EntityOperations;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -70,7 +69,7 @@ final class LineageCommand implements Callable<Integer> {
             print(CatalogJson.lineage(lineage), LineageGraph.of(lineage));
         } else {
             EntityOperations.Lineage lineage = entities.lineage(environment.caller(), data, window);
-DatasetGraph graph = lineage.graph();
+            DatasetGraph graph = lineage.graph();
             print(lineage.json(), LineageGraph.of(data, graph));
             if (graph.truncated()) {
                 environment

@@ -1,12 +1,11 @@
 package dev.weir.cli;
-import dev.weir.service.deploy.Bindings;
-import java.util.concurrent.RejectedExecutionException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.job.UnkeptMetrics;
 import dev.weir.metadata.entity.NoSuchEntityException;
+import dev.weir.service.deploy.Bindings;
 import dev.weir.service.request.Refusal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -16,6 +15,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
 import picocli.CommandLine;
 
 /** The {@code weir} command. */
@@ -113,7 +113,9 @@ public final class Main {
                 .setExecutionExceptionHandler((fault, command, parsed) -> {
                     boolean wrong = fault instanceof UserException
                             || fault instanceof NoSuchEntityException
-                            || fault instanceof Refusal || fault instanceof Bindings.UnboundException || fault instanceof RejectedExecutionException;
+                            || fault instanceof Refusal
+                            || fault instanceof Bindings.UnboundException
+                            || fault instanceof RejectedExecutionException;
                     console.message(
                             wrong
                                     ? String.valueOf(fault.getMessage())

@@ -1,28 +1,22 @@
 package dev.weir.cli;
-import dev.weir.metadata.entity.EntityType;
-import dev.weir.service.operations.MetadataOperations;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.jar.PluginJar;
-import dev.weir.service.apps.Precondition;
-import dev.weir.service.operations.ServiceJson;
-import dev.weir.service.operations.Submission;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Suggestions;
-import dev.weir.metadata.MetadataStore;
+import dev.weir.etl.jar.PluginJar;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.metadata.entity.EntityType;
 import dev.weir.metadata.entity.Metadata;
 import dev.weir.metadata.entity.MetadataRecord;
 import dev.weir.metadata.entity.MetadataScope;
 import dev.weir.metadata.rows.IndexCheck;
+import dev.weir.service.apps.Precondition;
 import dev.weir.service.catalog.CatalogJson;
+import dev.weir.service.operations.MetadataOperations;
+import dev.weir.service.operations.ServiceJson;
+import dev.weir.service.operations.Submission;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,7 +27,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -76,11 +69,15 @@ final class MetadataCommand extends ServiceCommand {
         return entity(environment.namespace(), text);
     }
 
-    private MetadataOperations metadata() { return service().metadata(); }
+    private MetadataOperations metadata() {
+        return service().metadata();
+    }
 
-private Metadata ofUser(String entity) throws IOException { return metadata().merged(caller(), entity(entity), List.of(MetadataScope.USER)); }
+    private Metadata ofUser(String entity) throws IOException {
+        return metadata().merged(caller(), entity(entity), List.of(MetadataScope.USER));
+    }
 
-private void print(
+    private void print(
             List<MetadataRecord> records,
             Function<MetadataRecord, Object> asJson,
             Function<MetadataRecord, String> heading) {
@@ -156,11 +153,7 @@ private void print(
             @CommandLine.Parameters(index = "0", paramLabel = "ENTITY") String entity,
             @CommandLine.Parameters(index = "1..*", arity = "1..*", paramLabel = "KEY") Set<String> keys)
             throws IOException {
-        requireAll(
-                keys,
-                ofUser(entity).properties()
-                        .keySet(),
-                "property");
+        requireAll(keys, ofUser(entity).properties().keySet(), "property");
         for (String key : keys) {
             metadata().removeProperty(caller(), entity(entity), key);
         }
@@ -179,8 +172,7 @@ private void print(
             @CommandLine.Parameters(index = "0", paramLabel = "ENTITY") String entity,
             @CommandLine.Parameters(index = "1..*", arity = "1..*", paramLabel = "TAG") Set<String> tags)
             throws IOException {
-        requireAll(
-                tags, ofUser(entity).tags(), "tag");
+        requireAll(tags, ofUser(entity).tags(), "tag");
         for (String tag : tags) {
             metadata().removeTag(caller(), entity(entity), tag);
         }
@@ -227,16 +219,27 @@ private void print(
             @CommandLine.Parameters(paramLabel = "FILE") Path file)
             throws IOException {
         EntityId id = entity(entity);
-PipelineText text = PipelineText.read(file);
-List<String> warnings = id.type() == EntityType.APP ? service().apps().deploy(caller(), new Submission(id.namespace(), id.name(), text, Map.of(), false), false, Precondition.NONE).warnings() : service().entities().declare(caller(), id, text);
-warnings.forEach(environment.console()::message);
+        PipelineText text = PipelineText.read(file);
+        List<String> warnings = id.type() == EntityType.APP
+                ? service()
+                        .apps()
+                        .deploy(
+                                caller(),
+                                new Submission(id.namespace(), id.name(), text, Map.of(), false),
+                                false,
+                                Precondition.NONE)
+                        .warnings()
+                : service().entities().declare(caller(), id, text);
+        warnings.forEach(environment.console()::message);
     }
 
     @CommandLine.Command(name = "get", description = "Prints an entity's definition as JSON.")
     void get(@CommandLine.Parameters(paramLabel = "ENTITY") String entity) throws IOException {
         EntityId id = entity(entity);
-Object definition = id.type() == EntityType.APP ? ServiceJson.pipeline(service().apps().get(caller(), id).text()) : service().entities().definition(caller(), id);
-environment.console().out().println(toJson(definition));
+        Object definition = id.type() == EntityType.APP
+                ? ServiceJson.pipeline(service().apps().get(caller(), id).text())
+                : service().entities().definition(caller(), id);
+        environment.console().out().println(toJson(definition));
     }
 
     @CommandLine.Command(
@@ -246,16 +249,27 @@ environment.console().out().println(toJson(definition));
             @CommandLine.Parameters(paramLabel = "ENTITY") String entity,
             @CommandLine.Parameters(paramLabel = "USER", arity = "0..1") Optional<String> user)
             throws IOException {
-        String owner = user.isPresent() ? service().entities().setOwner(caller(), entity(entity), user.get()) : service().entities().owner(caller(), entity(entity));
-show(Map.of("owner", owner), answer -> owner.isEmpty() ? "It has no owner." : owner); }
+        String owner = user.isPresent()
+                ? service().entities().setOwner(caller(), entity(entity), user.get())
+                : service().entities().owner(caller(), entity(entity));
+        show(Map.of("owner", owner), answer -> owner.isEmpty() ? "It has no owner." : owner);
+    }
 
-@CommandLine.Command(name = "delete", description = "Removes an entity and its metadata. Its data stays.")
+    @CommandLine.Command(name = "delete", description = "Removes an entity and its metadata. Its data stays.")
     void delete(@CommandLine.Parameters(paramLabel = "ENTITY") String entity) throws IOException {
         EntityId id = entity(entity);
-switch (id.type()) {
-case APP -> service().apps().delete(caller(), id, Precondition.NONE);
-case ARTIFACT -> service().artifacts().delete(caller(), id.namespace(), new PluginJar.Artifact(id.parts().get(0), id.parts().get(1)));
-default -> service().entities().delete(caller(), id); }
+        switch (id.type()) {
+            case APP -> service().apps().delete(caller(), id, Precondition.NONE);
+            case ARTIFACT ->
+                service()
+                        .artifacts()
+                        .delete(
+                                caller(),
+                                id.namespace(),
+                                new PluginJar.Artifact(
+                                        id.parts().get(0), id.parts().get(1)));
+            default -> service().entities().delete(caller(), id);
+        }
     }
 
     @CommandLine.Command(
@@ -267,7 +281,8 @@ default -> service().entities().delete(caller(), id); }
                             description = "Adds the rows that it lacks, and removes those that nothing needs.")
                     boolean repair)
             throws IOException {
-        List<IndexCheck.Result> results = repair ? metadata().repairIndex(caller()) : metadata().checkIndex(caller());
+        List<IndexCheck.Result> results =
+                repair ? metadata().repairIndex(caller()) : metadata().checkIndex(caller());
         if (json) {
             environment
                     .console()

@@ -1,15 +1,14 @@
 package dev.weir.cli;
-import dev.weir.service.operations.NamespaceOperations;
-import java.util.Optional;
-import dev.weir.service.operations.ServiceJson;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.service.access.Namespace;
+import dev.weir.service.operations.NamespaceOperations;
+import dev.weir.service.operations.ServiceJson;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,9 @@ final class NamespacesCommand extends ServiceCommand implements Callable<Integer
     @Override
     public Integer call() throws IOException {
         table(
-                service().namespaces().list(caller()).stream().map(ServiceJson::namespace).toList(),
+                service().namespaces().list(caller()).stream()
+                        .map(ServiceJson::namespace)
+                        .toList(),
                 "name",
                 "retention",
                 "folders",
@@ -67,16 +68,23 @@ final class NamespacesCommand extends ServiceCommand implements Callable<Integer
                     List<String> unset)
             throws IOException {
         Optional<Map<String, String>> changedParams = Optional.empty();
-if (params != null || unset != null) {
-            Map<String, String> all = new TreeMap<>(service().namespaces().find(caller(), name)
+        if (params != null || unset != null) {
+            Map<String, String> all = new TreeMap<>(service()
+                    .namespaces()
+                    .find(caller(), name)
                     .map(Namespace::params)
                     .orElse(Map.of()));
             all.putAll(requireNonNullElse(params, Map.of()));
             requireNonNullElse(unset, List.<String>of()).forEach(all::remove);
             changedParams = Optional.of(all);
         }
-        NamespaceOperations.Change change = new NamespaceOperations.Change(Optional.ofNullable(folders), Optional.ofNullable(retention), Optional.ofNullable(runAs), changedParams);
-show(ServiceJson.namespace(service().namespaces().put(caller(), name, change)),
+        NamespaceOperations.Change change = new NamespaceOperations.Change(
+                Optional.ofNullable(folders),
+                Optional.ofNullable(retention),
+                Optional.ofNullable(runAs),
+                changedParams);
+        show(
+                ServiceJson.namespace(service().namespaces().put(caller(), name, change)),
                 answer -> tabulate(List.of(answer), "name", "retention", "folders", "run as=/runAs", "params"));
     }
 }

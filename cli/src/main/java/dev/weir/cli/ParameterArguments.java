@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;

@@ -1,12 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
+import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
-import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.catalog.Impact;
 import dev.weir.service.editing.Advice;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,16 +32,23 @@ final class PipelineArguments extends RunArguments {
      */
     Pipeline validate(Environment environment, boolean withImpact) throws IOException {
         Problems problems = new Problems(read(environment));
-        Pipeline pipeline = environment.validator(given())
-                .validate(problems, Validator.Session.NONE);
+        Pipeline pipeline = environment.validator(given()).validate(problems, Validator.Session.NONE);
         long errors = problems.count(Problems.Severity.TYPE);
         if (errors > 0) {
             throw new UserException(
                     problems.show(Problems.Severity.TYPE) + "\n" + TextTable.counted(errors, "problem") + ".");
         } else if (withImpact) {
-            environment.service().editor().checkImpact(environment.caller(), EntityId.app(environment.namespace(), pipeline.name()), pipeline, problems);
+            environment
+                    .service()
+                    .editor()
+                    .checkImpact(
+                            environment.caller(),
+                            EntityId.app(environment.namespace(), pipeline.name()),
+                            pipeline,
+                            problems);
             new Advice(
-                            environment.validator(given())
+                            environment
+                                    .validator(given())
                                     .read(new Problems(problems.text()))
                                     .orElseThrow(),
                             pipeline,

@@ -4,10 +4,10 @@ import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
 import dev.weir.connectors.file.StandardStreams;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.run.RunIds;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,8 +43,7 @@ final class Pipes implements Closeable {
                 || !(MAY_HAVE_DASH.matcher(text.text()).find() || given.containsValue(StandardStreams.PATH))) {
             return;
         }
-        Optional<PipelineFile> file = environment.validator(given)
-                .read(new Problems(text));
+        Optional<PipelineFile> file = environment.validator(given).read(new Problems(text));
         Set<String> types = file.stream()
                 .flatMap(read -> read.entries().stream()
                         .filter(entry -> StandardStreams.PATH.equals(

@@ -1,13 +1,13 @@
 package dev.weir.cli;
-import java.util.List;
-import dev.weir.service.operations.ServiceJson;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.jar.PluginJar;
+import dev.weir.service.operations.ServiceJson;
 import dev.weir.service.plugin.Artifacts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -20,7 +20,15 @@ final class PluginCommand extends ServiceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        table(service().artifacts().list(caller(), namespace()).stream().map(ServiceJson::artifact).toList(), "name", "version", "in use=/inUse", "time", "plugins");
+        table(
+                service().artifacts().list(caller(), namespace()).stream()
+                        .map(ServiceJson::artifact)
+                        .toList(),
+                "name",
+                "version",
+                "in use=/inUse",
+                "time",
+                "plugins");
         return 0;
     }
 
@@ -44,13 +52,15 @@ final class PluginCommand extends ServiceCommand implements Callable<Integer> {
                     + " MB. Put it in the plugins folder instead.");
         }
         List<String> types = service().artifacts().upload(caller(), namespace(), artifact, Files.readAllBytes(jar));
-show(ServiceJson.uploaded(namespace(), artifact, types),
+        show(
+                ServiceJson.uploaded(namespace(), artifact, types),
                 answer -> "Uploaded " + artifact + ", with " + cell(answer.get("plugins")) + ".");
     }
 
     @Command(name = "delete", description = "Removes an uploaded jar. The version before it is then in use.")
     void delete(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "VERSION") String version)
             throws IOException {
-        service().artifacts().delete(caller(), namespace(), new PluginJar.Artifact(name, version)); showDone();
+        service().artifacts().delete(caller(), namespace(), new PluginJar.Artifact(name, version));
+        showDone();
     }
 }

@@ -1,9 +1,9 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
+import dev.weir.api.convert.JavaValues;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Suggestions;
-import dev.weir.api.convert.JavaValues;
 import dev.weir.service.editing.PipelineSchema;
 import java.io.IOException;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.PreviewEmitter;
 import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.preview.run.PreviewResult;
 import dev.weir.preview.sample.Sample;

@@ -1,37 +1,14 @@
 package dev.weir.cli;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.value.Text;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.task.StageCounts;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A run's report, for people and for programs. */
+/** A run's report, as people read it. */
 final class Reports {
     private Reports() {}
-
-    static String json(RunReport report) {
-        Map<String, Object> stages = new LinkedHashMap<>();
-        report.stages().forEach((name, counts) -> stages.put(name, counts.toMap()));
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("runId", report.runId());
-        json.put("status", report.status());
-        json.put("jobs", report.jobs());
-        json.put("stages", stages);
-        Map<String, Map<String, BigDecimal>> measures = StageCounts.measuresOf(report.stages());
-        if (!measures.isEmpty()) {
-            json.put("measures", measures);
-        }
-        if (!report.failure().isEmpty()) {
-            json.put("failureMessage", Text.lenient(report.failure()));
-        }
-        return JsonWriter.toText(JavaValues.fromJava(json)).toString();
-    }
 
     static String table(RunReport report, Duration took) {
         TextTable table = new TextTable(5, 1, 2, 3);

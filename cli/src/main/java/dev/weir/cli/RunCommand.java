@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.run.RunOptions;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.service.runs.Batches;
 import java.io.IOException;
 import java.time.LocalDate;

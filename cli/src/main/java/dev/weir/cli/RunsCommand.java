@@ -1,14 +1,13 @@
 package dev.weir.cli;
-import dev.weir.service.operations.HistoryOperations;
-import dev.weir.service.operations.Page;
-import dev.weir.service.history.RunRecord;
-import dev.weir.service.operations.RunReference;
-import dev.weir.service.operations.ServiceJson;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStatus;
-import dev.weir.service.runs.StuckRuns;
+import dev.weir.service.operations.HistoryOperations;
+import dev.weir.service.operations.Page;
+import dev.weir.service.operations.RunReference;
+import dev.weir.service.operations.ServiceJson;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -39,8 +38,11 @@ final class RunsCommand extends ServiceCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         environment.service().clearUpAfterDeadRuns();
-        List<RunRecord> runs = app.isPresent() ? service().history().list(caller(), app(app.get()), "", Page.first(limit)) : service().history().list(caller(), namespace(), Page.first(limit));
-table(runs.stream().map(RunRecord::summary).toList(),
+        List<RunRecord> runs = app.isPresent()
+                ? service().history().list(caller(), app(app.get()), "", Page.first(limit))
+                : service().history().list(caller(), namespace(), Page.first(limit));
+        table(
+                runs.stream().map(RunRecord::summary).toList(),
                 "run=/runId",
                 "app",
                 "instance",
@@ -54,12 +56,14 @@ table(runs.stream().map(RunRecord::summary).toList(),
         return 0;
     }
 
-    private RunReference reference(String run) throws IOException { return new RunReference(namespace(), run, Optional.empty()); }
+    private RunReference reference(String run) throws IOException {
+        return new RunReference(namespace(), run, Optional.empty());
+    }
 
     @Command(name = "show", description = "Shows a run's counts, rates, rejects, files and slowest tasks.")
     void print(@Parameters(paramLabel = "RUN") String run) throws IOException {
         service().clearUpAfterDeadRuns();
-show(service().history().report(caller(), reference(run)), RunsCommand::describe);
+        show(service().history().report(caller(), reference(run)), RunsCommand::describe);
     }
 
     private static String describe(JsonNode run) {
@@ -131,7 +135,7 @@ show(service().history().report(caller(), reference(run)), RunsCommand::describe
                     boolean follow)
             throws IOException, InterruptedException {
         for (String after = ""; ; ) {
-service().clearUpAfterDeadRuns();
+            service().clearUpAfterDeadRuns();
             // The status first, so that no line from before the end is missed.
             RunStatus status = service().history().get(caller(), reference(run)).status();
             JsonNode lines =

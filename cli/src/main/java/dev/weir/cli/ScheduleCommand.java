@@ -1,13 +1,12 @@
 package dev.weir.cli;
-import dev.weir.service.operations.ServiceJson;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.service.operations.ServiceJson;
 import dev.weir.service.schedule.Schedule;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,9 +22,10 @@ final class ScheduleCommand extends ServiceCommand {
         private String app;
 
         @Parameters(index = "1", arity = "0..1", paramLabel = "INSTANCE")
-        private String instance = ""; }
+        private String instance = "";
+    }
 
-ScheduleCommand(Environment environment) {
+    ScheduleCommand(Environment environment) {
         super(environment);
     }
 
@@ -104,7 +104,9 @@ ScheduleCommand(Environment environment) {
                 catchUp,
                 deadline,
                 Objects.requireNonNullElse(params, Map.of()));
-        show(service().schedules().set(caller(), app(subject.app), subject.instance, schedule), ScheduleCommand::describe);
+        show(
+                service().schedules().set(caller(), app(subject.app), subject.instance, schedule),
+                ScheduleCommand::describe);
     }
 
     @Command(name = "show", description = "Shows a schedule, and when it is next due.")
@@ -117,6 +119,8 @@ ScheduleCommand(Environment environment) {
             @Mixin Subject subject,
             @Option(names = "--stop", description = "Stops its run if that is running, too.") boolean stop)
             throws IOException {
-        show(ServiceJson.briefs(service().schedules().delete(caller(), app(subject.app), subject.instance, stop)), RunsCommand::stopped);
+        show(
+                ServiceJson.briefs(service().schedules().delete(caller(), app(subject.app), subject.instance, stop)),
+                RunsCommand::stopped);
     }
 }

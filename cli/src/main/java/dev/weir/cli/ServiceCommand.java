@@ -1,17 +1,16 @@
 package dev.weir.cli;
-import dev.weir.service.access.Caller;
-import dev.weir.metadata.entity.EntityId;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.JsonWriter;
-import java.util.Map;
 import dev.weir.etl.text.PipelineText;
+import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
+import dev.weir.service.access.Caller;
 import dev.weir.service.operations.ServiceJson;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,26 +30,42 @@ abstract class ServiceCommand {
         this.environment = environment;
     }
 
-    Service service() { return environment.service(); }
+    Service service() {
+        return environment.service();
+    }
 
-Caller caller() { return environment.caller(); }
+    Caller caller() {
+        return environment.caller();
+    }
 
-String namespace() throws IOException { return environment.namespace(); }
+    String namespace() throws IOException {
+        return environment.namespace();
+    }
 
-EntityId app(String name) throws IOException { return EntityId.app(namespace(), name); }
+    EntityId app(String name) throws IOException {
+        return EntityId.app(namespace(), name);
+    }
 
-/** @param result Java's maps, lists and texts, or JSON already */
-static JsonNode toJson(Object result) { return result instanceof JsonNode node ? node : JavaValues.toJsonNode(JsonValues.parse(JsonWriter.toText(JavaValues.fromJava(result)))); }
+    /** @param result Java's maps, lists and texts, or JSON already */
+    static JsonNode toJson(Object result) {
+        return result instanceof JsonNode node
+                ? node
+                : JavaValues.toJsonNode(JsonValues.parse(JsonWriter.toText(JavaValues.fromJava(result))));
+    }
 
-/** For an operation that has no result. Only {@code --json} prints anything. */
-void showDone() { show(Map.of(), answer -> ""); }
+    /** For an operation that has no result. Only {@code --json} prints anything. */
+    void showDone() {
+        show(Map.of(), answer -> "");
+    }
 
-/** Into a file, a pipeline goes exactly as it was written. */
-void showPipeline(PipelineText text) throws IOException { environment.console().verbatim(json ? toJson(ServiceJson.pipeline(text)) + "\n" : text.text()); }
+    /** Into a file, a pipeline goes exactly as it was written. */
+    void showPipeline(PipelineText text) throws IOException {
+        environment.console().verbatim(json ? toJson(ServiceJson.pipeline(text)) + "\n" : text.text());
+    }
 
-/** Prints an answer as JSON if that was asked for, and else as the text that a function makes of it. */
+    /** Prints an answer as JSON if that was asked for, and else as the text that a function makes of it. */
     void show(Object result, Function<JsonNode, String> text) {
-JsonNode answer = toJson(result);
+        JsonNode answer = toJson(result);
         answer.path("warnings").forEach(warning -> environment.console().message(warning.asText()));
         String shown = json ? answer.toString() : text.apply(answer);
         if (!shown.isEmpty()) {

@@ -1,15 +1,12 @@
 package dev.weir.cli;
-import dev.weir.service.schedule.Backfill;
-import dev.weir.service.operations.BackfillOperations;
-import dev.weir.service.operations.RunSettings;
-import dev.weir.service.operations.ServiceJson;
 
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.access.Caller;
-import dev.weir.service.history.RunRequest;
+import dev.weir.service.operations.BackfillOperations;
+import dev.weir.service.operations.RunSettings;
+import dev.weir.service.operations.ServiceJson;
 import dev.weir.service.runs.Launcher;
-import dev.weir.service.schedule.Backfills;
+import dev.weir.service.schedule.Backfill;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -78,7 +75,7 @@ final class StartCommand extends ServiceCommand implements Callable<Integer> {
                     runs -> String.join("\n", runs.findValuesAsText("runId")));
             return 0;
         }
-        
+
         List<Launcher.Launch> launches = new ArrayList<>();
         for (String instance : chosen) {
             launches.add(service().runs().prepare(caller(), id, instance, settings()));
@@ -97,17 +94,31 @@ final class StartCommand extends ServiceCommand implements Callable<Integer> {
         return statuses.size() == 1 ? statuses.iterator().next() : Main.FAILED;
     }
 
-    private RunSettings settings() throws IOException { return new RunSettings(parameters.given(), again); }
+    private RunSettings settings() throws IOException {
+        return new RunSettings(parameters.given(), again);
+    }
 
-private int backfill(EntityId id, List<String> chosen) throws IOException {
+    private int backfill(EntityId id, List<String> chosen) throws IOException {
         if (from.isEmpty() || to.isEmpty() || parameters.at.isPresent() || emr.areGiven()) {
             throw new UserException("--from and --to come together, and without --at or --on emr.");
         }
         int status = 0;
         for (String instance : chosen) {
-            Backfill backfill = service().backfills().create(caller(), id, new BackfillOperations.Range(instance, from.get(), to.get()), settings(), queue ? BackfillOperations.Runner.SERVER : BackfillOperations.Runner.COMMAND);
-if (queue) { show(Map.of("id", backfill.id()), answer -> backfill.id()); } else { status = Math.max(status, BackfillsCommand.run(backfill, environment, json)); } }
-return status;
+            Backfill backfill = service()
+                    .backfills()
+                    .create(
+                            caller(),
+                            id,
+                            new BackfillOperations.Range(instance, from.get(), to.get()),
+                            settings(),
+                            queue ? BackfillOperations.Runner.SERVER : BackfillOperations.Runner.COMMAND);
+            if (queue) {
+                show(Map.of("id", backfill.id()), answer -> backfill.id());
+            } else {
+                status = Math.max(status, BackfillsCommand.run(backfill, environment, json));
+            }
+        }
+        return status;
     }
 
     private int onEmr(Launcher.Launch launch) throws IOException {

@@ -1,11 +1,10 @@
 package dev.weir.cli;
-import java.util.Optional;
-import dev.weir.service.operations.ServiceJson;
 
+import dev.weir.service.operations.ServiceJson;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
@@ -27,7 +26,8 @@ final class StopCommand extends ServiceCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Optional<List<String>> chosen = instances.isEmpty() ? Optional.empty() : Optional.of(instances);
-show(ServiceJson.briefs(service().runs().stopEach(caller(), app(app), chosen)),
+        show(
+                ServiceJson.briefs(service().runs().stopEach(caller(), app(app), chosen)),
                 runs -> runs.isEmpty() ? "No run of it is waiting or running." : RunsCommand.stopped(runs));
         return 0;
     }

@@ -33,8 +33,7 @@ record TableNames(Environment environment, Optional<String> metastore, Optional<
 
     private Optional<SourceDefinition> dataset(String name) throws IOException {
         try {
-            return Optional.of(
-                    environment.datasets().find(name));
+            return Optional.of(environment.datasets().find(name));
         } catch (UserException e) {
             return Optional.empty();
         }
@@ -53,9 +52,7 @@ record TableNames(Environment environment, Optional<String> metastore, Optional<
                         .filter(source -> source.type().equals("read-table"))
                         .map(SourceDefinition::properties)
                         .orElseGet(() -> literal(Map.of("path", name)));
-        return environment.validator(Map.of())
-                .bind(new ReadTable(), properties)
-                .address();
+        return environment.validator(Map.of()).bind(new ReadTable(), properties).address();
     }
 
     private static Map<String, Object> literal(Map<String, String> properties) {

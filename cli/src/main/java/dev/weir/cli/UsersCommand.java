@@ -1,11 +1,10 @@
 package dev.weir.cli;
-import java.util.Map;
+
 import dev.weir.service.access.Privilege;
 import dev.weir.service.operations.ServiceJson;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -22,7 +21,8 @@ final class UsersCommand extends ServiceCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void showToken(String token) { show(Map.of("token", token), answer -> token);
+    private void showToken(String token) {
+        show(Map.of("token", token), answer -> token);
     }
 
     @Command(
@@ -47,7 +47,15 @@ final class UsersCommand extends ServiceCommand implements Callable<Integer> {
                             description = "read, write, execute or admin.")
                     List<String> privileges)
             throws IOException {
-        show(service().users().grant(caller(), namespace(), user, privileges.stream().map(Privilege::parse).toList()), answer -> "");
+        show(
+                service()
+                        .users()
+                        .grant(
+                                caller(),
+                                namespace(),
+                                user,
+                                privileges.stream().map(Privilege::parse).toList()),
+                answer -> "");
     }
 
     @Command(name = "revoke", description = "Takes away a user's privileges in the namespace.")
@@ -57,6 +65,7 @@ final class UsersCommand extends ServiceCommand implements Callable<Integer> {
 
     @Command(name = "delete", description = "Removes a user. The pipelines and schedules that the user made stay.")
     void delete(@Parameters(paramLabel = "USER") String user) throws IOException {
-        service().users().delete(caller(), user); showDone();
+        service().users().delete(caller(), user);
+        showDone();
     }
 }

@@ -1,8 +1,8 @@
 package dev.weir.cli;
 
-import dev.weir.values.Threads;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.task.ObjectSerializer;
+import dev.weir.values.Threads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.math.MathContext;
 import java.nio.file.Path;
@@ -42,7 +44,7 @@ class AgainstDuckDbTest {
 
     @BeforeEach
     void makeWorkspace(@TempDir Path folder) throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     private void start(int seed) throws IOException {

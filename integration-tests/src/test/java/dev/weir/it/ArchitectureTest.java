@@ -3,83 +3,93 @@ package dev.weir.it;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
+    /** Each module's package, with those of the modules that it may use. */
+    private static final Map<String, String> MAY_USE = Map.ofEntries(
+            Map.entry("api", ""),
+            Map.entry("values", "api"),
+            Map.entry("etl", "api values"),
+            Map.entry("expressions", "api values"),
+            Map.entry("transforms", "api values expressions"),
+            Map.entry("connectors", "api values expressions"),
+            Map.entry("models", "api values"),
+            Map.entry("lake", "api values expressions transforms connectors"),
+            Map.entry("store", ""),
+            Map.entry("metadata", "api values store"),
+            Map.entry("preview", "api values etl store"),
+            Map.entry("service", "api values etl expressions connectors store metadata preview"),
+            Map.entry("server", "api values etl store metadata preview service"),
+            Map.entry(
+                    "cli",
+                    "api values etl expressions transforms connectors lake store metadata preview service server"),
+            Map.entry("testkit", "api values etl connectors metadata preview service"));
+
     private static final JavaClasses WEIR = new ClassFileImporter()
-            .importPackages(
-                    "dev.weir.api",
-                    "dev.weir.etl",
-                    "dev.weir.expressions",
-                    "dev.weir.transforms",
-                    "dev.weir.connectors",
-                    "dev.weir.lake",
-                    "dev.weir.models",
-                    "dev.weir.store",
-                    "dev.weir.preview",
-                    "dev.weir.metadata",
-                    "dev.weir.service",
-                    "dev.weir.testkit",
-                    "dev.weir.cli");
+            .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("-tests.jar"))
+            .importPackages(MAY_USE.keySet().stream()
+                    .map(module -> "dev.weir." + module)
+                    .toList());
 
     @Test
-    void theEngineAndTheBuiltInStagesKnowOnlyTheApi() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("api")
-                .definedBy("dev.weir.api..")
-                .layer("engine")
-                .definedBy("dev.weir.etl..")
-                .layer("expressions")
-                .definedBy("dev.weir.expressions..")
-                .layer("transforms")
-                .definedBy("dev.weir.transforms..")
-                .layer("connectors")
-                .definedBy("dev.weir.connectors..")
-                .layer("lake")
-                .definedBy("dev.weir.lake..")
-                .layer("models")
-                .definedBy("dev.weir.models..")
-                .layer("cli")
-                .definedBy("dev.weir.cli..")
-                .layer("tables")
-                .definedBy("dev.weir.store..")
-                .layer("preview")
-                .definedBy("dev.weir.preview..")
-                .layer("service")
-                .definedBy("dev.weir.service..")
-                .layer("metadata")
-                .definedBy("dev.weir.metadata..")
-                .whereLayer("metadata")
-                .mayOnlyAccessLayers("api", "tables")
-                .whereLayer("cli")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("tables")
-                .mayNotAccessAnyLayer()
-                .whereLayer("preview")
-                .mayOnlyAccessLayers("api", "engine", "tables")
-                .whereLayer("api")
-                .mayNotAccessAnyLayer()
-                .whereLayer("engine")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("expressions")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("transforms")
-                .mayOnlyAccessLayers("api", "expressions")
-                .whereLayer("connectors")
-                .mayOnlyAccessLayers("api", "expressions")
-                .whereLayer("models")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("lake")
-                .mayOnlyAccessLayers("api", "expressions", "transforms", "connectors")
+    void eachModuleUsesOnlyThoseBeneathIt() {
+        MAY_USE.forEach((module, allowed) -> noClasses()
+                .that()
+                .resideInAPackage("dev.weir." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(MAY_USE.keySet().stream()
+                        .filter(other -> !other.equals(module)
+                                && !List.of(allowed.split(" ")).contains(other))
+                        .map(other -> "dev.weir." + other + "..")
+                        .toArray(String[]::new))
+                .check(WEIR));
+    }
+
+    /** They reach the stores only through the operations, which check privileges and keep the audit trail. */
+    @Test
+    void theServerAndTheCommandLineAreAdapters() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.weir.server", "dev.weir.cli")
+                .should()
+                .callMethodWhere(DescribedPredicate.describe(
+                        "a store of the service is the target",
+                        call -> Set.of(
+                                                "Components",
+                                                "Apps",
+                                                "Drafts",
+                                                "Users",
+                                                "Namespaces",
+                                                "Connections",
+                                                "Audit",
+                                                "RunStore",
+                                                "Schedules",
+                                                "Backfills",
+                                                "Launcher",
+                                                "Deployer",
+                                                "Catalogs",
+                                                "MetadataStore",
+                                                "Artifacts",
+                                                "Dashboards")
+                                        .contains(call.getTargetOwner().getSimpleName())
+                                && !call.getTarget()
+                                        .resolveMember()
+                                        .orElseThrow()
+                                        .getModifiers()
+                                        .contains(JavaModifier.STATIC)))
                 .check(WEIR);
     }
 
@@ -87,9 +97,10 @@ class ArchitectureTest {
     void onlySourcesAndSinksSeeHadoop() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.weir.api..", "dev.weir.expressions..", "dev.weir.transforms..")
+                .resideInAnyPackage(
+                        "dev.weir.api..", "dev.weir.values..", "dev.weir.expressions..", "dev.weir.transforms..")
                 .and()
-                .resideOutsideOfPackage("dev.weir.api.io")
+                .resideOutsideOfPackages("dev.weir.api.io", "dev.weir.values.io")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.hadoop..")
@@ -121,14 +132,9 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePackagesOfAModuleFormNoCycle() {
-        for (String module :
-                List.of("etl", "expressions", "transforms", "connectors", "lake", "models", "preview", "metadata")) {
-            slices().matching("dev.weir." + module + ".(*)")
-                    .should()
-                    .beFreeOfCycles()
-                    .check(WEIR);
-        }
+    void thePackagesFormNoCycle() {
+        // Each package is a slice of its own, at whatever depth.
+        slices().matching("dev.weir.(**)").should().beFreeOfCycles().check(WEIR);
     }
 
     /** The tasks of a local run share one JVM. */

@@ -1,17 +1,12 @@
 package dev.weir.it;
 
+import dev.weir.metadata.LineageContract;
+import dev.weir.metadata.SearchContract;
 import java.util.Map;
 import org.junit.jupiter.api.Nested;
 
-/** The catalog's store, on both kinds of table. They are one class, so that one process, with one HBase, runs them all. */
+/** The tests of the catalog's store that need HBase or a second process. They are one class, so that one process, with one HBase, runs them all. */
 class CatalogContractTest {
-    @Nested
-    class SearchOnSqlite extends SearchContract {
-        SearchOnSqlite() {
-            super(Map.of());
-        }
-    }
-
     @Nested
     class SearchOnHBase extends SearchContract {
         SearchOnHBase() {
@@ -30,13 +25,6 @@ class CatalogContractTest {
     class CrashOnHBase extends CrashContract {
         CrashOnHBase() {
             super(HBase.properties("contract_"));
-        }
-    }
-
-    @Nested
-    class LineageOnSqlite extends LineageContract {
-        LineageOnSqlite() {
-            super(Map.of());
         }
     }
 

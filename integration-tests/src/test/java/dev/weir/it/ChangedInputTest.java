@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -58,7 +60,7 @@ class ChangedInputTest {
             in.txt        | cut     | read-hadoop, format: org.apache.hadoop.mapreduce.lib.input.TextInputFormat
             """)
     void nothingIsPublished(String name, String how, String source, @TempDir Path folder) throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write(
                 "seed.csv",
                 "n\n"

@@ -3,6 +3,7 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.fixtures.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,8 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.metadata.CatalogFixture;
+import dev.weir.metadata.WatchedTables;
 import dev.weir.metadata.entity.Metadata;
 import dev.weir.metadata.entity.MetadataRecord;
 import dev.weir.metadata.entity.MetadataScope;

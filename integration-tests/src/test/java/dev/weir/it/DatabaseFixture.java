@@ -1,5 +1,8 @@
 package dev.weir.it;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -18,7 +21,7 @@ abstract class DatabaseFixture {
 
     @BeforeEach
     void makeWorkspace() throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     List<String> sql(String... statements) throws SQLException {

@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.ServedWithCommands;
+import dev.weir.server.Rest;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -14,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Who may point a dataset elsewhere, and what a user's definition may lead to. */
-class DatasetOwnersTest extends Served {
+class DatasetOwnersTest extends ServedWithCommands {
     private static final String WRITER = """
             params: {out: ~/team/%s}
             stages:

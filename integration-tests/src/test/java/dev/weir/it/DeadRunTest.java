@@ -2,8 +2,10 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.ServedWithCommands;
 import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.security.Identity;
+import dev.weir.server.Rest;
 import dev.weir.service.Service;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStore;
@@ -19,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs whose owner has gone. */
-class DeadRunTest extends Served {
+class DeadRunTest extends ServedWithCommands {
     private Process serveApart() throws Exception {
         server.close();
         server = null;
@@ -93,12 +95,16 @@ class DeadRunTest extends Served {
             if (committed && !staged) {
                 dead.commit();
             }
-            service.components().runs()
+            service.components()
+                    .runs()
                     .rows()
                     .put(List.of(RunStore.part(
                             dead,
                             RunStore.ENTRY,
-                            service.components().runs().part(model, RunStore.ENTRY).orElseThrow())));
+                            service.components()
+                                    .runs()
+                                    .part(model, RunStore.ENTRY)
+                                    .orElseThrow())));
             service.components().runs().create(dead, Optional.empty());
         }
         assertThat(rest.ended("runs/dead", status).path("failureMessage").asText())
@@ -114,7 +120,8 @@ class DeadRunTest extends Served {
         String run = rest.start("endless", "");
         rest.running(run);
         try (Service service = Rest.service(workspace, Map.of())) {
-            service.components().runs()
+            service.components()
+                    .runs()
                     .update(
                             service.components().runs().open().get(0),
                             now -> now.adopt("another", "on another host", Instant.now()));

@@ -3,6 +3,8 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +25,7 @@ class DeliveriesTest {
 
     @BeforeEach
     void makeWorkspace(@TempDir Path folder) throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     private static String copy(String from, String sink) {

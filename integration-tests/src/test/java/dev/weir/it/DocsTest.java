@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +19,7 @@ class DocsTest {
 
     @BeforeEach
     void makeWorkspace(@TempDir Path folder) throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     @Test

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -41,7 +44,7 @@ class EmrTest {
 
     @BeforeEach
     void startTheStandIn() throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         s3 = S3Server.shared();
         bucket = s3.newBucket();
         api = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

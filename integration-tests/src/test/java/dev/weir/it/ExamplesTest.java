@@ -2,6 +2,10 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +25,7 @@ class ExamplesTest {
 
     @BeforeEach
     void makeWorkspace(@TempDir Path folder) throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     private Workspace.Result run(int status, String example, String... options) throws IOException {

@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import dev.weir.store.Store;
 import dev.weir.store.TableSpec;
 import java.io.IOException;
@@ -25,7 +27,7 @@ class HBaseStagesTest {
 
     @Test
     void rowsAreWrittenAndReadRegionByRegion(@TempDir Path folder) throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         String[] options = HBase.properties().entrySet().stream()
                 .filter(each -> each.getKey().startsWith("hbase"))
                 .map(each -> "-D" + each)

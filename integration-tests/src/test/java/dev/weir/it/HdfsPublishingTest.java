@@ -3,8 +3,10 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
 import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -55,7 +57,7 @@ class HdfsPublishingTest {
         keys.createKey("key", KeyProvider.options(configuration));
         keys.flush();
         hdfs.enableErasureCodingPolicy(CODING);
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     @AfterAll

@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +39,7 @@ class HiveTableTest {
     void nameATable(@TempDir Path folder) throws Exception {
         metastore = HiveMetastore.shared();
         client = metastore.client();
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         name = "hive" + TABLES.incrementAndGet();
         table = new TableFixture(
                 workspace, "table: sales." + name + ", metastore: '" + metastore.uri() + "'", List.of());

@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +27,7 @@ abstract class IcebergContract {
 
     @BeforeEach
     void makeTheTable(@TempDir Path folder) throws Exception {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         table = newTable(workspace);
     }
 

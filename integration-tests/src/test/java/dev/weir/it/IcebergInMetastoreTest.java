@@ -1,5 +1,6 @@
 package dev.weir.it;
 
+import dev.weir.fixtures.Workspace;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 

@@ -2,15 +2,16 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.etl.text.PipelineText;
+import dev.weir.cli.Commands;
 import dev.weir.etl.job.InlineJobs;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.run.RunReport;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.fixtures.Workspace;
 import dev.weir.service.Service;
-import dev.weir.service.runs.CommandRuns;
 import dev.weir.store.Store;
 import dev.weir.store.Table;
 import dev.weir.store.TableSpec;
@@ -182,7 +183,7 @@ class InjectedFaultsTest {
     private static Optional<RunReport> run(
             Service service, Workspace workspace, String pipeline, Map<String, String> parameters) throws Exception {
         try {
-            return Optional.of(service.commandRuns( new RunListener() {
+            return Optional.of(service.commandRuns(new RunListener() {
                         @Override
                         public void progress(List<JobProgress> jobs) {
                             FUSE.see(JOB);
@@ -236,7 +237,7 @@ class InjectedFaultsTest {
         "DATABASE_AND_TABLES, COMMITTED-sink"
     })
     void afterAFaultAtAnyOperationTheNextRunHasEachRowOnce(Ledger.Outputs outputs, String crash) throws Exception {
-        Ledger ledger = new Ledger(new Workspace(folder), outputs);
+        Ledger ledger = new Ledger(Commands.workspace(folder), outputs);
         Random random = new Random(9);
         boolean thorough = Boolean.getBoolean("weir.test.thorough");
         int step = outputs == Ledger.Outputs.DATABASE_AND_TABLES ? 24 : 8;

@@ -2,6 +2,7 @@ package dev.weir.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.fixtures.Programs;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;

@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -37,7 +39,7 @@ class KafkaStagesTest {
     @BeforeEach
     void startKafka() throws Exception {
         kafka = Kafka.shared();
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     static Stream<Arguments> messages() {

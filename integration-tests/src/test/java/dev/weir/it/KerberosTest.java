@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
+import dev.weir.server.Rest;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -154,7 +157,7 @@ class KerberosTest {
                         Jars.BUILD.resolve("secure-server.log").toFile())
                 .start();
         try {
-            Rest rest = new Rest(Jars.addressOf(server), new Workspace(folder));
+            Rest rest = new Rest(Jars.addressOf(server), Commands.workspace(folder));
             Instant expired = Instant.now().plusSeconds(SecureCluster.TICKET_SECONDS + 1);
             String anns = "{'pipeline': 'stages: [{name: in, type: read-file, path: /user/ann/in.csv}]', 'on': '%s'}";
             assertThat(rest.refusal(400, "POST", "previews", anns.formatted("local")))

@@ -2,6 +2,9 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +46,7 @@ class KillsTest {
     @ParameterizedTest
     @EnumSource(names = {"PARTITIONS", "DATABASE_AND_TABLES"})
     void afterAKillAtARandomMomentTheNextRunHasEachRowOnce(Ledger.Outputs outputs) throws Exception {
-        Ledger ledger = new Ledger(new Workspace(folder), outputs);
+        Ledger ledger = new Ledger(Commands.workspace(folder), outputs);
         Random random = new Random(outputs.ordinal());
         Map<String, Integer> tally = new TreeMap<>();
         for (int kills = 0; kills < Integer.getInteger("weir.test.kills", 2); ) {
@@ -76,7 +79,7 @@ class KillsTest {
 
     @Test
     void ofRunsAimedAtOneOutputNoneLosesOrDoublesARow() throws Exception {
-        Ledger ledger = new Ledger(new Workspace(folder), Ledger.Outputs.DATABASE);
+        Ledger ledger = new Ledger(Commands.workspace(folder), Ledger.Outputs.DATABASE);
         String file = ledger.workspace().pipeline(ledger.pipeline()).toString();
         for (int round = 0; round < 3; round++) {
             ledger.add(500);
@@ -101,7 +104,7 @@ class KillsTest {
                                         .waitFor()
                                 == 0,
                 "This user may not mount a file system");
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", "n\n" + "1234567\n".repeat(100_000));
         Path small = Files.createDirectory(workspace.path("small"));
         ProcessBuilder builder = driver(

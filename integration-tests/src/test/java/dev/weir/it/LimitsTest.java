@@ -3,8 +3,10 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
 import dev.weir.cli.Console;
 import dev.weir.cli.Main;
+import dev.weir.fixtures.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -62,7 +64,7 @@ public class LimitsTest {
 
     @Test
     void eachIsRefusedByName() throws Exception {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", "n\n1\n");
         workspace.write(
                 "wide.csv",
@@ -115,7 +117,7 @@ public class LimitsTest {
 
     @Test
     void largeCellsPassThroughEveryTypedFormatInASmallHeap(@TempDir Path folder) throws Exception {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         Random random = new Random(1);
         byte[] noise = new byte[750_000];
         try (java.io.Writer out = Files.newBufferedWriter(workspace.path("0.csv"))) {

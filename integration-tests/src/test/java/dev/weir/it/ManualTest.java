@@ -3,6 +3,8 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +43,7 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void theCommandsPrintWhatThePageSays(String page, @TempDir Path folder) throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         StringBuilder printed = new StringBuilder();
         int checks = 0;
         for (Matcher block = BLOCK.matcher(page); block.find(); ) {

@@ -1,5 +1,7 @@
 package dev.weir.it;
 
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Queries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

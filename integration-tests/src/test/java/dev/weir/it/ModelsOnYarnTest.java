@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,7 +29,7 @@ class ModelsOnYarnTest {
                 .mapToObj(row -> random.nextInt(100))
                 .map(x -> x + ",k" + random.nextInt(3) + "," + (x < 50 ? "low" : "high") + "\n")
                 .collect(Collectors.joining("", "x,kind,label\n", ""));
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", rows);
         Path train = workspace.pipeline(TRAIN);
         assertThat(workspace

@@ -3,6 +3,9 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +30,7 @@ class NightlyTest {
 
     @BeforeEach
     void makeWorkspace() throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     private static String over(String file, String stages) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.batch.Batch;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +40,7 @@ class OptimiserTest {
     @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14})
     void aRandomPipelineGivesTheSameEitherWay(int seed, @TempDir Path folder) throws IOException {
         RandomSql sql = new RandomSql(new Random(seed));
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", sql.table(300) + "300,1,1,oops,a,a,2024-01-01\n301,1,1,1,a,a,never\n302,short\n");
         workspace.write("other.csv", sql.table(40));
         StringBuilder yaml = new StringBuilder("""
@@ -75,7 +77,7 @@ class OptimiserTest {
     @ValueSource(ints = {1, 7, Batch.DEFAULT_ROWS})
     void rejectsLeaveInTheOrderOfTheirRowsAndTheFirstFailsTheRun(int batchRows, @TempDir Path folder)
             throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", "id,a,b\n1,1,1\n2,1,0\n3,0,1\n4,x,1\n5,1,0\n6,1,1\n");
         String stages = """
                 stages:
@@ -103,7 +105,7 @@ class OptimiserTest {
 
     @Test
     void theSameSpellingOfEqualRecordsWinsWhateverIsUsed(@TempDir Path folder) throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", "a,b\n1.0,2.00\n1.00,2.0\n");
         for (boolean optimised : List.of(true, false)) {
             workspace.run(
@@ -115,7 +117,7 @@ class OptimiserTest {
 
     @Test
     void aFieldThatNothingUsesCanStillRejectItsRecord(@TempDir Path folder) throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", "id,n,raw\n1,1,1\n2,two,1\n3,3,x\n");
         String yaml = """
                 stages:
@@ -132,7 +134,7 @@ class OptimiserTest {
 
     @Test
     void aLocalRunCanUseHadoopsEncryptedShuffle(@TempDir Path folder) throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         workspace.write("in.csv", "k\nb\na\nb\n");
         workspace.run(
                 "stages: [{type: read-file, path: ~/in.csv}, {type: group-by, keys: k, aggregates: {n: count(*)}}, {type: write-file, path: ~/out.csv}]",

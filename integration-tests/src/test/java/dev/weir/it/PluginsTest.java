@@ -2,6 +2,8 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.ServedWithCommands;
+import dev.weir.server.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Other people's jars, in this process. */
-class PluginsTest extends Served {
+class PluginsTest extends ServedWithCommands {
     /** Each jar has a class of the same name, which says which jar it is. */
     private Path jar(String file, String type, String word) throws IOException {
         Path jar = Jars.plugin("Say", """

@@ -3,6 +3,8 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,7 +53,7 @@ class PmmlTest {
 
     @BeforeEach
     void writeTheInput() throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         workspace.write(
                 "in.csv",
                 IntStream.range(-8, 8)

@@ -1,15 +1,16 @@
 package dev.weir.it;
-import dev.weir.store.Store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.PreviewEmitter;
+import dev.weir.fixtures.Workspace;
 import dev.weir.preview.run.PreviewManager;
 import dev.weir.preview.store.LogEntry;
 import dev.weir.preview.store.PreviewData;
 import dev.weir.preview.store.PreviewId;
 import dev.weir.preview.store.PreviewStatus;
+import dev.weir.store.Store;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,7 +87,8 @@ class PreviewOnYarnTest {
                 namespace -> {
                     throw new AssertionError("It only reads");
                 },
-                Store.of(HBase.configuration(), folder.resolve("elsewhere")), folder.resolve("elsewhere"))) {
+                Store.of(HBase.configuration(), folder.resolve("elsewhere")),
+                folder.resolve("elsewhere"))) {
             PreviewData data = second.getData(id);
             assertThat(second.getStatus(id).status()).isEqualTo(PreviewStatus.Status.RUNTIME_FAILED);
             assertThat(numbers(data, "in", PreviewEmitter.OUTPUT))

@@ -2,7 +2,10 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
 import dev.weir.cli.LauncherFiles;
+import dev.weir.fixtures.Workspace;
+import dev.weir.server.Rest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,7 +40,7 @@ class ProcessTest {
 
     @BeforeEach
     void startARunThatDoesNotEnd() throws Exception {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         workspace.write("in.csv", "k\n" + "1\n".repeat(100_000));
         workspace.write("out.csv", "precious");
         before = workspace.contents();

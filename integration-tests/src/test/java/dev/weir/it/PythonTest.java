@@ -3,6 +3,9 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +30,7 @@ class PythonTest {
     @BeforeEach
     void writeTheInput() throws IOException {
         Programs.require("Python", Programs.isOnPath("python3"));
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         workspace.write(
                 "in.csv", IntStream.range(0, 2500).mapToObj(n -> n + "\n").collect(Collectors.joining("", "n\n", "")));
     }

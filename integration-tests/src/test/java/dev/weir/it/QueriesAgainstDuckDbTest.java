@@ -3,6 +3,8 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -37,7 +39,7 @@ class QueriesAgainstDuckDbTest {
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("--"))
                 .toList();
-        new QueryOracle(new Workspace(folder), new RandomSql(new Random(1)), 0).compare(queries);
+        new QueryOracle(Commands.workspace(folder), new RandomSql(new Random(1)), 0).compare(queries);
     }
 
     static IntStream seeds() {
@@ -50,7 +52,7 @@ class QueriesAgainstDuckDbTest {
     void randomQueries(int seed) throws Exception {
         Random random = new Random(seed);
         RandomSql sql = new RandomSql(random);
-        QueryOracle oracle = new QueryOracle(new Workspace(folder), sql, 0);
+        QueryOracle oracle = new QueryOracle(Commands.workspace(folder), sql, 0);
         oracle.compare(
                 Stream.generate(() -> new RandomQueries(random, sql).query(1 + seed % 2))
                         .limit(15)
@@ -60,7 +62,7 @@ class QueriesAgainstDuckDbTest {
 
     @Test
     void aLargeTableIsFilteredByTheKeysThatAJoinWillNeed() throws Exception {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         QueryOracle oracle = new QueryOracle(workspace, new RandomSql(new Random(2)), 250_000);
         List<String> queries = List.of(
                 "select r.id, (select sum(b) from l where l.a = r.a) from r where s = 'a'",
@@ -81,7 +83,7 @@ class QueriesAgainstDuckDbTest {
 
     @Test
     void totalsOfALargeTableNeedNoSort() throws Exception {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         QueryOracle oracle = new QueryOracle(workspace, new RandomSql(new Random(3)), 250_000);
         List<String> queries = List.of(
                 "select id, b, sum(b) over (partition by s), count(a) over (partition by s), max(b) over (partition by s) from l",

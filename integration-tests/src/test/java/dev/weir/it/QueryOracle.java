@@ -3,6 +3,8 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.math.MathContext;
 import java.math.RoundingMode;

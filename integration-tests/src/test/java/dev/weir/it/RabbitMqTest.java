@@ -6,6 +6,9 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.GetResponse;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Workspace;
 import dev.weir.server.Listener;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -96,7 +99,7 @@ class RabbitMqTest {
     void recordsAndRejectsReachTheirQueuesAndWhatCannotBeRoutedIsNotLost() throws Exception {
         try (Connection connection = start()) {
             Channel channel = connection.createChannel();
-            Workspace workspace = new Workspace(folder);
+            Workspace workspace = Commands.workspace(folder);
             workspace.write("in.csv", "k,n\na,1\nb,x\n");
             String broker =
                     "type: write-rabbitmq, uri: 'amqp://127.0.0.1:" + port + "', user: guest, password: guest, ";
@@ -136,7 +139,7 @@ class RabbitMqTest {
                         }
                     }))
                     .start();
-            Workspace workspace = new Workspace(folder);
+            Workspace workspace = Commands.workspace(folder);
             workspace.write("in.csv", "k\na\n");
             assertThat(workspace.refusal(
                             1,

@@ -7,6 +7,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
+import dev.weir.fixtures.Workspace;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,9 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +33,7 @@ class ReleasedFormatsTest {
     @ParameterizedTest
     @ValueSource(strings = "0.1")
     void itsStoreAndItsGoldenCaseOpen(String version) throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         Path released = Path.of("src/test/released", version);
         FileUtils.copyDirectory(
                 released.resolve("home").toFile(), workspace.home().toFile());
@@ -54,7 +57,7 @@ class ReleasedFormatsTest {
     @Test
     void theAppsAndExportsOf01ThatNameAScriptOpenAndRun() throws IOException {
         Programs.require("Python", Programs.isOnPath("python3"));
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         Path released = Path.of("src/test/released/0.1/scripts");
         FileUtils.copyDirectory(
                 released.resolve("home").toFile(), workspace.home().toFile());
@@ -81,7 +84,7 @@ class ReleasedFormatsTest {
     /** The run was killed once it had decided to publish. Its files have placeholders for its folder and for the hash of its pipeline's text. */
     @Test
     void aRunThat01LeftHalfPublishedIsFinished() throws IOException {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         FileUtils.copyDirectory(new File("src/test/released/0.1/half-published"), folder.toFile());
         Path pipeline = folder.resolve("pipeline.yaml");
         String hash = DigestUtils.sha256Hex(Files.readString(pipeline).replace("@ROOT@", folder.toString()));

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,7 +77,7 @@ class ResumeTest {
 
     @BeforeEach
     void install() throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         Files.copy(
                 witness,
                 Files.createDirectories(workspace.home().resolve("plugins")).resolve("witness.jar"));

@@ -1,5 +1,6 @@
 package dev.weir.it;
 
+import dev.weir.fixtures.Programs;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

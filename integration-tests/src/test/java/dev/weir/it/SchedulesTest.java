@@ -3,10 +3,11 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.service.Service;
+import dev.weir.cli.ServedWithCommands;
+import dev.weir.server.Rest;
 import dev.weir.server.Server;
+import dev.weir.service.Service;
 import dev.weir.service.runs.Dispatcher;
-import dev.weir.service.schedule.Schedules;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SchedulesTest extends Served {
+class SchedulesTest extends ServedWithCommands {
     private static final String RUNS = Rest.runsOf("pick");
 
     @ParameterizedTest
@@ -55,7 +56,8 @@ class SchedulesTest extends Served {
         rest.put("apps/pick", Rest.PICK + "settings: {zone: Asia/Tokyo}");
         assertThat(weir("schedule", "set", "pick", "--cron", "0 0 1 1 *")).contains("Asia/Tokyo", "-12-31T15:00:00Z");
         try (Service service = Rest.service(workspace, Map.of())) {
-            service.components().definitions()
+            service.components()
+                    .definitions()
                     .update(
                             List.of("schedule", "default", "pick", ""),
                             row -> row.map(schedule -> schedule.with("next", 0L)));

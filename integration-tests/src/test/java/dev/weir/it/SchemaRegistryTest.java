@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -36,7 +38,7 @@ class SchemaRegistryTest {
 
     @BeforeEach
     void makeWorkspace(@TempDir Path folder) throws IOException {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     private static String record(String fields) {

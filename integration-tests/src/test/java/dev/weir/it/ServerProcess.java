@@ -2,6 +2,7 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.fixtures.Programs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.io.FileSystems;
-import dev.weir.service.Service;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Workspace;
 import dev.weir.server.Listener;
+import dev.weir.server.Rest;
 import dev.weir.server.Server;
+import dev.weir.service.Service;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +32,7 @@ class ServiceOnYarnTest {
     void aScheduleRunsSeveralJobsAndAnotherServerClearsUpAfterAKill(@TempDir Path folder) throws Exception {
         Programs.require("Python", Programs.isOnPath("python3"));
         Cluster cluster = Cluster.shared();
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         try (OutputStream out = cluster.hdfs().create(new org.apache.hadoop.fs.Path("/scheduled/in.csv"))) {
             out.write("k,n\na,1\nb,5\na,2\n".getBytes(UTF_8));
         }

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
+import dev.weir.server.Rest;
 import dev.weir.server.Server;
 import java.io.File;
 import java.nio.file.Files;
@@ -50,7 +54,7 @@ class StreamsTest {
     @BeforeEach
     void makeATopic() throws Exception {
         kafka = Kafka.shared();
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         topic = kafka.topic(2);
     }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.weir.cli.ServedWithCommands;
+import dev.weir.fixtures.Queries;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The studio's forms, previews and catalog pages on data that lies in servers, with the catalog itself in HBase. */
-class StudioOnServersTest extends Served {
+class StudioOnServersTest extends ServedWithCommands {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     @BeforeEach

@@ -2,6 +2,7 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.fixtures.Programs;
 import dev.weir.server.Server;
 import java.nio.file.Path;
 import org.assertj.core.api.Assertions;

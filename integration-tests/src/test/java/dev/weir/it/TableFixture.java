@@ -2,15 +2,16 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Secrets;
+import dev.weir.etl.driver.Run;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.driver.Run;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.task.StageCounts;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
+import dev.weir.fixtures.Workspace;
 import dev.weir.service.Service;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,6 +3,8 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +41,7 @@ class TablesAgainstSparkTest {
 
     @BeforeAll
     static void start() throws Exception {
-        workspace = new Workspace(folder);
+        workspace = Commands.workspace(folder);
         metastore = HiveMetastore.start(
                         "metastore-3", Map.of("metastore.disallow.incompatible.col.type.changes", "false"), List.of())
                 .withSales();

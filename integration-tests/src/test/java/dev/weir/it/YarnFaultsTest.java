@@ -2,6 +2,9 @@ package dev.weir.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Queries;
+import dev.weir.fixtures.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -121,7 +124,7 @@ class YarnFaultsTest {
     @Test
     void aFileThatIsStillOpenIsRefusedAndAReplacedOneKeepsItsAccessList() throws Exception {
         Cluster cluster = Cluster.shared();
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         String pipeline =
                 "stages: [{type: read-file, path: /open/in.csv}, {type: write-file, path: /open/out.csv, mode: replace}]";
         String[] options = {"-fs", cluster.hdfs().getUri().toString()};

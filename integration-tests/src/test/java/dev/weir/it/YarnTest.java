@@ -3,6 +3,9 @@ package dev.weir.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Commands;
+import dev.weir.fixtures.Programs;
+import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -53,7 +56,7 @@ class YarnTest {
 
     @Test
     void aJoinAndAGroupByGiveTheRowsAndCountsOfALocalRun() throws Exception {
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         RandomSql sql = new RandomSql(new Random(1));
         workspace.write("l.csv", sql.table(3000) + "3000,1,many,1,a,a,2024-01-01\n");
         workspace.write("r.csv", sql.table(200));
@@ -224,7 +227,7 @@ class YarnTest {
      - {type: group-by, aggregates: {total: sum(n)}}
      - {type: write-file, path: /stream/total.csv, mode: replace}
    """.formatted(kafka.servers, topic);
-        Workspace workspace = new Workspace(folder);
+        Workspace workspace = Commands.workspace(folder);
         kafka.send(topic, 0, "{'n':1}");
         workspace.run(pipeline, "-fs", CLUSTER.hdfs().getUri().toString());
         kafka.send(topic, 0, "{'n':2}");
@@ -247,7 +250,7 @@ class YarnTest {
 
     @Test
     void aQueryWithASubqueryAndAWindowGivesTheRowsAndCountsOfALocalRun(@TempDir Path own) throws Exception {
-        Workspace workspace = new Workspace(own);
+        Workspace workspace = Commands.workspace(own);
         workspace.write("l.csv", new RandomSql(new Random(2)).table(500));
         CLUSTER.hdfs().copyFromLocalFile(remote(workspace.path("l.csv").toString()), remote("/query/l.csv"));
         String pipeline = """
@@ -276,7 +279,7 @@ class YarnTest {
                     "on_yarn", "", CLUSTER.hdfs().getUri() + "/warehouse", Map.of()));
         }
         TableFixture table = new TableFixture(
-                new Workspace(folder.resolve("merge")),
+                Commands.workspace(folder.resolve("merge")),
                 "table: on_yarn.orders, metastore: '" + metastore.uri() + "'",
                 List.of(HiveMetastore.NO_LOCKS));
         table.load("id,k|1,a|2,a|3,b", "partition-by: k");

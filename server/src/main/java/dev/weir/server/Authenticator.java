@@ -1,11 +1,11 @@
 package dev.weir.server;
-import dev.weir.service.operations.UserOperations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Users;
+import dev.weir.service.operations.UserOperations;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.util.HeaderValues;
 import io.undertow.util.Headers;
@@ -86,6 +86,7 @@ record Authenticator(String token, UserOperations users, Listener listener) {
 
     @Override
     public String toString() {
-// A record would show its token.
-return "Authenticator"; }
+        // A record would show its token.
+        return "Authenticator";
+    }
 }

@@ -1,9 +1,9 @@
 package dev.weir.server;
-import dev.weir.service.request.JsonObject;
 
 import dev.weir.service.dashboards.Chart;
 import dev.weir.service.dashboards.Dashboard;
 import dev.weir.service.dashboards.DateRange;
+import dev.weir.service.request.JsonObject;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;

@@ -36,9 +36,11 @@ record IdempotencyKeys(Rows rows) {
     private static final Duration PAUSE = Duration.ofMillis(20);
 
     /** Hears that a request has come again. */
-interface Repeat { void note() throws IOException; }
+    interface Repeat {
+        void note() throws IOException;
+    }
 
-/** A request that is refused leaves its key free, so that it can be tried again. */
+    /** A request that is refused leaves its key free, so that it can be tried again. */
     Reply once(String operation, Request request, Endpoint.Handler handler, Repeat repeat) throws IOException {
         String key = request.headers().apply(HEADER);
         if (key.isEmpty()) {
@@ -57,7 +59,8 @@ interface Repeat { void note() throws IOException; }
             if (first.filter(found -> !found.text("hash").equals(hash)).isPresent()) {
                 throw new HttpException(400, "That " + HEADER + " came with another request before.");
             } else if (first.filter(found -> found.has(ANSWER)).isPresent()) {
-                repeat.note(); return new Reply(200, Text.of(first.get().text(ANSWER)));
+                repeat.note();
+                return new Reply(200, Text.of(first.get().text(ANSWER)));
             } else if (Instant.now().isAfter(deadline)) {
                 throw Refusal.conflict(
                         "The first request with that " + HEADER

@@ -1,29 +1,44 @@
 package dev.weir.server;
-import dev.weir.preview.inspect.Histogram;
-import dev.weir.preview.inspect.ColumnProfile;
-import dev.weir.metadata.entity.Document;
-import dev.weir.api.schema.Field;
-import java.io.IOException;
+
 import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.schema.Field;
+import dev.weir.api.value.Text;
+import dev.weir.metadata.entity.Document;
+import dev.weir.preview.inspect.ColumnProfile;
+import dev.weir.preview.inspect.Histogram;
+import dev.weir.preview.store.PortRecords;
+import dev.weir.service.operations.PreviewOperations;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.weir.preview.store.PortRecords;
-import dev.weir.service.operations.PreviewOperations;
-import dev.weir.api.value.Text;
 
 /** The routes that show a preview one port at a time. Each value is a string of JSON, so that no client rounds a number. */
 record PortRoutes(PreviewOperations previews) {
-List<Endpoint> routes() { return List.of(
+    List<Endpoint> routes() {
+        return List.of(
+                RouteSpec.get("previews/{id}/ports", "How many records left by each port.")
+                        .answer("PortCounts")
+                        .to(request -> Reply.ok(previews.portCounts(request.caller(), PreviewRoutes.id(request)))),
+                RouteSpec.get("previews/{id}/ports/{port}", "A port's records, each cell as a string of JSON.")
+                        .answer("PortRecords")
+                        .to(request -> Reply.ok(table(records(request)))),
+                RouteSpec.get(
+                                "previews/{id}/ports/{port}/profile",
+                                "The figures and the histogram of each of a port's columns.")
+                        .answer("ColumnProfile[]")
+                        .to(request -> {
+                            PortRecords records = records(request);
+                            return Reply.each(records.columns(), column -> profile(column, records.values(column)));
+                        }));
+    }
 
-RouteSpec.get("previews/{id}/ports", "How many records left by each port.").answer("PortCounts").to(request -> Reply.ok(previews.portCounts(request.caller(), PreviewRoutes.id(request)))),
-RouteSpec.get("previews/{id}/ports/{port}", "A port's records, each cell as a string of JSON.").answer("PortRecords").to(request -> Reply.ok(table(records(request)))),
-RouteSpec.get("previews/{id}/ports/{port}/profile", "The figures and the histogram of each of a port's columns.").answer("ColumnProfile[]").to(request -> { PortRecords records = records(request); return Reply.each(records.columns(), column -> profile(column, records.values(column))); })); }
+    private PortRecords records(Request request) throws IOException {
+        return previews.portRecords(request.caller(), PreviewRoutes.id(request), request.part("port"));
+    }
 
-private PortRecords records(Request request) throws IOException { return previews.portRecords(request.caller(), PreviewRoutes.id(request), request.part("port")); }
-
-private static Document table(PortRecords records) {
+    private static Document table(PortRecords records) {
         return new Document()
                 .with(
                         "columns",
@@ -70,5 +85,4 @@ private static Document table(PortRecords records) {
                                 .toList())
                 .members();
     }
-
 }

@@ -1,23 +1,23 @@
 package dev.weir.server;
-import java.util.Collection;
-import java.util.function.Function;
 
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.metadata.entity.Document;
-import dev.weir.metadata.entity.EntityId;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
+import java.util.function.Function;
 
 /** An answer, which is JSON unless a header says otherwise. */
 record Reply(int status, Text json, Map<String, String> headers) {
-static final Reply DONE = ok(Map.of());
+    static final Reply DONE = ok(Map.of());
 
-Reply(int status, Text json) { this(status, json, Map.of()); }
+    Reply(int status, Text json) {
+        this(status, json, Map.of());
+    }
 
-/** @param body Java's maps, lists and texts */
+    /** @param body Java's maps, lists and texts */
     static Reply ok(Object body) {
         return new Reply(
                 200,
@@ -29,10 +29,13 @@ Reply(int status, Text json) { this(status, json, Map.of()); }
     }
 
     /** A list, with each entry as a function describes it. */
-static <T> Reply each(Collection<T> entries, Function<T, Object> description) { return ok(entries.stream().map(description).toList()); }
+    static <T> Reply each(Collection<T> entries, Function<T, Object> description) {
+        return ok(entries.stream().map(description).toList());
+    }
 
-Reply with(String header, String value) {
-Map<String, String> more = new HashMap<>(headers);
-more.put(header, value);
-return new Reply(status, json, more); }
+    Reply with(String header, String value) {
+        Map<String, String> more = new HashMap<>(headers);
+        more.put(header, value);
+        return new Reply(status, json, more);
+    }
 }

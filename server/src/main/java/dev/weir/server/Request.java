@@ -1,25 +1,17 @@
 package dev.weir.server;
-import dev.weir.service.operations.Page;
-import dev.weir.service.operations.RunReference;
-import dev.weir.service.operations.Submission;
-import dev.weir.service.request.JsonObject;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
-import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
-import dev.weir.service.apps.AppFiles;
 import dev.weir.service.apps.Precondition;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import dev.weir.service.operations.Page;
+import dev.weir.service.operations.RunReference;
+import dev.weir.service.operations.Submission;
+import dev.weir.service.request.JsonObject;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Deque;
@@ -29,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A request that has passed the checks and found its route. A method that finds it wrong throws {@link HttpException}.
@@ -43,7 +34,6 @@ record Request(
         UnaryOperator<String> headers,
         byte[] body) {
     private static final int DEFAULT_LIMIT = 100;
-    
 
     String namespace() {
         return part("namespace");
@@ -58,18 +48,32 @@ record Request(
     }
 
     /** The pipeline in a body, as an edit of the app in the path or in the body, if there is one. */
-Submission submission(JsonObject given) { return new Submission(namespace(), path.getOrDefault("app", given.text("app")), given.pipeline(), given.texts("params"), flag("confined")); }
+    Submission submission(JsonObject given) {
+        return new Submission(
+                namespace(),
+                path.getOrDefault("app", given.text("app")),
+                given.pipeline(),
+                given.texts("params"),
+                flag("confined"));
+    }
 
-/** The run in the path. */
-RunReference run() { return new RunReference(namespace(), part("run"), path.containsKey("app") ? Optional.of(app()) : Optional.empty()); }
+    /** The run in the path. */
+    RunReference run() {
+        return new RunReference(
+                namespace(), part("run"), path.containsKey("app") ? Optional.of(app()) : Optional.empty());
+    }
 
-/** The instance in the path, or empty if the path is the app's own. */
-String instance() { return path.getOrDefault("instance", ""); }
+    /** The instance in the path, or empty if the path is the app's own. */
+    String instance() {
+        return path.getOrDefault("instance", "");
+    }
 
-/** @param cursor where the page before ended, or empty */
-Page page(String cursor) { return new Page(cursor, number("limit", DEFAULT_LIMIT)); }
+    /** @param cursor where the page before ended, or empty */
+    Page page(String cursor) {
+        return new Page(cursor, number("limit", DEFAULT_LIMIT));
+    }
 
-/** Where an earlier page ended, or empty. */
+    /** Where an earlier page ended, or empty. */
     String cursor(String name) {
         if (!parameter(name).matches("[0-9a-f]{0,32}")) {
             throw new HttpException(400, "The parameter " + name + " is the cursor of an entry.");

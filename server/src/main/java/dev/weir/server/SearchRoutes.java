@@ -1,23 +1,37 @@
 package dev.weir.server;
-import dev.weir.service.catalog.CatalogJson;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.metadata.entity.EntityType;
-import java.io.IOException;
-import java.util.List;
-import dev.weir.service.operations.MetadataOperations;
 import dev.weir.metadata.search.SearchPage;
 import dev.weir.metadata.search.SearchRequest;
+import dev.weir.service.catalog.CatalogJson;
+import dev.weir.service.operations.MetadataOperations;
+import java.io.IOException;
 import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
 
 /** The routes that look through all of a namespace's entities. */
 record SearchRoutes(MetadataOperations metadata) {
-List<Endpoint> routes() { return List.of(
+    List<Endpoint> routes() {
+        return List.of(
+                RouteSpec.get("metadata/search", "Searches the catalog. A Link header leads to the next page.")
+                        .parameters("query", "target", "details", "limit", "cursor")
+                        .answer("SearchResult[]")
+                        .to(this::search),
+                RouteSpec.get("metadata/keys", "Lists the keys in use.")
+                        .parameters("scope")
+                        .answer("Texts")
+                        .to(request ->
+                                Reply.ok(metadata.keys(request.caller(), request.namespace(), request.scopes()))),
+                RouteSpec.get("metadata/tags", "Lists the tags in use.")
+                        .parameters("scope")
+                        .answer("Texts")
+                        .to(request ->
+                                Reply.ok(metadata.tags(request.caller(), request.namespace(), request.scopes()))));
+    }
 
-RouteSpec.get("metadata/search", "Searches the catalog. A Link header leads to the next page.").parameters("query", "target", "details", "limit", "cursor").answer("SearchResult[]").to(this::search),
-RouteSpec.get("metadata/keys", "Lists the keys in use.").parameters("scope").answer("Texts").to(request -> Reply.ok(metadata.keys(request.caller(), request.namespace(), request.scopes()))),
-RouteSpec.get("metadata/tags", "Lists the tags in use.").parameters("scope").answer("Texts").to(request -> Reply.ok(metadata.tags(request.caller(), request.namespace(), request.scopes())))); }
-
-private Reply search(Request request) throws IOException {
+    private Reply search(Request request) throws IOException {
         String namespace = request.namespace();
         String target = request.parameter("target").isEmpty() ? "all" : request.parameter("target");
         SearchRequest wanted = new SearchRequest(
@@ -41,5 +55,4 @@ private Reply search(Request request) throws IOException {
                                 + ">; rel=\"next\""))
                 .orElse(reply);
     }
-
 }

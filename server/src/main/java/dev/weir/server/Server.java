@@ -1,16 +1,13 @@
 package dev.weir.server;
-import java.util.ArrayList;
-import dev.weir.service.background.BackgroundTasks;
-import dev.weir.service.access.RequiredAccess;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
+import dev.weir.service.access.RequiredAccess;
+import dev.weir.service.background.BackgroundTasks;
 import dev.weir.service.plugin.Artifacts;
-import dev.weir.service.runs.AbandonedRuns;
-import dev.weir.service.runs.Dispatcher;
 import io.undertow.Undertow;
 import io.undertow.UndertowOptions;
 import io.undertow.server.HttpServerExchange;
@@ -26,13 +23,13 @@ import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /** The REST API and the studio over HTTP, with the scheduler behind it. */
 public final class Server implements Closeable {
@@ -51,7 +48,7 @@ public final class Server implements Closeable {
     private final Metrics metrics = new Metrics();
     private final Api api;
     private final StudioFiles studio = new StudioFiles(Server.class.getClassLoader());
-    
+
     private final AccessLog log;
     private final Undertow undertow;
     private final BackgroundTasks background;
@@ -68,13 +65,28 @@ public final class Server implements Closeable {
         background = service.serve(metrics::ended);
         this.listener = listener;
         authenticator = new Authenticator(
-                token.isEmpty() ? Authenticator.tokenIn(tokenFile(service.environment().home())) : token, service.users(), listener);
+                token.isEmpty()
+                        ? Authenticator.tokenIn(tokenFile(service.environment().home()))
+                        : token,
+                service.users(),
+                listener);
         metrics.watch(background.dispatcher());
-List<Endpoint> endpoints = new ArrayList<>(List.of(RouteSpec.get(HEALTH, "Says that the server is up. It needs no token.").needs(RequiredAccess.ANY_USER).answer("Health").to(request -> health()), RouteSpec.get("/metrics", "The server's figures, for Prometheus.").needs(RequiredAccess.ANY_USER).answer("PlainText").to(request -> metrics.scrape()), RouteSpec.get("/v3/openapi.json", "This document.").needs(RequiredAccess.ANY_USER).to(request -> openApi())));
-endpoints.addAll(Endpoints.of(service));
-api = new Api(service.guard(), new IdempotencyKeys(service.answeredRequests()), endpoints);
-log = new AccessLog(
-                Files.createDirectories(service.environment().home().resolve("logs")).resolve("access.log"));
+        List<Endpoint> endpoints = new ArrayList<>(List.of(
+                RouteSpec.get(HEALTH, "Says that the server is up. It needs no token.")
+                        .needs(RequiredAccess.ANY_USER)
+                        .answer("Health")
+                        .to(request -> health()),
+                RouteSpec.get("/metrics", "The server's figures, for Prometheus.")
+                        .needs(RequiredAccess.ANY_USER)
+                        .answer("PlainText")
+                        .to(request -> metrics.scrape()),
+                RouteSpec.get("/v3/openapi.json", "This document.")
+                        .needs(RequiredAccess.ANY_USER)
+                        .to(request -> openApi())));
+        endpoints.addAll(Endpoints.of(service));
+        api = new Api(service.guard(), new IdempotencyKeys(service.answeredRequests()), endpoints);
+        log = new AccessLog(Files.createDirectories(service.environment().home().resolve("logs"))
+                .resolve("access.log"));
         Undertow.Builder builder = Undertow.builder();
         listener.tls()
                 .ifPresentOrElse(
@@ -125,12 +137,16 @@ log = new AccessLog(
 
     /** Each route, as its method and its template. */
     public List<String> operations() {
-        return api.routes().stream().map(route -> route.method + " " + route.template).toList();
+        return api.routes().stream()
+                .map(route -> route.method + " " + route.template)
+                .toList();
     }
 
-    private Reply openApi() throws IOException { return new OpenApi(api.routes()).toReply(); }
+    private Reply openApi() throws IOException {
+        return new OpenApi(api.routes()).toReply();
+    }
 
-private Reply health() {
+    private Reply health() {
         return background.areHealthy()
                 ? Reply.ok(Map.of("status", "OK"))
                 : new Reply(

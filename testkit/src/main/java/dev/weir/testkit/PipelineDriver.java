@@ -5,20 +5,20 @@ import dev.weir.api.PreviewEmitter;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Problems;
-import dev.weir.etl.text.Secrets;
+import dev.weir.etl.driver.Run;
 import dev.weir.etl.graph.Pipeline;
-import dev.weir.etl.plugins.Plugins;
-import dev.weir.etl.validate.Validator;
 import dev.weir.etl.job.InlineJobs;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.driver.Run;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.run.RunReport;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
@@ -27,7 +27,6 @@ import dev.weir.preview.run.PreviewRequest;
 import dev.weir.preview.run.PreviewResult;
 import dev.weir.preview.sample.Sampler;
 import dev.weir.service.Service;
-import dev.weir.service.runs.CommandRuns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -114,7 +113,7 @@ public final class PipelineDriver implements Closeable {
 
     /** Runs it as {@code weir run} would: it publishes its outputs, and enters the catalog. */
     public RunReport run(String yaml) throws IOException {
-        return succeeded(service.commandRuns( new RunListener() {})
+        return succeeded(service.commandRuns(new RunListener() {})
                 .ofFile(NAMESPACE, text(yaml), Map.of(), RunOptions.NONE, "")
                 .execute());
     }
@@ -134,7 +133,9 @@ public final class PipelineDriver implements Closeable {
 
     /** The stages that can be planned. */
     Pipeline plan(String yaml) throws IOException {
-        return service.environment().validator(NAMESPACE, Map.of(), true).validate(new Problems(text(yaml)), Validator.Session.NONE);
+        return service.environment()
+                .validator(NAMESPACE, Map.of(), true)
+                .validate(new Problems(text(yaml)), Validator.Session.NONE);
     }
 
     private static RunReport succeeded(RunReport report) {
@@ -158,8 +159,8 @@ public final class PipelineDriver implements Closeable {
                 false,
                 Instant.now());
         try {
-            PreviewResult result =
-                    service.previewManager().run(NAMESPACE, service.previewManager().deploy(NAMESPACE, request));
+            PreviewResult result = service.previewManager()
+                    .run(NAMESPACE, service.previewManager().deploy(NAMESPACE, request));
             if (!result.ranToItsEnd()) {
                 throw new AssertionError(result.state().status().failureMessage());
             }

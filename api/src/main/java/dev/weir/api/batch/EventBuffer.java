@@ -1,9 +1,9 @@
 package dev.weir.api.batch;
 
+import dev.weir.api.convert.RawJson;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Shape;
-import dev.weir.api.convert.RawJson;
 import dev.weir.api.value.Text;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;

@@ -1,5 +1,4 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -7,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

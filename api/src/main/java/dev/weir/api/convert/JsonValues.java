@@ -1,5 +1,4 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
+import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

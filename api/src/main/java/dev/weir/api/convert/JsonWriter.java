@@ -1,8 +1,8 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
 
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
+import dev.weir.api.value.Text;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
 
+import dev.weir.api.value.Text;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

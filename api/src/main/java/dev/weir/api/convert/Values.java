@@ -1,9 +1,7 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
-
-import dev.weir.api.codec.ByteWriter;
 
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

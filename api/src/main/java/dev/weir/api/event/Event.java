@@ -1,10 +1,10 @@
 package dev.weir.api.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.api.schema.Shape;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.convert.RawJson;
+import dev.weir.api.schema.Shape;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

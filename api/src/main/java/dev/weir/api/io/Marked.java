@@ -1,7 +1,6 @@
 package dev.weir.api.io;
-import java.io.Serializable;
 
-import dev.weir.api.plugin.Operator;
+import java.io.Serializable;
 
 /** An operator that keeps something from one run to the next in a small file, which is published with the run's outputs. */
 public interface Marked extends Serializable {

@@ -1,7 +1,7 @@
 package dev.weir.api.io;
-import dev.weir.api.plugin.Operator;
 
 import dev.weir.api.plugin.Guessing;
+import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;
 import java.io.Serializable;

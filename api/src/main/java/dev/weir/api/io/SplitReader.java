@@ -1,8 +1,8 @@
 package dev.weir.api.io;
-import dev.weir.api.batch.FieldRange;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Batch;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.event.Event;
 import dev.weir.api.value.Text;
 import java.io.Closeable;

@@ -1,7 +1,7 @@
 package dev.weir.api.keyed;
+
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.Rejects;
-
 import dev.weir.api.event.Event;
 import java.io.IOException;
 

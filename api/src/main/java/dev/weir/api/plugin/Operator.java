@@ -12,4 +12,5 @@ import java.io.Serializable;
  *
  * <p>An operator is planned once and reaches the tasks by Java serialisation, so a record of plain values suits it best.
  */
-public sealed interface Operator extends Serializable permits Source, Transform, KeyedOperator, Steps, FileSink, Sink, Action {}
+public sealed interface Operator extends Serializable
+        permits Source, Transform, KeyedOperator, Steps, FileSink, Sink, Action {}

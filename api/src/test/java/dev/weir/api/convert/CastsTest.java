@@ -1,5 +1,4 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import java.time.ZoneOffset;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,9 +1,9 @@
 package dev.weir.api.convert;
-import dev.weir.api.value.Text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

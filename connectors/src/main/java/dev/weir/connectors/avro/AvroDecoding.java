@@ -1,9 +1,9 @@
 package dev.weir.connectors.avro;
 
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;

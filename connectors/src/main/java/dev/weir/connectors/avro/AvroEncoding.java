@@ -1,11 +1,11 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.schema.Field;
-import dev.weir.api.schema.Schema;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.convert.Numbers;
+import dev.weir.api.schema.Field;
+import dev.weir.api.schema.Schema;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.values.spelling.ApparentValue;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
+import dev.weir.values.spelling.ApparentValue;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;

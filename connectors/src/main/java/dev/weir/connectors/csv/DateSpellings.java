@@ -2,8 +2,8 @@ package dev.weir.connectors.csv;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.weir.values.spelling.DateParts;
 import dev.weir.api.convert.Moments;
+import dev.weir.values.spelling.DateParts;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.Objects;

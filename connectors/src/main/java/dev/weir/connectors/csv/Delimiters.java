@@ -1,8 +1,8 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.UserException;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteWindow;
 import java.io.IOException;
 import java.util.ArrayList;

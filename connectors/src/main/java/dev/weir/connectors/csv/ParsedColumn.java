@@ -1,9 +1,9 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.convert.Moments;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
 import java.time.ZoneId;

@@ -2,8 +2,8 @@ package dev.weir.connectors.csv;
 
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Moments;
+import dev.weir.api.schema.Type;
 import dev.weir.connectors.bytes.ByteRange;
 import org.jspecify.annotations.Nullable;
 

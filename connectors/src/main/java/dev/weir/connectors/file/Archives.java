@@ -2,10 +2,10 @@ package dev.weir.connectors.file;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.values.io.Globs;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.input.ZipDirectory;
 import dev.weir.connectors.input.ZipEntryLocation;
+import dev.weir.values.io.Globs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.weir.connectors.file;
 
+import dev.weir.api.convert.Values;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.Values;
 import dev.weir.connectors.avro.AvroFormat;
 import dev.weir.connectors.csv.CsvHeader;
 import dev.weir.connectors.input.Compression;

@@ -2,11 +2,11 @@ package dev.weir.connectors.file;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
+import dev.weir.api.io.SourceContext;
+import dev.weir.connectors.input.InputFile;
 import dev.weir.values.io.Globs;
 import dev.weir.values.io.Listings;
-import dev.weir.api.io.SourceContext;
 import dev.weir.values.io.TableFormats;
-import dev.weir.connectors.input.InputFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

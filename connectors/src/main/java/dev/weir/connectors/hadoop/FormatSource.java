@@ -2,16 +2,16 @@ package dev.weir.connectors.hadoop;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
-import dev.weir.values.io.TableFormats;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.io.TableFormats;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;

@@ -1,13 +1,13 @@
 package dev.weir.connectors.hbase;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.convert.Numbers;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.TextWriter;
+import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.time.ZoneId;
 import org.apache.hadoop.hbase.util.Bytes;

@@ -1,17 +1,17 @@
 package dev.weir.connectors.hbase;
-import dev.weir.transforms.record.Check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Destroyable;
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Values;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.convert.Values;
 import dev.weir.connectors.replay.ReplayedSink;
+import dev.weir.transforms.record.Check;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;

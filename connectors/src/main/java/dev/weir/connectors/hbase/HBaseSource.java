@@ -3,13 +3,13 @@ package dev.weir.connectors.hbase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.Authenticated;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -2,6 +2,7 @@ package dev.weir.connectors.hbase;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.api.convert.Casts;
 import dev.weir.api.io.ConnectionType;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Connects;
@@ -16,7 +17,6 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.util.LinkedHashMap;

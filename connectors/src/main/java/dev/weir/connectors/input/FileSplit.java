@@ -1,8 +1,8 @@
 package dev.weir.connectors.input;
 
 import dev.weir.api.io.FileSystems;
-import dev.weir.values.io.Listings;
 import dev.weir.api.io.Source;
+import dev.weir.values.io.Listings;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

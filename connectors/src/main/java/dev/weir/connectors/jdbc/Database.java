@@ -2,8 +2,8 @@ package dev.weir.connectors.jdbc;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.ConnectionType;
-import dev.weir.values.io.JdbcUrls;
 import dev.weir.api.plugin.Property;
+import dev.weir.values.io.JdbcUrls;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;

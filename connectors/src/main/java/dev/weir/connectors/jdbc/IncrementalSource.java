@@ -1,13 +1,13 @@
 package dev.weir.connectors.jdbc;
-import dev.weir.connectors.csv.Reading;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Selection;
-import dev.weir.api.io.Incremental;
 import dev.weir.api.convert.Values;
+import dev.weir.api.io.Incremental;
+import dev.weir.connectors.csv.Reading;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

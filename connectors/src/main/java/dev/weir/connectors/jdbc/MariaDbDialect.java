@@ -1,12 +1,12 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.schema.Field;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.Moments;
 import dev.weir.api.convert.Numbers;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.TextWriter;
+import dev.weir.api.schema.Field;
+import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.math.BigDecimal;
 import java.sql.Connection;

@@ -1,11 +1,11 @@
 package dev.weir.connectors.jdbc;
 
 import dev.weir.api.ParameterSyntax;
+import dev.weir.api.convert.TextWriter;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.TextWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.schema.Field;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.schema.Field;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;

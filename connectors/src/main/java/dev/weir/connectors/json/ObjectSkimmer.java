@@ -1,8 +1,8 @@
 package dev.weir.connectors.json;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.JsonSlices;
+import dev.weir.api.schema.Type;
 import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.weir.connectors.kafka;
 
 import dev.weir.api.UserException;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.io.ConnectionType;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Connects;
@@ -17,7 +18,6 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.avro.AvroMessages;
 import dev.weir.connectors.avro.RegistryMessages;

@@ -1,10 +1,10 @@
 package dev.weir.connectors.orc;
 
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.math.BigDecimal;

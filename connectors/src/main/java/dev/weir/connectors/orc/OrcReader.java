@@ -3,8 +3,8 @@ package dev.weir.connectors.orc;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.FieldRange;
+import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.Calendars;

@@ -1,9 +1,9 @@
 package dev.weir.connectors.otlp;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.schema.Schema;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.schema.Schema;
 import dev.weir.connectors.parse.MessageFormat;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,8 @@
 package dev.weir.connectors.otlp;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.event.Log;
@@ -11,8 +13,6 @@ import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.json.JsonDocuments;

@@ -1,10 +1,9 @@
 package dev.weir.connectors.parquet;
-import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.batch.FieldRange;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.Values;
 import dev.weir.connectors.typed.Calendars;
+import dev.weir.values.codec.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.column.statistics.Statistics;

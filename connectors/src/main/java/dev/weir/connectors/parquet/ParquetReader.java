@@ -2,8 +2,8 @@ package dev.weir.connectors.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.FieldRange;
+import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;

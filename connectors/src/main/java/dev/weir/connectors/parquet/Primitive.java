@@ -1,9 +1,9 @@
 package dev.weir.connectors.parquet;
 
 import dev.weir.api.batch.LongVector;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.Numbers;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;

@@ -1,7 +1,7 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.JsonSlices;
+import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Stored;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

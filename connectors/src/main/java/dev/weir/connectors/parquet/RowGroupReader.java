@@ -1,8 +1,8 @@
 package dev.weir.connectors.parquet;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.FieldRange;
+import dev.weir.api.batch.Vector;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;

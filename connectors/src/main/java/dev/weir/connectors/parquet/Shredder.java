@@ -1,8 +1,8 @@
 package dev.weir.connectors.parquet;
 
+import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.util.ArrayList;

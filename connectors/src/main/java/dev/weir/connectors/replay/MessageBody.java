@@ -1,14 +1,14 @@
 package dev.weir.connectors.replay;
 
 import dev.weir.api.UserException;
+import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.convert.TextWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.io.Sink;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StageContext;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.TextWriter;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Optional;

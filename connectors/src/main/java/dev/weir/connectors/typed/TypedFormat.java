@@ -1,8 +1,8 @@
 package dev.weir.connectors.typed;
 
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.FieldRange;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.input.InputFile;
 import java.io.Closeable;

@@ -1,8 +1,8 @@
 package dev.weir.connectors.write;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.io.BatchWriter;
 import dev.weir.api.batch.Rejects;
+import dev.weir.api.io.BatchWriter;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import java.io.Closeable;

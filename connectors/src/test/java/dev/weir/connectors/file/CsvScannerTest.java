@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import dev.weir.api.convert.Numbers;
 import dev.weir.api.event.Event;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
-import dev.weir.api.event.Event;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.RawJson;
+import dev.weir.api.event.Event;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.nio.file.Files;

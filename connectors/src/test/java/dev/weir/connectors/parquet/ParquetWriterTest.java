@@ -3,13 +3,13 @@ package dev.weir.connectors.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.io.BatchWriter;
 import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.Origins;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.EventMetadata;
+import dev.weir.api.io.BatchWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;

@@ -1,21 +1,22 @@
 package dev.weir.etl.commit;
-import java.util.ArrayList;
+
 import dev.weir.api.io.FileSink;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.weir.api.io.Marked;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
-import java.net.URI;
-
 import dev.weir.etl.publish.Target;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The files and folders that a pipeline writes. */
 public final class FileOutputs {
-private FileOutputs() {}
+    private FileOutputs() {}
 
-/** By stage, with the marks of incremental sources. */
+    /** By stage, with the marks of incremental sources. */
     public static Map<String, FileSink> sinks(Pipeline pipeline) {
         Map<String, FileSink> fileSinks = new LinkedHashMap<>();
         for (PlannedStage stage : pipeline.stages()) {
@@ -36,5 +37,6 @@ private FileOutputs() {}
                     .path()
                     .toUri());
         }
-        return all; }
+        return all;
+    }
 }

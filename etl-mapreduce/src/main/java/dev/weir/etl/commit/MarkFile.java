@@ -1,5 +1,4 @@
 package dev.weir.etl.commit;
-import dev.weir.etl.driver.Run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

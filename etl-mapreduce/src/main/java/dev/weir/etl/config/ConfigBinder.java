@@ -1,8 +1,4 @@
 package dev.weir.etl.config;
-import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.params.Parameters;
-import dev.weir.etl.text.Tree;
-import dev.weir.etl.text.Problems;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Expression;
@@ -10,6 +6,10 @@ import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Suggestions;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Tree;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;

@@ -1,4 +1,6 @@
 package dev.weir.etl.driver;
+
+import dev.weir.api.UserException;
 import dev.weir.etl.recover.Checkpoint;
 import dev.weir.etl.recover.CommitRecovery;
 import dev.weir.etl.recover.EarlierRuns;
@@ -7,8 +9,6 @@ import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.run.RunSetup;
-
-import dev.weir.api.UserException;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
 import dev.weir.etl.validate.Validator;

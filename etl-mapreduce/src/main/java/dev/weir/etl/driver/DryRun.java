@@ -1,8 +1,4 @@
 package dev.weir.etl.driver;
-import dev.weir.etl.execute.Execution;
-import dev.weir.etl.execute.FaultMessages;
-import dev.weir.etl.run.RunListener;
-import dev.weir.etl.execute.Submitter;
 
 import dev.weir.api.event.Event;
 import dev.weir.api.io.EventWriter;
@@ -10,6 +6,9 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.etl.execute.Execution;
+import dev.weir.etl.execute.FaultMessages;
+import dev.weir.etl.execute.Submitter;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -17,6 +16,7 @@ import dev.weir.etl.graph.Port;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.plan.Planner;
 import dev.weir.etl.plan.Resources;
+import dev.weir.etl.run.RunListener;
 import dev.weir.etl.task.PreviewLink;
 import java.io.IOException;
 import java.io.Serializable;

@@ -1,17 +1,17 @@
 package dev.weir.etl.driver;
+
+import dev.weir.etl.execute.Execution;
+import dev.weir.etl.execute.Submitter;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.recover.Actions;
 import dev.weir.etl.recover.BackfillRejects;
 import dev.weir.etl.recover.Checkpoint;
-import dev.weir.etl.execute.Execution;
 import dev.weir.etl.recover.FinishedJobs;
 import dev.weir.etl.recover.Markers;
 import dev.weir.etl.recover.Retries;
-import dev.weir.etl.run.RunSetup;
 import dev.weir.etl.recover.RunWork;
-import dev.weir.etl.execute.Submitter;
-
-import dev.weir.etl.params.Parameters;
-import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.run.RunSetup;
 import dev.weir.etl.task.PreviewLink;
 import dev.weir.etl.task.StageCounts;
 import java.io.IOException;

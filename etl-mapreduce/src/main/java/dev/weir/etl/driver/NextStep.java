@@ -1,9 +1,9 @@
 package dev.weir.etl.driver;
+
+import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.recover.Actions;
 import dev.weir.etl.recover.Checkpoint;
 import dev.weir.etl.recover.RunWork;
-
-import dev.weir.etl.graph.Pipeline;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
 

@@ -1,12 +1,4 @@
 package dev.weir.etl.driver;
-import dev.weir.etl.commit.FileOutputs;
-import dev.weir.etl.recover.Checkpoint;
-import dev.weir.etl.recover.CommitRecovery;
-import dev.weir.etl.execute.Execution;
-import dev.weir.etl.execute.FaultMessages;
-import dev.weir.etl.commit.MarkFile;
-import dev.weir.etl.run.RunListener;
-import dev.weir.etl.execute.Submitter;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.CommitConflictException;
@@ -19,8 +11,13 @@ import dev.weir.etl.commit.CommitLog;
 import dev.weir.etl.commit.CommitStep;
 import dev.weir.etl.commit.Coordinator;
 import dev.weir.etl.commit.Decision;
+import dev.weir.etl.commit.FileOutputs;
+import dev.weir.etl.commit.MarkFile;
 import dev.weir.etl.commit.StagedSink;
 import dev.weir.etl.commit.StagedSinks;
+import dev.weir.etl.execute.Execution;
+import dev.weir.etl.execute.FaultMessages;
+import dev.weir.etl.execute.Submitter;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -30,12 +27,12 @@ import dev.weir.etl.plan.Step;
 import dev.weir.etl.publish.Publication;
 import dev.weir.etl.publish.Recovery;
 import dev.weir.etl.publish.Scratch;
-import dev.weir.etl.publish.Target;
+import dev.weir.etl.recover.Checkpoint;
+import dev.weir.etl.recover.CommitRecovery;
+import dev.weir.etl.run.RunListener;
 import dev.weir.etl.task.StageCounts;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -128,8 +125,6 @@ public final class Outputs implements Closeable {
             }
         }
     }
-
-    
 
     Path partFolder(String stage, int job) {
         return files.partFolder(stage, job);

@@ -1,27 +1,27 @@
 package dev.weir.etl.driver;
-import dev.weir.etl.commit.FileOutputs;
-import dev.weir.etl.recover.Actions;
-import dev.weir.etl.recover.Checkpoint;
-import dev.weir.etl.execute.Execution;
-import dev.weir.etl.recover.Markers;
-import dev.weir.etl.recover.Retries;
-import dev.weir.etl.run.RunSetup;
-import dev.weir.etl.recover.RunWork;
-import dev.weir.etl.execute.Submitter;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Streaming;
-import dev.weir.etl.text.Problems;
+import dev.weir.etl.commit.FileOutputs;
+import dev.weir.etl.execute.Execution;
+import dev.weir.etl.execute.Submitter;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.StreamRules;
-import dev.weir.etl.validate.Validator;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.plan.Planner;
 import dev.weir.etl.publish.Recovery;
 import dev.weir.etl.publish.Scratch;
+import dev.weir.etl.recover.Actions;
+import dev.weir.etl.recover.Checkpoint;
+import dev.weir.etl.recover.Markers;
+import dev.weir.etl.recover.Retries;
+import dev.weir.etl.recover.RunWork;
+import dev.weir.etl.run.RunSetup;
 import dev.weir.etl.state.KeptState;
 import dev.weir.etl.task.PreviewLink;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.validate.Validator;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -86,7 +86,7 @@ record PlanningPhase(
     }
 
     /** The folders keep the name that Weir 0.1 gave them, since a run may have to finish what that version left. */
-private Path startRound(int round) throws IOException {
+    private Path startRound(int round) throws IOException {
         Scratch own = folders.own();
         own.system().delete(new Path(own.path(), "attempt-" + (round - 1)), true);
         return new Path(own.path(), "attempt-" + round);

@@ -1,10 +1,4 @@
 package dev.weir.etl.driver;
-import dev.weir.etl.recover.Checkpoint;
-import dev.weir.etl.recover.CommitRecovery;
-import dev.weir.etl.recover.EarlierRuns;
-import dev.weir.etl.recover.Retries;
-import dev.weir.etl.run.RunSetup;
-import dev.weir.etl.recover.RunWork;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +6,12 @@ import dev.weir.api.UserException;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.recover.Checkpoint;
+import dev.weir.etl.recover.CommitRecovery;
+import dev.weir.etl.recover.EarlierRuns;
+import dev.weir.etl.recover.Retries;
+import dev.weir.etl.recover.RunWork;
+import dev.weir.etl.run.RunSetup;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

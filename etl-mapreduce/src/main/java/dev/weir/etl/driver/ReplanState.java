@@ -1,14 +1,14 @@
 package dev.weir.etl.driver;
-import dev.weir.etl.execute.Execution;
-import dev.weir.etl.recover.FinishedJobs;
 
 import dev.weir.api.plugin.Guessing;
-import dev.weir.etl.text.Problems;
+import dev.weir.etl.execute.Execution;
 import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.plan.Plan;
 import dev.weir.etl.plan.Planner;
+import dev.weir.etl.recover.FinishedJobs;
+import dev.weir.etl.text.Problems;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.HashSet;

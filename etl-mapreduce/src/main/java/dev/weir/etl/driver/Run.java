@@ -1,4 +1,8 @@
 package dev.weir.etl.driver;
+
+import dev.weir.api.UserException;
+import dev.weir.api.io.CommitConflictException;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.recover.Actions;
 import dev.weir.etl.recover.Checkpoint;
 import dev.weir.etl.recover.CommitRecovery;
@@ -8,14 +12,10 @@ import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.run.RunSetup;
-
-import dev.weir.api.UserException;
-import dev.weir.api.io.CommitConflictException;
-import dev.weir.etl.params.Parameters;
+import dev.weir.etl.task.StageCounts;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
 import dev.weir.etl.validate.Validator;
-import dev.weir.etl.task.StageCounts;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;

@@ -1,6 +1,4 @@
 package dev.weir.etl.driver;
-import dev.weir.etl.recover.Retries;
-import dev.weir.etl.run.RunSetup;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +6,8 @@ import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.Recovery;
 import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.publish.Scratch;
+import dev.weir.etl.recover.Retries;
+import dev.weir.etl.run.RunSetup;
 import dev.weir.etl.security.Identity;
 import java.io.Closeable;
 import java.io.IOException;

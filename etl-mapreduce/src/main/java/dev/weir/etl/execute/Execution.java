@@ -1,13 +1,10 @@
 package dev.weir.etl.execute;
-import dev.weir.etl.recover.FinishedJobs;
-import dev.weir.etl.run.RunListener;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Destroyable;
 import dev.weir.api.UserException;
 import dev.weir.api.io.CommitMessage;
-import dev.weir.api.io.Source;
 import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.etl.graph.Expansion;
@@ -17,6 +14,7 @@ import dev.weir.etl.plan.Plan;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.plan.Segment;
 import dev.weir.etl.plan.Step;
+import dev.weir.etl.run.RunListener;
 import dev.weir.etl.task.JobFolder;
 import dev.weir.etl.task.StageCounts;
 import dev.weir.etl.task.TaskReport;
@@ -151,9 +149,7 @@ public final class Execution {
         } finally {
             stopRunningJobs();
             for (Step step : plan.steps()) {
-                if (step.isSource()
-                        && !step.isReread()
-                        && step.operator() instanceof Destroyable source) {
+                if (step.isSource() && !step.isReread() && step.operator() instanceof Destroyable source) {
                     source.destroy();
                 }
             }

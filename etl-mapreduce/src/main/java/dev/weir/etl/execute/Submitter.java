@@ -1,7 +1,5 @@
 package dev.weir.etl.execute;
 
-import dev.weir.api.io.FileSink;
-import dev.weir.api.io.Sink;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.job.InlineJobs;
 import dev.weir.etl.job.JobBuilder;

@@ -1,16 +1,16 @@
 package dev.weir.etl.file;
-import dev.weir.etl.config.ConfigBinder;
-import dev.weir.etl.params.Parameters;
-import dev.weir.etl.text.TreeReader;
-import dev.weir.etl.text.Tree;
-import dev.weir.etl.text.Problems;
-import dev.weir.etl.text.PipelineText;
 
 import dev.weir.api.Names;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Suggestions;
+import dev.weir.etl.config.ConfigBinder;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Tree;
+import dev.weir.etl.text.TreeReader;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -90,9 +90,13 @@ public record PipelineFile(
     public record Handler(StageEntry stage, Optional<RejectLimit> max) {}
 
     /** The parameters that a stage sees: the file's own, unless the stage comes from an included file. */
-public Parameters parametersOf(StageEntry stage) { return stage.origin().map(origin -> parameters.viewOf(origin.parameters())).orElse(parameters); }
+    public Parameters parametersOf(StageEntry stage) {
+        return stage.origin()
+                .map(origin -> parameters.viewOf(origin.parameters()))
+                .orElse(parameters);
+    }
 
-/** Every stage, the error handler and the actions. */
+    /** Every stage, the error handler and the actions. */
     public List<StageEntry> entries() {
         return Stream.of(stages.stream(), handler.map(Handler::stage).stream(), after.stream())
                 .flatMap(each -> each)

@@ -1,12 +1,12 @@
 package dev.weir.etl.file;
-import dev.weir.etl.config.ConfigBinder;
-import dev.weir.etl.params.Parameters;
-import dev.weir.etl.text.Tree;
-import dev.weir.etl.text.Problems;
 
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Property;
+import dev.weir.etl.config.ConfigBinder;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Tree;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,60 +1,89 @@
 package dev.weir.etl.graph;
-import java.util.ArrayList;
+
 import dev.weir.api.Batching;
-import java.io.Closeable;
 import dev.weir.api.Destroyable;
 import dev.weir.api.Emitter;
+import dev.weir.api.InvalidEntry;
+import dev.weir.api.Transformation;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
+import dev.weir.api.plugin.Transform;
+import dev.weir.api.schema.Schema;
+import dev.weir.api.schema.Shape;
+import java.io.Closeable;
 import java.io.IOException;
-import dev.weir.api.InvalidEntry;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
-import dev.weir.api.schema.Schema;
-import dev.weir.api.schema.Shape;
-import dev.weir.api.plugin.Transform;
-import dev.weir.api.Transformation;
 
 /** A transform that the driver runs on a few records, one at a time, to choose or to look at a sample. */
 public final class DriverTransform implements Closeable {
-private final Transformation<Event, Event> transformation;
-private final Shape shape;
+    private final Transformation<Event, Event> transformation;
+    private final Shape shape;
 
-/** @param schema that of the transform's output */
-public DriverTransform(Transform transform, int input, Schema schema, EventMetadata metadata) throws IOException {
-this.transformation = transform.open(new DriverContext(schema, metadata), input);
-this.shape = schema.shape(); }
+    /** @param schema that of the transform's output */
+    public DriverTransform(Transform transform, int input, Schema schema, EventMetadata metadata) throws IOException {
+        this.transformation = transform.open(new DriverContext(schema, metadata), input);
+        this.shape = schema.shape();
+    }
 
-/**
- * What it makes of a copy of an event. That is nothing if it rejects the event or fails, which the real run will show with its place.
- *
- * @param wanted says whether to keep what leaves by a port. It is given {@code OptionalInt.empty()} for the main output
- */
-public List<Event> apply(Event event, Predicate<OptionalInt> wanted) {
-List<Event> emitted = new ArrayList<>(1);
-Emitter<Event> emitter = new Emitter<>() {
-@Override public void emit(Event value) { keep(OptionalInt.empty(), value); }
+    /**
+     * What it makes of a copy of an event. That is nothing if it rejects the event or fails, which the real run will show with its place.
+     *
+     * @param wanted says whether to keep what leaves by a port. It is given {@code OptionalInt.empty()} for the main output
+     */
+    public List<Event> apply(Event event, Predicate<OptionalInt> wanted) {
+        List<Event> emitted = new ArrayList<>(1);
+        Emitter<Event> emitter = new Emitter<>() {
+            @Override
+            public void emit(Event value) {
+                keep(OptionalInt.empty(), value);
+            }
 
-@Override public void emit(int port, Event value) { keep(OptionalInt.of(port), value); }
+            @Override
+            public void emit(int port, Event value) {
+                keep(OptionalInt.of(port), value);
+            }
 
-@Override public void emitError(InvalidEntry<Event> entry) {}
+            @Override
+            public void emitError(InvalidEntry<Event> entry) {}
 
-private void keep(OptionalInt port, Event value) { if (wanted.test(port)) { emitted.add(inShape(value, shape)); } }
-};
-try {
-transformation.transform(event.copy(), emitter);
-if (transformation instanceof Batching<Event, Event> batching) { batching.flush(emitter); }
-return emitted;
-} catch (IOException | RuntimeException | LinkageError e) { return List.of(); }
-}
+            private void keep(OptionalInt port, Event value) {
+                if (wanted.test(port)) {
+                    emitted.add(inShape(value, shape));
+                }
+            }
+        };
+        try {
+            transformation.transform(event.copy(), emitter);
+            if (transformation instanceof Batching<Event, Event> batching) {
+                batching.flush(emitter);
+            }
+            return emitted;
+        } catch (IOException | RuntimeException | LinkageError e) {
+            return List.of();
+        }
+    }
 
-/** The same, from all its ports. */
-public List<Event> apply(Event event) { return apply(event, port -> true); }
+    /** The same, from all its ports. */
+    public List<Event> apply(Event event) {
+        return apply(event, port -> true);
+    }
 
-/** An event with its fields in the slots that a stage's readers expect them in. */
-public static Event inShape(Event event, Shape shape) {
-return event.shape() == shape ? event : event.project(shape, shape.names().stream().mapToInt(event.shape()::indexOf).toArray()); }
+    /** An event with its fields in the slots that a stage's readers expect them in. */
+    public static Event inShape(Event event, Shape shape) {
+        return event.shape() == shape
+                ? event
+                : event.project(
+                        shape,
+                        shape.names().stream().mapToInt(event.shape()::indexOf).toArray());
+    }
 
-@Override public void close() throws IOException { if (transformation instanceof Destroyable resource) { resource.destroy(); } }
+    @Override
+    public void close() throws IOException {
+        if (transformation instanceof Destroyable resource) {
+            resource.destroy();
+        }
+    }
 }

@@ -4,15 +4,12 @@ import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;
-import dev.weir.api.io.Source;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Steps;
-import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
@@ -28,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param inputSchemas one for each input
  */
 public record PlannedStage(
-        String name, String type, List<Port> inputs, List<Schema> inputSchemas, StagePlan plan, Usage usage) implements OperatorHolder {
+        String name, String type, List<Port> inputs, List<Schema> inputSchemas, StagePlan plan, Usage usage)
+        implements OperatorHolder {
     /**
      * What a stage uses.
      *
@@ -67,7 +65,8 @@ public record PlannedStage(
     /** What the error handler receives, from whichever stage. */
     public static final Schema HANDLED = rejects(Type.ANY, true);
 
-@Override public Operator operator() {
+    @Override
+    public Operator operator() {
         return plan.operator();
     }
 
@@ -141,8 +140,7 @@ public record PlannedStage(
 
     /** Whether it is a transform whose fields rest on a guess. */
     public boolean guessesAsItTransforms() {
-        return operator() instanceof Guessing guessing
-                && (isTransform() || (isKeyed() && guessing.isSampled()));
+        return operator() instanceof Guessing guessing && (isTransform() || (isKeyed() && guessing.isSampled()));
     }
 
     /** A file sink's destination or an incremental source's mark, as it was written. */

@@ -1,7 +1,6 @@
 package dev.weir.etl.job;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Source;
 import dev.weir.etl.jar.ClusterClasses;

@@ -1,8 +1,8 @@
 package dev.weir.etl.job;
 
-import dev.weir.values.Threads;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.security.Identity;
+import dev.weir.values.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,23 +1,21 @@
 package dev.weir.etl.params;
-import dev.weir.etl.text.ScalarValues;
-import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.text.Tree;
-import dev.weir.etl.text.Problems;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.ParameterSyntax;
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.TextWriter;
+import dev.weir.api.convert.Values;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Suggestions;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
-import java.math.BigDecimal;
+import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.ScalarValues;
+import dev.weir.etl.text.Tree;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -28,7 +26,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -157,7 +154,7 @@ public final class Parameters {
      *
      * @param given the values that its stage sets, as the including file spells them
      */
-    Parameters ofIncluded(Tree.Mapping declared, Tree.Mapping given, String subject) {
+    public Parameters ofIncluded(Tree.Mapping declared, Tree.Mapping given, String subject) {
         Parameters own = new Parameters(run, problems);
         given.without(declared.entries().keySet())
                 .entries()
@@ -203,8 +200,8 @@ public final class Parameters {
             return declared.value() instanceof Tree.Scalar fallback
                             && !fallback.isNull()
                             && references(fallback).isEmpty()
-                    ? requireNonNull(
-                            Casts.EXACT.cast(TextWriter.toText(value), Values.typeOf(ScalarValues.typed(fallback)), run.zone()))
+                    ? requireNonNull(Casts.EXACT.cast(
+                            TextWriter.toText(value), Values.typeOf(ScalarValues.typed(fallback)), run.zone()))
                     : value;
         } catch (BadRecordException e) {
             problems.error(
@@ -223,8 +220,8 @@ public final class Parameters {
     }
 
     /** The values of an included file's parameters, with problems reported where these report theirs. */
-public Parameters viewOf(Parameters included) {
-Parameters own = new Parameters(run, problems);
+    public Parameters viewOf(Parameters included) {
+        Parameters own = new Parameters(run, problems);
         own.values.putAll(included.values);
         own.confidential.putAll(included.confidential);
         own.unset.addAll(included.unset);

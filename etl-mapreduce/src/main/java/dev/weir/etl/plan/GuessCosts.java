@@ -2,7 +2,6 @@ package dev.weir.etl.plan;
 
 import dev.weir.api.io.Source;
 import dev.weir.api.io.Streaming;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Operator;
 import java.util.BitSet;
 import java.util.List;
@@ -16,8 +15,7 @@ record GuessCosts(List<Step> steps, Resources resources) {
     /** Whether a step may do without the fields that would only break ties. No shuffle may come before it. */
     boolean allowsNarrowing(int index) {
         return areLargeFiles(IntStream.range(0, index)
-                .filter(root -> steps.get(root).isSource()
-                        || steps.get(root).isKeyed())
+                .filter(root -> steps.get(root).isSource() || steps.get(root).isKeyed())
                 .filter(root -> Segment.of(root, steps).sent().contains(new Step.Edge(index, 0)))
                 .mapToObj(root -> steps.get(root).operator())
                 .toList());

@@ -2,7 +2,6 @@ package dev.weir.etl.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.io.Source;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,8 +28,7 @@ final class Jobs {
 
     private Jobs(List<Step> steps) {
         segments = IntStream.range(0, steps.size())
-                .filter(index -> steps.get(index).isSource()
-                        || steps.get(index).isShuffled())
+                .filter(index -> steps.get(index).isSource() || steps.get(index).isShuffled())
                 .mapToObj(root -> Segment.of(root, steps))
                 .toList();
         hosts = IntStream.range(0, segments.size()).toArray();

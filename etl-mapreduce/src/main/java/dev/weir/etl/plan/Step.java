@@ -1,11 +1,11 @@
 package dev.weir.etl.plan;
-import dev.weir.etl.graph.OperatorHolder;
 
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.api.schema.Schema;
+import dev.weir.etl.graph.OperatorHolder;
 import dev.weir.etl.graph.PassOn;
 import dev.weir.etl.graph.StepRole;
 import java.io.Serializable;
@@ -35,7 +35,8 @@ public record Step(
         BitSet needed,
         BitSet used,
         Sharing sharing,
-        StepRole owner) implements Serializable, OperatorHolder {
+        StepRole owner)
+        implements Serializable, OperatorHolder {
 
     /** Starts the name of a port by which a stream's step gives what it keeps for the next batch. No plugin's can start so. */
     public static final String STATE = ".state";

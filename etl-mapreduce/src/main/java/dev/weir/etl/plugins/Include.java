@@ -1,5 +1,4 @@
 package dev.weir.etl.plugins;
-import dev.weir.etl.validate.Includes;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Plugin;
@@ -7,6 +6,7 @@ import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
+import dev.weir.etl.validate.Includes;
 import java.util.Map;
 
 /** The {@code include} stage. It is never planned, since {@link Includes} has put other stages in its place by then. */

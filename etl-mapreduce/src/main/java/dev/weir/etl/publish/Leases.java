@@ -1,8 +1,8 @@
 package dev.weir.etl.publish;
 
-import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;

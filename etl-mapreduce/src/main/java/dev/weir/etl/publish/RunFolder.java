@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSink;
-import dev.weir.values.io.FileStager;
 import dev.weir.api.io.FileSystems;
+import dev.weir.values.io.FileStager;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

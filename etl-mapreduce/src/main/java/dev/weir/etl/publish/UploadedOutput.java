@@ -1,8 +1,8 @@
 package dev.weir.etl.publish;
 
 import dev.weir.api.io.FileSink;
-import dev.weir.values.io.FileStager;
 import dev.weir.api.io.FileSystems;
+import dev.weir.values.io.FileStager;
 import dev.weir.values.io.StagedFile;
 import java.io.IOException;
 import java.io.InputStream;

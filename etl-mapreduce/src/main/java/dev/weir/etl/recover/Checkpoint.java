@@ -1,24 +1,22 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.commit.FileOutputs;
-import dev.weir.etl.run.RunOptions;
-import dev.weir.etl.execute.Submitter;
-import dev.weir.etl.driver.Outputs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.io.Sink;
 import dev.weir.api.schema.Type;
 import dev.weir.etl.commit.CheckpointProperties;
+import dev.weir.etl.commit.FileOutputs;
 import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.params.Parameters;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Secrets;
+import dev.weir.etl.execute.Submitter;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.StageData;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.Scratch;
+import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.security.Identity;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Instant;

@@ -1,5 +1,4 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.run.RunSetup;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.CommitConflictException;
@@ -13,6 +12,7 @@ import dev.weir.etl.commit.StagedSinks;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.publish.PendingFiles;
 import dev.weir.etl.publish.Scratch;
+import dev.weir.etl.run.RunSetup;
 import dev.weir.etl.task.StageCounts;
 import java.io.IOException;
 import java.util.List;

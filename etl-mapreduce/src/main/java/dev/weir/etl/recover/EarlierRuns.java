@@ -1,15 +1,15 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.run.RunIds;
-import dev.weir.etl.run.RunSetup;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.CommitConflictException;
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.Incremental;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.publish.Scratch;
+import dev.weir.etl.run.RunIds;
+import dev.weir.etl.run.RunSetup;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,9 +1,4 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.commit.FileOutputs;
-import dev.weir.etl.execute.JobRecords;
-import dev.weir.etl.execute.Submitter;
-import dev.weir.etl.driver.Outputs;
-import dev.weir.etl.driver.Run;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSink;
@@ -13,6 +8,9 @@ import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.plugin.Steps;
 import dev.weir.etl.commit.CheckpointProperties;
+import dev.weir.etl.commit.FileOutputs;
+import dev.weir.etl.execute.JobRecords;
+import dev.weir.etl.execute.Submitter;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.etl.plan.JobPlan;
@@ -163,7 +161,8 @@ public final class FinishedJobs implements JobRecords {
         return sizes.toString();
     }
 
-    @Override public void record(JobPlan job) throws IOException {
+    @Override
+    public void record(JobPlan job) throws IOException {
         if (isWorthIt() && canBeKept(job)) {
             if (recorded.isEmpty()) {
                 ObjectSerializer.write(
@@ -178,7 +177,8 @@ public final class FinishedJobs implements JobRecords {
         }
     }
 
-    @Override public boolean has(JobPlan job) {
+    @Override
+    public boolean has(JobPlan job) {
         return recorded.contains(job.number());
     }
 

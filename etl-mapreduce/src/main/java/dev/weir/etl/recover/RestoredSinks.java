@@ -1,6 +1,4 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.run.RunSetup;
-import dev.weir.etl.driver.Run;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Sink;
@@ -20,12 +18,13 @@ import dev.weir.api.schema.Type;
 import dev.weir.etl.commit.StagedSink;
 import dev.weir.etl.commit.StagedSinks;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Problems;
-import dev.weir.etl.text.Tree;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.plugins.Plugins;
+import dev.weir.etl.run.RunSetup;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Tree;
 import dev.weir.etl.validate.Validator;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,19 +1,18 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.run.RunOptions;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Receipts;
-import dev.weir.api.io.Sink;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.SkippedSink;
 import dev.weir.etl.graph.StreamRules;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.publish.PartNames;
 import dev.weir.etl.publish.Target;
+import dev.weir.etl.run.RunOptions;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -48,8 +47,7 @@ public final class Retries {
     /** Whether a run of it could be mistaken for new work: it appends, or it has a sink that a later run may have to finish. */
     public static boolean concern(Pipeline pipeline) {
         return !StreamRules.hasStream(pipeline.stages())
-                && (appends(pipeline)
-                        || pipeline.stages().stream().anyMatch(stage -> stage.publishesItself()));
+                && (appends(pipeline) || pipeline.stages().stream().anyMatch(stage -> stage.publishesItself()));
     }
 
     public RunWork workOf(Pipeline pipeline, PipelineFile file, RunOptions options) throws IOException {
@@ -116,9 +114,7 @@ public final class Retries {
     /** Called before publishing. A file that is never overwritten has no work id in its name, so a marker says whose it is. */
     public static void markWritten(Pipeline pipeline, RunWork work, Markers markers) throws IOException {
         for (PlannedStage stage : pipeline.stages()) {
-            if (work.receiptOf(stage.name()).isPresent()
-                    && stage.writesFiles()
-                    && stage.effect() == Effect.ONCE) {
+            if (work.receiptOf(stage.name()).isPresent() && stage.writesFiles() && stage.effect() == Effect.ONCE) {
                 markers.set(WRITTEN + work.ids().get(stage.name()));
             }
         }

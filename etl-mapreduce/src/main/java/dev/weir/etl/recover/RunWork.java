@@ -1,8 +1,8 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.run.RunOptions;
 
 import dev.weir.api.io.Receipts;
 import dev.weir.etl.commit.CheckpointProperties;
+import dev.weir.etl.run.RunOptions;
 import java.util.Map;
 import java.util.Optional;
 

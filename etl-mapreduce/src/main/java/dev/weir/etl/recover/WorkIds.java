@@ -1,6 +1,4 @@
 package dev.weir.etl.recover;
-import dev.weir.etl.commit.FileOutputs;
-import dev.weir.etl.driver.Outputs;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,12 +7,13 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Incremental;
 import dev.weir.api.io.Source;
 import dev.weir.api.plugin.ShippedFile;
-import dev.weir.etl.params.Parameters;
+import dev.weir.etl.commit.FileOutputs;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.Tree;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.publish.Target;
+import dev.weir.etl.text.Tree;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,11 @@
 package dev.weir.etl.run;
 
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.value.Text;
 import dev.weir.etl.task.StageCounts;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -36,5 +41,24 @@ public record RunReport(
     /** The same, for a caller that knows better why the run ended. */
     public RunReport as(Status other, String reason, boolean mayBeRepeated) {
         return new RunReport(runId, other, jobs, stages, reason, invalid, published, mayBeRepeated);
+    }
+
+    /** As {@code --json} prints it. */
+    public String toJson() {
+        Map<String, Object> byStage = new LinkedHashMap<>();
+        stages().forEach((name, counts) -> byStage.put(name, counts.toMap()));
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("runId", runId());
+        json.put("status", status());
+        json.put("jobs", jobs());
+        json.put("stages", byStage);
+        Map<String, Map<String, BigDecimal>> measures = StageCounts.measuresOf(stages());
+        if (!measures.isEmpty()) {
+            json.put("measures", measures);
+        }
+        if (!failure().isEmpty()) {
+            json.put("failureMessage", Text.lenient(failure()));
+        }
+        return JsonWriter.toText(JavaValues.fromJava(json)).toString();
     }
 }

@@ -1,8 +1,8 @@
 package dev.weir.etl.task;
 
-import dev.weir.etl.text.Secrets;
 import dev.weir.etl.plan.Step;
 import dev.weir.etl.shuffle.Ranges;
+import dev.weir.etl.text.Secrets;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.plugin.Location;
 import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.plugin.Location;
 import dev.weir.api.value.Text;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,17 +1,18 @@
 package dev.weir.etl.text;
-import java.math.BigDecimal;
+
 import dev.weir.api.convert.Moments;
+import dev.weir.api.value.Text;
+import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import dev.weir.api.value.Text;
 
 /** Decides what value a scalar stands for where nothing says which type it should have. */
 public final class ScalarValues {
-private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9][0-9]{0,17})(\\.[0-9]{1,18})?");
+    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9][0-9]{0,17})(\\.[0-9]{1,18})?");
 
-private ScalarValues() {}
+    private ScalarValues() {}
 
-public static Object typed(Tree.Scalar scalar) {
+    public static Object typed(Tree.Scalar scalar) {
         Text text = Text.of(scalar.text());
         if (!scalar.plain()) {
             return text;
@@ -22,5 +23,4 @@ public static Object typed(Tree.Scalar scalar) {
         }
         return Objects.requireNonNullElse(Moments.moment(text.bytes(), 0, text.length()), text);
     }
-
-    }
+}

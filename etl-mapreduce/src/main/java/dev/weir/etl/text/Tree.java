@@ -1,6 +1,5 @@
 package dev.weir.etl.text;
 
-
 import dev.weir.api.plugin.Location;
 import java.util.Collection;
 import java.util.LinkedHashMap;

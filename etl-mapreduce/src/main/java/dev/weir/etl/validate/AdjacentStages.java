@@ -1,39 +1,24 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.graph.DriverContext;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Port;
 
-import dev.weir.api.BadRecordException;
-import dev.weir.api.Batching;
-import dev.weir.api.Destroyable;
-import dev.weir.api.Emitter;
-import dev.weir.api.InvalidEntry;
-import dev.weir.api.Transformation;
 import dev.weir.api.event.Event;
-import dev.weir.api.event.EventMetadata;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
-import dev.weir.api.io.SplitReader;
 import dev.weir.api.io.Streaming;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.RangeFilter;
 import dev.weir.api.plugin.Selective;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.schema.Shape;
-import dev.weir.api.value.Text;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
 import dev.weir.etl.text.Problems;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -146,6 +131,8 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     }
 
     /** See {@link StageContext#sample}. */
-List<Object> sample(String stage, FieldRef field, Configuration configuration) {
-return new ValueSample(planned, field).take(wiring.links(stage).stream().map(Wiring.Link::port).toList(), configuration); }
+    List<Object> sample(String stage, FieldRef field, Configuration configuration) {
+        return new ValueSample(planned, field)
+                .take(wiring.links(stage).stream().map(Wiring.Link::port).toList(), configuration);
+    }
 }

@@ -1,5 +1,4 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.graph.PlannedStage;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Connects;
@@ -7,8 +6,9 @@ import dev.weir.api.io.Source;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.text.Tree;
+import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.publish.Target;
+import dev.weir.etl.text.Tree;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -1,5 +1,4 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.plugins.Plugins;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.ConnectionType;
@@ -8,8 +7,9 @@ import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.etl.config.ConfigBinder;
 import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
 import java.io.IOException;

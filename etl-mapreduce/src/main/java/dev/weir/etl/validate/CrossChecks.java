@@ -1,19 +1,19 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.graph.Pipeline;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.StageData;
-import dev.weir.etl.graph.StreamRules;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Streaming;
-import dev.weir.values.io.TableFormats;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.StageData;
+import dev.weir.etl.graph.StreamRules;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.publish.Target;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
-import dev.weir.etl.publish.Target;
+import dev.weir.values.io.TableFormats;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

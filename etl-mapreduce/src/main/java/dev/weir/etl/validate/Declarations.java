@@ -1,8 +1,8 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.StageData;
 
 import dev.weir.api.plugin.FieldFlow;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.StageData;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,5 +1,4 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.plugins.Plugins;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,11 +12,12 @@ import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.etl.config.ConfigBinder;
-import dev.weir.etl.params.Parameters;
-import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.config.PropertySpec;
+import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.Settings;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.plugins.Plugins;
+import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -1,7 +1,4 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.plugins.Include;
-import dev.weir.etl.plugins.Plugins;
-import dev.weir.etl.graph.Port;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Location;
@@ -10,8 +7,11 @@ import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
 import dev.weir.etl.config.ConfigBinder;
 import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.Port;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.plugins.Include;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;

@@ -1,6 +1,4 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.StageData;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
@@ -10,6 +8,8 @@ import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.StageData;
 import dev.weir.etl.text.Tree;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -1,28 +1,25 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.graph.PassOn;
-import dev.weir.etl.graph.Pipeline;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Port;
-import dev.weir.etl.replay.ReplayRules;
-import dev.weir.etl.replay.ReplaySource;
-import dev.weir.etl.graph.SkippedSink;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceContext;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.plugin.Steps;
-import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.PassOn;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
+import dev.weir.etl.graph.SkippedSink;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.replay.ReplayRules;
+import dev.weir.etl.replay.ReplaySource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -174,9 +171,7 @@ final class Replay {
 
     /** The stage's own rejects, with whatever an earlier stage replays. */
     private Port withRejects(PlannedStage stage) {
-        if (stage.inputs().size() != 1
-                || stage.isKeyed()
-                || stage.hasSteps()) {
+        if (stage.inputs().size() != 1 || stage.isKeyed() || stage.hasSteps()) {
             throw new UserException(
                     "joins or groups its records, so its rejects cannot be replayed by themselves. Run the pipeline again on their input.");
         }

@@ -1,14 +1,12 @@
 package dev.weir.etl.validate;
-import dev.weir.values.io.SourceReader;
-import dev.weir.etl.graph.DriverContext;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.replay.ReplaySource;
-import dev.weir.etl.graph.StageData;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.TextWriter;
+import dev.weir.api.convert.Values;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.FileSystems;
@@ -23,11 +21,13 @@ import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.graph.DriverContext;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.StageData;
+import dev.weir.etl.replay.ReplaySource;
+import dev.weir.values.io.SourceReader;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -141,7 +141,7 @@ final class ReplayedRejects {
         };
         DriverContext context = new DriverContext(reader.plan().schema(), EventMetadata.at(Instant.EPOCH));
         new SourceReader(source, context, shared.configuration()).read(output);
-data = reader.usage().data().map(found -> found.foundBy(new Name(found.name(), found.place())));
+        data = reader.usage().data().map(found -> found.foundBy(new Name(found.name(), found.place())));
         hash = HexFormat.of().formatHex(digest.digest());
     }
 

@@ -1,14 +1,9 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.graph.Pipeline;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.plugins.Plugins;
-import dev.weir.etl.graph.Port;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Datasets;
-import dev.weir.api.io.FileSink;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
@@ -16,12 +11,16 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.plugins.Plugins;
+import dev.weir.etl.security.Identity;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
-import dev.weir.etl.security.Identity;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

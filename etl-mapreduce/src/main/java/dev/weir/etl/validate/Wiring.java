@@ -1,6 +1,4 @@
 package dev.weir.etl.validate;
-import dev.weir.etl.plugins.Plugins;
-import dev.weir.etl.graph.Port;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +8,8 @@ import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.Port;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.Problems;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.weir.etl.file;
-import dev.weir.etl.text.Secrets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
+import dev.weir.etl.text.Secrets;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,5 +1,4 @@
 package dev.weir.etl.shuffle;
-import dev.weir.values.codec.ValueOrder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.values.codec.KeyCodec;
-import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.Values;
+import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.codec.ValueCodec;
+import dev.weir.values.codec.ValueOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.weir.expressions.bind;
 
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Numbers;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.Arithmetic;
 import dev.weir.expressions.eval.Call;

@@ -1,11 +1,11 @@
 package dev.weir.expressions.bind;
 
+import dev.weir.api.convert.TextWriter;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.expressions.eval.Call;
 import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Comparison;

@@ -1,15 +1,14 @@
 package dev.weir.expressions.bind;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.Moments;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
-import dev.weir.values.spelling.ApparentValue;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.Call;
 import dev.weir.expressions.eval.Cast;
@@ -18,6 +17,7 @@ import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.OrderedText;
+import dev.weir.values.spelling.ApparentValue;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Collections;

@@ -1,9 +1,9 @@
 package dev.weir.expressions.bind;
 
+import dev.weir.api.convert.Values;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Values;
 import dev.weir.expressions.eval.Node;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.UserException;
-import dev.weir.values.spelling.ApparentValue;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
+import dev.weir.values.spelling.ApparentValue;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

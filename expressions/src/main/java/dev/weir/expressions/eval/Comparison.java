@@ -1,11 +1,11 @@
 package dev.weir.expressions.eval;
-import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Values;
+import dev.weir.api.schema.Type;
+import dev.weir.values.codec.ValueOrder;
 import java.util.List;
 import java.util.stream.Stream;
 

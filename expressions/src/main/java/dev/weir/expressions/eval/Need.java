@@ -4,11 +4,11 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.batch.FlatVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.Moments;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.values.spelling.ApparentValue;
 import dev.weir.api.convert.Values;
+import dev.weir.values.spelling.ApparentValue;
 
 /** Words the failure of a stage that would put text in an order that its values do not have. */
 public final class TextOrderAdvice {

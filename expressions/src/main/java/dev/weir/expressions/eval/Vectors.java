@@ -9,9 +9,9 @@ import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Numbers;
 import dev.weir.api.convert.RawJson;
+import dev.weir.api.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Brings vectors to the forms that the loops over arrays take. */

@@ -1,12 +1,11 @@
 package dev.weir.expressions.function;
-import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.Values;
+import dev.weir.values.codec.ValueOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,18 +1,18 @@
 package dev.weir.expressions.function;
-import dev.weir.values.codec.ValueOrder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.event.EventMetadata;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.TextWriter;
 import dev.weir.api.convert.Values;
+import dev.weir.api.event.EventMetadata;
+import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
+import dev.weir.values.codec.ValueOrder;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

@@ -1,13 +1,11 @@
 package dev.weir.expressions.function;
-import java.util.regex.ASCII;
-
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.text.Utf8;
 import java.util.ArrayList;

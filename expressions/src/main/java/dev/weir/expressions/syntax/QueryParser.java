@@ -116,9 +116,13 @@ public final class QueryParser {
     }
 
     /** The tokens of a query that are identifiers. A word such as {@code day} may be one in one place, and a unit in another. */
-static Set<Token> identifiersIn(String text) { QueryParser parser = new QueryParser(text); Query unused = parser.query(); return parser.tokens.identifiers(); }
+    static Set<Token> identifiersIn(String text) {
+        QueryParser parser = new QueryParser(text);
+        Query unused = parser.query();
+        return parser.tokens.identifiers();
+    }
 
-/** Whether a query starts so many tokens ahead. Brackets may also open an expression or a join that only begins with a query. */
+    /** Whether a query starts so many tokens ahead. Brackets may also open an expression or a join that only begins with a query. */
     boolean startsAt(int ahead) {
         int at = ahead;
         for (; tokens.peek(at).is("(") && at - ahead <= Limits.NESTING; at++) {

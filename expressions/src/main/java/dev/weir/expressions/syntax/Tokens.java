@@ -1,13 +1,13 @@
 package dev.weir.expressions.syntax;
-import java.util.HashSet;
-import java.util.Set;
 
 import dev.weir.api.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +24,9 @@ final class Tokens {
     private final int[] closers;
 
     /** The tokens that were taken as the name of a column, a table or a member, and not as one of SQL's words. */
-private final Set<Token> identifiers = new HashSet<>();
+    private final Set<Token> identifiers = new HashSet<>();
 
-private int next;
+    private int next;
     private int nesting;
 
     Tokens(String text) {
@@ -111,11 +111,16 @@ private int next;
     }
 
     /** Notes that a token is an identifier, and gives its text. */
-String identifier(Token token) { identifiers.add(token); return token.text(); }
+    String identifier(Token token) {
+        identifiers.add(token);
+        return token.text();
+    }
 
-Set<Token> identifiers() { return identifiers; }
+    Set<Token> identifiers() {
+        return identifiers;
+    }
 
-<T> List<T> separated(String separator, Supplier<T> part) {
+    <T> List<T> separated(String separator, Supplier<T> part) {
         List<T> parts = new ArrayList<>();
         do {
             parts.add(part.get());

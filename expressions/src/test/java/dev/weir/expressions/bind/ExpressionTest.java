@@ -1,9 +1,11 @@
 package dev.weir.expressions.bind;
-import dev.weir.values.codec.ValueOrder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.convert.Casts;
+import dev.weir.api.convert.JsonValues;
+import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.event.FieldPath;
@@ -15,12 +17,9 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.Values;
 import dev.weir.expressions.eval.Need;
+import dev.weir.values.codec.ValueOrder;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.ZoneId;

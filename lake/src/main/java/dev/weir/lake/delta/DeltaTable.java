@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.parquet.ParquetFormat;

@@ -2,10 +2,10 @@ package dev.weir.lake.hive;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.values.io.Listings;
 import dev.weir.api.schema.Field;
 import dev.weir.connectors.write.PartitionNames;
 import dev.weir.lake.table.TableColumn;
+import dev.weir.values.io.Listings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

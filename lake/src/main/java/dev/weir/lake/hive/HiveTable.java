@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.values.io.Listings;
 import dev.weir.api.io.Sink;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
@@ -15,6 +14,7 @@ import dev.weir.lake.table.TableColumn;
 import dev.weir.lake.table.TableFile;
 import dev.weir.lake.table.TableScan;
 import dev.weir.lake.table.WriteRequest;
+import dev.weir.values.io.Listings;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,7 +2,6 @@ package dev.weir.lake.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Rejects;
 import dev.weir.api.io.FileSystems;
@@ -11,6 +10,7 @@ import dev.weir.lake.table.StandaloneTask;
 import dev.weir.lake.table.TableFile;
 import dev.weir.lake.table.TableScan;
 import dev.weir.lake.table.TableSource;
+import dev.weir.values.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.ZoneOffset;

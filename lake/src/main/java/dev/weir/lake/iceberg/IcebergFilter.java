@@ -1,17 +1,16 @@
 package dev.weir.lake.iceberg;
-import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Values;
 import dev.weir.connectors.write.FolderTypes;
 import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Comparison;
 import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Node;
 import dev.weir.lake.table.TableColumn;
+import dev.weir.values.codec.ValueOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -133,7 +132,8 @@ record IcebergFilter(Expression expression, boolean isExact) {
             try {
                 Object value = FolderTypes.fit(constant.value(), type);
                 return Optional.ofNullable(IcebergTypes.toIceberg(field.type(), value))
-                        .filter(unused -> ValueOrder.compare(requireNonNull(value), requireNonNull(constant.value())) == 0);
+                        .filter(unused ->
+                                ValueOrder.compare(requireNonNull(value), requireNonNull(constant.value())) == 0);
             } catch (BadRecordException e) {
                 return Optional.empty();
             }

@@ -3,6 +3,7 @@ package dev.weir.lake.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Property;
@@ -10,7 +11,6 @@ import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.lake.table.IncrementalTableSource;
 import dev.weir.lake.table.ReadRequest;

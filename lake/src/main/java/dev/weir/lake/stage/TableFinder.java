@@ -2,7 +2,6 @@ package dev.weir.lake.stage;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.values.io.TableFormats;
 import dev.weir.lake.delta.DeltaTable;
 import dev.weir.lake.hive.HiveSite;
 import dev.weir.lake.hive.HiveStorage;
@@ -14,6 +13,7 @@ import dev.weir.lake.iceberg.IcebergTable;
 import dev.weir.lake.iceberg.PathHome;
 import dev.weir.lake.table.LakeTable;
 import dev.weir.lake.table.Locations;
+import dev.weir.values.io.TableFormats;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.schema.Schema;
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.Moments;
+import dev.weir.api.schema.Schema;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import java.nio.ByteBuffer;

@@ -1,17 +1,15 @@
 package dev.weir.lake.table;
-import dev.weir.values.io.SourceReader;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.PreviewContext;
 import dev.weir.api.StageMetrics;
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.LazyVector;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
-import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.value.Text;
+import dev.weir.values.io.SourceReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -61,9 +59,10 @@ public final class StandaloneTask implements TaskContext, Closeable {
                 return true;
             }
         };
-        new SourceReader(source, this, configuration).read(output); }
+        new SourceReader(source, this, configuration).read(output);
+    }
 
-@Override
+    @Override
     public int index() {
         return 0;
     }

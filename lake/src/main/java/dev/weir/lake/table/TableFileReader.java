@@ -1,11 +1,11 @@
 package dev.weir.lake.table;
 
 import dev.weir.api.batch.ConstantVector;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.batch.FieldRange;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;

@@ -1,9 +1,9 @@
 package dev.weir.models.fit;
-import java.util.function.UnaryOperator;
 
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
@@ -32,12 +32,17 @@ final class Examples {
     private final List<FeatureColumn> columns;
     private final List<DoubleUnaryOperator> conversions;
     private final UnaryOperator<double[]> change;
-private final String[] names;
+    private final String[] names;
 
     /** @param conversions for each column, gives what Tribuo sees of a value */
-    Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions) { this(columns, conversions, UnaryOperator.identity()); }
+    Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions) {
+        this(columns, conversions, UnaryOperator.identity());
+    }
 
-private Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions, UnaryOperator<double[]> change) { this.change = change; TRIBUO_LOG.setLevel(Level.SEVERE);
+    private Examples(
+            List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions, UnaryOperator<double[]> change) {
+        this.change = change;
+        TRIBUO_LOG.setLevel(Level.SEVERE);
         this.columns = columns;
         this.conversions = conversions;
         this.names = IntStream.range(0, columns.size())
@@ -56,10 +61,13 @@ private Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversi
         for (int i = 0; i < values.length; i++) {
             values[i] = conversions.get(i).applyAsDouble(columns.get(i).of(row));
         }
-        return change.apply(values); }
+        return change.apply(values);
+    }
 
-/** The same examples, with a change to each one's values as a whole. */
-Examples then(UnaryOperator<double[]> change) { return new Examples(columns, conversions, change); }
+    /** The same examples, with a change to each one's values as a whole. */
+    Examples then(UnaryOperator<double[]> change) {
+        return new Examples(columns, conversions, change);
+    }
 
     <T extends Output<T>> Example<T> of(double[] row, T output) {
         return new ArrayExample<>(output, names, values(row));

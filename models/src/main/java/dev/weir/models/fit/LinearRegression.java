@@ -18,21 +18,21 @@ final class LinearRegression implements FittedModel {
 
     private final LinearTerms terms;
     private final OrthogonalBasis basis;
-private final Examples examples;
+    private final Examples examples;
     private final Scale target;
     private final LibLinearModel<Regressor> model;
 
     LinearRegression(TrainingData data) {
         this.terms = LinearTerms.of(data);
-        
+
         this.target = Scale.of(data.targets(), data.target().name());
         if (data.training().size() <= terms.columns().size()) {
             throw new UserException("it has " + data.training().size() + " training rows, which cannot decide "
                     + (terms.columns().size() + 1) + " coefficients. Give it more records, or fewer features.");
         }
         this.basis = terms.basis(data);
-this.examples = terms.examples().then(basis::coordinates);
-// With a margin of zero, support vector regression with a squared loss is least squares.
+        this.examples = terms.examples().then(basis::coordinates);
+        // With a margin of zero, support vector regression with a squared loss is least squares.
         LinearRegressionType solver = new LinearRegressionType(LinearRegressionType.LinearType.L2R_L2LOSS_SVR);
         this.model = new LibLinearRegressionTrainer(solver, COST, MAX_ITERATIONS, TOLERANCE, 0)
                 .train(examples.withTargets(data, target));

@@ -1,11 +1,11 @@
 package dev.weir.models.fit;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** The columns of a linear or a logistic regression. It is fitted on their scaled values, and written in the fields' own units. */
 record LinearTerms(List<FeatureColumn> columns, List<Scale> scales) {
@@ -28,10 +28,14 @@ record LinearTerms(List<FeatureColumn> columns, List<Scale> scales) {
     }
 
     OrthogonalBasis basis(TrainingData data) {
-return new OrthogonalBasis(IntStream.range(0, columns.size()).mapToObj(i -> Arrays.stream(data.valuesOf(columns.get(i))).map(scales.get(i)::apply).toArray()).toArray(double[][]::new));
-}
+        return new OrthogonalBasis(IntStream.range(0, columns.size())
+                .mapToObj(i -> Arrays.stream(data.valuesOf(columns.get(i)))
+                        .map(scales.get(i)::apply)
+                        .toArray())
+                .toArray(double[][]::new));
+    }
 
-Examples examples() {
+    Examples examples() {
         return Examples.scaled(columns, scales);
     }
 

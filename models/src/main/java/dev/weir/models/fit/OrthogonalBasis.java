@@ -1,4 +1,5 @@
 package dev.weir.models.fit;
+
 import java.util.Arrays;
 
 /**
@@ -6,61 +7,73 @@ import java.util.Arrays;
  * gives the same predictions, and an iterative solver finds it exactly however closely the sample's columns follow each other.
  */
 final class OrthogonalBasis {
-/** A column that adds less than this to the earlier ones differs from a sum of them only by rounding. */
-private static final double LEAST_DEVIATION = 1e-9;
+    /** A column that adds less than this to the earlier ones differs from a sum of them only by rounding. */
+    private static final double LEAST_DEVIATION = 1e-9;
 
-private final double[] means;
+    private final double[] means;
 
-/** {@code factors[j][k]} is how much of the basis's column k is in the sample's column j. The last is 0 if j adds nothing. */
-private final double[][] factors;
+    /** {@code factors[j][k]} is how much of the basis's column k is in the sample's column j. The last is 0 if j adds nothing. */
+    private final double[][] factors;
 
-/** @param columns each with a standard deviation of about 1. They are overwritten */
-OrthogonalBasis(double[][] columns) {
-means = new double[columns.length];
-factors = new double[columns.length][];
-for (int j = 0; j < columns.length; j++) {
-  double[] column = columns[j];
-  double mean = Arrays.stream(column).average().orElseThrow();
-  Arrays.setAll(column, row -> column[row] - mean);
-  means[j] = mean;
-  factors[j] = new double[j + 1];
-  for (int k = 0; k < j; k++) {
-    factors[j][k] = meanProduct(column, columns[k]);
-    for (int row = 0; row < column.length; row++) { column[row] -= factors[j][k] * columns[k][row]; }
-  }
-  double deviation = Math.sqrt(meanProduct(column, column));
-  factors[j][j] = deviation < LEAST_DEVIATION ? 0 : deviation;
-  for (int row = 0; row < column.length; row++) { column[row] = divide(column[row], j); }
-}
-}
+    /** @param columns each with a standard deviation of about 1. They are overwritten */
+    OrthogonalBasis(double[][] columns) {
+        means = new double[columns.length];
+        factors = new double[columns.length][];
+        for (int j = 0; j < columns.length; j++) {
+            double[] column = columns[j];
+            double mean = Arrays.stream(column).average().orElseThrow();
+            Arrays.setAll(column, row -> column[row] - mean);
+            means[j] = mean;
+            factors[j] = new double[j + 1];
+            for (int k = 0; k < j; k++) {
+                factors[j][k] = meanProduct(column, columns[k]);
+                for (int row = 0; row < column.length; row++) {
+                    column[row] -= factors[j][k] * columns[k][row];
+                }
+            }
+            double deviation = Math.sqrt(meanProduct(column, column));
+            factors[j][j] = deviation < LEAST_DEVIATION ? 0 : deviation;
+            for (int row = 0; row < column.length; row++) {
+                column[row] = divide(column[row], j);
+            }
+        }
+    }
 
-private static double meanProduct(double[] first, double[] second) {
-double sum = 0;
-for (int row = 0; row < first.length; row++) { sum += first[row] * second[row]; }
-return sum / first.length;
-}
+    private static double meanProduct(double[] first, double[] second) {
+        double sum = 0;
+        for (int row = 0; row < first.length; row++) {
+            sum += first[row] * second[row];
+        }
+        return sum / first.length;
+    }
 
-private double divide(double value, int column) { return factors[column][column] == 0 ? 0 : value / factors[column][column]; }
+    private double divide(double value, int column) {
+        return factors[column][column] == 0 ? 0 : value / factors[column][column];
+    }
 
-/** A row's values in the basis. */
-double[] coordinates(double[] values) {
-double[] coordinates = new double[values.length];
-for (int j = 0; j < values.length; j++) {
-  double rest = values[j] - means[j];
-  for (int k = 0; k < j; k++) { rest -= factors[j][k] * coordinates[k]; }
-  coordinates[j] = divide(rest, j);
-}
-return coordinates;
-}
+    /** A row's values in the basis. */
+    double[] coordinates(double[] values) {
+        double[] coordinates = new double[values.length];
+        for (int j = 0; j < values.length; j++) {
+            double rest = values[j] - means[j];
+            for (int k = 0; k < j; k++) {
+                rest -= factors[j][k] * coordinates[k];
+            }
+            coordinates[j] = divide(rest, j);
+        }
+        return coordinates;
+    }
 
-/** The weights of the sample's columns that predict as these weights of the basis's do. In both, the intercept comes last. */
-double[] originalWeights(double[] inBasis) {
-double[] weights = inBasis.clone();
-for (int j = means.length - 1; j >= 0; j--) {
-  weights[j] = divide(weights[j], j);
-  for (int k = 0; k < j; k++) { weights[k] -= factors[j][k] * weights[j]; }
-  weights[means.length] -= weights[j] * means[j];
-}
-return weights;
-}
+    /** The weights of the sample's columns that predict as these weights of the basis's do. In both, the intercept comes last. */
+    double[] originalWeights(double[] inBasis) {
+        double[] weights = inBasis.clone();
+        for (int j = means.length - 1; j >= 0; j--) {
+            weights[j] = divide(weights[j], j);
+            for (int k = 0; k < j; k++) {
+                weights[k] -= factors[j][k] * weights[j];
+            }
+            weights[means.length] -= weights[j] * means[j];
+        }
+        return weights;
+    }
 }

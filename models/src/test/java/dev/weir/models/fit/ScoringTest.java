@@ -1,5 +1,4 @@
 package dev.weir.models.fit;
-import org.junit.jupiter.api.Test;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -97,20 +97,31 @@ class ScoringTest {
     }
 
     @Test
-void leastSquaresIsExactOnFeaturesThatFollowEachOther() throws IOException {
-Random random = new Random(3);
-List<ObjectNode> records = new ArrayList<>();
-while (records.size() < ROWS) {
-  double sent = 1.7e12 + random.nextInt(1_000_000_000);
-  double latency = random.nextInt(200);
-  records.add(JsonNodeFactory.instance.objectNode().put("sent", sent).put("received", sent + latency).put("again", sent + 5).put("y", 3 * latency + 7));
-}
-TrainingSample sample = sampleOf(records, List.of("sent", "received", "again", "y"));
-TrainedModel model = new TrainedModel(sample, new ModelSpec(Algorithm.LINEAR, Task.REGRESSION, 0.25, 3, 6, 10, 4), () -> {});
-assertThat(score(model, records)).hasSize(ROWS).allSatisfy(row -> assertThat(row.get("predicted_y").asDouble()).isCloseTo(row.get("y").asDouble(), org.assertj.core.data.Offset.offset(0.01)));
-}
+    void leastSquaresIsExactOnFeaturesThatFollowEachOther() throws IOException {
+        Random random = new Random(3);
+        List<ObjectNode> records = new ArrayList<>();
+        while (records.size() < ROWS) {
+            double sent = 1.7e12 + random.nextInt(1_000_000_000);
+            double latency = random.nextInt(200);
+            records.add(JsonNodeFactory.instance
+                    .objectNode()
+                    .put("sent", sent)
+                    .put("received", sent + latency)
+                    .put("again", sent + 5)
+                    .put("y", 3 * latency + 7));
+        }
+        TrainingSample sample = sampleOf(records, List.of("sent", "received", "again", "y"));
+        TrainedModel model =
+                new TrainedModel(sample, new ModelSpec(Algorithm.LINEAR, Task.REGRESSION, 0.25, 3, 6, 10, 4), () -> {});
+        assertThat(score(model, records))
+                .hasSize(ROWS)
+                .allSatisfy(row -> assertThat(row.get("predicted_y").asDouble())
+                        .isCloseTo(row.get("y").asDouble(), org.assertj.core.data.Offset.offset(0.01)));
+    }
 
-@ParameterizedTest @CsvSource({ "LINEAR, REGRESSION, y, R2, 0.9",
+    @ParameterizedTest
+    @CsvSource({
+        "LINEAR, REGRESSION, y, R2, 0.9",
         "LOGISTIC, CLASSIFICATION, yes, AUC, 0.9",
         "LOGISTIC, CLASSIFICATION, label, ACCURACY, 0.4",
         "TREE, REGRESSION, y, R2, 0.4",

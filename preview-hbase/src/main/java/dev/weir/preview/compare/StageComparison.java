@@ -29,7 +29,8 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
             if (before != null) {
                 differing.add(new Differing(
                         stage,
-                        before.ordered() || now.ordered() ? Difference.inOrder(before.records(), now.records())
+                        before.ordered() || now.ordered()
+                                ? Difference.inOrder(before.records(), now.records())
                                 : Difference.between(before.records(), now.records()),
                         Difference.between(before.rejects(), now.rejects())));
             }

@@ -51,7 +51,8 @@ public record StageRecords(List<Text> records, List<Text> rejects, boolean order
                                 result.data().get(stage.name(), PreviewEmitter.ERRORS).stream()
                                         .map(StageRecords::essence)
                                         .toList(),
-                                stage.role() == PreviewState.Role.SORTING, stage.type()));
+                                stage.role() == PreviewState.Role.SORTING,
+                                stage.type()));
             }
         }
         return stages;
@@ -64,7 +65,9 @@ public record StageRecords(List<Text> records, List<Text> rejects, boolean order
                 ? this
                 : new StageRecords(
                         records.stream().map(hide).toList(),
-                        rejects.stream().map(hide).toList(), ordered, type);
+                        rejects.stream().map(hide).toList(),
+                        ordered,
+                        type);
     }
 
     private static List<Text> records(List<Capture> records, List<Capture> ports) {

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.event.Event;
-import dev.weir.api.event.EventMetadata;
-import dev.weir.api.schema.Schema;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.convert.RawJson;
+import dev.weir.api.event.Event;
+import dev.weir.api.event.EventMetadata;
+import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
@@ -64,33 +64,46 @@ record CaseFiles(Path folder) {
             if (!stage.getValue().rejects().isEmpty()) {
                 write(
                         file("expected", stage.getKey(), REJECTS),
-                        stage.getValue().rejects()); } }
-Map<Object, Object> manifest = new LinkedHashMap<>(manifest());
-Map<String, String> types = new LinkedHashMap<>();
-stages.forEach((name, stage) -> types.put(name, stage.type()));
-manifest.put("types", types);
-manifest.put("ordered", stages.entrySet().stream().filter(stage -> stage.getValue().ordered()).map(Map.Entry::getKey).toList());
-writeManifest(manifest);
-}
+                        stage.getValue().rejects());
+            }
+        }
+        Map<Object, Object> manifest = new LinkedHashMap<>(manifest());
+        Map<String, String> types = new LinkedHashMap<>();
+        stages.forEach((name, stage) -> types.put(name, stage.type()));
+        manifest.put("types", types);
+        manifest.put(
+                "ordered",
+                stages.entrySet().stream()
+                        .filter(stage -> stage.getValue().ordered())
+                        .map(Map.Entry::getKey)
+                        .toList());
+        writeManifest(manifest);
+    }
 
-private Map<?, ?> manifest() throws IOException { Path file = folder.resolve(MANIFEST); return object(Files.readString(file), file.toString()); }
+    private Map<?, ?> manifest() throws IOException {
+        Path file = folder.resolve(MANIFEST);
+        return object(Files.readString(file), file.toString());
+    }
 
-private void writeManifest(Map<?, ?> manifest) throws IOException {
-Files.writeString(folder.resolve(MANIFEST), JavaValues.toJsonNode(JavaValues.fromJava(manifest)).toPrettyString() + "\n");
-}
+    private void writeManifest(Map<?, ?> manifest) throws IOException {
+        Files.writeString(
+                folder.resolve(MANIFEST),
+                JavaValues.toJsonNode(JavaValues.fromJava(manifest)).toPrettyString() + "\n");
+    }
 
-/** Each stage's type by its name, in the order in which they ran. A case that Weir 0.1 recorded has none. */
-Map<String, String> readTypes() throws IOException {
-Map<String, String> types = new LinkedHashMap<>();
-if (manifest().get("types") instanceof Map<?, ?> recorded) { recorded.forEach((name, type) -> types.put(name.toString(), String.valueOf(type))); }
-return types;
-}
-
+    /** Each stage's type by its name, in the order in which they ran. A case that Weir 0.1 recorded has none. */
+    Map<String, String> readTypes() throws IOException {
+        Map<String, String> types = new LinkedHashMap<>();
+        if (manifest().get("types") instanceof Map<?, ?> recorded) {
+            recorded.forEach((name, type) -> types.put(name.toString(), String.valueOf(type)));
+        }
+        return types;
+    }
 
     Map<String, StageRecords> readExpected() throws IOException {
         Map<String, String> types = readTypes();
-List<?> ordered = manifest().get("ordered") instanceof List<?> names ? names : List.of();
-Map<String, StageRecords> expected = new LinkedHashMap<>();
+        List<?> ordered = manifest().get("ordered") instanceof List<?> names ? names : List.of();
+        Map<String, StageRecords> expected = new LinkedHashMap<>();
         try (Stream<Path> files = Files.list(folder.resolve("expected"))) {
             for (String name : files.map(file -> file.getFileName().toString())
                     .filter(name -> name.endsWith(RECORDS) && !name.endsWith(REJECTS))
@@ -105,7 +118,9 @@ Map<String, StageRecords> expected = new LinkedHashMap<>();
                                         .toList(),
                                 read(file("expected", stage, REJECTS)).stream()
                                         .map(JsonWriter::toText)
-                                        .toList(), ordered.contains(Text.of(stage)), types.getOrDefault(stage, "")));
+                                        .toList(),
+                                ordered.contains(Text.of(stage)),
+                                types.getOrDefault(stage, "")));
             }
         }
         return expected;
@@ -149,7 +164,8 @@ Map<String, StageRecords> expected = new LinkedHashMap<>();
         manifest.put("params", request.parameters());
         manifest.put("supplied", new TreeSet<>(request.inputs().keySet()));
         request.stage().ifPresent(stage -> manifest.put("stage", stage));
-        manifest.put("sources", sources); writeManifest(manifest);
+        manifest.put("sources", sources);
+        writeManifest(manifest);
     }
 
     /** The text of all the samples. */
@@ -199,9 +215,7 @@ Map<String, StageRecords> expected = new LinkedHashMap<>();
     /** The request that runs a pipeline on the samples. */
     PreviewRequest request(PipelineText pipeline) throws IOException {
         Path file = folder.resolve(MANIFEST);
-        if (!Files.exists(file)
-                || !Objects.equals(
-                        manifest().get("version"), VERSION)) {
+        if (!Files.exists(file) || !Objects.equals(manifest().get("version"), VERSION)) {
             throw new UserException(file + " is missing, or is of a later version of Weir.");
         }
         try {

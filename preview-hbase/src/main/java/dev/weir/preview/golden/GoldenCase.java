@@ -2,9 +2,9 @@ package dev.weir.preview.golden;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.confinement.Confinement;
+import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
-import dev.weir.etl.graph.PlannedStage;
 import dev.weir.preview.compare.StageComparison;
 import dev.weir.preview.compare.StageRecords;
 import dev.weir.preview.run.Deployment;

@@ -1,6 +1,4 @@
 package dev.weir.preview.golden;
-import java.util.Objects;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,11 +10,12 @@ import dev.weir.preview.compare.Difference;
 import dev.weir.preview.compare.StageRecords;
 import dev.weir.preview.sample.Sample;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
@@ -25,22 +24,31 @@ final class RenamedStages {
     private RenamedStages() {}
 
     /** The type of each stage in a pipeline's own file, by its name. */
-static Map<String, String> typesIn(PipelineText pipeline) throws IOException {
+    static Map<String, String> typesIn(PipelineText pipeline) throws IOException {
         Map<String, String> types = new LinkedHashMap<>();
         for (Tree stage : PipelineFile.readMapping("the pipeline", new Problems(pipeline))
                 .map(top -> top.items("stages"))
                 .orElse(List.of())) {
-            types.put(textOf(stage, "name").orElse("stage" + (types.size() + 1)), textOf(stage, "type").orElse("")); } return types; }
+            types.put(
+                    textOf(stage, "name").orElse("stage" + (types.size() + 1)),
+                    textOf(stage, "type").orElse(""));
+        }
+        return types;
+    }
 
-private static Optional<String> textOf(Tree stage, String key) {
-return stage instanceof Tree.Mapping block && block.get(key).orElse(block) instanceof Tree.Scalar value ? Optional.of(value.text()) : Optional.empty();
-}
+    private static Optional<String> textOf(Tree stage, String key) {
+        return stage instanceof Tree.Mapping block && block.get(key).orElse(block) instanceof Tree.Scalar value
+                ? Optional.of(value.text())
+                : Optional.empty();
+    }
 
     /**
      * If one sample has lost its source, it is offered under every new name, and the stage that is a source takes it. That
      * source's real data then need not be at hand.
      */
-    static Map<String, Sample> offered(Map<String, Sample> samples, Set<String> recorded, Set<String> names) { List<String> lost = lost(recorded, names).stream().filter(samples::containsKey).toList();
+    static Map<String, Sample> offered(Map<String, Sample> samples, Set<String> recorded, Set<String> names) {
+        List<String> lost =
+                lost(recorded, names).stream().filter(samples::containsKey).toList();
         Map<String, Sample> offered = new HashMap<>(samples);
         if (lost.size() == 1) {
             names.stream()
@@ -66,7 +74,9 @@ return stage instanceof Tree.Mapping block && block.get(key).orElse(block) insta
     static Map<String, Sample> samples(Map<String, Sample> recorded, Map<String, List<String>> fieldsBySource) {
         return renamed(
                 recorded,
-                fieldsBySource, (sample, fields) -> true, (sample, fields) -> sample.schema().names().equals(fields));
+                fieldsBySource,
+                (sample, fields) -> true,
+                (sample, fields) -> sample.schema().names().equals(fields));
     }
 
     /**
@@ -76,26 +86,32 @@ return stage instanceof Tree.Mapping block && block.get(key).orElse(block) insta
     static Map<String, StageRecords> expected(Map<String, StageRecords> recorded, Map<String, StageRecords> actual) {
         return renamed(
                 recorded,
-                actual, (before, now) -> before.type().equals(now.type()), (before, now) -> Difference.between(before.records(), now.records())
+                actual,
+                (before, now) -> before.type().equals(now.type()),
+                (before, now) -> Difference.between(before.records(), now.records())
                                 .isEmpty()
                         && Difference.between(before.rejects(), now.rejects()).isEmpty());
     }
 
     /**
- * The present name of the stage at which a case of part of a pipeline ends. If it has been renamed, it is the last new stage of its
- * type, provided that there are as many of those as the case has lost. Otherwise it cannot be told, and the name stays.
- *
- * @param recorded the types of the case's stages, by name
- * @param present the types of the pipeline's stages, by name
- */
-static String lastStage(String recordedName, Map<String, String> recorded, Map<String, String> present) {
-String type = recorded.get(recordedName);
-List<String> lost = lost(recorded.keySet(), present.keySet()).stream().filter(name -> Objects.equals(recorded.get(name), type)).toList();
-List<String> fresh = present.keySet().stream().filter(name -> !recorded.containsKey(name) && Objects.equals(present.get(name), type)).toList();
-return lost.contains(recordedName) && fresh.size() == lost.size() ? fresh.get(fresh.size() - 1) : recordedName;
-}
+     * The present name of the stage at which a case of part of a pipeline ends. If it has been renamed, it is the last new stage of its
+     * type, provided that there are as many of those as the case has lost. Otherwise it cannot be told, and the name stays.
+     *
+     * @param recorded the types of the case's stages, by name
+     * @param present the types of the pipeline's stages, by name
+     */
+    static String lastStage(String recordedName, Map<String, String> recorded, Map<String, String> present) {
+        String type = recorded.get(recordedName);
+        List<String> lost = lost(recorded.keySet(), present.keySet()).stream()
+                .filter(name -> Objects.equals(recorded.get(name), type))
+                .toList();
+        List<String> fresh = present.keySet().stream()
+                .filter(name -> !recorded.containsKey(name) && Objects.equals(present.get(name), type))
+                .toList();
+        return lost.contains(recordedName) && fresh.size() == lost.size() ? fresh.get(fresh.size() - 1) : recordedName;
+    }
 
-private static <A, B> Map<String, A> renamed(
+    private static <A, B> Map<String, A> renamed(
             Map<String, A> recorded, Map<String, B> present, BiPredicate<A, B> isPossible, BiPredicate<A, B> alike) {
         Map<String, A> lost = new LinkedHashMap<>(recorded);
         lost.keySet().removeAll(present.keySet());
@@ -104,7 +120,8 @@ private static <A, B> Map<String, A> renamed(
         boolean isOnlyOne = lost.size() == 1 && fresh.size() == 1;
         Map<String, A> renamed = new LinkedHashMap<>(recorded);
         fresh.forEach((name, now) -> lost.entrySet().stream()
-                .filter(before -> isPossible.test(before.getValue(), now)).filter(before -> isOnlyOne || alike.test(before.getValue(), now))
+                .filter(before -> isPossible.test(before.getValue(), now))
+                .filter(before -> isOnlyOne || alike.test(before.getValue(), now))
                 .map(Map.Entry::getKey)
                 .findFirst()
                 .ifPresent(old -> {

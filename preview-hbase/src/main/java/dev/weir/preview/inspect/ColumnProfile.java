@@ -1,9 +1,8 @@
 package dev.weir.preview.inspect;
-import dev.weir.values.codec.ValueOrder;
 
-import dev.weir.api.schema.Field;
 import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.Values;
+import dev.weir.api.schema.Field;
+import dev.weir.values.codec.ValueOrder;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -26,8 +25,10 @@ public record ColumnProfile(Field field, long nulls, long distinct, Map<String, 
     private static final int SHOWN_DIGITS = 6;
 
     public static ColumnProfile of(Field field, List<@Nullable Object> column) {
-        List<Object> values =
-                column.stream().filter(Objects::nonNull).sorted(ValueOrder::compare).toList();
+        List<Object> values = column.stream()
+                .filter(Objects::nonNull)
+                .sorted(ValueOrder::compare)
+                .toList();
         Map<String, @Nullable Object> figures = new LinkedHashMap<>();
         FIGURES.forEach(name -> figures.put(name, null));
         long distinct = 0;

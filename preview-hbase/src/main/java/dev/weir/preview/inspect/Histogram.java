@@ -1,9 +1,8 @@
 package dev.weir.preview.inspect;
-import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.convert.Moments;
 import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.Values;
+import dev.weir.values.codec.ValueOrder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

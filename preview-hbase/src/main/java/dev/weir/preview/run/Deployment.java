@@ -11,21 +11,21 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.params.Parameters;
+import dev.weir.etl.driver.DryRun;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.file.RejectLimit;
-import dev.weir.etl.text.Secrets;
-import dev.weir.etl.text.Tree;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.plugins.Plugins;
-import dev.weir.etl.validate.Validator;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.plan.Resources;
-import dev.weir.etl.driver.DryRun;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.security.Identity;
 import dev.weir.etl.task.PreviewLink;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.text.Tree;
+import dev.weir.etl.validate.Validator;
 import dev.weir.preview.sample.Sample;
 import dev.weir.preview.sample.SampleSource;
 import dev.weir.preview.sample.Sampler;
@@ -119,8 +119,8 @@ public final class Deployment implements Validator.Session {
         return planned.file().stages().stream()
                 .filter(entry -> entry.name().text().equals(source))
                 .map(entry -> entry.type().text() + " "
-                        + new TreeMap<>(entry.properties()
-                                .toValues(planned.file().parametersOf(entry)::substitute)))
+                        + new TreeMap<>(
+                                entry.properties().toValues(planned.file().parametersOf(entry)::substitute)))
                 .collect(Collectors.joining(
                         "", "", " " + planned.file().settings().zoneId()));
     }

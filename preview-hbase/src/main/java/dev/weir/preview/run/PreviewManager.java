@@ -1,13 +1,11 @@
 package dev.weir.preview.run;
 
 import dev.weir.api.PreviewEmitter;
-import dev.weir.values.Threads;
-import dev.weir.api.UserException;
-import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.config.Durations;
+import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.validate.NamespaceValidators;
 import dev.weir.etl.graph.Port;
+import dev.weir.etl.validate.NamespaceValidators;
 import dev.weir.etl.validate.Validator;
 import dev.weir.preview.store.Capture;
 import dev.weir.preview.store.LogEntry;
@@ -18,6 +16,7 @@ import dev.weir.preview.store.PreviewState;
 import dev.weir.preview.store.PreviewStatus;
 import dev.weir.preview.store.PreviewStore;
 import dev.weir.store.Store;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -91,12 +90,13 @@ public final class PreviewManager implements Closeable {
      * @param home where Weir keeps its own files
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The watcher throws nothing, and ends with its executor.
-    public PreviewManager(Configuration configuration, NamespaceValidators surroundings, Store tables, Path home) throws IOException {
+    public PreviewManager(Configuration configuration, NamespaceValidators surroundings, Store tables, Path home)
+            throws IOException {
         this.surroundings = surroundings;
         this.configuration = configuration;
 
         this.scratch = home.resolve("scratch");
-        
+
         this.shared = tables.isShared();
         int atOnce =
                 Math.max(1, configuration.getInt(AT_ONCE, Runtime.getRuntime().availableProcessors()));

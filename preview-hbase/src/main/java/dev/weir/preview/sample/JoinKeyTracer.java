@@ -1,16 +1,13 @@
 package dev.weir.preview.sample;
-import dev.weir.etl.graph.DriverTransform;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.Destroyable;
-import dev.weir.api.Transformation;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.schema.Shape;
 import dev.weir.etl.graph.DriverContext;
+import dev.weir.etl.graph.DriverTransform;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
@@ -81,7 +78,8 @@ final class JoinKeyTracer implements Closeable {
         Optional<DriverTransform> transform;
         try {
             transform = stage.operator() instanceof Transform operator
-                    ? Optional.of(new DriverTransform(operator, input, stage.plan().schema(), metadata))
+                    ? Optional.of(
+                            new DriverTransform(operator, input, stage.plan().schema(), metadata))
                     : Optional.empty();
         } catch (IOException | RuntimeException | LinkageError e) {
             transform = Optional.empty();
@@ -119,11 +117,17 @@ final class JoinKeyTracer implements Closeable {
     }
 
     private static List<Event> through(Reader reader, Event event) {
-        List<Event> emitted = reader.transform().map(transform -> transform.apply(event)).orElse(List.of());
-return emitted.isEmpty() ? List.of(event.project(reader.stage().plan().schema().shape(), reader.origins())) : emitted; }
+        List<Event> emitted =
+                reader.transform().map(transform -> transform.apply(event)).orElse(List.of());
+        return emitted.isEmpty()
+                ? List.of(event.project(reader.stage().plan().schema().shape(), reader.origins()))
+                : emitted;
+    }
 
-@Override
+    @Override
     public void close() throws IOException {
-        for (DriverTransform resource : resources) { resource.close(); }
+        for (DriverTransform resource : resources) {
+            resource.close();
+        }
     }
 }

@@ -1,16 +1,14 @@
 package dev.weir.preview.sample;
-import dev.weir.etl.graph.DriverTransform;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Transformation;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.keyed.Broadcastable;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Transform;
-import dev.weir.etl.graph.DriverContext;
+import dev.weir.etl.graph.DriverTransform;
 import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.OneRecordSource;
 import dev.weir.etl.graph.Pipeline;
@@ -234,11 +232,10 @@ public final class Sampler {
         boolean supplied = choice.supplied().contains(source.name());
         SourceScan.Wanted wanted = SourceScan.Wanted.first(supplied ? MAX_LIMIT : choice.limit());
         if (condition != null) {
-            DriverTransform filter = new DriverTransform(condition, 0, source.plan().schema(), metadata);
+            DriverTransform filter =
+                    new DriverTransform(condition, 0, source.plan().schema(), metadata);
             wanted = new SourceScan.Wanted(
-                    choice.limit(),
-                    Optional.of(event -> !filter.apply(event).isEmpty()),
-                    Long.MAX_VALUE);
+                    choice.limit(), Optional.of(event -> !filter.apply(event).isEmpty()), Long.MAX_VALUE);
         }
         SourceScan scan = new SourceScan(source, wanted);
         Sample sample = scan.run(metadata, pipeline.configuration(), stopped);

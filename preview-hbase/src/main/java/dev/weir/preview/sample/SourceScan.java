@@ -1,15 +1,12 @@
 package dev.weir.preview.sample;
-import dev.weir.values.io.SourceReader;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.LazyVector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.values.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.Source;
@@ -17,10 +14,11 @@ import dev.weir.api.io.SplitReader;
 import dev.weir.api.value.Text;
 import dev.weir.etl.graph.DriverContext;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.values.codec.RowCodec;
+import dev.weir.values.io.SourceReader;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,14 +85,23 @@ public final class SourceScan implements SplitReader.Output {
     Sample run(EventMetadata metadata, Configuration configuration, AtomicBoolean stopped)
             throws IOException, GuessFailed {
         Source source = (Source) stage.operator();
-        SourceReader open = new SourceReader(source, new DriverContext(stage.plan().schema(), metadata), configuration);
-reader = open;
-List<Serializable> findings = open.read(this, stopped::get, failure -> {
-// A reader works in batches, and what lies past the sample is no concern of the preview's.
-if (wantsRecords() && !isFull()) { throw new UserException("Stage \"" + stage.name() + "\" cannot go on (" + source.describe(open.file(), open.offset(), configuration) + "): " + failure.reason(), failure); }
-cut = true; });
-if (stopped.get()) { throw new UserException("The preview was stopped."); }
-if (guessFailed) {
+        SourceReader open =
+                new SourceReader(source, new DriverContext(stage.plan().schema(), metadata), configuration);
+        reader = open;
+        List<Serializable> findings = open.read(this, stopped::get, failure -> {
+            // A reader works in batches, and what lies past the sample is no concern of the preview's.
+            if (wantsRecords() && !isFull()) {
+                throw new UserException(
+                        "Stage \"" + stage.name() + "\" cannot go on ("
+                                + source.describe(open.file(), open.offset(), configuration) + "): " + failure.reason(),
+                        failure);
+            }
+            cut = true;
+        });
+        if (stopped.get()) {
+            throw new UserException("The preview was stopped.");
+        }
+        if (guessFailed) {
             throw new GuessFailed(
                     stage.name(), source.verify(findings).orElseThrow().learned());
         }

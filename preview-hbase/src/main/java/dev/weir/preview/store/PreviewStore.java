@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.PreviewEmitter;
 import dev.weir.api.value.Text;
-import dev.weir.etl.text.Secrets;
 import dev.weir.etl.task.PreviewLink;
+import dev.weir.etl.text.Secrets;
 import dev.weir.store.Store;
 import dev.weir.store.Table;
 import dev.weir.store.TableSpec;

@@ -2,9 +2,9 @@ package dev.weir.service.access;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Values;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.Values;
 import dev.weir.etl.security.Identity;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.NoSuchEntityException;

@@ -4,7 +4,7 @@ import java.util.stream.Stream;
 
 /** What a caller must have for an operation. */
 public enum RequiredAccess {
-    
+
     /** Any user may. The operation checks the rest. */
     ANY_USER,
     /** Any privilege in the namespace. */

@@ -1,7 +1,4 @@
 package dev.weir.service.apps;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.history.RunStore;
-import dev.weir.service.store.StoredFiles;
 
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.file.PipelineFile;
@@ -10,7 +7,10 @@ import dev.weir.etl.text.Problems;
 import dev.weir.etl.validate.LocalFiles;
 import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunRecord;
+import dev.weir.service.history.RunStore;
+import dev.weir.service.store.StoredFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,11 +39,8 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
     private List<LocalFiles.Named> namedIn(EntityId app, PipelineText text) throws IOException {
         Set<LocalFiles.Named> named = new LinkedHashSet<>(namedIn(app, text, Map.of()));
         if (!named.stream().allMatch(LocalFiles.Named::isLiteral)) {
-            for (Instance instance : apps
-                    .find(app)
-                    .map(WorkingCopy::instances)
-                    .orElse(Map.of())
-                    .values()) {
+            for (Instance instance :
+                    apps.find(app).map(WorkingCopy::instances).orElse(Map.of()).values()) {
                 if (instance.trusted()) {
                     named.addAll(namedIn(app, text, instance.params()));
                 }
@@ -52,7 +49,8 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
         return List.copyOf(named);
     }
 
-    private List<LocalFiles.Named> namedIn(EntityId app, PipelineText text, Map<String, String> params) throws IOException {
+    private List<LocalFiles.Named> namedIn(EntityId app, PipelineText text, Map<String, String> params)
+            throws IOException {
         Problems ignored = new Problems(text);
         Validator validator = environment.validator(app.namespace(), params, true);
         Optional<PipelineFile> file = PipelineFile.read(params, validator.configuration(), ignored);
@@ -60,8 +58,8 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
     }
 
     private Map<String, String> ofWorkingCopy(EntityId app) throws IOException {
-        Map<String, String> files = new TreeMap<>(
-                apps.find(app).map(copy -> copy.text().files()).orElse(Map.of()));
+        Map<String, String> files =
+                new TreeMap<>(apps.find(app).map(copy -> copy.text().files()).orElse(Map.of()));
         files.values().removeIf(PipelineText.MISSING_FILE::equals);
         return files;
     }
@@ -76,7 +74,8 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
         return carrying.files().size() > text.files().size() ? forDeploy(app, carrying, warnings) : carrying;
     }
 
-    private Map<String, String> withNamed(EntityId app, PipelineText text, Consumer<String> warnings) throws IOException {
+    private Map<String, String> withNamed(EntityId app, PipelineText text, Consumer<String> warnings)
+            throws IOException {
         List<LocalFiles.Named> named = namedIn(app, text);
         Map<String, String> files = takeFromDisk(app, text, named, warnings);
         for (LocalFiles.Named file : named) {
@@ -100,9 +99,11 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
     }
 
     /** The text's files, with those that an instance's parameters name. */
-    public Map<String, String> forInstance(EntityId app, PipelineText text, Map<String, String> params) throws IOException {
-        List<LocalFiles.Named> named =
-                namedIn(app, text, params).stream().filter(file -> !file.isLiteral()).toList();
+    public Map<String, String> forInstance(EntityId app, PipelineText text, Map<String, String> params)
+            throws IOException {
+        List<LocalFiles.Named> named = namedIn(app, text, params).stream()
+                .filter(file -> !file.isLiteral())
+                .toList();
         return takeFromDisk(app, text, named, warning -> {});
     }
 
@@ -116,7 +117,8 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
     }
 
     /** The files that the text lists, with those of the others that are on the disk. */
-    private Map<String, String> takeFromDisk(EntityId app, PipelineText text, List<LocalFiles.Named> named, Consumer<String> warnings)
+    private Map<String, String> takeFromDisk(
+            EntityId app, PipelineText text, List<LocalFiles.Named> named, Consumer<String> warnings)
             throws IOException {
         Map<String, String> files = new TreeMap<>(text.files());
         long room = MAX_BYTES;
@@ -173,8 +175,7 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
         List<AppVersion> page = apps.versions(other, copy, 0, PAGE);
         while (!page.isEmpty()) {
             page.forEach(version -> action.accept(version.text()));
-            page = apps
-                    .versions(other, copy, page.get(page.size() - 1).number(), PAGE);
+            page = apps.versions(other, copy, page.get(page.size() - 1).number(), PAGE);
         }
     }
 }

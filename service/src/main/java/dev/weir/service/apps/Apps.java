@@ -156,7 +156,8 @@ public record Apps(Rows rows) {
         return filesIn(rows.get(part(app, copy, "cases")));
     }
 
-    public void changeCases(EntityId app, WorkingCopy copy, UnaryOperator<Map<String, String>> change) throws IOException {
+    public void changeCases(EntityId app, WorkingCopy copy, UnaryOperator<Map<String, String>> change)
+            throws IOException {
         rows.update(
                 part(app, copy, "cases"), row -> Optional.of(new Document().with("files", change.apply(filesIn(row)))));
     }

@@ -1,21 +1,19 @@
 package dev.weir.service.apps;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.environment.SharedPreviewManager;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.golden.CaseOutcome;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.PreviewManager;
 import dev.weir.preview.run.PreviewRequest;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.environment.SharedPreviewManager;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.commons.io.FileUtils;
 
@@ -36,7 +34,8 @@ public record CaseRunner(PipelineEnvironment environment, SharedPreviewManager p
     }
 
     /** @throws UserException if the preview does not complete */
-    Map<String, String> record(String namespace, String name, PreviewRequest request, boolean trusted) throws IOException {
+    Map<String, String> record(String namespace, String name, PreviewRequest request, boolean trusted)
+            throws IOException {
         return inScratch(file -> {
             GoldenCase golden = GoldenCase.of(file, name);
             try {
@@ -49,12 +48,14 @@ public record CaseRunner(PipelineEnvironment environment, SharedPreviewManager p
     }
 
     /** Each case's outcome, by its name. */
-    Map<String, CaseOutcome> run(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted) throws IOException {
+    Map<String, CaseOutcome> run(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted)
+            throws IOException {
         return inScratch(file -> {
             GoldenCase.unpack(RestrictedCases.unmarked(cases), file);
             Map<String, CaseOutcome> outcomes = new LinkedHashMap<>();
             for (GoldenCase each : GoldenCase.all(file)) {
-                CaseOutcome outcome = each.outcome(previews.get(), namespace, pipeline, environment.bounds(namespace, trusted), note -> {});
+                CaseOutcome outcome = each.outcome(
+                        previews.get(), namespace, pipeline, environment.bounds(namespace, trusted), note -> {});
                 outcomes.put(
                         each.name(),
                         outcome.passed() || trusted || !RestrictedCases.has(cases, each.name())
@@ -68,7 +69,8 @@ public record CaseRunner(PipelineEnvironment environment, SharedPreviewManager p
     }
 
     /** @throws UserException if there are none, or one fails */
-    public void requirePass(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted) throws IOException {
+    public void requirePass(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted)
+            throws IOException {
         String failures = run(namespace, pipeline, cases, trusted).entrySet().stream()
                 .filter(each -> !each.getValue().passed())
                 .map(each ->

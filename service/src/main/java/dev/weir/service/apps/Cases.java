@@ -1,5 +1,4 @@
 package dev.weir.service.apps;
-import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.etl.text.PipelineText;
@@ -9,6 +8,7 @@ import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.preview.golden.CaseOutcome;
 import dev.weir.preview.golden.GoldenCase;
 import dev.weir.preview.run.PreviewRequest;
+import dev.weir.service.environment.PipelineEnvironment;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,8 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** An app's golden cases. Until it has a working copy, its draft keeps them. */
-public record Cases(Apps apps, Drafts drafts, Templates templates, CaseRunner caseRunner, PipelineEnvironment environment) {
+public record Cases(
+        Apps apps, Drafts drafts, Templates templates, CaseRunner caseRunner, PipelineEnvironment environment) {
     private static final int MAX_BYTES = 4 << 20;
 
     /** @throws UserException unless the files are those of cases, and few enough to store */
@@ -36,13 +37,15 @@ public record Cases(Apps apps, Drafts drafts, Templates templates, CaseRunner ca
 
     private Map<String, String> files(EntityId app) throws IOException {
         Optional<WorkingCopy> copy = apps.find(app);
-        return copy.isPresent()
-                ? apps.cases(app, copy.get())
-                : drafts.get(app).cases();
+        return copy.isPresent() ? apps.cases(app, copy.get()) : drafts.get(app).cases();
     }
 
     public List<String> names(EntityId app) throws IOException {
-        return files(app).keySet().stream().map(Cases::caseOf).distinct().sorted().toList();
+        return files(app).keySet().stream()
+                .map(Cases::caseOf)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Previews a pipeline, and keeps that as a case, in the place of any of the same name. */
@@ -51,9 +54,12 @@ public record Cases(Apps apps, Drafts drafts, Templates templates, CaseRunner ca
         files(app);
         templates.requireStorable(app, request.text(), request.parameters());
         Map<String, String> files = caseRunner.record(app.namespace(), name, request, trusted);
-        replace(app, name,
+        replace(
+                app,
+                name,
                 trusted
-                        ? RestrictedCases.mark(files, environment, app.namespace(), request.text(), request.parameters())
+                        ? RestrictedCases.mark(
+                                files, environment, app.namespace(), request.text(), request.parameters())
                         : files);
     }
 

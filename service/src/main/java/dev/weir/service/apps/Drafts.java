@@ -1,7 +1,4 @@
 package dev.weir.service.apps;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.store.Rows;
-import dev.weir.service.deploy.Deployer;
 
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.text.Problems;
@@ -9,10 +6,11 @@ import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.access.Caller;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.store.Rows;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +37,7 @@ public record Drafts(Rows rows, PipelineEnvironment environment) {
     /** Some of a namespace's, by name, after a name that may be empty. */
     public Map<String, Draft> list(String namespace, String after, int limit) throws IOException {
         Map<String, Draft> all = new LinkedHashMap<>();
-        rows
-                .page(List.of(DRAFT, namespace), after, limit)
+        rows.page(List.of(DRAFT, namespace), after, limit)
                 .forEach(row -> all.put(row.key().get(2), Draft.of(row.value())));
         return all;
     }
@@ -87,7 +84,8 @@ public record Drafts(Rows rows, PipelineEnvironment environment) {
         });
     }
 
-    
-/** Deletes a draft that has been deployed, unless it has been changed meanwhile. */
-public void deleteIfUnchanged(EntityId app, Draft draft) throws IOException { rows.update(key(app), row -> row.filter(now -> !Draft.of(now).revision().equals(draft.revision()))); }
+    /** Deletes a draft that has been deployed, unless it has been changed meanwhile. */
+    public void deleteIfUnchanged(EntityId app, Draft draft) throws IOException {
+        rows.update(key(app), row -> row.filter(now -> !Draft.of(now).revision().equals(draft.revision())));
+    }
 }

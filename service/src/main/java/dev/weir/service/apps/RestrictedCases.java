@@ -1,9 +1,9 @@
 package dev.weir.service.apps;
-import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.validate.Validator;
+import dev.weir.service.environment.PipelineEnvironment;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package dev.weir.service.apps;
-import dev.weir.service.environment.PipelineEnvironment;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.confinement.Confinement;
@@ -12,15 +10,12 @@ import dev.weir.etl.text.Secrets;
 import dev.weir.etl.text.Tree;
 import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.service.access.Caller;
-import dev.weir.service.runs.Launcher;
-import dev.weir.service.schedule.Schedules;
+import dev.weir.service.environment.PipelineEnvironment;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the parameters of deployed pipelines. */
@@ -81,5 +76,4 @@ public record Templates(PipelineEnvironment environment) {
         Optional<PipelineFile> file = outline(text, params);
         return file.isEmpty() ? List.of() : environment.connections().missing(app.namespace(), file.get());
     }
-
-    }
+}

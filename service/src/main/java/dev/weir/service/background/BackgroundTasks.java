@@ -1,15 +1,14 @@
 package dev.weir.service.background;
-import dev.weir.service.history.Retention;
-import dev.weir.service.schedule.ScheduleTicker;
 
-import dev.weir.values.Threads;
+import dev.weir.service.history.Retention;
 import dev.weir.service.runs.AbandonedRuns;
 import dev.weir.service.runs.Dispatcher;
 import dev.weir.service.schedule.Backfills;
 import dev.weir.service.schedule.Deadlines;
 import dev.weir.service.schedule.Digests;
 import dev.weir.service.schedule.FileWatch;
-import dev.weir.service.schedule.Schedules;
+import dev.weir.service.schedule.ScheduleTicker;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -29,43 +28,53 @@ public final class BackgroundTasks implements Closeable {
     private static final String DISPATCH = "start the runs that wait";
     private static final Duration OFTEN = Duration.ofMillis(250);
 
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(8, Threads.named("weir-background"));
+    private final ScheduledExecutorService threads =
+            Executors.newScheduledThreadPool(8, Threads.named("weir-background"));
     private final Set<String> failing = ConcurrentHashMap.newKeySet();
     private final Dispatcher dispatcher;
-private final Timers timers;
-private final Retention retention;
-private final AbandonedRuns abandoned;
-private final Duration lease;
-private volatile Instant lastFailure = Instant.EPOCH;
+    private final Timers timers;
+    private final Retention retention;
+    private final AbandonedRuns abandoned;
+    private final Duration lease;
+    private volatile Instant lastFailure = Instant.EPOCH;
 
     private interface Task {
         void run() throws IOException;
     }
 
     /** The parts that each act on what has become due. */
-public record Timers(ScheduleTicker schedules, Backfills backfills, FileWatch files, Deadlines deadlines, Digests digests) {}
+    public record Timers(
+            ScheduleTicker schedules, Backfills backfills, FileWatch files, Deadlines deadlines, Digests digests) {}
 
-public BackgroundTasks(Dispatcher dispatcher, Timers timers, Retention retention, AbandonedRuns abandoned) {
-this.dispatcher = dispatcher; this.timers = timers; this.retention = retention; this.abandoned = abandoned;
-this.lease = abandoned.reporting().leaseLength();
-}
+    public BackgroundTasks(Dispatcher dispatcher, Timers timers, Retention retention, AbandonedRuns abandoned) {
+        this.dispatcher = dispatcher;
+        this.timers = timers;
+        this.retention = retention;
+        this.abandoned = abandoned;
+        this.lease = abandoned.reporting().leaseLength();
+    }
 
-public Dispatcher dispatcher() { return dispatcher; }
+    public Dispatcher dispatcher() {
+        return dispatcher;
+    }
 
-public void start() {
-repeat(DISPATCH, OFTEN, dispatcher::dispatch);
-repeat("fire the schedules", OFTEN, timers.schedules()::tick);
-repeat("go on with backfills", OFTEN, timers.backfills()::tick);
-repeat("look for files", timers.files().period(), timers.files()::tick);
-repeat("check the deadlines", Duration.ofSeconds(1), timers.deadlines()::tick);
-repeat("send statistics", Duration.ofSeconds(1), timers.digests()::tick);
-repeat("trim the history", Duration.ofSeconds(30), retention::sweep);
-repeat("clear up after dead runs", Duration.ofSeconds(1), () -> {
-// While the store could not be reached, nobody could renew a lease.
-if (lastFailure.plus(lease).isBefore(Instant.now())) { abandoned.sweep(dispatcher::holds); } });
-}
+    public void start() {
+        repeat(DISPATCH, OFTEN, dispatcher::dispatch);
+        repeat("fire the schedules", OFTEN, timers.schedules()::tick);
+        repeat("go on with backfills", OFTEN, timers.backfills()::tick);
+        repeat("look for files", timers.files().period(), timers.files()::tick);
+        repeat("check the deadlines", Duration.ofSeconds(1), timers.deadlines()::tick);
+        repeat("send statistics", Duration.ofSeconds(1), timers.digests()::tick);
+        repeat("trim the history", Duration.ofSeconds(30), retention::sweep);
+        repeat("clear up after dead runs", Duration.ofSeconds(1), () -> {
+            // While the store could not be reached, nobody could renew a lease.
+            if (lastFailure.plus(lease).isBefore(Instant.now())) {
+                abandoned.sweep(dispatcher::holds);
+            }
+        });
+    }
 
-@SuppressWarnings("FutureReturnValueIgnored") // It throws nothing, and ends with the executor.
+    @SuppressWarnings("FutureReturnValueIgnored") // It throws nothing, and ends with the executor.
     private void repeat(String what, Duration pause, Task task) {
         threads.scheduleWithFixedDelay(
                 () -> {
@@ -91,8 +100,10 @@ if (lastFailure.plus(lease).isBefore(Instant.now())) { abandoned.sweep(dispatche
         return failing.isEmpty();
     }
 
-    @Override public void close() throws IOException {
-        threads.shutdown(); try (dispatcher) {
+    @Override
+    public void close() throws IOException {
+        threads.shutdown();
+        try (dispatcher) {
             if (!threads.awaitTermination(10, TimeUnit.SECONDS)) {
                 LOG.warn("Some background tasks have not ended");
             }

@@ -2,16 +2,16 @@ package dev.weir.service.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.graph.StageData;
 import dev.weir.etl.graph.StreamRules;
 import dev.weir.etl.jar.PluginJar;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.plan.JobPlan;
 import dev.weir.etl.plan.Plan;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.state.KeptState;
 import dev.weir.metadata.description.Access;
 import dev.weir.metadata.description.AppDescription;

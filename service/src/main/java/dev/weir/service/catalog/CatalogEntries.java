@@ -3,12 +3,12 @@ package dev.weir.service.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.graph.StageData;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.plan.Plan;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.task.StageCounts;
 import dev.weir.metadata.description.Access;

@@ -3,7 +3,6 @@ package dev.weir.service.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Names;
-import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.io.Datasets;
 import dev.weir.api.plugin.Suggestions;
@@ -18,6 +17,7 @@ import dev.weir.metadata.entity.EntityType;
 import dev.weir.metadata.search.SearchRequest;
 import dev.weir.service.history.Audit;
 import dev.weir.store.Store;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;

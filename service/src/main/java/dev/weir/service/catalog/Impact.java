@@ -2,10 +2,10 @@ package dev.weir.service.catalog;
 
 import dev.weir.api.plugin.Location;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.StageData;
+import dev.weir.etl.text.Problems;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.SchemaField;
 import dev.weir.metadata.lineage.Breakage;

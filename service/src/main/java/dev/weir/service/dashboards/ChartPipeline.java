@@ -1,9 +1,9 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.api.io.SourceDefinition;
-import dev.weir.api.plugin.Location;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.Location;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;

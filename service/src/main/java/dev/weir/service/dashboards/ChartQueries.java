@@ -1,9 +1,9 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.etl.validate.Validator;
 import dev.weir.service.catalog.Catalogs;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

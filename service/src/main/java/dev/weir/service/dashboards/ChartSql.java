@@ -1,8 +1,9 @@
 package dev.weir.service.dashboards;
-import dev.weir.expressions.syntax.ColumnNames;
+
 import static dev.weir.expressions.syntax.ColumnNames.quoted;
 
 import dev.weir.api.schema.Field;
+import dev.weir.expressions.syntax.ColumnNames;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,9 +44,11 @@ final class ChartSql {
 
     private static List<String> keys(Chart chart) {
         // A series is made text, since in a chart's own SQL a second column of numbers is a value.
-Stream<String> series = Stream.of(chart.series()).filter(name -> !name.isEmpty()).map(name -> "cast(" + quoted(name) + " as string) as " + quoted(name));
-Stream<String> others = Stream.concat(series, chart.columns().stream().map(ColumnNames::quoted));
-return (chart.x().isEmpty() ? others : Stream.concat(Stream.of(x(chart)), others)).toList();
+        Stream<String> series = Stream.of(chart.series())
+                .filter(name -> !name.isEmpty())
+                .map(name -> "cast(" + quoted(name) + " as string) as " + quoted(name));
+        Stream<String> others = Stream.concat(series, chart.columns().stream().map(ColumnNames::quoted));
+        return (chart.x().isEmpty() ? others : Stream.concat(Stream.of(x(chart)), others)).toList();
     }
 
     private static String x(Chart chart) {
@@ -112,11 +115,12 @@ return (chart.x().isEmpty() ? others : Stream.concat(Stream.of(x(chart)), others
     }
 
     /** An infinite value or NaN has no position, and so is taken as null. It would spoil the bounds for all other points. */
-private static String finite(String field) {
-return "(case when abs(%1$s) < cast('Infinity' as double) then %1$s end)".formatted("cast(p." + quoted(field) + " as double)");
-}
+    private static String finite(String field) {
+        return "(case when abs(%1$s) < cast('Infinity' as double) then %1$s end)"
+                .formatted("cast(p." + quoted(field) + " as double)");
+    }
 
-private static String cell(String value, String bound, int cells) {
+    private static String cell(String value, String bound, int cells) {
         return "floor((%1$s - %2$s0) * %3$s / case when %2$s1 > %2$s0 then %2$s1 - %2$s0 else 1 end)"
                 .formatted(value, bound, cells);
     }

@@ -2,9 +2,9 @@ package dev.weir.service.dashboards;
 
 import dev.weir.api.io.Source;
 import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.security.Identity;
 import java.io.IOException;
 import java.io.ObjectOutputStream;

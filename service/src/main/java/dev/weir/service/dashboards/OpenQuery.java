@@ -2,9 +2,9 @@ package dev.weir.service.dashboards;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.etl.config.Durations;
+import dev.weir.values.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;

@@ -1,8 +1,9 @@
 package dev.weir.service.dashboards;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.io.BatchWriter;
 import dev.weir.api.batch.Rejects;
+import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.io.BatchWriter;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.io.Sink;
@@ -14,7 +15,6 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.etl.text.Secrets;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.weir.service.deploy;
-import dev.weir.service.store.StoredFiles;
 
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.Document;
+import dev.weir.service.store.StoredFiles;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

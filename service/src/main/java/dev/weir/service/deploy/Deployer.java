@@ -1,42 +1,35 @@
 package dev.weir.service.deploy;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.apps.AppFiles;
-import dev.weir.service.apps.AppVersion;
-import dev.weir.service.apps.CaseRunner;
-import dev.weir.service.apps.Cases;
-import dev.weir.service.apps.Drafts;
-import dev.weir.service.apps.Precondition;
-import dev.weir.service.apps.RestrictedCases;
-import dev.weir.service.apps.Templates;
-import dev.weir.service.apps.WorkingCopy;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.file.Recipient;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.plan.Planner;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
-import dev.weir.etl.file.Recipient;
 import dev.weir.etl.text.Tree;
 import dev.weir.etl.validate.Includes;
-import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.etl.validate.Validator;
-import dev.weir.etl.plan.Planner;
 import dev.weir.metadata.SystemMetadataUpdater;
 import dev.weir.metadata.description.AppDescription;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.access.Caller;
+import dev.weir.service.apps.AppFiles;
+import dev.weir.service.apps.AppVersion;
+import dev.weir.service.apps.Apps;
+import dev.weir.service.apps.CaseRunner;
+import dev.weir.service.apps.Cases;
+import dev.weir.service.apps.Precondition;
+import dev.weir.service.apps.RestrictedCases;
+import dev.weir.service.apps.WorkingCopy;
 import dev.weir.service.catalog.AppDescriptions;
+import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.catalog.Impact;
-import dev.weir.service.history.RunRequest;
-import dev.weir.service.runs.Launcher;
-import dev.weir.service.schedule.Backfills;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.schedule.Digests;
-import dev.weir.service.schedule.Schedules;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,10 +38,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** Checks pipelines and makes them working copies, and keeps the catalog and the schedules in step with the apps. */
-public record Deployer(Apps apps, PipelineEnvironment environment, Catalogs catalogs, AppFiles appFiles, CaseRunner caseRunner, Digests digests, Instances instances, SharedOutputs sharedOutputs) {
+public record Deployer(
+        Apps apps,
+        PipelineEnvironment environment,
+        Catalogs catalogs,
+        AppFiles appFiles,
+        CaseRunner caseRunner,
+        Digests digests,
+        Instances instances,
+        SharedOutputs sharedOutputs) {
     private static final int MAX_COMMENT_CHARACTERS = 10_000;
 
     /**
@@ -91,9 +91,8 @@ public record Deployer(Apps apps, PipelineEnvironment environment, Catalogs cata
                 candidate.text().text(),
                 candidate.text().files());
         List<String> warnings = new ArrayList<>();
-        PipelineText text = candidate.trusted()
-                ? appFiles.forDeploy(app, given, warnings::add)
-                : given.withFiles(Map.of());
+        PipelineText text =
+                candidate.trusted() ? appFiles.forDeploy(app, given, warnings::add) : given.withFiles(Map.of());
         Problems problems = new Problems(text);
         Problems found = new Problems(text, problems.secrets());
         PlainSecrets.of(text, environment.plugins(app.namespace())).ifPresent(plain -> plain.refuse(problems));
@@ -111,11 +110,13 @@ public record Deployer(Apps apps, PipelineEnvironment environment, Catalogs cata
         candidate.cases().ifPresent(Cases::checked);
         if (candidate.test()) {
             Optional<WorkingCopy> before = apps.find(app);
-            caseRunner.requirePass(app.namespace(), 
-                            text,
-                            candidate.cases().isPresent() || before.isEmpty()
-                                    ? candidate.cases().orElse(Map.of())
-                                    : apps.cases(app, before.get()), candidate.trusted());
+            caseRunner.requirePass(
+                    app.namespace(),
+                    text,
+                    candidate.cases().isPresent() || before.isEmpty()
+                            ? candidate.cases().orElse(Map.of())
+                            : apps.cases(app, before.get()),
+                    candidate.trusted());
         }
         AppDescription description;
         if (found.count(Problems.Severity.TYPE) == 0) {
@@ -170,9 +171,11 @@ public record Deployer(Apps apps, PipelineEnvironment environment, Catalogs cata
             appFiles.deleteUnused(app.namespace(), Instant.now());
         }
         List<String> warnings = new ArrayList<>(checked.warnings());
-warnings.addAll(instances.strayParameters(app, copy));
-if (!copy.instances().isEmpty()) { warnings.addAll(sharedOutputs.warnings(app, instance -> true)); }
-return new Deployed(copy, warnings.stream().distinct().toList());
+        warnings.addAll(instances.strayParameters(app, copy));
+        if (!copy.instances().isEmpty()) {
+            warnings.addAll(sharedOutputs.warnings(app, instance -> true));
+        }
+        return new Deployed(copy, warnings.stream().distinct().toList());
     }
 
     private static String unique() {
@@ -184,8 +187,7 @@ return new Deployed(copy, warnings.stream().distinct().toList());
                 .annotate(
                         app,
                         "version",
-                        apps
-                                .find(app)
+                        apps.find(app)
                                 .map(WorkingCopy::version)
                                 .filter(number -> number > 0)
                                 .map(String::valueOf)
@@ -239,5 +241,4 @@ return new Deployed(copy, warnings.stream().distinct().toList());
                 .map(tree -> text.replace(tree.location(), SourceDefinition.literal(name)))
                 .orElse(text);
     }
-
-    }
+}

@@ -1,12 +1,12 @@
 package dev.weir.service.deploy;
-import dev.weir.service.request.Refusal;
-import dev.weir.api.UserException;
-import dev.weir.service.request.JsonObject;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.api.UserException;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.service.apps.AppFiles;
+import dev.weir.service.request.JsonObject;
+import dev.weir.service.request.Refusal;
 import dev.weir.service.store.StoredFiles;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +49,8 @@ public record ExportReader(JsonObject body) {
             }
         }
         if (contents.values().stream().mapToLong(content -> content.length).sum() > AppFiles.MAX_BYTES) {
-            throw new Refusal(Refusal.Kind.TOO_LARGE, "An app carries at most " + (AppFiles.MAX_BYTES >> 20) + " MB of files.");
+            throw new Refusal(
+                    Refusal.Kind.TOO_LARGE, "An app carries at most " + (AppFiles.MAX_BYTES >> 20) + " MB of files.");
         }
         String name = body.text("language").equals("json") ? "pipeline.json" : "pipeline.yaml";
         return new Bundle(

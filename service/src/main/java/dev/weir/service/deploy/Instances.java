@@ -1,23 +1,15 @@
 package dev.weir.service.deploy;
-import dev.weir.service.apps.AppFiles;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.apps.Instance;
-import dev.weir.service.history.RunStore;
-import dev.weir.service.apps.Templates;
-import dev.weir.service.apps.WorkingCopy;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.plugin.Suggestions;
-import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Problems;
-import dev.weir.etl.text.Secrets;
-import dev.weir.etl.text.Tree;
-import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
+import dev.weir.service.apps.AppFiles;
+import dev.weir.service.apps.Apps;
+import dev.weir.service.apps.Instance;
+import dev.weir.service.apps.Templates;
+import dev.weir.service.apps.WorkingCopy;
+import dev.weir.service.history.RunStore;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.schedule.Schedules;
 import java.io.IOException;
@@ -26,10 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+
 /** Makes and deletes the instances of templates. */
-public record Instances(Apps apps, Templates templates, AppFiles appFiles, Schedules schedules, Launcher launcher, RunStore runs) {
-/** A warning for each instance or schedule that sets a parameter which the working copy no longer has. */
+public record Instances(
+        Apps apps, Templates templates, AppFiles appFiles, Schedules schedules, Launcher launcher, RunStore runs) {
+    /** A warning for each instance or schedule that sets a parameter which the working copy no longer has. */
     List<String> strayParameters(EntityId app, WorkingCopy copy) throws IOException {
         Map<String, Map<String, String>> given = new LinkedHashMap<>();
         copy.instances().forEach((name, instance) -> given.put("The instance \"" + name + "\"", instance.params()));

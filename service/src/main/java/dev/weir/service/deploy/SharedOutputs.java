@@ -1,18 +1,18 @@
 package dev.weir.service.deploy;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.apps.Templates;
-import dev.weir.service.apps.WorkingCopy;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.io.Connector;
 import dev.weir.api.plugin.Stage;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.plugins.Plugins;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.apps.Apps;
+import dev.weir.service.apps.Templates;
+import dev.weir.service.apps.WorkingCopy;
+import dev.weir.service.environment.PipelineEnvironment;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -103,11 +103,11 @@ public record SharedOutputs(Apps apps, Templates templates, PipelineEnvironment 
     }
 
     /** One spelling for a path, without {@code file:}, {@code .}, {@code ..} or a slash at its end. */
-private static String normal(String path) {
-return path.isEmpty() ? path : new org.apache.hadoop.fs.Path(path.replaceFirst("^file:/+", "/")).toString();
-}
+    private static String normal(String path) {
+        return path.isEmpty() ? path : new org.apache.hadoop.fs.Path(path.replaceFirst("^file:/+", "/")).toString();
+    }
 
-private static String describe(Writer own, Set<Writer> all, Map<String, Object> place) {
+    private static String describe(Writer own, Set<Writer> all, Map<String, Object> place) {
         List<String> others = all.stream()
                 .filter(writer -> !writer.equals(own))
                 .map(Writer::toString)

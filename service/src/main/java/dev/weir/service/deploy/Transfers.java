@@ -1,17 +1,9 @@
 package dev.weir.service.deploy;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.environment.PipelineEnvironment;
-import java.util.stream.Stream;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.apps.Precondition;
-import dev.weir.service.apps.RestrictedCases;
-import dev.weir.service.apps.Templates;
-import dev.weir.service.apps.WorkingCopy;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.io.Connector;
 import dev.weir.api.convert.JavaValues;
+import dev.weir.api.io.Connector;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Tree;
@@ -20,7 +12,14 @@ import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Privilege;
+import dev.weir.service.apps.Apps;
+import dev.weir.service.apps.Precondition;
+import dev.weir.service.apps.RestrictedCases;
+import dev.weir.service.apps.Templates;
+import dev.weir.service.apps.WorkingCopy;
+import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.entities.Entities;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.request.Refusal;
 import java.io.IOException;
 import java.time.Instant;
@@ -31,9 +30,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Exports apps and imports them. */
-public record Transfers(Apps apps, Deployer deployer, Instances instances, Templates templates, SharedOutputs sharedOutputs, Entities entities, Catalogs catalogs, PipelineEnvironment environment) {
+public record Transfers(
+        Apps apps,
+        Deployer deployer,
+        Instances instances,
+        Templates templates,
+        SharedOutputs sharedOutputs,
+        Entities entities,
+        Catalogs catalogs,
+        PipelineEnvironment environment) {
     /** What an import does where a pipeline is deployed under the name. */
     public enum Clash {
         FAIL,
@@ -44,17 +52,23 @@ public record Transfers(Apps apps, Deployer deployer, Instances instances, Templ
         /** Takes the first free name of NAME-2, NAME-3 and so on. */
         NEW;
 
-/** @param name empty for {@link #FAIL} */
-public static Clash parse(String name) {
-return name.isEmpty() ? FAIL : Stream.of(values()).filter(each -> each.name().equalsIgnoreCase(name)).findFirst().orElseThrow(() -> new UserException("A clash is settled by overwrite, version or new.")); }
-}
+        /** @param name empty for {@link #FAIL} */
+        public static Clash parse(String name) {
+            return name.isEmpty()
+                    ? FAIL
+                    : Stream.of(values())
+                            .filter(each -> each.name().equalsIgnoreCase(name))
+                            .findFirst()
+                            .orElseThrow(() -> new UserException("A clash is settled by overwrite, version or new."));
+        }
+    }
 
     /** What an import made. */
     public record Imported(EntityId app, long version, List<String> warnings) {}
 
     /** @param version empty for the working copy */
     public Map<String, Object> export(EntityId app, String version, Caller caller) throws IOException {
-        
+
         WorkingCopy copy = apps.get(app);
         PipelineText text =
                 version.isEmpty() ? copy.text() : apps.version(app, version).text();
@@ -67,7 +81,8 @@ return name.isEmpty() ? FAIL : Stream.of(values()).filter(each -> each.name().eq
         // Only the administrator may use such files, and a script may hold what users are not to read.
         for (Map.Entry<String, String> file :
                 caller.administrator() ? files.entrySet() : Set.<Map.Entry<String, String>>of()) {
-            environment.storedFiles(app.namespace())
+            environment
+                    .storedFiles(app.namespace())
                     .get(file.getValue())
                     .ifPresent(content -> contents.put(file.getKey(), content));
         }
@@ -104,7 +119,7 @@ return name.isEmpty() ? FAIL : Stream.of(values()).filter(each -> each.name().eq
     public Imported importInto(
             EntityId wanted, Bundle bundle, Bindings bindings, Clash clash, boolean test, Caller caller)
             throws IOException {
-        
+
         EntityId app = wanted;
         for (int suffix = 2; clash == Clash.NEW && apps.find(app).isPresent(); suffix++) {
             app = EntityId.app(wanted.namespace(), wanted.name() + "-" + suffix);
@@ -182,11 +197,10 @@ return name.isEmpty() ? FAIL : Stream.of(values()).filter(each -> each.name().eq
             try {
                 String definition = JavaValues.toJsonNode(JavaValues.fromJava(each.getValue()))
                         .toPrettyString();
-                entities
-                        .declare(
-                                EntityId.dataset(namespace, each.getKey()),
-                                new PipelineText("dataset.json", definition),
-                                caller);
+                entities.declare(
+                        EntityId.dataset(namespace, each.getKey()),
+                        new PipelineText("dataset.json", definition),
+                        caller);
                 any = true;
             } catch (UserException | Ownership.NotOwnerException e) {
                 warnings.add("The dataset \"" + each.getKey() + "\" was not imported. " + e.getMessage());

@@ -2,10 +2,10 @@ package dev.weir.service.editing;
 
 import dev.weir.api.io.FileSink;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
+import dev.weir.etl.text.Problems;
 import java.util.Set;
 import java.util.stream.Collectors;
 

@@ -1,17 +1,17 @@
 package dev.weir.service.editing;
-import dev.weir.service.catalog.Catalogs;
 
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.Pipeline;
+import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
-import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.validate.PlainSecrets;
-import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.catalog.Impact;
 import java.io.IOException;
 import java.util.List;
@@ -52,7 +52,9 @@ public record Review(List<Problems.Finding> problems, List<PlannedStage> stages,
     }
 
     public Document toJson() {
-        return new Document().with("deployable", deployable).with("problems", problems.stream().map(Review::describe).toList())
+        return new Document()
+                .with("deployable", deployable)
+                .with("problems", problems.stream().map(Review::describe).toList())
                 .with("stages", stages.stream().map(Review::describe).toList());
     }
 

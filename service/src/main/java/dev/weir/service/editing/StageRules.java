@@ -1,10 +1,10 @@
 package dev.weir.service.editing;
-import java.util.Optional;
 
 import dev.weir.api.io.Connector;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
 import dev.weir.etl.plugins.Plugins;
+import java.util.Optional;
 import java.util.Set;
 
 /** What an editor may take for granted about the built-in stage types. It assumes none of this of any other type. */
@@ -69,9 +69,11 @@ public final class StageRules {
     }
 
     /** The property that maps the names which a stage's query uses to the stage's inputs, if its type has one. */
-public static Optional<String> inputNames(String type) { return type.equals("query") ? Optional.of("tables") : Optional.empty(); }
+    public static Optional<String> inputNames(String type) {
+        return type.equals("query") ? Optional.of("tables") : Optional.empty();
+    }
 
-/** Whether a property's default is so seldom what is wanted that an editor asks for it when the stage is added. */
+    /** Whether a property's default is so seldom what is wanted that an editor asks for it when the stage is added. */
     static boolean isAskedFor(String type, String property) {
         return Set.of("write-file", "train").contains(type) && property.equals("mode");
     }

@@ -1,5 +1,4 @@
 package dev.weir.service.editing;
-import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
@@ -7,6 +6,7 @@ import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.security.Identity;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Namespace;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.request.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,7 +31,8 @@ public record UploadedFiles(PipelineEnvironment environment, Namespace namespace
             throw new UserException(
                     "A file's name is at most 60 letters, digits, spaces and ()._- and starts with a letter or a digit.");
         }
-        return Identity.of(environment.configuration(namespace.name(), true)).run(() -> put(folder(caller), name, content));
+        return Identity.of(environment.configuration(namespace.name(), true))
+                .run(() -> put(folder(caller), name, content));
     }
 
     private String put(Path folder, String name, byte[] content) throws IOException {
@@ -55,7 +56,8 @@ public record UploadedFiles(PipelineEnvironment environment, Namespace namespace
             return new Path(
                     "file",
                     null,
-                    environment.home()
+                    environment
+                            .home()
                             .toAbsolutePath()
                             .resolve("uploads")
                             .resolve(namespace.name())

@@ -90,7 +90,12 @@ public final class Vocabulary {
                 .with("secret", property.annotation().secret())
                 .with("separateEntries", StageRules.hasSeparateEntries(type, property.name()))
                 .with("query", StageRules.isQuery(type, property.name()))
-                .with("namesInputs", StageRules.inputNames(type).filter(property.name()::equals).isPresent()).with("askedFor", StageRules.isAskedFor(type, property.name()))
+                .with(
+                        "namesInputs",
+                        StageRules.inputNames(type)
+                                .filter(property.name()::equals)
+                                .isPresent())
+                .with("askedFor", StageRules.isAskedFor(type, property.name()))
                 .members();
     }
 }

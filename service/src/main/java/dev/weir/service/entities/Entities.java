@@ -1,25 +1,19 @@
 package dev.weir.service.entities;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.access.Users;
-
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Dataset;
-import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Property;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.etl.config.ConfigBinder;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.security.Identity;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
 import dev.weir.etl.validate.DeclaredSource;
 import dev.weir.etl.validate.Validator;
-import dev.weir.etl.security.Identity;
 import dev.weir.metadata.MetadataStore;
 import dev.weir.metadata.Ownership;
 import dev.weir.metadata.description.Actor;
@@ -31,6 +25,9 @@ import dev.weir.metadata.entity.MetadataScope;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Privilege;
+import dev.weir.service.access.Users;
+import dev.weir.service.catalog.Catalogs;
+import dev.weir.service.environment.PipelineEnvironment;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -38,7 +35,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Makes, shows and deletes the entities other than apps. A definition that is wrong is a {@link UserException}.
@@ -77,8 +73,7 @@ public record Entities(Catalogs catalogs, Users users, PipelineEnvironment envir
                     "A program comes with the app that has it, and an artifact with `weir plugin upload`.");
         }
         Problems problems = new Problems(text);
-        catalogs
-                .get()
+        catalogs.get()
                 .updater()
                 .declared(
                         List.of(declaration(
@@ -135,15 +130,13 @@ public record Entities(Catalogs catalogs, Users users, PipelineEnvironment envir
 
     /** A dataset's source, as JSON values. For any other entity, its system properties. */
     public Object definition(EntityId entity) throws IOException {
-        Map<String, String> properties = catalogs
-                .get()
+        Map<String, String> properties = catalogs.get()
                 .metadata()
                 .get(entity, MetadataScope.SYSTEM)
                 .metadata()
                 .properties();
 
-        return catalogs
-                .get()
+        return catalogs.get()
                 .definition(entity)
                 .<Object>map(source -> {
                     Map<String, Object> json = new LinkedHashMap<>(Map.of("type", source.type()));

@@ -1,13 +1,9 @@
 package dev.weir.service.entities;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.history.RunStore;
-import dev.weir.service.environment.SharedPreviewManager;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.convert.JavaValues;
 import dev.weir.api.convert.JsonWriter;
+import dev.weir.api.io.SourceDefinition;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.Catalog;
@@ -17,7 +13,11 @@ import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.PreviewRequest;
 import dev.weir.preview.store.PreviewId;
 import dev.weir.service.access.Caller;
+import dev.weir.service.catalog.Catalogs;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.environment.SharedPreviewManager;
 import dev.weir.service.history.RunRecord;
+import dev.weir.service.history.RunStore;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -29,7 +29,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Shows the first records of a dataset, or the rejects that a run kept, as a preview whose one stage is {@link #STAGE}. */
-public record RecordPreviews(Catalogs catalogs, RunStore runs, PipelineEnvironment environment, SharedPreviewManager previews) {
+public record RecordPreviews(
+        Catalogs catalogs, RunStore runs, PipelineEnvironment environment, SharedPreviewManager previews) {
     public static final String STAGE = "records";
     private static final int LIMIT = 1000;
 
@@ -41,7 +42,10 @@ public record RecordPreviews(Catalogs catalogs, RunStore runs, PipelineEnvironme
                 ? Optional.empty()
                 : catalog.formerDefinition(
                         dataset, runs.get(dataset.namespace(), run).request().app(), run);
-        return start(dataset.namespace(), caller, "The dataset",
+        return start(
+                dataset.namespace(),
+                caller,
+                "The dataset",
                 former.orElse(new SourceDefinition(
                         "read-dataset", Map.of("dataset", SourceDefinition.literal(dataset.name())))),
                 former.isEmpty() || !isUsers);
@@ -49,7 +53,10 @@ public record RecordPreviews(Catalogs catalogs, RunStore runs, PipelineEnvironme
 
     /** Those of a run that failed for having more than its {@code errors.max}. */
     public PreviewId ofKeptRejects(RunRecord run, Caller caller) throws IOException {
-        return start(run.namespace(), caller, "The file of rejects",
+        return start(
+                run.namespace(),
+                caller,
+                "The file of rejects",
                 run.keptRejects()
                         .orElseThrow(
                                 () -> new NoSuchEntityException("The run " + run.id() + " kept no rejects aside.")),
@@ -61,7 +68,8 @@ public record RecordPreviews(Catalogs catalogs, RunStore runs, PipelineEnvironme
      *
      * @param trusted whether the definition is the administrator's, or is held to its owner's bounds anyway
      */
-    private PreviewId start(String namespace, Caller caller, String subject, SourceDefinition source, boolean trusted) throws IOException {
+    private PreviewId start(String namespace, Caller caller, String subject, SourceDefinition source, boolean trusted)
+            throws IOException {
         Map<String, Object> stage = new LinkedHashMap<>(Map.of("name", STAGE, "type", source.type()));
         stage.putAll(source.properties());
         Map<String, Object> pipeline = Map.of("stages", List.of(stage), "errors", Map.of("type", "write-log"));

@@ -2,7 +2,6 @@ package dev.weir.service.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.Streaming;
 import dev.weir.etl.graph.Pipeline;
@@ -125,8 +124,7 @@ public final class RunDetails {
 
     /** Whether publishing is all in the journal: no database, and no action afterwards. */
     public boolean hasOnlyFiles() {
-        return pipeline.after().isEmpty()
-                && pipeline.stages().stream().noneMatch(stage -> stage.publishesItself());
+        return pipeline.after().isEmpty() && pipeline.stages().stream().noneMatch(stage -> stage.publishesItself());
     }
 
     private static long rate(long records, long millis) {

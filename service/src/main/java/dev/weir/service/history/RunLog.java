@@ -1,8 +1,8 @@
 package dev.weir.service.history;
 
 import dev.weir.api.value.Text;
-import dev.weir.etl.text.Secrets;
 import dev.weir.etl.file.Settings;
+import dev.weir.etl.text.Secrets;
 import dev.weir.metadata.entity.Document;
 import dev.weir.service.store.Rows;
 import java.io.Closeable;

@@ -1,8 +1,8 @@
 package dev.weir.service.history;
 
 import dev.weir.etl.params.Parameters;
-import dev.weir.etl.text.Secrets;
 import dev.weir.etl.run.RunOptions;
+import dev.weir.etl.text.Secrets;
 import dev.weir.metadata.description.Actor;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;

@@ -1,7 +1,7 @@
 package dev.weir.service.history;
 
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.description.RunEntry;
 import dev.weir.metadata.entity.Document;

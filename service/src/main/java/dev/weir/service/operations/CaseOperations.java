@@ -1,33 +1,43 @@
 package dev.weir.service.operations;
-import dev.weir.service.apps.AppFiles;
-import dev.weir.service.access.Caller;
-import dev.weir.preview.golden.CaseOutcome;
-import dev.weir.service.apps.Cases;
+
+import static dev.weir.service.access.RequiredAccess.READ;
+import static dev.weir.service.access.RequiredAccess.READ_AND_EXECUTE;
+import static dev.weir.service.access.RequiredAccess.WRITE;
+
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.preview.golden.CaseOutcome;
+import dev.weir.preview.run.PreviewRequest;
+import dev.weir.service.access.Caller;
+import dev.weir.service.apps.AppFiles;
+import dev.weir.service.apps.Cases;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import dev.weir.preview.run.PreviewRequest;
-
-import static dev.weir.service.access.RequiredAccess.READ;
-import static dev.weir.service.access.RequiredAccess.WRITE;
-import static dev.weir.service.access.RequiredAccess.READ_AND_EXECUTE;
 
 /** The operations on an app's golden cases. */
 public record CaseOperations(Guard guard, Cases cases, AppFiles appFiles) {
-public List<String> list(Caller caller, EntityId app) throws IOException { guard.require(caller, READ, app.namespace()); return cases.names(app); }
+    public List<String> list(Caller caller, EntityId app) throws IOException {
+        guard.require(caller, READ, app.namespace());
+        return cases.names(app);
+    }
 
-/** Previews a pipeline, and keeps that as a case of its app. */
-public void record(Caller caller, String name, Submission pipeline, PreviewOptions options) throws IOException {
-guard.perform(caller, AuditedAction.on(pipeline.appId(), WRITE, "PUT", "/cases/" + name), () -> {
-READ_AND_EXECUTE.check(caller, pipeline.namespace());
-PreviewRequest request = options.request(pipeline.textWithFiles(caller, appFiles), pipeline.params(), Map.of());
-cases.record(pipeline.appId(), name, request, pipeline.isTrusted(caller)); }); }
+    /** Previews a pipeline, and keeps that as a case of its app. */
+    public void record(Caller caller, String name, Submission pipeline, PreviewOptions options) throws IOException {
+        guard.perform(caller, AuditedAction.on(pipeline.appId(), WRITE, "PUT", "/cases/" + name), () -> {
+            READ_AND_EXECUTE.check(caller, pipeline.namespace());
+            PreviewRequest request =
+                    options.request(pipeline.textWithFiles(caller, appFiles), pipeline.params(), Map.of());
+            cases.record(pipeline.appId(), name, request, pipeline.isTrusted(caller));
+        });
+    }
 
-public void delete(Caller caller, EntityId app, String name) throws IOException { guard.perform(caller, AuditedAction.on(app, WRITE, "DELETE", "/cases/" + name), () -> cases.delete(app, name)); }
+    public void delete(Caller caller, EntityId app, String name) throws IOException {
+        guard.perform(caller, AuditedAction.on(app, WRITE, "DELETE", "/cases/" + name), () -> cases.delete(app, name));
+    }
 
-/** Each case's outcome on a pipeline, by its name. */
-public Map<String, CaseOutcome> run(Caller caller, Submission pipeline) throws IOException {
-guard.require(caller, READ_AND_EXECUTE, pipeline.namespace());
-return cases.run(pipeline.appId(), pipeline.textWithFiles(caller, appFiles), pipeline.isTrusted(caller)); }
+    /** Each case's outcome on a pipeline, by its name. */
+    public Map<String, CaseOutcome> run(Caller caller, Submission pipeline) throws IOException {
+        guard.require(caller, READ_AND_EXECUTE, pipeline.namespace());
+        return cases.run(pipeline.appId(), pipeline.textWithFiles(caller, appFiles), pipeline.isTrusted(caller));
+    }
 }

@@ -1,53 +1,93 @@
 package dev.weir.service.operations;
-import java.util.ArrayList;
-import dev.weir.service.history.Audit;
-import dev.weir.service.access.Caller;
-import java.time.Duration;
-import dev.weir.etl.config.Durations;
-import dev.weir.metadata.entity.EntityId;
-import java.io.IOException;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
-import java.util.List;
-import java.util.Map;
-import dev.weir.service.access.Namespace;
-import dev.weir.service.access.Namespaces;
-import java.util.Optional;
-import dev.weir.api.UserException;
 
-import static dev.weir.service.access.RequiredAccess.MEMBER;
-import static dev.weir.service.access.RequiredAccess.READ;
 import static dev.weir.service.access.RequiredAccess.ADMIN;
 import static dev.weir.service.access.RequiredAccess.ADMINISTRATOR;
+import static dev.weir.service.access.RequiredAccess.MEMBER;
+import static dev.weir.service.access.RequiredAccess.READ;
+
+import dev.weir.api.UserException;
+import dev.weir.api.convert.JavaValues;
+import dev.weir.api.convert.JsonWriter;
+import dev.weir.etl.config.Durations;
+import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.access.Caller;
+import dev.weir.service.access.Namespace;
+import dev.weir.service.access.Namespaces;
+import dev.weir.service.history.Audit;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The operations on namespaces, and on their audit trails. */
 public record NamespaceOperations(Guard guard, Namespaces namespaces, Audit audit) {
-/** The settings to change. One that is empty stays as it is. */
-public record Change(Optional<List<String>> folders, Optional<String> retention, Optional<String> runAs, Optional<Map<String, String>> params) {}
+    /** The settings to change. One that is empty stays as it is. */
+    public record Change(
+            Optional<List<String>> folders,
+            Optional<String> retention,
+            Optional<String> runAs,
+            Optional<Map<String, String>> params) {}
 
-/** The namespaces in which the caller has any privilege. */
-public List<Namespace> list(Caller caller) throws IOException {
-List<Namespace> seen = new ArrayList<>();
-for (String name : namespaces.names()) { if (caller.sees(name)) { seen.add(namespaces.get(name)); } }
-return seen; }
+    /** The namespaces in which the caller has any privilege. */
+    public List<Namespace> list(Caller caller) throws IOException {
+        List<Namespace> seen = new ArrayList<>();
+        for (String name : namespaces.names()) {
+            if (caller.sees(name)) {
+                seen.add(namespaces.get(name));
+            }
+        }
+        return seen;
+    }
 
-public Optional<Namespace> find(Caller caller, String name) throws IOException { MEMBER.check(caller, name); return namespaces.find(name); }
+    public Optional<Namespace> find(Caller caller, String name) throws IOException {
+        MEMBER.check(caller, name);
+        return namespaces.find(name);
+    }
 
-public Namespace get(Caller caller, String name) throws IOException { MEMBER.check(caller, name); return namespaces.get(name); }
+    public Namespace get(Caller caller, String name) throws IOException {
+        MEMBER.check(caller, name);
+        return namespaces.get(name);
+    }
 
-/** Makes a namespace unless it exists, and changes its settings. */
-public Namespace put(Caller caller, String name, Change change) throws IOException {
-return guard.change(caller, AuditedAction.onServer(ADMINISTRATOR, "PUT namespaces/" + name), () -> {
-namespaces.put(name, change.folders(), change.retention().map(NamespaceOperations::retention), change.runAs(), change.params());
-return namespaces.get(name); }, namespace -> JsonWriter.toText(JavaValues.fromJava(ServiceJson.namespace(namespace))).toString()); }
+    /** Makes a namespace unless it exists, and changes its settings. */
+    public Namespace put(Caller caller, String name, Change change) throws IOException {
+        return guard.change(
+                caller,
+                AuditedAction.onServer(ADMINISTRATOR, "PUT namespaces/" + name),
+                () -> {
+                    namespaces.put(
+                            name,
+                            change.folders(),
+                            change.retention().map(NamespaceOperations::retention),
+                            change.runAs(),
+                            change.params());
+                    return namespaces.get(name);
+                },
+                namespace -> JsonWriter.toText(JavaValues.fromJava(ServiceJson.namespace(namespace)))
+                        .toString());
+    }
 
-private static Duration retention(String text) {
-return Durations.parse(text).filter(time -> !time.isZero()).orElseThrow(() -> new UserException("\"retention\" needs " + Durations.RULE + ".")); }
+    private static Duration retention(String text) {
+        return Durations.parse(text)
+                .filter(time -> !time.isZero())
+                .orElseThrow(() -> new UserException("\"retention\" needs " + Durations.RULE + "."));
+    }
 
-/** The changes to users and to namespaces, newest first. */
-public List<Map<String, Object>> auditOfServer(Caller caller, Page page) throws IOException { caller.requireAdministrator(); return audit.list(Audit.SERVER, "", page.cursor(), page.limit()); }
+    /** The changes to users and to namespaces, newest first. */
+    public List<Map<String, Object>> auditOfServer(Caller caller, Page page) throws IOException {
+        caller.requireAdministrator();
+        return audit.list(Audit.SERVER, "", page.cursor(), page.limit());
+    }
 
-public List<Map<String, Object>> auditOfNamespace(Caller caller, String namespace, Page page) throws IOException { guard.require(caller, ADMIN, namespace); return audit.list(namespace, "", page.cursor(), page.limit()); }
+    public List<Map<String, Object>> auditOfNamespace(Caller caller, String namespace, Page page) throws IOException {
+        guard.require(caller, ADMIN, namespace);
+        return audit.list(namespace, "", page.cursor(), page.limit());
+    }
 
-public List<Map<String, Object>> auditOfApp(Caller caller, EntityId app, Page page) throws IOException { guard.require(caller, READ, app.namespace()); return audit.list(app.namespace(), app.name(), page.cursor(), page.limit()); }
+    public List<Map<String, Object>> auditOfApp(Caller caller, EntityId app, Page page) throws IOException {
+        guard.require(caller, READ, app.namespace());
+        return audit.list(app.namespace(), app.name(), page.cursor(), page.limit());
+    }
 }

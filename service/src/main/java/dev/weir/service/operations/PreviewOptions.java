@@ -1,15 +1,28 @@
 package dev.weir.service.operations;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
-import java.util.Map;
-import java.util.Optional;
+
 import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.run.PreviewRequest;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a caller chooses for a preview. {@link PreviewRequest} describes each. */
-public record PreviewOptions(int limit, Map<String, String> where, Optional<String> stage, Set<String> capture, boolean onCluster) {
-/** @param inputs by stage, the file of the records that are supplied to it */
-PreviewRequest request(PipelineText text, Map<String, String> params, Map<String, String> inputs) {
-return new PreviewRequest(text, params, limit, where, stage, inputs, Map.of(), capture, onCluster, Instant.now().truncatedTo(ChronoUnit.MILLIS)); }
+public record PreviewOptions(
+        int limit, Map<String, String> where, Optional<String> stage, Set<String> capture, boolean onCluster) {
+    /** @param inputs by stage, the file of the records that are supplied to it */
+    PreviewRequest request(PipelineText text, Map<String, String> params, Map<String, String> inputs) {
+        return new PreviewRequest(
+                text,
+                params,
+                limit,
+                where,
+                stage,
+                inputs,
+                Map.of(),
+                capture,
+                onCluster,
+                Instant.now().truncatedTo(ChronoUnit.MILLIS));
+    }
 }

@@ -1,8 +1,9 @@
 package dev.weir.service.operations;
+
 import dev.weir.service.access.Caller;
+import dev.weir.service.history.RunRequest;
 import dev.weir.service.runs.Launcher;
 import java.util.Map;
-import dev.weir.service.history.RunRequest;
 
 /**
  * What a caller chooses for a run of an app.
@@ -11,5 +12,7 @@ import dev.weir.service.history.RunRequest;
  * @param again see {@link RunOptions#again}
  */
 public record RunSettings(Map<String, String> params, boolean again) {
-Launcher.Order orderFor(Caller caller, RunRequest.Trigger trigger, String instance) { return new Launcher.Order(caller.name(), trigger, instance, params, caller.administrator(), again); }
+    Launcher.Order orderFor(Caller caller, RunRequest.Trigger trigger, String instance) {
+        return new Launcher.Order(caller.name(), trigger, instance, params, caller.administrator(), again);
+    }
 }

@@ -1,10 +1,11 @@
 package dev.weir.service.operations;
-import dev.weir.service.apps.AppFiles;
-import dev.weir.service.access.Caller;
+
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.access.Caller;
+import dev.weir.service.apps.AppFiles;
 import java.io.IOException;
 import java.util.Map;
-import dev.weir.etl.text.PipelineText;
 
 /**
  * A pipeline that a caller has sent to be checked, previewed or tested.
@@ -12,11 +13,18 @@ import dev.weir.etl.text.PipelineText;
  * @param app the app that it is an edit of, or empty
  * @param confined whether to hold it to a user's bounds even if the administrator sent it
  */
-public record Submission(String namespace, String app, PipelineText text, Map<String, String> params, boolean confined) {
-boolean isTrusted(Caller caller) { return !confined && caller.administrator(); }
+public record Submission(
+        String namespace, String app, PipelineText text, Map<String, String> params, boolean confined) {
+    boolean isTrusted(Caller caller) {
+        return !confined && caller.administrator();
+    }
 
-/** The administrator's edit of an app can use the scripts and models which that app carries. */
-PipelineText textWithFiles(Caller caller, AppFiles files) throws IOException { return app.isEmpty() || !isTrusted(caller) ? text : files.forTrial(appId(), text); }
+    /** The administrator's edit of an app can use the scripts and models which that app carries. */
+    PipelineText textWithFiles(Caller caller, AppFiles files) throws IOException {
+        return app.isEmpty() || !isTrusted(caller) ? text : files.forTrial(appId(), text);
+    }
 
-EntityId appId() { return EntityId.app(namespace, app); }
+    EntityId appId() {
+        return EntityId.app(namespace, app);
+    }
 }

@@ -1,12 +1,12 @@
 package dev.weir.service.plugin;
-import dev.weir.service.catalog.Catalogs;
 
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.Plugin;
-import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.jar.PluginJar;
+import dev.weir.etl.plugins.Plugins;
 import dev.weir.metadata.entity.Document;
 import dev.weir.service.catalog.AppDescriptions;
+import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.request.Refusal;
 import dev.weir.service.store.Rows;
 import java.io.ByteArrayOutputStream;
@@ -77,8 +77,7 @@ public record Artifacts(Rows rows, Jars jars, Catalogs catalogs) {
         ByteArrayOutputStream jar = new ByteArrayOutputStream();
         for (long part = 0; part < stored.parts(); part++) {
             jar.write(Base64.getDecoder()
-                    .decode(rows
-                            .get(key(PART, namespace, stored.artifact(), stored.hash(), Long.toString(part)))
+                    .decode(rows.get(key(PART, namespace, stored.artifact(), stored.hash(), Long.toString(part)))
                             .orElseThrow(() -> new IOException(stored.artifact() + " has just been deleted"))
                             .text("bytes")));
         }
@@ -104,10 +103,9 @@ public record Artifacts(Rows rows, Jars jars, Catalogs catalogs) {
         for (int start = 0; start < jar.length; start += PART_BYTES) {
             String bytes = Base64.getEncoder()
                     .encodeToString(Arrays.copyOfRange(jar, start, Math.min(jar.length, start + PART_BYTES)));
-            rows
-                    .put(List.of(new Rows.Row(
-                            key(PART, namespace, artifact, hash, Integer.toString(parts++)),
-                            new Document().with("bytes", bytes))));
+            rows.put(List.of(new Rows.Row(
+                    key(PART, namespace, artifact, hash, Integer.toString(parts++)),
+                    new Document().with("bytes", bytes))));
         }
         Document row = new Document()
                 .with("hash", hash)
@@ -118,8 +116,7 @@ public record Artifacts(Rows rows, Jars jars, Catalogs catalogs) {
             requireSame(artifact, present, hash);
             return Optional.of(row);
         });
-        catalogs
-                .get()
+        catalogs.get()
                 .updater()
                 .uploaded(
                         AppDescriptions.entityOf(namespace, artifact),

@@ -1,9 +1,8 @@
 package dev.weir.service.plugin;
-import org.jspecify.annotations.Nullable;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.jar.PluginJar;
+import dev.weir.etl.plugins.Plugins;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Loads jars of plugins, each with a class loader of its own. */
 public final class Jars {
@@ -18,16 +18,24 @@ public final class Jars {
     public static final String INSTALLED = "weir.plugins.jars";
 
     private final Configuration configuration;
-private final Path home;
-private @Nullable Plugins installed;
+    private final Path home;
+    private @Nullable Plugins installed;
 
-/** @param home where Weir keeps its own files */
-public Jars(Configuration configuration, Path home) { this.configuration = configuration; this.home = home; }
+    /** @param home where Weir keeps its own files */
+    public Jars(Configuration configuration, Path home) {
+        this.configuration = configuration;
+        this.home = home;
+    }
 
-/** The built-in stage types, and those of the installed jars. */
-public synchronized Plugins installed() { if (installed == null) { installed = loadInstalled(); } return installed; }
+    /** The built-in stage types, and those of the installed jars. */
+    public synchronized Plugins installed() {
+        if (installed == null) {
+            installed = loadInstalled();
+        }
+        return installed;
+    }
 
-private Plugins loadInstalled() {
+    private Plugins loadInstalled() {
         Plugins plugins = Plugins.load(configuration.getClassLoader());
         Set<String> hashes = new HashSet<>();
         for (String uri : configuration.getStringCollection(INSTALLED)) {

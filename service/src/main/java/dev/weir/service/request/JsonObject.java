@@ -1,45 +1,58 @@
 package dev.weir.service.request;
-import java.util.Optional;
-import dev.weir.api.BadRecordException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import dev.weir.api.convert.JsonValues;
-import org.jspecify.annotations.Nullable;
-import dev.weir.api.UserException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.plugin.Suggestions;
+import dev.weir.api.BadRecordException;
+import dev.weir.api.UserException;
 import dev.weir.api.convert.JavaValues;
-import dev.weir.api.value.Text;
+import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.TextWriter;
+import dev.weir.api.plugin.Suggestions;
+import dev.weir.api.value.Text;
 import dev.weir.etl.text.PipelineText;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON object in a request. A method that finds a member wrong throws {@link UserException}. A null is a member left out. */
 public record JsonObject(Map<?, ?> json) {
     /** @throws UserException unless the bytes are a JSON object in UTF-8 */
-public static JsonObject parse(byte[] bytes) {
-if (parseValue(bytes) instanceof Map<?, ?> object) { return new JsonObject(object); }
-throw new UserException("The body must be a JSON object."); }
+    public static JsonObject parse(byte[] bytes) {
+        if (parseValue(bytes) instanceof Map<?, ?> object) {
+            return new JsonObject(object);
+        }
+        throw new UserException("The body must be a JSON object.");
+    }
 
-public static @Nullable Object parseValue(byte[] bytes) {
-try { return JsonValues.parse(Text.of(decode(bytes))); } catch (BadRecordException e) { throw new UserException("The body cannot be read: " + e.reason() + ".", e); } }
+    public static @Nullable Object parseValue(byte[] bytes) {
+        try {
+            return JsonValues.parse(Text.of(decode(bytes)));
+        } catch (BadRecordException e) {
+            throw new UserException("The body cannot be read: " + e.reason() + ".", e);
+        }
+    }
 
-/** The text of a body, without a byte order mark. */
-public static String decode(byte[] bytes) {
-try { return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", ""); }
-catch (CharacterCodingException e) { throw new UserException("The body is not UTF-8.", e); } }
+    /** The text of a body, without a byte order mark. */
+    public static String decode(byte[] bytes) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new UserException("The body is not UTF-8.", e);
+        }
+    }
 
-/** @throws UserException if it has another key */
+    /** @throws UserException if it has another key */
     public JsonObject only(String... keys) {
         for (Object key : json.keySet()) {
             if (!List.of(keys).contains(key.toString())) {
-                throw new UserException("The body has no key \"" + key + "\"." + Suggestions.hint(key.toString(), List.of(keys)));
+                throw new UserException(
+                        "The body has no key \"" + key + "\"." + Suggestions.hint(key.toString(), List.of(keys)));
             }
         }
         return this;
@@ -50,9 +63,11 @@ catch (CharacterCodingException e) { throw new UserException("The body is not UT
     }
 
     /** The key, unless it was left out. It is for such uses as {@code body.ifGiven("folders").map(body::list)}. */
-public Optional<String> ifGiven(String key) { return Optional.of(key).filter(this::has); }
+    public Optional<String> ifGiven(String key) {
+        return Optional.of(key).filter(this::has);
+    }
 
-/** Empty if it was left out. */
+    /** Empty if it was left out. */
     public String text(String key) {
         if (Objects.requireNonNullElse(json.get(key), Text.EMPTY) instanceof Text text) {
             return text.toString();

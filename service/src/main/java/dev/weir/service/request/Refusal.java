@@ -14,8 +14,9 @@ public final class Refusal extends RuntimeException {
         CONFLICT,
         /** What the caller has seen has changed since. */
         STALE,
-/** It is past a limit on size. */
-TOO_LARGE }
+        /** It is past a limit on size. */
+        TOO_LARGE
+    }
 
     public Refusal(Kind kind, String message) {
         super(message);

@@ -1,13 +1,13 @@
 package dev.weir.service.runs;
-import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Secrets;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.publish.RunLocations;
 import dev.weir.etl.security.Identity;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStatus;
@@ -75,13 +75,15 @@ public record AbandonedRuns(RunReporting reporting, PipelineEnvironment environm
                 Optional<PipelineText> text = reporting.runs().pipeline(run);
                 if (text.isPresent()) {
                     OwnedRun.Work work = OwnedRun.Work.of(
-                                    text.get(),
-                                    environment.validator(
-                                            run.namespace(),
-                                            run.request().params(),
-                                            run.request().trusted()),
-                                    secrets)
-                            ; reporting.notifier().to(work.recipients())
+                            text.get(),
+                            environment.validator(
+                                    run.namespace(),
+                                    run.request().params(),
+                                    run.request().trusted()),
+                            secrets);
+                    reporting
+                            .notifier()
+                            .to(work.recipients())
                             .send(settled, failure -> log.add(Settings.LogLevel.WARN, failure));
                 }
                 lease.flush();
@@ -120,7 +122,8 @@ public record AbandonedRuns(RunReporting reporting, PipelineEnvironment environm
         boolean untouched = outcome != RunLocations.Outcome.PENDING
                 && (!run.isPublishing() || (run.publishesOnlyFiles() && outcome == RunLocations.Outcome.UNTOUCHED));
         if (outcome == RunLocations.Outcome.PUBLISHED && run.isPublishing()) {
-            reporting.catalogs()
+            reporting
+                    .catalogs()
                     .enter(reporting.runs().entry(run).orElseThrow(), note -> log.add(Settings.LogLevel.WARN, note));
         }
         boolean finished = outcome == RunLocations.Outcome.PUBLISHED && run.publishesOnlyFiles();

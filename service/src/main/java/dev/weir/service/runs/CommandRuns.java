@@ -1,22 +1,22 @@
 package dev.weir.service.runs;
-import dev.weir.service.history.Audit;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.history.Retention;
 
 import dev.weir.api.Names;
 import dev.weir.api.io.Datasets;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Secrets;
-import dev.weir.etl.validate.PlainSecrets;
-import dev.weir.etl.validate.Validator;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunOptions;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.PlainSecrets;
+import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.history.Audit;
+import dev.weir.service.history.Retention;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import java.io.IOException;
@@ -26,7 +26,12 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** Makes the runs that a command runs in its own process. They go ahead whether or not the store can be reached. */
-public record CommandRuns(RunReporting reporting, PipelineEnvironment environment, Audit audit, Retention retention, RunListener watcher) {
+public record CommandRuns(
+        RunReporting reporting,
+        PipelineEnvironment environment,
+        Audit audit,
+        Retention retention,
+        RunListener watcher) {
     /** How much old history each run deletes, so that none piles up where no server runs. */
     private static final int TRIMMED = 20;
 
@@ -94,13 +99,12 @@ public record CommandRuns(RunReporting reporting, PipelineEnvironment environmen
         run.claim(owner, Owner.process(), now.plus(reporting.leaseLength()));
         return new OwnedRun(reporting, run, owner, work, watcher, () -> {
             reporting.runs().create(run, plain.map(PlainSecrets::removed));
-            audit
-                    .add(
-                            run.namespace(),
-                            request.app().name(),
-                            request.user(),
-                            "RUN " + request.app().path(),
-                            run.id());
+            audit.add(
+                    run.namespace(),
+                    request.app().name(),
+                    request.user(),
+                    "RUN " + request.app().path(),
+                    run.id());
             retention.trim(run.namespace(), TRIMMED);
         });
     }

@@ -1,19 +1,18 @@
 package dev.weir.service.runs;
-import dev.weir.api.io.Datasets;
-import dev.weir.service.environment.PipelineEnvironment;
 
-import dev.weir.values.Threads;
 import dev.weir.api.UserException;
-import dev.weir.etl.text.Secrets;
-import dev.weir.etl.validate.Validator;
+import dev.weir.api.io.Datasets;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Validator;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.history.RunStatus;
-import dev.weir.service.schedule.Schedules;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -39,8 +38,8 @@ public final class Dispatcher implements Closeable {
     private static final int STOP_SECONDS = 90;
 
     private final RunReporting reporting;
-private final PipelineEnvironment environment;
-private final RunDatasets datasets;
+    private final PipelineEnvironment environment;
+    private final RunDatasets datasets;
     private final int atOnce;
     private final Consumer<RunReport> ended;
     private final Set<String> held = ConcurrentHashMap.newKeySet();
@@ -52,13 +51,19 @@ private final RunDatasets datasets;
     private volatile int waiting;
 
     /** Says how one run finds its datasets, given how its namespace finds them now. */
-public interface RunDatasets { Datasets of(RunRecord run, Datasets current) throws IOException; }
+    public interface RunDatasets {
+        Datasets of(RunRecord run, Datasets current) throws IOException;
+    }
 
-/** @param ended hears of each attempt's end */
-    public Dispatcher(RunReporting reporting, PipelineEnvironment environment, RunDatasets datasets, Consumer<RunReport> ended) {
-        this.reporting = reporting; this.environment = environment; this.datasets = datasets;
+    /** @param ended hears of each attempt's end */
+    public Dispatcher(
+            RunReporting reporting, PipelineEnvironment environment, RunDatasets datasets, Consumer<RunReport> ended) {
+        this.reporting = reporting;
+        this.environment = environment;
+        this.datasets = datasets;
         this.ended = ended;
-        String given = environment.configuration()
+        String given = environment
+                .configuration()
                 .getTrimmed(AT_ONCE, new Resources(environment.configuration()).isLocal() ? "2" : "8");
         if (!given.matches("[1-9][0-9]{0,2}")) {
             throw new UserException(AT_ONCE + " is a number from 1 to 999, not \"" + given + "\".");

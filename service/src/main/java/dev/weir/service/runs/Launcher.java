@@ -1,23 +1,23 @@
 package dev.weir.service.runs;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.access.Namespaces;
-import dev.weir.service.history.RunStore;
-import dev.weir.service.access.Users;
 
 import dev.weir.etl.params.Parameters;
-import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunOptions;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.description.Actor;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
+import dev.weir.service.access.Namespaces;
 import dev.weir.service.access.Privilege;
+import dev.weir.service.access.Users;
+import dev.weir.service.apps.Apps;
 import dev.weir.service.apps.Instance;
 import dev.weir.service.apps.Templates;
 import dev.weir.service.apps.WorkingCopy;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.history.RunStatus;
+import dev.weir.service.history.RunStore;
 import dev.weir.service.request.Refusal;
 import java.io.IOException;
 import java.time.Instant;
@@ -122,8 +122,7 @@ public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Us
             return new Actor(app.path(), Actor.Rights.APP);
         }
         boolean isAdmin = (asDeployed || copy.trusted())
-                && users
-                        .find(user)
+                && users.find(user)
                         .filter(found -> found.may(Privilege.ADMIN, app.namespace()))
                         .isPresent();
         return new Actor(user, isAdmin ? Actor.Rights.ADMIN : asDeployed ? Actor.Rights.APP : Actor.Rights.USER);
@@ -132,8 +131,7 @@ public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Us
     /** @throws Refusal if the namespace lacks a connection that the run would need */
     public Launch requireConnections(Launch launch) throws IOException {
         RunRequest request = launch.request();
-        List<String> missing =
-                templates.missingConnections(request.app(), launch.text(), request.params());
+        List<String> missing = templates.missingConnections(request.app(), launch.text(), request.params());
         if (!missing.isEmpty()) {
             throw Refusal.conflict(request.app() + " cannot start until the namespace has the connection"
                     + (missing.size() > 1 ? "s " : " ") + String.join(", ", missing) + ".");

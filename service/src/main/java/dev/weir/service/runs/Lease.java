@@ -2,12 +2,12 @@ package dev.weir.service.runs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.values.Threads;
 import dev.weir.etl.config.Durations;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStore;
 import dev.weir.service.store.Rows;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -1,8 +1,8 @@
 package dev.weir.service.runs;
 
-import dev.weir.etl.text.Secrets;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.run.RunListener;
+import dev.weir.etl.text.Secrets;
 import dev.weir.service.history.RunLog;
 import java.util.List;
 

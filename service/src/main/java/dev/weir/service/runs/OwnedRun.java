@@ -1,30 +1,28 @@
 package dev.weir.service.runs;
-import dev.weir.etl.file.Recipient;
 
-import dev.weir.values.Threads;
 import dev.weir.etl.config.Durations;
-import dev.weir.etl.params.Parameters;
+import dev.weir.etl.driver.Run;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Problems;
-import dev.weir.etl.text.Secrets;
+import dev.weir.etl.file.Recipient;
 import dev.weir.etl.file.Settings;
 import dev.weir.etl.file.Trigger;
-import dev.weir.etl.validate.Validator;
-import dev.weir.etl.driver.Run;
+import dev.weir.etl.params.Parameters;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.security.Identity;
+import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.text.Problems;
+import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Validator;
 import dev.weir.service.catalog.CatalogEntries;
 import dev.weir.service.history.RunLog;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStatus;
 import dev.weir.service.history.RunStore;
-import dev.weir.service.notify.KafkaNotices;
-import dev.weir.service.notify.Mailer;
 import dev.weir.service.notify.Notices;
 import dev.weir.service.store.Rows;
+import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -79,9 +77,12 @@ public final class OwnedRun {
                     PipelineFile.read(validator.parameters(), validator.configuration(), new Problems(text, secrets)));
         }
 
-        List<Recipient> recipients() { return file.map(PipelineFile::recipients).orElse(List.of()); } }
+        List<Recipient> recipients() {
+            return file.map(PipelineFile::recipients).orElse(List.of());
+        }
+    }
 
-/** @param creation see {@link Lease} */
+    /** @param creation see {@link Lease} */
     OwnedRun(
             RunReporting reporting,
             RunRecord run,
@@ -242,7 +243,8 @@ public final class OwnedRun {
                 try {
                     Instant started = Instant.now();
                     lease.note(now -> now.beginBatch(restart));
-                    RunAttemptListener listener = new RunAttemptListener(reporting.runs(), run, lease, logged, catalog, true);
+                    RunAttemptListener listener =
+                            new RunAttemptListener(reporting.runs(), run, lease, logged, catalog, true);
                     return listener.endBatch(attempt(RunIds.at(started), untimed, listener), started);
                 } finally {
                     turns.release(taken ? 1 : 0);

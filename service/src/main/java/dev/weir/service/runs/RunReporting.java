@@ -1,12 +1,15 @@
 package dev.weir.service.runs;
+
 import dev.weir.service.catalog.Catalogs;
-import org.apache.hadoop.conf.Configuration;
-import java.time.Duration;
-import dev.weir.service.notify.Notifier;
 import dev.weir.service.history.RunStore;
+import dev.weir.service.notify.Notifier;
+import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
 
 /** Where a run is recorded and announced: in the history, in the catalog, and to its recipients. */
 public record RunReporting(RunStore runs, Catalogs catalogs, Notifier notifier, Configuration configuration) {
-/** How long a run may go without word from its owner. */
-public Duration leaseLength() { return Lease.length(configuration); }
+    /** How long a run may go without word from its owner. */
+    public Duration leaseLength() {
+        return Lease.length(configuration);
+    }
 }

@@ -1,14 +1,14 @@
 package dev.weir.service.runs;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.history.RunStore;
 
-import dev.weir.etl.validate.Validator;
+import dev.weir.etl.driver.Abandonment;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.RunLocations;
-import dev.weir.etl.driver.Abandonment;
 import dev.weir.etl.run.RunIds;
 import dev.weir.etl.security.Identity;
+import dev.weir.etl.validate.Validator;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunRecord;
+import dev.weir.service.history.RunStore;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -19,8 +19,7 @@ import org.apache.hadoop.fs.Path;
 public record StuckRuns(RunStore runs, PipelineEnvironment environment) {
     /** Works as the user that the run had, and says what stands of the run. */
     public String abandon(String namespace, String runId) throws IOException {
-        Optional<RunRecord> run =
-                runs.find(namespace, RunIds.runOf(runId).orElse(runId));
+        Optional<RunRecord> run = runs.find(namespace, RunIds.runOf(runId).orElse(runId));
         Optional<RunLocations> remains = run.flatMap(RunRecord::remains);
         Validator usual = environment.validator(
                 namespace, Map.of(), run.map(found -> found.request().trusted()).orElse(true));

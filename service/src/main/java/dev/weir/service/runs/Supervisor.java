@@ -1,9 +1,9 @@
 package dev.weir.service.runs;
 
-import dev.weir.values.Threads;
 import dev.weir.etl.driver.Run;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.security.Identity;
+import dev.weir.values.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;

@@ -1,22 +1,22 @@
 package dev.weir.service.schedule;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.history.RunStore;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
 import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
+import dev.weir.service.apps.Apps;
 import dev.weir.service.apps.Templates;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.history.RunStatus;
-import dev.weir.service.runs.Launcher;
+import dev.weir.service.history.RunStore;
 import dev.weir.service.request.Refusal;
+import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
 import java.time.Instant;
@@ -54,28 +54,26 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
     public Backfill create(EntityId app, Launcher.Order order, LocalDate from, LocalDate to, boolean queued)
             throws IOException {
         Backfill backfill = Backfill.of(app, order, from, to);
-        
+
         templates.checked(app, apps.get(app), order.params());
         launcher.requireConnections(launcher.prepare(app, backfill.orderFor(from, order.trigger())));
         List<Backfill> earlier = list(app);
         if (earlier.stream().filter(each -> each.row().flag(Backfill.QUEUED)).count() >= KEPT) {
             throw new RejectedExecutionException("At most " + KEPT + " backfills of an app can be under way.");
         }
-        rows
-                .delete(earlier.stream()
-                        .filter(each -> !each.row().flag(Backfill.QUEUED))
-                        .skip(KEPT)
-                        .map(each -> key(BACKFILL, app, each.id()))
-                        .toList());
+        rows.delete(earlier.stream()
+                .filter(each -> !each.row().flag(Backfill.QUEUED))
+                .skip(KEPT)
+                .map(each -> key(BACKFILL, app, each.id()))
+                .toList());
         rows.create(key(BACKFILL, app, backfill.id()), backfill.row());
         return queued ? queue(backfill) : backfill;
     }
 
     private Backfill queue(Backfill backfill) throws IOException {
         Backfill queued = update(backfill, now -> now.row().with(Backfill.QUEUED, true));
-        rows
-                .put(List.of(new Rows.Row(
-                        key(OPEN, backfill.app(), backfill.id()), new Document().with("since", System.nanoTime()))));
+        rows.put(List.of(new Rows.Row(
+                key(OPEN, backfill.app(), backfill.id()), new Document().with("since", System.nanoTime()))));
         return queued;
     }
 
@@ -88,8 +86,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
     }
 
     public Backfill get(EntityId app, String id) throws IOException {
-        return new Backfill(
-                app, rows.get(key(BACKFILL, app, id)).orElseThrow(() -> noSuch(app, id)));
+        return new Backfill(app, rows.get(key(BACKFILL, app, id)).orElseThrow(() -> noSuch(app, id)));
     }
 
     private static NoSuchEntityException noSuch(EntityId app, String id) {
@@ -104,8 +101,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
     private Backfill update(Backfill backfill, Step step) throws IOException {
         return new Backfill(
                 backfill.app(),
-                rows
-                        .update(key(BACKFILL, backfill.app(), backfill.id()), row -> {
+                rows.update(key(BACKFILL, backfill.app(), backfill.id()), row -> {
                             step.apply(new Backfill(
                                     backfill.app(), row.orElseThrow(() -> noSuch(backfill.app(), backfill.id()))));
                             return row;
@@ -123,8 +119,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
                     day.getKey(),
                     day.getValue().isEmpty()
                             ? WAITING
-                            : runs
-                                    .find(backfill.app().namespace(), day.getValue())
+                            : runs.find(backfill.app().namespace(), day.getValue())
                                     .map(run -> run.status().name())
                                     .orElse(isOwed ? RunStatus.PENDING.name() : "UNKNOWN"));
         }
@@ -190,8 +185,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         Launcher.Launch launch = launcher.prepare(backfill.app(), backfill.orderFor(day, trigger));
         for (String run : backfill.days().values()) {
             if (!run.isEmpty()
-                    && runs
-                            .find(backfill.app().namespace(), run)
+                    && runs.find(backfill.app().namespace(), run)
                             .filter(found -> found.status() == RunStatus.SUCCEEDED)
                             .isPresent()) {
                 return launch.following(day.minusDays(1));
@@ -221,16 +215,13 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
                     launch(backfill);
                 } else if (!backfill.row().flag(Backfill.QUEUED)) {
                     // It stays listed if it has been queued again meanwhile.
-                    rows
-                            .update(
-                                    open.key(),
-                                    now -> now.filter(latest -> latest.number("since")
-                                            != open.value().number("since")));
+                    rows.update(
+                            open.key(),
+                            now -> now.filter(latest ->
+                                    latest.number("since") != open.value().number("since")));
                 }
             } catch (NoSuchEntityException deleted) {
-                rows
-                        .delete(List.of(
-                                open.key(), key(BACKFILL, app, open.key().get(3))));
+                rows.delete(List.of(open.key(), key(BACKFILL, app, open.key().get(3))));
             } catch (IOException | RuntimeException e) {
                 LOG.warn("Cannot go on with a backfill of {}", app, e);
             }
@@ -241,8 +232,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         Document row = backfill.row();
         if (row.flag(Backfill.QUEUED)
                 && !row.has(Backfill.OWED)
-                && runs
-                        .find(backfill.app().namespace(), row.text(Backfill.CURRENT))
+                && runs.find(backfill.app().namespace(), row.text(Backfill.CURRENT))
                         .map(run -> run.status().hasEnded())
                         .orElse(true)) {
             Instant now = Instant.now();
@@ -265,12 +255,11 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
                 .findFirst()
                 .orElse(null);
         if (day != null) {
-            launcher
-                    .queue(
-                            run,
-                            Instant.ofEpochMilli(claimed.row().number(Backfill.OWED)),
-                            launchFor(claimed, day, RunRequest.Trigger.REQUEST),
-                            List.of());
+            launcher.queue(
+                    run,
+                    Instant.ofEpochMilli(claimed.row().number(Backfill.OWED)),
+                    launchFor(claimed, day, RunRequest.Trigger.REQUEST),
+                    List.of());
         }
         update(claimed, now -> {
             if (now.row().text(Backfill.CURRENT).equals(run)) {

@@ -1,20 +1,17 @@
 package dev.weir.service.schedule;
-import dev.weir.service.notify.Notifier;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.history.RunStore;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.file.Recipient;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.text.Problems;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunRecord;
-import dev.weir.service.notify.KafkaNotices;
-import dev.weir.service.notify.Mailer;
-import dev.weir.service.notify.Notices;
+import dev.weir.service.history.RunStore;
+import dev.weir.service.notify.Notifier;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
@@ -26,7 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells a pipeline's recipients when its schedule's run has not come, or has not ended, by a deadline. */
-public record Deadlines(Rows rows, Launcher launcher, RunStore runs, PipelineEnvironment environment, Notifier notifier) {
+public record Deadlines(
+        Rows rows, Launcher launcher, RunStore runs, PipelineEnvironment environment, Notifier notifier) {
     static final String DUE = "deadlineAt";
 
     private static final Logger LOG = LoggerFactory.getLogger(Deadlines.class);
@@ -51,8 +49,7 @@ public record Deadlines(Rows rows, Launcher launcher, RunStore runs, PipelineEnv
         long due = row.value().number(DUE);
         Optional<String> reason = lateness(app, row.value(), due);
         String claim = UUID.randomUUID().toString();
-        boolean isClaimed = rows
-                .update(
+        boolean isClaimed = rows.update(
                         row.key(),
                         present -> present.map(latest -> latest.number(DUE) != due
                                 ? latest
@@ -81,8 +78,7 @@ public record Deadlines(Rows rows, Launcher launcher, RunStore runs, PipelineEnv
                             new Problems(launch.text()))
                     .map(PipelineFile::recipients)
                     .orElse(List.of());
-            notifier.to(recipients)
-                    .sendLate(app, row.key().get(3), message, LOG::warn);
+            notifier.to(recipients).sendLate(app, row.key().get(3), message, LOG::warn);
         }
     }
 

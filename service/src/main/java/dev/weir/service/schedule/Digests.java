@@ -1,15 +1,15 @@
 package dev.weir.service.schedule;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.history.RunStore;
 
 import dev.weir.api.plugin.Name;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.file.Recipient;
+import dev.weir.etl.text.Problems;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.apps.Apps;
 import dev.weir.service.apps.WorkingCopy;
+import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.service.history.RunStore;
 import dev.weir.service.notify.DigestText;
 import dev.weir.service.notify.Mailer;
 import dev.weir.service.store.Rows;
@@ -39,11 +39,10 @@ public record Digests(Rows rows, Apps apps, RunStore runs, PipelineEnvironment e
         for (List<String> key : wanted) {
             rows.create(key, new Document().with("sent", System.currentTimeMillis()));
         }
-        rows
-                .delete(rows.scan(List.of(DIGEST, app.namespace(), app.name())).stream()
-                        .map(Rows.Row::key)
-                        .filter(key -> !wanted.contains(key))
-                        .toList());
+        rows.delete(rows.scan(List.of(DIGEST, app.namespace(), app.name())).stream()
+                .map(Rows.Row::key)
+                .filter(key -> !wanted.contains(key))
+                .toList());
     }
 
     /** Sends those that are due. Other servers may be at it too. */
@@ -54,8 +53,7 @@ public record Digests(Rows rows, Apps apps, RunStore runs, PipelineEnvironment e
             Instant to = new Timetable.Every(period, from).latest(from, Instant.now());
             String claim = UUID.randomUUID().toString();
             if (to.isAfter(from)
-                    && rows
-                            .update(
+                    && rows.update(
                                     row.key(),
                                     present -> present.map(now -> now.number("sent") == from.toEpochMilli()
                                             ? now.with("sent", to.toEpochMilli())
@@ -72,7 +70,9 @@ public record Digests(Rows rows, Apps apps, RunStore runs, PipelineEnvironment e
         try {
             WorkingCopy copy = apps.get(app);
             List<String> addresses = PipelineFile.read(
-                            Map.of(), environment.configuration(app.namespace(), copy.trusted()), new Problems(copy.text()))
+                            Map.of(),
+                            environment.configuration(app.namespace(), copy.trusted()),
+                            new Problems(copy.text()))
                     .stream()
                     .flatMap(file -> file.recipients().stream())
                     .filter(recipient -> recipient.statistics().equals(Optional.of(period)))
@@ -82,10 +82,7 @@ public record Digests(Rows rows, Apps apps, RunStore runs, PipelineEnvironment e
                     .toList();
             if (!addresses.isEmpty()) {
                 new Mailer(environment.configuration())
-                        .send(
-                                addresses,
-                                "Weir: statistics of " + app.name(),
-                                DigestText.of(runs, app, from, to));
+                        .send(addresses, "Weir: statistics of " + app.name(), DigestText.of(runs, app, from, to));
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot send the statistics of {}: {}", app, e.getMessage());

@@ -1,21 +1,21 @@
 package dev.weir.service.schedule;
-import dev.weir.service.environment.PipelineEnvironment;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.values.io.Globs;
 import dev.weir.api.plugin.Location;
 import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.params.Parameters;
+import dev.weir.etl.security.Identity;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
-import dev.weir.etl.security.Identity;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
+import dev.weir.values.io.Globs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -97,24 +97,23 @@ public record FileWatch(Rows rows, Launcher launcher, PipelineEnvironment enviro
 
     private void look(Rows.Row row, Schedule schedule, Instant time) throws IOException {
         Launcher.Launch launch = launcher.prepare(
-                        EntityId.app(row.key().get(1), row.key().get(2)),
-                        Schedules.orderOf(row.key().get(3), row.value(), schedule.params()));
+                EntityId.app(row.key().get(1), row.key().get(2)),
+                Schedules.orderOf(row.key().get(3), row.value(), schedule.params()));
         boolean trusted = row.value().flag("trusted");
         Configuration configuration = environment.configuration(row.key().get(1), trusted);
         Path path = pathOf(schedule, launch, trusted, time);
         String listing = Identity.of(configuration).run(() -> hashOf(path, configuration));
         boolean isSettled = !listing.isEmpty() && listing.equals(row.value().text(LISTING));
-        rows
-                .update(
-                        row.key(),
-                        present -> present.map(now -> {
-                            if (Schedule.of(now).equals(schedule) && isSettled) {
-                                now.with(
-                                        schedule.isByClock() ? READY : ARRIVED,
-                                        schedule.isByClock() ? (Object) time.toEpochMilli() : listing);
-                            }
-                            return now.with(LISTING, listing);
-                        }));
+        rows.update(
+                row.key(),
+                present -> present.map(now -> {
+                    if (Schedule.of(now).equals(schedule) && isSettled) {
+                        now.with(
+                                schedule.isByClock() ? READY : ARRIVED,
+                                schedule.isByClock() ? (Object) time.toEpochMilli() : listing);
+                    }
+                    return now.with(LISTING, listing);
+                }));
     }
 
     /**

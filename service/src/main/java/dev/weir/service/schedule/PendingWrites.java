@@ -1,13 +1,13 @@
 package dev.weir.service.schedule;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.history.RunStore;
 
 import dev.weir.etl.params.Parameters;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;
 import dev.weir.metadata.lineage.DatasetWrites;
+import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.history.RunRecord;
+import dev.weir.service.history.RunStore;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,8 +67,7 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
     /** The waiting writes to one dataset, without those that the app itself led to. */
     List<DatasetWrites.Entry> backlog(String dataset, Map<String, Long> handled) throws IOException {
         List<DatasetWrites.Entry> backlog = new ArrayList<>();
-        for (DatasetWrites.Entry entry : catalogs
-                .get()
+        for (DatasetWrites.Entry entry : catalogs.get()
                 .writes()
                 .after(EntityId.dataset(app.namespace(), dataset), handled.getOrDefault(dataset, 0L), PAGE)) {
             // Apps that write what they wait for, even through others, would otherwise never rest.
@@ -118,8 +117,7 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
                         last.getOrDefault("last-app", ""),
                         run,
                         Instant.parse(ended),
-                        runs
-                                .find(app.namespace(), run)
+                        runs.find(app.namespace(), run)
                                 .map(writer -> writer.request().params().get(Parameters.TIME))
                                 .orElse(ended),
                         last.getOrDefault("location", ""));
@@ -134,10 +132,8 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
 
     /** The apps whose runs led to a write, with the app that wrote last among them. */
     List<String> causes(DatasetWrites.Write write) throws IOException {
-        List<String> causes = new ArrayList<>(runs
-                .find(app.namespace(), write.run())
-                .map(RunRecord::causes)
-                .orElse(List.of()));
+        List<String> causes = new ArrayList<>(
+                runs.find(app.namespace(), write.run()).map(RunRecord::causes).orElse(List.of()));
         causes.add(write.app());
         return causes;
     }

@@ -1,42 +1,35 @@
 package dev.weir.service.schedule;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.environment.PipelineEnvironment;
-import dev.weir.service.history.RunStore;
 
-import static dev.weir.service.schedule.Schedules.SCHEDULE;
-import static dev.weir.service.schedule.Schedules.NEXT;
-import static dev.weir.service.schedule.Schedules.RUN;
-import static dev.weir.service.schedule.Schedules.OWED;
 import static dev.weir.service.schedule.Schedules.CAUSES;
-import static dev.weir.service.schedule.Schedules.WRITES;
-import static dev.weir.service.schedule.Schedules.HANDLED;
-import static dev.weir.service.schedule.Schedules.SEEN;
-import static dev.weir.service.schedule.Schedules.GATHERED;
 import static dev.weir.service.schedule.Schedules.FIRED;
+import static dev.weir.service.schedule.Schedules.GATHERED;
+import static dev.weir.service.schedule.Schedules.HANDLED;
+import static dev.weir.service.schedule.Schedules.NEXT;
+import static dev.weir.service.schedule.Schedules.OWED;
+import static dev.weir.service.schedule.Schedules.RUN;
+import static dev.weir.service.schedule.Schedules.SCHEDULE;
+import static dev.weir.service.schedule.Schedules.SEEN;
+import static dev.weir.service.schedule.Schedules.WRITES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
-import dev.weir.api.plugin.Name;
-import dev.weir.api.schema.Type;
+
 import dev.weir.api.convert.Casts;
+import dev.weir.api.io.Datasets;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.etl.params.Parameters;
-import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
-import dev.weir.etl.text.Problems;
 import dev.weir.etl.run.RunIds;
-import dev.weir.metadata.Catalog;
+import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.metadata.lineage.DatasetWrites;
-import dev.weir.service.access.Caller;
-import dev.weir.service.apps.Templates;
-import dev.weir.service.apps.WorkingCopy;
+import dev.weir.service.catalog.Catalogs;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.history.RunStatus;
+import dev.weir.service.history.RunStore;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
@@ -45,8 +38,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,15 +46,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /**
  * Queues the runs that schedules are due. A server first claims a run in the schedule's row, and then stores the run, so several servers
  * queue it once between them. {@link Schedules} describes the row.
  */
-public record ScheduleTicker(Rows rows, Schedules schedules, Launcher launcher, RunStore runs, Catalogs catalogs, PipelineEnvironment environment) {
-private static final Logger LOG = LoggerFactory.getLogger(ScheduleTicker.class);
+public record ScheduleTicker(
+        Rows rows,
+        Schedules schedules,
+        Launcher launcher,
+        RunStore runs,
+        Catalogs catalogs,
+        PipelineEnvironment environment) {
+    private static final Logger LOG = LoggerFactory.getLogger(ScheduleTicker.class);
     private static final Pattern USES_TIME =
             Pattern.compile("(?i)\\$\\{run:time|\\bcurrent_timestamp\\b|\\bnow\\s*\\(");
     private static final Pattern USES_DATE = Pattern.compile("(?i)\\$\\{run:date|\\bcurrent_date\\b|\\btoday\\s*\\(");
@@ -78,12 +75,11 @@ private static final Logger LOG = LoggerFactory.getLogger(ScheduleTicker.class);
                         || !Schedule.of(present).datasets().isEmpty()
                         || FileWatch.hasNews(present)
                         || isDue(present, Instant.now())) {
-                    Optional<Document> claimed = rows
-                            .update(
-                                    row.key(),
-                                    now -> now.isEmpty()
-                                            ? now
-                                            : Optional.of(claim(app, row.key().get(3), now.get())));
+                    Optional<Document> claimed = rows.update(
+                            row.key(),
+                            now -> now.isEmpty()
+                                    ? now
+                                    : Optional.of(claim(app, row.key().get(3), now.get())));
                     if (claimed.isPresent() && claimed.get().has(OWED)) {
                         launch(app, row.key().get(3), claimed.get());
                     }
@@ -111,8 +107,7 @@ private static final Logger LOG = LoggerFactory.getLogger(ScheduleTicker.class);
         RunRequest request = run.request();
         List<DatasetWrites.Write> writes = request.trigger() != RunRequest.Trigger.SCHEDULE
                 ? List.of()
-                : rows
-                        .get(Schedules.key(request.app(), request.instance()))
+                : rows.get(Schedules.key(request.app(), request.instance()))
                         .filter(row -> row.text(RUN).equals(run.id()))
                         .map(row -> writes(request.app(), row))
                         .orElse(List.of());
@@ -140,8 +135,7 @@ private static final Logger LOG = LoggerFactory.getLogger(ScheduleTicker.class);
     /** Whether the schedule's last run has ended. */
     boolean isFree(EntityId app, Document row) throws IOException {
         return !row.has(OWED)
-                && runs
-                        .find(app.namespace(), row.text(RUN))
+                && runs.find(app.namespace(), row.text(RUN))
                         .map(run -> run.status().hasEnded())
                         .orElse(true);
     }
@@ -210,7 +204,8 @@ private static final Logger LOG = LoggerFactory.getLogger(ScheduleTicker.class);
      */
     private Function<String, Object> timeView(EntityId app, String instance, Document row, boolean atLeastDate)
             throws IOException {
-        Launcher.Launch launch = launcher.prepare(app, Schedules.orderOf(instance, row, Schedule.of(row).params()));
+        Launcher.Launch launch = launcher.prepare(
+                app, Schedules.orderOf(instance, row, Schedule.of(row).params()));
         String text = allText(app, launch.text());
         ZoneId zone = ZoneId.of(schedules.zone(launch));
         Function<String, Instant> instant =
@@ -246,17 +241,19 @@ private static final Logger LOG = LoggerFactory.getLogger(ScheduleTicker.class);
                 .ifPresent(last -> params.putIfAbsent(Parameters.TIME, last.logicalTime()));
         Launcher.Launch launch;
         try {
-            launch = launcher.prepare(app, Schedules.orderOf(instance, claim, Parameters.withTime(params, Instant.ofEpochMilli(times.get(1)))));
+            launch = launcher.prepare(
+                    app,
+                    Schedules.orderOf(
+                            instance, claim, Parameters.withTime(params, Instant.ofEpochMilli(times.get(1)))));
         } catch (NoSuchEntityException deleted) {
             schedules.remove(app, instance);
             return;
         }
-        RunRecord run = launcher
-                .queue(
-                        claim.text(RUN),
-                        Instant.ofEpochMilli(times.get(0)),
-                        launch,
-                        claim.has(CAUSES) ? claim.get(CAUSES) : List.of());
+        RunRecord run = launcher.queue(
+                claim.text(RUN),
+                Instant.ofEpochMilli(times.get(0)),
+                launch,
+                claim.has(CAUSES) ? claim.get(CAUSES) : List.of());
         Optional<Document> after = rows.update(Schedules.key(app, instance), row -> {
             row.filter(now -> now.text(RUN).equals(run.id()))
                     .ifPresent(now -> now.members().remove(OWED));

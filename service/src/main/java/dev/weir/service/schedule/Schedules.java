@@ -1,54 +1,31 @@
 package dev.weir.service.schedule;
-import dev.weir.service.apps.Apps;
-import dev.weir.service.catalog.Catalogs;
-import dev.weir.service.environment.PipelineEnvironment;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.plugin.Name;
-import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.value.Text;
-import dev.weir.etl.params.Parameters;
 import dev.weir.etl.file.PipelineFile;
-import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
-import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.metadata.entity.NoSuchEntityException;
-import dev.weir.metadata.lineage.DatasetWrites;
 import dev.weir.service.access.Caller;
+import dev.weir.service.apps.Apps;
 import dev.weir.service.apps.Templates;
 import dev.weir.service.apps.WorkingCopy;
-import dev.weir.service.history.RunRecord;
+import dev.weir.service.catalog.Catalogs;
+import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunRequest;
-import dev.weir.service.history.RunStatus;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Stores the schedules. A row holds a {@link Schedule} and:
@@ -67,7 +44,14 @@ import org.slf4j.LoggerFactory;
  * seen                  only in a row of version 0.1: the run that last wrote each of its datasets
  * </pre>
  */
-public record Schedules(Rows rows, Apps apps, Templates templates, Launcher launcher, Catalogs catalogs, PipelineEnvironment environment, FileWatch fileWatch) {
+public record Schedules(
+        Rows rows,
+        Apps apps,
+        Templates templates,
+        Launcher launcher,
+        Catalogs catalogs,
+        PipelineEnvironment environment,
+        FileWatch fileWatch) {
     static final String SCHEDULE = "schedule";
     static final String NEXT = "next";
     static final String RUN = "run";
@@ -78,6 +62,7 @@ public record Schedules(Rows rows, Apps apps, Templates templates, Launcher laun
     static final String SEEN = "seen";
     static final String GATHERED = "gathered";
     static final String FIRED = "fired";
+
     static List<String> key(EntityId app, String instance) {
         return List.of(SCHEDULE, app.namespace(), app.name(), instance);
     }
@@ -95,7 +80,7 @@ public record Schedules(Rows rows, Apps apps, Templates templates, Launcher laun
 
         WorkingCopy copy = apps.get(app);
         Map<String, String> params = templates.checked(app, copy, given.params());
-        
+
         Launcher.Launch launch = launcher.requireConnections(launcher.prepare(
                 app,
                 new Launcher.Order(
@@ -182,8 +167,7 @@ public record Schedules(Rows rows, Apps apps, Templates templates, Launcher laun
     /** An app's, by instance. Its own is under the empty name. */
     public Map<String, Schedule> of(EntityId app) throws IOException {
         Map<String, Schedule> all = new LinkedHashMap<>();
-        rows
-                .scan(List.of(SCHEDULE, app.namespace(), app.name()))
+        rows.scan(List.of(SCHEDULE, app.namespace(), app.name()))
                 .forEach(row -> all.put(row.key().get(3), Schedule.of(row.value())));
         return all;
     }
@@ -202,8 +186,8 @@ public record Schedules(Rows rows, Apps apps, Templates templates, Launcher laun
         return row.has(GATHERED) ? row.get(GATHERED) : Map.of();
     }
 
-    
-/** The order for a run of a schedule, on behalf of whoever set it. */
-static Launcher.Order orderOf(String instance, Document row, Map<String, String> params) {
-return new Launcher.Order(row.text("user"), RunRequest.Trigger.SCHEDULE, instance, params, row.flag("trusted")); }
+    /** The order for a run of a schedule, on behalf of whoever set it. */
+    static Launcher.Order orderOf(String instance, Document row, Map<String, String> params) {
+        return new Launcher.Order(row.text("user"), RunRequest.Trigger.SCHEDULE, instance, params, row.flag("trusted"));
+    }
 }

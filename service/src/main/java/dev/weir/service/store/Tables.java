@@ -1,6 +1,6 @@
 package dev.weir.service.store;
-import dev.weir.api.UserException;
 
+import dev.weir.api.UserException;
 import dev.weir.store.Store;
 import dev.weir.store.Table;
 import dev.weir.store.TableSpec;
@@ -26,10 +26,15 @@ public final class Tables implements Closeable {
     }
 
     /** @throws UserException if the configuration names no store */
-public static Store storeOf(Configuration configuration, java.nio.file.Path home) {
-try { return Store.of(configuration, home); } catch (IllegalArgumentException e) { throw new UserException(String.valueOf(e.getMessage()), e); } }
+    public static Store storeOf(Configuration configuration, java.nio.file.Path home) {
+        try {
+            return Store.of(configuration, home);
+        } catch (IllegalArgumentException e) {
+            throw new UserException(String.valueOf(e.getMessage()), e);
+        }
+    }
 
-/** What people have defined: namespaces, users, connections, apps and schedules. */
+    /** What people have defined: namespaces, users, connections, apps and schedules. */
     public Rows definitions() {
         return new Rows(() -> open().get(0));
     }

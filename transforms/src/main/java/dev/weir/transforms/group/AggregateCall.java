@@ -1,7 +1,7 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Numbers;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.bind.Binder;
 import dev.weir.expressions.bind.TypeRules;

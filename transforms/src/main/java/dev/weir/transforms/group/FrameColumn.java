@@ -1,10 +1,9 @@
 package dev.weir.transforms.group;
-import dev.weir.values.codec.ValueOrder;
 
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Values;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.codec.ValueOrder;
 import java.io.IOException;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;

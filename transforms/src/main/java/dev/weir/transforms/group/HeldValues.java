@@ -1,13 +1,12 @@
 package dev.weir.transforms.group;
-import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Values;
 import dev.weir.transforms.table.Fold;
+import dev.weir.values.codec.ValueOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.NavigableMap;

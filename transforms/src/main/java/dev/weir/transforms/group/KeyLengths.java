@@ -3,8 +3,8 @@ package dev.weir.transforms.group;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.codec.ColumnEncoder;
 
 /**
  * The two lengths that a window's shuffled value starts with: that of the part of its key which names the group, and that of the part

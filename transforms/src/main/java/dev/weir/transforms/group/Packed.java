@@ -2,11 +2,11 @@ package dev.weir.transforms.group;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.values.codec.KeyCodec;
-import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Operation;
+import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.codec.ValueCodec;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

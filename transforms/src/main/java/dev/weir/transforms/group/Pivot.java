@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
+import dev.weir.api.convert.Casts;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
@@ -15,7 +16,6 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.bind.RecordScope;
 import dev.weir.expressions.bind.TypeRules;

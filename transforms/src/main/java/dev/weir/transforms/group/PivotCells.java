@@ -1,10 +1,9 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.values.codec.KeyCodec;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
@@ -17,6 +16,7 @@ import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.ResultBuffer;
+import dev.weir.values.codec.KeyCodec;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.event.Event;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;

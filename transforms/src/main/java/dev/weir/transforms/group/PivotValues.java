@@ -1,13 +1,12 @@
 package dev.weir.transforms.group;
-import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
+import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
+import dev.weir.values.codec.ValueOrder;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.ZoneId;

@@ -1,5 +1,4 @@
 package dev.weir.transforms.group;
-import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,8 +7,8 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.Values;
 import dev.weir.transforms.table.Fold;
+import dev.weir.values.codec.ValueOrder;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 

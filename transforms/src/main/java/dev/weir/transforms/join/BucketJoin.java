@@ -3,11 +3,11 @@ package dev.weir.transforms.join;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.values.codec.RowCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.table.SpillFile;
 import dev.weir.transforms.table.SpillPartitions;
+import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.BitSet;
 

@@ -1,19 +1,19 @@
 package dev.weir.transforms.join;
 
 import dev.weir.api.batch.Batch;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.batch.Rejects;
-import dev.weir.values.batch.RowErrors;
 import dev.weir.api.batch.Selection;
-import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.values.codec.RecordEncoder;
-import dev.weir.values.codec.RowByRowColumn;
-import dev.weir.values.codec.RowCodec;
+import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.batch.RowErrors;
+import dev.weir.values.codec.ColumnEncoder;
+import dev.weir.values.codec.RecordEncoder;
+import dev.weir.values.codec.RowByRowColumn;
+import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -4,9 +4,9 @@ import dev.weir.api.batch.Batch;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.values.codec.RowCodec;
 import dev.weir.api.schema.Shape;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;
 

@@ -1,10 +1,10 @@
 package dev.weir.transforms.join;
 
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.values.codec.KeyCodec;
-import dev.weir.api.batch.FieldRange;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.codec.KeyCodec;
 import org.jspecify.annotations.Nullable;
 
 /** The least and the greatest key of a join's table. A block of the other input whose statistics lie outside them matches nothing. */

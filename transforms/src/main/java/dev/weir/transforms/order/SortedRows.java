@@ -4,11 +4,11 @@ import dev.weir.api.Emitter;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.values.codec.RowCodec;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -1,12 +1,12 @@
 package dev.weir.transforms.order;
-import dev.weir.values.codec.ValueOrder;
 
-import dev.weir.values.spelling.ApparentValue;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.TextWriter;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.IsoText;
 import dev.weir.expressions.eval.TextOrderAdvice;
+import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.spelling.ApparentValue;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -41,7 +41,8 @@ final class TextOrderRules {
 
     TextOrderRules(String subject, ApparentValue.Kind kind, List<Object> sample) {
         this.subject = subject;
-        for (Object content : sample.stream().distinct().sorted(ValueOrder::compare).toList()) {
+        for (Object content :
+                sample.stream().distinct().sorted(ValueOrder::compare).toList()) {
             String text = TextWriter.toText(content).toString();
             ApparentValue value = apparentValue(content);
             if (value != null && value.kind() == kind) {

@@ -1,8 +1,8 @@
 package dev.weir.transforms.order;
 
-import dev.weir.values.spelling.ApparentValue;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.IsoText;
+import dev.weir.values.spelling.ApparentValue;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;

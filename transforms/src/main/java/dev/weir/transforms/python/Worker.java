@@ -2,10 +2,10 @@ package dev.weir.transforms.python;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.values.Threads;
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.value.Text;
+import dev.weir.values.Threads;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InterruptedIOException;

@@ -2,11 +2,11 @@ package dev.weir.transforms.table;
 
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
+import dev.weir.api.keyed.Shuffle;
 import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.values.codec.RecordEncoder;
 import dev.weir.values.codec.RowByRowColumn;
 import dev.weir.values.codec.ValueCodec;
-import dev.weir.api.keyed.Shuffle;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,5 +1,4 @@
 package dev.weir.transforms.table;
-import dev.weir.values.codec.ValueOrder;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,10 +9,10 @@ import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.convert.Numbers;
 import dev.weir.api.value.Text;
-import dev.weir.api.convert.Values;
+import dev.weir.values.codec.ValueCodec;
+import dev.weir.values.codec.ValueOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

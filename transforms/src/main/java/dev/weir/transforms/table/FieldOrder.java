@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.convert.RawJson;
 import dev.weir.values.codec.KeyCodec;
 import dev.weir.values.codec.RowCodec;
 import dev.weir.values.codec.ValueCodec;
-import dev.weir.api.convert.RawJson;
 
 /** Compares records that a {@link RowCodec} wrote, by the values of their fields. Each thread needs one of its own. */
 public final class FieldOrder {

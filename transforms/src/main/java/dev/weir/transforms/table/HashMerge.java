@@ -6,10 +6,10 @@ import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.RecordChunk;
-import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.codec.ValueCodec;
 import java.io.IOException;
 import java.util.List;
 

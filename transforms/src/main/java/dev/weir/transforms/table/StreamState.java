@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.values.codec.ValueCodec;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.keyed.Stateful;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.values.codec.ValueCodec;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;

@@ -3,9 +3,9 @@ package dev.weir.transforms.record;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.batch.FieldRange;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
-import dev.weir.api.batch.FieldRange;
 import dev.weir.api.plugin.RangeFilter.Verdict;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;

@@ -1,6 +1,4 @@
 package dev.weir.values.codec;
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.Bytes;
 
 import dev.weir.api.batch.ConstantVector;
 import dev.weir.api.batch.FlatVector;
@@ -8,6 +6,8 @@ import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.Bytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,5 @@
 package dev.weir.values.codec;
+
 import dev.weir.api.codec.RecordChunk;
 
 /**

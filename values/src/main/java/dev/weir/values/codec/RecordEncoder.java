@@ -1,6 +1,6 @@
 package dev.weir.values.codec;
-import dev.weir.api.codec.RecordChunk;
 
+import dev.weir.api.codec.RecordChunk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

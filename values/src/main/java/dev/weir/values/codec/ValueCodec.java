@@ -1,7 +1,4 @@
 package dev.weir.values.codec;
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.Bytes;
 
 import static dev.weir.api.batch.LongVector.MICROS;
 import static java.util.Objects.requireNonNull;
@@ -14,11 +11,14 @@ import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.TextVector;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.Bytes;
 import dev.weir.api.convert.Moments;
 import dev.weir.api.convert.Numbers;
 import dev.weir.api.convert.RawJson;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.Values;
+import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

@@ -1,23 +1,16 @@
 package dev.weir.values.codec;
-import dev.weir.api.convert.Numbers;
 
-import dev.weir.api.value.Text;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.values.codec.KeyCodec;
-import dev.weir.api.schema.Type;
-import java.math.BigDecimal;
-import java.time.Instant;
+import dev.weir.api.convert.Numbers;
+import dev.weir.api.value.Text;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+
 /** Compares values. */
 public final class ValueOrder {
-private ValueOrder() {}
+    private ValueOrder() {}
 
-/**
+    /**
      * Orders two values as {@link KeyCodec} does: by value, and values of different kinds by kind.
      */
     public static int compare(Object left, Object right) {
@@ -36,5 +29,4 @@ private ValueOrder() {}
         KeyCodec.write(right, false, b);
         return a.compareTo(b);
     }
-
-    }
+}

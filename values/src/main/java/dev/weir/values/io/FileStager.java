@@ -1,6 +1,6 @@
 package dev.weir.values.io;
-import dev.weir.api.io.FileSystems;
 
+import dev.weir.api.io.FileSystems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

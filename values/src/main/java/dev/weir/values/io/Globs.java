@@ -1,6 +1,6 @@
 package dev.weir.values.io;
-import dev.weir.api.io.FileSystems;
 
+import dev.weir.api.io.FileSystems;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;

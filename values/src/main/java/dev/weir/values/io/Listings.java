@@ -1,6 +1,6 @@
 package dev.weir.values.io;
-import dev.weir.api.io.FileSystems;
 
+import dev.weir.api.io.FileSystems;
 import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.FileNotFoundException;

@@ -1,7 +1,7 @@
 package dev.weir.values.io;
-import dev.weir.api.io.FileSystems;
 
 import dev.weir.api.UserException;
+import dev.weir.api.io.FileSystems;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -1,8 +1,8 @@
 package dev.weir.values.spelling;
 
-import dev.weir.api.schema.Type;
 import dev.weir.api.convert.Casts;
 import dev.weir.api.convert.Numbers;
+import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;

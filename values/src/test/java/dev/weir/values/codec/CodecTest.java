@@ -1,15 +1,15 @@
 package dev.weir.values.codec;
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.event.Event;
-import dev.weir.api.event.EventMetadata;
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.convert.JsonValues;
 import dev.weir.api.convert.Numbers;
-import dev.weir.api.value.Text;
 import dev.weir.api.convert.TextWriter;
+import dev.weir.api.event.Event;
+import dev.weir.api.event.EventMetadata;
+import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

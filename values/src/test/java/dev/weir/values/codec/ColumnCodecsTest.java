@@ -1,7 +1,4 @@
 package dev.weir.values.codec;
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +7,9 @@ import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.ByteWriter;
+import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.convert.RawJson;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;

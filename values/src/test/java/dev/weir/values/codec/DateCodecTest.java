@@ -1,11 +1,11 @@
 package dev.weir.values.codec;
-import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.ByteWriter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.batch.LongVector;
 import dev.weir.api.batch.VectorBuilder;
+import dev.weir.api.codec.ByteReader;
+import dev.weir.api.codec.ByteWriter;
 import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 

@@ -1,11 +1,11 @@
 package dev.weir.values.codec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.batch.VectorBuilder;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.convert.RawJson;

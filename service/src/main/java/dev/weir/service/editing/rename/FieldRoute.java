@@ -1,7 +1,6 @@
 package dev.weir.service.editing.rename;
 
 import dev.weir.api.plugin.FieldFlow;
-import dev.weir.api.plugin.Steps;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
 import dev.weir.service.editing.StageRules;

@@ -1,6 +1,4 @@
 package dev.weir.service.editing.rename;
-import java.util.HashMap;
-import dev.weir.service.editing.StageRules;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,16 +11,18 @@ import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.file.PipelineFile;
+import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.Port;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
-import dev.weir.etl.graph.PlannedStage;
-import dev.weir.etl.graph.Port;
 import dev.weir.etl.validate.Validator;
+import dev.weir.service.editing.StageRules;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -210,22 +210,35 @@ public final class RenamePlanner {
     }
 
     /** The stage, reading the added renames. A query keeps its names for its inputs, as it does when an editor adds a stage before it. */
-private static PipelineFile.StageEntry rewired(PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
-List<Name> inputs = inputsOf(stage, entry, added);
-Map<String, Tree.Entry> properties = new LinkedHashMap<>(entry.properties().entries());
-StageRules.inputNames(stage.type()).ifPresent(property -> {
-  Map<String, String> moved = new HashMap<>();
-  IntStream.range(0, inputs.size()).forEach(i -> moved.put(stage.inputs().get(i).toString(), inputs.get(i).text()));
-  Map<String, String> names = new HashMap<>(moved);
-  if (entry.properties().get(property).orElse(null) instanceof Tree.Mapping given) {
-    given.entries().forEach((name, input) -> { if (input.value() instanceof Tree.Scalar port) { names.put(name, moved.getOrDefault(port.text(), port.text())); } });
-  }
-  properties.putAll(((Tree.Mapping) Tree.of(Map.of(property, names), new Location(0, "", 0))).entries());
-});
-return new PipelineFile.StageEntry(entry.name(), entry.type(), entry.from(), new Tree.Mapping(properties, entry.properties().location())).reading(inputs);
-}
+    private static PipelineFile.StageEntry rewired(
+            PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
+        List<Name> inputs = inputsOf(stage, entry, added);
+        Map<String, Tree.Entry> properties =
+                new LinkedHashMap<>(entry.properties().entries());
+        StageRules.inputNames(stage.type()).ifPresent(property -> {
+            Map<String, String> moved = new HashMap<>();
+            IntStream.range(0, inputs.size())
+                    .forEach(i -> moved.put(
+                            stage.inputs().get(i).toString(), inputs.get(i).text()));
+            Map<String, String> names = new HashMap<>(moved);
+            if (entry.properties().get(property).orElse(null) instanceof Tree.Mapping given) {
+                given.entries().forEach((name, input) -> {
+                    if (input.value() instanceof Tree.Scalar port) {
+                        names.put(name, moved.getOrDefault(port.text(), port.text()));
+                    }
+                });
+            }
+            properties.putAll(((Tree.Mapping) Tree.of(Map.of(property, names), new Location(0, "", 0))).entries());
+        });
+        return new PipelineFile.StageEntry(
+                        entry.name(),
+                        entry.type(),
+                        entry.from(),
+                        new Tree.Mapping(properties, entry.properties().location()))
+                .reading(inputs);
+    }
 
-private static List<Name> inputsOf(
+    private static List<Name> inputsOf(
             PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
         return stage.inputs().stream()
                 .limit(stage.ownInputs())
@@ -324,7 +337,11 @@ private static List<Name> inputsOf(
         return route.reached().stream()
                 .filter(stage -> stage.isSink() && !except.contains(stage.name()))
                 .map(sink -> "\"" + sink.name() + "\" will write it as \"" + request.next() + "\"."
-                        + (sink.effect() == Effect.ADDS || (sink.effect() == Effect.UPDATES && !sink.type().equals("write-log")) ? " What it has written so far keeps the old name, so its next run may fail until that is renamed too." : ""))
+                        + (sink.effect() == Effect.ADDS
+                                        || (sink.effect() == Effect.UPDATES
+                                                && !sink.type().equals("write-log"))
+                                ? " What it has written so far keeps the old name, so its next run may fail until that is renamed too."
+                                : ""))
                 .toList();
     }
 }
