@@ -12,6 +12,9 @@ public final class SlimDefaults {
     public static void main(String[] folders) throws IOException {
         for (String folder : folders) {
             for (String part : List.of("core", "hdfs", "mapred", "yarn", "hbase")) {
+                if (SlimDefaults.class.getResource("/" + part + "-default.xml") == null) {
+                    continue;
+                }
                 Files.write(
                         Files.createDirectories(Path.of(folder)).resolve(part + "-default.xml"),
                         LauncherFiles.withoutProse(part + "-default.xml"));

@@ -11,7 +11,6 @@ import dev.weir.api.io.EventWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.replay.ReplayedSink;
-import dev.weir.transforms.record.Check;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;

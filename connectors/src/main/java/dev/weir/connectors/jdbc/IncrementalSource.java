@@ -7,7 +7,6 @@ import dev.weir.api.UserException;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.convert.Values;
 import dev.weir.api.io.Incremental;
-import dev.weir.connectors.csv.Reading;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,10 +1,9 @@
-package dev.weir.etl.file;
+package dev.weir.etl.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
-import dev.weir.etl.text.Secrets;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,8 +1,7 @@
-package dev.weir.connectors.file;
+package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.fixtures.Engine;
 import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +18,7 @@ class CsvLinesRunTest {
 
     @BeforeEach
     void makeWorkspace() throws IOException {
-        workspace = Engine.workspace(folder);
+        workspace = Commands.workspace(folder);
     }
 
     private static String copy(String source, String output) {

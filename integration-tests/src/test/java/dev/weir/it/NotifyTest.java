@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import com.sun.net.httpserver.HttpServer;
+import dev.weir.cli.ServedWithCommands;
 import dev.weir.fixtures.Workspace;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.server.Rest;
