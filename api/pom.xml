@@ -27,12 +27,19 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- See module-info.java. The libraries stay on the class path. -->
-          <compilerArgs combine.children="append">
-            <arg>--add-reads=dev.weir.api=ALL-UNNAMED</arg>
-          </compilerArgs>
           <useModulePath>false</useModulePath>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- See module-info.java. The libraries stay on the class path. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=dev.weir.api=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- Fails the build if a plugin that was compiled for the released API would no longer link. That jar is this module at the release's commit. -->
       <plugin>
@@ -63,6 +70,10 @@
               <exclude>dev.weir.api.value.RawJson</exclude>
               <exclude>dev.weir.api.value.TextWriter</exclude>
               <exclude>dev.weir.api.value.Values</exclude>
+              <!-- ByteReader's own methods stay. This one only served Weir's built-in stages. -->
+              <exclude>dev.weir.api.codec.ByteReader#readChunk(dev.weir.api.codec.ByteReader)</exclude>
+              <!-- It no longer extends Operator, which every class that implements it also does by its role. -->
+              <exclude>dev.weir.api.plugin.Guessing</exclude>
             </excludes>
           </parameter>
         </configuration>
