@@ -70,8 +70,6 @@
               <exclude>dev.weir.api.value.RawJson</exclude>
               <exclude>dev.weir.api.value.TextWriter</exclude>
               <exclude>dev.weir.api.value.Values</exclude>
-              <!-- ByteReader's own methods stay. This one only served Weir's built-in stages. -->
-              <exclude>dev.weir.api.codec.ByteReader#readChunk(dev.weir.api.codec.ByteReader)</exclude>
               <!-- It no longer extends Operator, which every class that implements it also does by its role. -->
               <exclude>dev.weir.api.plugin.Guessing</exclude>
             </excludes>

@@ -85,7 +85,10 @@ public final class ByteReader {
         return Bytes.unfolded(readCount());
     }
 
-    /** A copy of the next chunk. */
+    /** Points another reader at the next chunk, without copying it. */
+public void readChunk(ByteReader chunk) { int length = (int) readCount(); chunk.reset(bytes, position, position + length); position += length; }
+
+/** A copy of the next chunk. */
     public byte[] readChunk() {
         int length = (int) readCount();
         position += length;
