@@ -7,7 +7,7 @@ import java.io.PrintStream;
 /**
  * Where a command writes.
  *
- * @param terminal whether standard error is one, and so can show a live display
+ * @param terminal whether standard error is a terminal, and so can show a live display
  */
 public record Console(PrintStream out, PrintStream err, boolean terminal) {
     /** Prints a message, which may quote data, without letting that send commands to the terminal. */
@@ -19,12 +19,12 @@ public record Console(PrintStream out, PrintStream err, boolean terminal) {
         out.println(printable(text));
     }
 
-    /** A user's own file, which only a terminal is shielded from. */
+    /** Prints a user's own file unchanged, except on a terminal, where its control characters are replaced. */
     void verbatim(String text) {
         out.print(terminal ? printable(text.replace("\r\n", "\n").replace("\t", "    ")) : text);
     }
 
-    /** @param value Java's maps, lists and texts */
+    /** @param value plain Java values, such as maps, lists and strings */
     void json(Object value) {
         out.println(JsonWriter.toText(JavaValues.fromJava(value)));
     }

@@ -10,11 +10,13 @@ import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
 /**
- * All that a step on EMR needs of the machine that asked for the run. It lies on S3, so nothing of it is in the step's arguments.
+ * Everything that a step on EMR needs from the machine that asked for the run. It is stored on S3, so none of it is in the step's
+ * arguments.
  *
- * @param files the hash of each local file that the pipeline names. The files and the jars lie under their hashes in one folder for all runs
+ * @param files the hash of each local file that the pipeline names. The files and the jars are stored under their hashes, in one folder
+ *     for all runs
  * @param jars the hash of each jar of plugins or libraries
- * @param properties Hadoop's, each as KEY=VALUE
+ * @param properties the Hadoop properties, each as KEY=VALUE
  */
 record EmrBundle(
         String name,
@@ -33,7 +35,7 @@ record EmrBundle(
     static final String FILE = "run.json";
     static final String REPORT = "report.json";
 
-    /** @param folder one run's */
+    /** @param folder the folder of one run on S3 */
     static Path fileOf(String sha256, Path folder) {
         return new Path(folder.getParent().getParent(), "files/" + sha256);
     }

@@ -41,7 +41,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Puts the jar and a pipeline on S3, runs them as a step on EMR, and shows the run's report. */
 record EmrRun(Environment environment, EmrSettings settings, boolean json) {
-    /** The cluster reaches S3 by its own role, and no key is ever copied there. */
+    /** Matches the properties that are not sent to the cluster. The cluster reaches S3 by its own role, and no key is ever copied there. */
     private static final Pattern STAYS_HERE =
             Pattern.compile("(?i)(weir\\.emr\\.|fs\\.s3a\\.|[^=]*(password|secret|token)[^=]*=).*", Pattern.DOTALL);
 
@@ -125,7 +125,7 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
         return jar;
     }
 
-    /** Copies a file to S3 unless an earlier run has, and gives its hash and its place. */
+    /** Copies a file to S3 unless an earlier run has done so, and returns its hash and its path there. */
     private Map.Entry<String, Path> upload(java.nio.file.Path local, Path folder, String extension) throws IOException {
         String sha256 = ShippedFile.of(local.toString()).sha256();
         Path copy = EmrBundle.fileOf(sha256, folder).suffix(extension);
@@ -177,7 +177,7 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
         }
         List<String> properties = new ArrayList<>();
         if (settings.cluster().isEmpty()) {
-            // The cluster's own disks go with it, and a later run may have to finish this one's commit.
+            // The cluster's disks disappear with it, and a later run may have to finish this run's commit, so the scratch folder is on S3.
             properties.add(Resources.SCRATCH + "=" + new Path(settings.folder(), "scratch"));
         }
         properties.addAll(environment.givenProperties().stream()

@@ -59,7 +59,7 @@ final class Environment implements Closeable {
         return options.generic();
     }
 
-    /** Those given with {@code -D}, each as KEY=VALUE. */
+    /** Returns the properties that were given with {@code -D}, each as KEY=VALUE. */
     List<String> givenProperties() {
         return options.valuesOf("-D");
     }
@@ -97,7 +97,7 @@ final class Environment implements Closeable {
         return service().environment().plugins(namespace());
     }
 
-    /** Whoever is at the command line has the store itself, and so is its administrator. */
+    /** Returns the caller of a command. Whoever is at the command line has direct access to the store, and so is its administrator. */
     Caller caller() {
         return Caller.local();
     }
@@ -111,7 +111,7 @@ final class Environment implements Closeable {
         return service().environment().datasets(namespace());
     }
 
-    /** @throws UserException if it does not exist */
+    /** @throws UserException if the namespace that the command names does not exist */
     String namespace() throws IOException {
         if (namespace == null) {
             String name = configuration().getTrimmed(Resources.NAMESPACE, Namespaces.DEFAULT);
@@ -129,7 +129,7 @@ final class Environment implements Closeable {
         return namespace;
     }
 
-    /** A manager that is closed, and so stops its previews, if the process is told to stop. */
+    /** Returns the preview manager, and arranges to close it, which stops its previews, if the process is told to stop. */
     PreviewManager previews() throws IOException {
         Logs.openShared(home, "preview");
         PreviewManager manager = service().previewManager();
@@ -168,7 +168,7 @@ final class Environment implements Closeable {
         return configuration;
     }
 
-    /** What the command did stands, whatever happens here. */
+    /** Closes the pipes and the service. A failure is ignored, since it does not undo what the command did. */
     @Override
     public void close() {
         org.apache.commons.io.IOUtils.closeQuietly(pipes, service);

@@ -99,7 +99,7 @@ final class ExplainCommand implements Callable<Integer> {
         return stages.toString();
     }
 
-    /** A step inside a stage has what it does after the stage's name. */
+    /** Returns a step's name for display. A step inside a stage is shown as the stage's name, followed by what the step does. */
     private static String shown(Step step) {
         return step.owner().label().isEmpty()
                 ? step.name()

@@ -21,7 +21,7 @@ final class ForegroundRun {
     private final UnaryOperator<String> wording;
     private volatile boolean stopped;
 
-    /** Says what to run. */
+    /** Creates the run to execute. */
     interface Choice {
         OwnedRun from(CommandRuns runs) throws IOException;
     }
@@ -41,12 +41,12 @@ final class ForegroundRun {
         return stopped;
     }
 
-    /** Gives the exit status. */
+    /** Executes the run, and returns the command's exit status. */
     int execute(Choice choice) throws IOException {
         return execute(choice, report -> {});
     }
 
-    /** Hears how a run ended, before a process that was told to stop exits. */
+    /** Receives the run's report. If the process has been told to stop, this is called before it exits. */
     interface Ending {
         void ended(RunReport report) throws IOException;
     }

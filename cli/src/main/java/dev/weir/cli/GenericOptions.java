@@ -38,8 +38,8 @@ record GenericOptions(List<String> generic, List<String> rest) {
     }
 
     /**
-     * @param folder that of the installed plugins
-     * @throws UserException if an option is wrong. Hadoop would pass over some such without a word.
+     * @param folder the folder of the installed plugins
+     * @throws UserException if an option is wrong. Hadoop would silently ignore some such options
      */
     void applyTo(Configuration configuration, Path folder) {
         List<String> libraries = new ArrayList<>();

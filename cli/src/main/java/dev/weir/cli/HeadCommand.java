@@ -94,7 +94,10 @@ final class HeadCommand implements Callable<Integer> {
         return 0;
     }
 
-    /** A local file of the same name wins. A name that is neither is taken for whichever it looks like, so that the message fits. */
+    /**
+     * Returns whether the name is a dataset's. A local file of the same name wins. A name that is neither is taken for whichever it looks
+     * like, so that the error message fits.
+     */
     private boolean isDataset(Datasets datasets) throws IOException {
         if (new File(name).exists() || name.contains("://")) {
             return false;

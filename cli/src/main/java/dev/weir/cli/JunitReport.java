@@ -54,7 +54,7 @@ final class JunitReport {
         }
     }
 
-    /** XML cannot hold every character that data can, even escaped. */
+    /** Replaces the characters that XML cannot hold, even when they are escaped. */
     private static String legal(String text) {
         return Console.printable(text).replaceAll("[\\x{FFFE}\\x{FFFF}\\p{Cs}]", "\uFFFD");
     }

@@ -49,8 +49,8 @@ public final class LauncherFiles {
     }
 
     /**
-     * Some of picocli's classes are too old for the JVM to archive. Found in a small jar, they spare the command's thread the wait for
-     * {@code weir.jar} to be opened, which another thread does in the meantime.
+     * Copies picocli's classes into the small jar, since some are too old for the JVM to archive. The command's thread then need not wait
+     * for {@code weir.jar} to be opened, which another thread does in the meantime.
      */
     private static void copyPicocli(ZipOutputStream jar) throws IOException {
         try (ZipFile source = new ZipFile(new File(URI.create(CommandLine.class
@@ -67,7 +67,7 @@ public final class LauncherFiles {
         }
     }
 
-    /** The library would otherwise unpack its native code for each run. */
+    /** Unpacks Snappy's native code once. The library would otherwise unpack it for each run. */
     private static void unpackSnappy(Path folder) throws IOException {
         String name = System.mapLibraryName("snappyjava");
         try (InputStream library = OSInfo.class.getResourceAsStream(
@@ -78,7 +78,7 @@ public final class LauncherFiles {
         }
     }
 
-    /** One of Hadoop's files of defaults, with the same properties. */
+    /** Returns one of Hadoop's files of defaults without its comments and descriptions. The properties are unchanged. */
     public static byte[] withoutProse(String name) throws IOException {
         return PROSE.matcher(IOUtils.resourceToString("/" + name, UTF_8))
                 .replaceAll("")

@@ -49,7 +49,7 @@ record LibraryJars(List<Path> plugins, List<String> shared) {
         }
     }
 
-    /** As an entry of a list with commas. */
+    /** Returns a jar's URI, escaped so that it can be an entry of a comma-separated Hadoop property. */
     static String spelled(Path jar) {
         return jar.toAbsolutePath().toUri().toASCIIString().replace(",", "%2C").replace("$", "%24");
     }

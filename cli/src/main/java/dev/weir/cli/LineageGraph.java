@@ -25,7 +25,7 @@ record LineageGraph(Node start, List<Edge> edges) {
     /** Past this depth a tree stops moving right, so that a long chain does not print a square of spaces. */
     private static final int MAX_INDENT = 120;
 
-    /** @param id tells it from another with the same label */
+    /** @param id distinguishes the node from another with the same label */
     record Node(Object id, String label, boolean isPipeline) {}
 
     /** @param label may be empty */
@@ -109,7 +109,10 @@ record LineageGraph(Node start, List<Edge> edges) {
         return lines.add("style n0 stroke-width:3px").toString();
     }
 
-    /** Mermaid reads HTML, Markdown and its own directives in a label, so all but plain characters go by their numbers. */
+    /**
+     * Quotes a label. Mermaid reads HTML, Markdown and its own directives in a label, so all but plain characters are written as numeric
+     * codes.
+     */
     private static String quoted(String label) {
         return "\""
                 + Pattern.compile("[^\\p{L}\\p{N} ./_-]")

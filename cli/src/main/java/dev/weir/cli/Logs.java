@@ -21,7 +21,7 @@ final class Logs {
 
     static void silence() {
         System.setProperty("log4j.defaultInitOverride", "true");
-        // Before the reset, which turns on debug lines: under `hadoop jar`, loading a class writes one.
+        // Level is loaded before the reset, which turns on debug lines. Under `hadoop jar`, loading a class would write such a line.
         Level off = Level.OFF;
         org.apache.log4j.Logger root = LogManager.getRootLogger();
         root.setLevel(off);
@@ -43,7 +43,7 @@ final class Logs {
             }
         }
         Path file = folder.resolve(runId + ".log");
-        // A stream's would grow without end.
+        // The file is rolled over, since a stream's log would grow without end.
         org.apache.log4j.RollingFileAppender appender = new org.apache.log4j.RollingFileAppender();
         appender.setMaximumFileSize(50 << 20);
         return attach(appender, file, hideSecrets);
@@ -80,14 +80,14 @@ final class Logs {
                 return hideSecrets.apply(super.format(event));
             }
         });
-        // They note each file, each column and each client's settings, which would be most of the log.
+        // These libraries log each file, each column and each client's settings, which would be most of the log.
         Stream.of("org.apache.parquet", "org.apache.orc", "org.apache.hadoop.io.compress", "org.apache.kafka")
                 .forEach(name -> LogManager.getLogger(name).setLevel(Level.WARN));
         appender.setEncoding("UTF-8");
         appender.setFile(file.toString(), true, false, 0);
         LogManager.getRootLogger().addAppender(appender);
         LogManager.getRootLogger().setLevel(Level.INFO);
-        // It warns that each local job has no jar, which none needs.
+        // This class warns that each local job has no jar, although no local job needs one.
         LogManager.getLogger("org.apache.hadoop.mapreduce.JobResourceUploader").setLevel(Level.ERROR);
         return file;
     }

@@ -71,7 +71,10 @@ public final class Main {
                 UnkeptMetrics::install));
     }
 
-    /** The launcher can ask about standard error alone. Java knows only whether input and output both are one. */
+    /**
+     * Returns whether standard error is a terminal, as the launcher reports it. Without the launcher, Java can only tell whether standard
+     * input and output both are.
+     */
     @SuppressWarnings("SystemConsoleNull")
     private static boolean isTerminal() {
         String told = System.getProperty("weir.terminal");

@@ -37,7 +37,7 @@ class ParameterArguments {
 
     private @Nullable Map<String, String> ofFile;
 
-    /** Those of the file and of the command line. */
+    /** Returns the parameters from the {@code --params} file and from {@code -p}, which overrides the file. */
     Map<String, String> values() throws IOException {
         if (ofFile == null) {
             ofFile = file.isEmpty() ? Map.of() : read(file.get());
@@ -69,7 +69,7 @@ class ParameterArguments {
         return values;
     }
 
-    /** With the run's time, if one was given. */
+    /** Returns the parameters, including the run's logical time if {@code --at} gave one. */
     Map<String, String> given() throws IOException {
         Map<String, String> all = values();
         at.ifPresent(time -> all.put(Parameters.TIME, time));

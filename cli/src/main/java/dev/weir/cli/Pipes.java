@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the stages whose path is {@code -} the command's standard input and output, through files in the scratch folder. */
 final class Pipes implements Closeable {
-    /** A pipeline with no such text and no parameter that is a dash has no such stage, and need not be read twice. */
+    /**
+     * Matches text that may hold a stage whose path is {@code -}. A pipeline with no match, and no parameter that is a dash, has no such
+     * stage and need not be read twice.
+     */
     private static final Pattern MAY_HAVE_DASH = Pattern.compile("-[\"']?\\s*([,}#]|$)|include", Pattern.MULTILINE);
 
     private final Environment environment;
@@ -78,7 +81,7 @@ final class Pipes implements Closeable {
         return output != null;
     }
 
-    /** Prints what a run has published there. */
+    /** Copies to standard output the records that the run has published for it. */
     void print() throws IOException {
         FileSystem system = output == null ? null : FileSystems.of(output, environment.configuration());
         if (system != null && system.exists(output)) {

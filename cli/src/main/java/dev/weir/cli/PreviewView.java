@@ -133,7 +133,7 @@ record PreviewView(PreviewResult result, int rows, int width) {
                         .count();
     }
 
-    /** The stage's inputs in the order of their coming, so that an output's input is the last before it. */
+    /** Returns the stage's inputs in the order of their arrival, so that the input which caused an output is the last one before it. */
     private NavigableSet<Capture> inputs(PreviewState.StageView stage) {
         NavigableSet<Capture> inputs =
                 new TreeSet<>(Comparator.comparing(Capture::task).thenComparingLong(Capture::sequence));
@@ -167,7 +167,7 @@ record PreviewView(PreviewResult result, int rows, int width) {
         return text.toString();
     }
 
-    /** The fields of the stages that it reads, as far as those are not rejects. */
+    /** Returns the fields of the stages that this stage reads, ignoring inputs that are rejects. */
     private Set<String> inputFields(PreviewState.StageView stage) {
         Set<String> feeders = stage.inputs().stream()
                 .filter(port -> !port.endsWith("." + PipelineFile.ERRORS))
@@ -179,7 +179,10 @@ record PreviewView(PreviewResult result, int rows, int width) {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** A new field has a plus before its name. A changed one has a star, and so has each of its cells that changed. */
+    /**
+     * Builds a stage's table columns. A new field has a plus before its name. A changed field has a star, as has each of its cells that
+     * changed.
+     */
     private List<Column> columns(PreviewState.StageView stage, List<Capture> shown) {
         Set<String> before = inputFields(stage);
         NavigableSet<Capture> inputs = stage.role() == PreviewState.Role.TRANSFORM
@@ -212,7 +215,7 @@ record PreviewView(PreviewResult result, int rows, int width) {
         return columns;
     }
 
-    /** Text has quotes only where it could be taken for something else. */
+    /** Formats a value for a cell. Text is quoted only where it could be mistaken for something else. */
     private static String cell(@Nullable Object value) {
         boolean plain = value instanceof Text text
                 && text.toString().matches("[^\\s\"*\\p{C}]([^\\p{C}]*[^\\s\\p{C}])?")
@@ -227,7 +230,7 @@ record PreviewView(PreviewResult result, int rows, int width) {
                 : line.substring(0, line.offsetByCodePoints(0, CELL_CHARACTERS - 1)) + "…";
     }
 
-    /** Columns that do not fit the terminal go on below the others. */
+    /** Lays out the columns as a table. Columns that do not fit the terminal continue below the others. */
     private String table(List<Column> columns) {
         StringJoiner bands = new StringJoiner("\n\n");
         for (int first = 0, end = 0; first < columns.size(); first = end) {

@@ -47,7 +47,7 @@ import picocli.CommandLine;
                 "Runs one SQL query. A table is a dataset's name, a name in a metastore, or a path in single quotes.")
 final class QueryCommand implements Callable<Integer> {
 
-    /** A table has to hold all its rows to line up its columns. */
+    /** The most rows that are shown as a table. All the rows must be held in memory to line up the columns. */
     private static final int MOST_SHOWN = 1000;
 
     private final Environment environment;
@@ -113,7 +113,7 @@ final class QueryCommand implements Callable<Integer> {
         format.ifPresent(name -> sink.put("format", name));
         mode.ifPresent(name -> sink.put("mode", name));
         PipelineText text = QueryPipeline.of(sql, file, arguments.values(), sink, tableNames());
-        // The same query may well be meant to append again, and no earlier run has the same file.
+        // Running the same query twice may well be meant to append twice, so the check for a repeated append is turned off.
         RunOptions options = RunOptions.of(arguments.given(), true);
         return new ForegroundRun(environment, false, QueryCommand::worded)
                 .execute(runs -> runs.ofFile(environment.namespace(), text, arguments.given(), options, ""));
@@ -129,7 +129,10 @@ final class QueryCommand implements Callable<Integer> {
                         "To keep going past bad records, run the query in a pipeline with an `errors:` block.");
     }
 
-    /** The rows go to a scratch folder that the tasks can reach, and are shown only once the run has succeeded. */
+    /**
+     * Runs the query and prints its rows. They go to a scratch folder that the tasks can reach, and are shown only once the run has
+     * succeeded.
+     */
     private int show(Path file) throws IOException {
         Instant now = Instant.now();
         String id = RunIds.at(now);

@@ -20,7 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 /** Writes the pipeline that runs one query: a source for each of its tables, the query, and a sink. */
 final class QueryPipeline {
 
-    /** What the pipeline's problems start with. */
+    /** The generated pipeline's name, with which its problem messages start. */
     static final String NAME = "weir query";
 
     private QueryPipeline() {}
@@ -69,7 +69,7 @@ final class QueryPipeline {
         try {
             return QueryParser.parse(sql).tables();
         } catch (SyntaxException e) {
-            // The stage reports it, with its place.
+            // The query stage reports the syntax error, with its position.
             return List.of();
         }
     }

@@ -21,7 +21,7 @@ final class RecordTable {
         table.row(schema.names().stream().map(TextTable::cut).toArray(String[]::new));
     }
 
-    /** A field that the record lacks is shown as a null is. */
+    /** Adds a row. A field that the record lacks is shown as null. */
     void add(Map<?, ?> record) {
         table.row(schema.names().stream()
                 .map(record::get)

@@ -136,7 +136,7 @@ final class RunsCommand extends ServiceCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         for (String after = ""; ; ) {
             service().clearUpAfterDeadRuns();
-            // The status first, so that no line from before the end is missed.
+            // The status is read before the log, so that no line from before the run's end is missed.
             RunStatus status = service().history().get(caller(), reference(run)).status();
             JsonNode lines =
                     toJson(service().history().log(caller(), reference(run), after, HistoryOperations.LOG_PAGE));

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "schedule", description = "Says when a server runs a deployed pipeline, or an instance of one.")
 final class ScheduleCommand extends ServiceCommand {
-    /** What has the schedule. */
+    /** The arguments that name the app, or the instance, whose schedule is meant. */
     @SuppressWarnings("NullAway.Init") // picocli sets the fields.
     static final class Subject {
         @Parameters(index = "0", paramLabel = "APP")

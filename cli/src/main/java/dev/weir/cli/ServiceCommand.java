@@ -46,19 +46,19 @@ abstract class ServiceCommand {
         return EntityId.app(namespace(), name);
     }
 
-    /** @param result Java's maps, lists and texts, or JSON already */
+    /** @param result a JSON node, or plain Java values such as maps, lists and strings */
     static JsonNode toJson(Object result) {
         return result instanceof JsonNode node
                 ? node
                 : JavaValues.toJsonNode(JsonValues.parse(JsonWriter.toText(JavaValues.fromJava(result))));
     }
 
-    /** For an operation that has no result. Only {@code --json} prints anything. */
+    /** Reports an operation that has no result. It prints something only with {@code --json}. */
     void showDone() {
         show(Map.of(), answer -> "");
     }
 
-    /** Into a file, a pipeline goes exactly as it was written. */
+    /** Prints a pipeline. If the output is not a terminal and {@code --json} is not given, the text is exactly as it was written. */
     void showPipeline(PipelineText text) throws IOException {
         environment.console().verbatim(json ? toJson(ServiceJson.pipeline(text)) + "\n" : text.text());
     }
@@ -73,7 +73,10 @@ abstract class ServiceCommand {
         }
     }
 
-    /** @param columns each a heading, then {@code =} and a JSON pointer where the member has another name */
+    /**
+     * @param columns the column headings. Each names a JSON member, or is followed by {@code =} and a JSON pointer to the column's
+     *     value
+     */
     void table(Object rows, String... columns) {
         table(rows, ServiceCommand::cell, columns);
     }
@@ -97,7 +100,7 @@ abstract class ServiceCommand {
         return table.toString();
     }
 
-    /** A time is cut to the second. */
+    /** Formats a JSON value as a table cell. A time is cut to the second. */
     static String cell(JsonNode value) {
         return value.isObject()
                 ? value.properties().stream()

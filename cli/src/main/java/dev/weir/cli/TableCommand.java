@@ -47,7 +47,7 @@ final class TableCommand extends ServiceCommand {
         void run(LakeTable table) throws IOException;
     }
 
-    /** A table's messages continue "stage NAME". */
+    /** Finds a table and does some work on it. A table's error messages are worded to follow a subject, so "Weir" is put before them. */
     private void with(String name, Work work) throws IOException {
         try {
             work.run(new TableFinder(environment.configuration(), Locations.Guard.NONE)

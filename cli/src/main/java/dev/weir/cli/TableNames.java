@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** Decides what a name on the command line stands for: a table's folder, a table in a metastore, or a dataset of the catalog. */
 record TableNames(Environment environment, Optional<String> metastore, Optional<String> connection) {
-    /** The properties of the {@code read-table} that reads it, or nothing if it is plain files or a dataset. */
+    /** Returns the properties of the {@code read-table} stage that reads the name, or empty if the name is of plain files or a dataset. */
     Optional<Map<String, String>> readerOf(String name, boolean isPath) throws IOException {
         if (isPath) {
             return TableAddress.isTable(name, environment.configuration())
@@ -39,7 +39,10 @@ record TableNames(Environment environment, Optional<String> metastore, Optional<
         }
     }
 
-    /** A folder of that name wins. The reader's properties are bound as a pipeline's are, so that connections and secrets work. */
+    /**
+     * Returns the address of the named table. A table's folder of that name wins. The reader's properties are bound as a pipeline's are, so
+     * that connections and secrets work.
+     */
     TableAddress addressOf(String name) throws IOException {
         boolean isNamed = metastore.isPresent() || connection.isPresent();
         Optional<Map<String, String>> reader = isNamed ? Optional.empty() : readerOf(name, true);

@@ -20,17 +20,17 @@ final class TextTable {
         IntStream.of(rightAligned).forEach(this.rightAligned::set);
     }
 
-    /** Such as "1 job" or "2 jobs". */
+    /** Returns a count with its noun, such as "1 job" or "2 jobs". */
     static String counted(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    /** A user's text, which must not pass for more lines. */
+    /** Replaces line breaks with spaces, so that a user's text cannot pass for further lines of output. */
     static String oneLine(String text) {
         return text.replaceAll("\\R", " ");
     }
 
-    /** On one line, and no wider than a column. */
+    /** Returns the text on one line, abbreviated to the width of a column. */
     static String cut(String text) {
         return org.apache.commons.lang3.StringUtils.abbreviate(oneLine(text), MAX_WIDTH);
     }

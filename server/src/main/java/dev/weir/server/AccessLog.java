@@ -31,7 +31,7 @@ final class AccessLog implements Closeable {
                 .with("from", exchange.getSourceAddress().getHostString())
                 .with("user", user)
                 .with("method", exchange.getRequestMethod().toString())
-                // A preview's id opens its records.
+                // A preview's id helps to reach its records, so only the start of the id is logged.
                 .with(
                         "path",
                         StringUtils.abbreviate(

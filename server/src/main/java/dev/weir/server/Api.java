@@ -35,7 +35,7 @@ public final class Api {
      * A request whose caller is known.
      *
      * @param path its decoded parts, the first of which is empty
-     * @param headers gives one by its name, or the empty text
+     * @param headers returns a header's value by its name, or the empty text if it is absent
      */
     record Call(
             Caller caller,
@@ -45,7 +45,7 @@ public final class Api {
             UnaryOperator<String> headers,
             Content body) {}
 
-    /** A body, which is not read until the caller has been let in. */
+    /** A request's body, which is not read until the caller's access has been checked. */
     interface Content {
         byte[] read(int maxBytes) throws IOException;
     }
@@ -60,7 +60,7 @@ public final class Api {
         return endpoints.stream().map(Endpoint::route).toList();
     }
 
-    /** Whatever goes wrong is in the reply. */
+    /** Answers a request. Any failure becomes an error reply, and is not thrown. */
     Reply answer(Call call) {
         List<Endpoint> atPath = endpoints.stream()
                 .filter(endpoint -> endpoint.route().match(call.path()).isPresent())
@@ -113,7 +113,7 @@ public final class Api {
                                 .collect(Collectors.joining("/")));
     }
 
-    /** Work that gives a reply, or throws what stands for one. */
+    /** Work that returns a reply, or throws an exception that is turned into an error reply. */
     interface Work {
         Reply run() throws IOException;
     }

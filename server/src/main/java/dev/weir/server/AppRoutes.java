@@ -71,7 +71,7 @@ record AppRoutes(AppOperations apps, TransferOperations transfers) {
                         .to(this::importApp));
     }
 
-    /** As JSON or, with {@code text=true}, as it was written. */
+    /** Replies with a pipeline as JSON or, with {@code text=true}, as it was written. */
     static Reply pipeline(PipelineText text, Request request) throws IOException {
         return Reply.ok(request.flag("text") ? ServiceJson.written(text) : ServiceJson.pipeline(text));
     }

@@ -19,9 +19,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps out all but the holders of tokens, and web pages that try to use a holder's browser. */
+/** Authenticates requests by their tokens, and refuses requests that other sites' pages send through a user's browser. */
 record Authenticator(String token, UserOperations users, Listener listener) {
-    /** The administrator's token from a file that only its owner can read, which is made if there is none. */
+    /** Reads the administrator's token from a file that only its owner can read. The file is created if it does not exist. */
     static String tokenIn(Path file) throws IOException {
         if (!Files.exists(file)) {
 
@@ -86,7 +86,7 @@ record Authenticator(String token, UserOperations users, Listener listener) {
 
     @Override
     public String toString() {
-        // A record would show its token.
+        // A record's default toString would show the token.
         return "Authenticator";
     }
 }

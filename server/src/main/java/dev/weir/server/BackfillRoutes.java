@@ -48,7 +48,7 @@ record BackfillRoutes(BackfillOperations backfills) {
                                 brief(backfills.stop(request.caller(), request.app(), request.part("backfill")))));
     }
 
-    /** What one who may start runs, and may not read, is told. */
+    /** Returns only the backfill's id, since the caller may be allowed to start runs but not to read them. */
     private static Reply brief(Backfill backfill) {
         return Reply.ok(Map.of("id", backfill.id()));
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class DashboardBody {
     private DashboardBody() {}
 
-    /** It ignores what the server adds to a dashboard, so that one can be sent back as it was read. */
+    /** Reads a dashboard. It ignores the members that the server adds, so that a client can send a dashboard back as it was read. */
     static Dashboard dashboard(JsonObject body) {
         body.only("description", "zone", "range", "panels", "name", "revision", "author", "time");
         return new Dashboard(

@@ -12,7 +12,7 @@ final class EntityPaths {
     static final List<String> PROGRAMS = List.of("apps/{app}/workflows/{program}", "apps/{app}/mapreduce/{program}");
     static final List<String> WITH_LINEAGE = List.of("datasets/{dataset}", "streams/{stream}");
 
-    /** Those that users define and own. */
+    /** The paths of the entities that users define and own. */
     static final List<String> DATA = List.of("datasets/{dataset}", "streams/{stream}", "streams/{stream}/views/{view}");
 
     static final List<String> ALL = Stream.of(List.of(APP, ARTIFACT), PROGRAMS, DATA)

@@ -35,12 +35,15 @@ record IdempotencyKeys(Rows rows) {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(20);
 
-    /** Hears that a request has come again. */
+    /** Is called when a request is repeated and gets its stored answer. */
     interface Repeat {
         void note() throws IOException;
     }
 
-    /** A request that is refused leaves its key free, so that it can be tried again. */
+    /**
+     * Handles a request once for each key, and repeats the answer after that. A refused request leaves its key free, so that it can be
+     * retried.
+     */
     Reply once(String operation, Request request, Endpoint.Handler handler, Repeat repeat) throws IOException {
         String key = request.headers().apply(HEADER);
         if (key.isEmpty()) {

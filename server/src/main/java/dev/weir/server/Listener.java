@@ -16,8 +16,8 @@ import javax.net.ssl.SSLContext;
 /**
  * Where a server listens.
  *
- * @param port 0 for any that is free
- * @param names those that clients reach it by, beside its address
+ * @param port the port, or 0 for any free port
+ * @param names the host names that clients reach it by, beside its address
  */
 public record Listener(String host, int port, List<String> names, Optional<SSLContext> tls) {
     public static final String LOOPBACK = "127.0.0.1";
@@ -38,7 +38,7 @@ public record Listener(String host, int port, List<String> names, Optional<SSLCo
         return new Listener(LOOPBACK, port, List.of(), Optional.empty());
     }
 
-    /** @throws UserException unless it is a PKCS #12 or JKS file with a key, which the password opens */
+    /** @throws UserException unless the keystore is a PKCS #12 or JKS file with a key, which the password opens */
     public static SSLContext tls(Path keystore, char[] password) {
         try {
             KeyStore store = KeyStore.getInstance(keystore.toFile(), password);
@@ -64,7 +64,7 @@ public record Listener(String host, int port, List<String> names, Optional<SSLCo
         return tls.isPresent() ? "https://" : "http://";
     }
 
-    /** Each as a {@code Host} header has it, the one to show first. */
+    /** Returns the server's names as a {@code Host} header would have them. The first is the one to show to users. */
     List<String> authorities(int bound) {
         return Stream.concat(names.stream(), Stream.of(host, LOOPBACK, "localhost", "::1"))
                 .filter(name -> !List.of("0.0.0.0", "::").contains(name))

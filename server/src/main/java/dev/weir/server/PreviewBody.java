@@ -29,7 +29,7 @@ record PreviewBody(JsonObject body) {
                 on.equals("yarn"));
     }
 
-    /** By stage, the records that take the place of its input. */
+    /** Returns the records that the request supplies in place of a stage's input, by stage name. */
     Map<String, List<?>> supplied() {
         Map<String, List<?>> supplied = new LinkedHashMap<>();
         body.object("inputData").json().forEach((stage, input) -> {

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 record PreviewRoutes(PreviewOperations previews) {
     private static final Logger LOG = LoggerFactory.getLogger(PreviewRoutes.class);
 
-    /** Short, since the request holds one of the server's few workers. */
+    /** How long a request waits for a preview to end. The wait is short, since the request holds one of the server's few workers. */
     private static final Duration WAIT = Duration.ofMillis(500);
 
     List<Endpoint> routes() {

@@ -17,7 +17,7 @@ record Reply(int status, Text json, Map<String, String> headers) {
         this(status, json, Map.of());
     }
 
-    /** @param body Java's maps, lists and texts */
+    /** @param body a {@link Document}, or plain Java values such as maps, lists and strings */
     static Reply ok(Object body) {
         return new Reply(
                 200,
@@ -28,7 +28,7 @@ record Reply(int status, Text json, Map<String, String> headers) {
         return new Reply(status, JsonWriter.toText(Map.of("message", Text.lenient(message))));
     }
 
-    /** A list, with each entry as a function describes it. */
+    /** Replies with a list, in which {@code description} converts each entry to JSON values. */
     static <T> Reply each(Collection<T> entries, Function<T, Object> description) {
         return ok(entries.stream().map(description).toList());
     }

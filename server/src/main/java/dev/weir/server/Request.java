@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * A request that has passed the checks and found its route. A method that finds it wrong throws {@link HttpException}.
+ * A request that has passed the checks and found its route. A method that finds the request invalid throws {@link HttpException}.
  *
  * @param path the values of the route's {@code {names}}
  */
@@ -73,7 +73,7 @@ record Request(
         return new Page(cursor, number("limit", DEFAULT_LIMIT));
     }
 
-    /** Where an earlier page ended, or empty. */
+    /** Returns the query parameter with the cursor at which an earlier page ended, or the empty string if it is absent. */
     String cursor(String name) {
         if (!parameter(name).matches("[0-9a-f]{0,32}")) {
             throw new HttpException(400, "The parameter " + name + " is the cursor of an entry.");
@@ -81,7 +81,7 @@ record Request(
         return parameter(name);
     }
 
-    /** No body stands for an empty object. */
+    /** Returns the body as a JSON object. An empty body counts as an empty object. */
     JsonObject object() {
         return body.length == 0 ? new JsonObject(Map.of()) : JsonObject.parse(body);
     }
@@ -97,7 +97,7 @@ record Request(
         return parameter(name).equals("true");
     }
 
-    /** Empty if it was left out. */
+    /** Returns a query parameter, or the empty string if it is absent. */
     String parameter(String name) {
         Deque<String> values = query.get(name);
         if (values != null && values.size() > 1) {
@@ -124,7 +124,7 @@ record Request(
         }
     }
 
-    /** The one in {@code scope}, or else both. */
+    /** Returns the metadata scope that the {@code scope} parameter names, or both scopes if it is absent. */
     List<MetadataScope> scopes() {
         return parameter("scope").isEmpty()
                 ? List.of(MetadataScope.values())
@@ -149,7 +149,7 @@ record Request(
         throw new HttpException(400, "The body must be a JSON list of strings.");
     }
 
-    /** A pipeline or another definition: JSON if it starts with a brace, unless its type says YAML. */
+    /** Returns the body as a pipeline or another definition. It is JSON if it starts with a brace, unless its content type says YAML. */
     PipelineText definition() {
         if (body.length > PipelineText.MAX_BYTES) {
             throw new HttpException(413, "The body is larger than the limit of 1 MB.");

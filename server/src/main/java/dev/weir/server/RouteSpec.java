@@ -27,7 +27,7 @@ final class RouteSpec {
     int maxBodyBytes = 8 << 20;
     boolean isIdempotent;
 
-    /** @param path one that does not start with a slash is under a namespace */
+    /** @param path the route's path, which is relative to a namespace unless it starts with a slash */
     private RouteSpec(String method, String path, String summary) {
         this.method = method;
         this.template = path.startsWith("/") ? path : IN_NAMESPACE + path;
@@ -62,19 +62,19 @@ final class RouteSpec {
         return this;
     }
 
-    /** Those in the query and in headers. */
+    /** Names the query parameters and the headers that the route takes. */
     RouteSpec parameters(String... names) {
         parameters.addAll(List.of(names));
         return this;
     }
 
-    /** @param schema its name, with {@code []} after it for a list */
+    /** @param schema the name of the body's schema, with {@code []} after it for a list */
     RouteSpec body(String schema) {
         body = schema;
         return this;
     }
 
-    /** @param schema its name, with {@code []} after it for a list */
+    /** @param schema the name of the answer's schema, with {@code []} after it for a list */
     RouteSpec answer(String schema) {
         answer = schema;
         return this;
@@ -85,7 +85,7 @@ final class RouteSpec {
         return this;
     }
 
-    /** Has it done only once for each {@code Idempotency-Key}. */
+    /** Makes the server carry out a request only once for each {@code Idempotency-Key}. */
     RouteSpec idempotent() {
         isIdempotent = true;
         return parameters(IdempotencyKeys.HEADER);
@@ -99,7 +99,7 @@ final class RouteSpec {
         return template.startsWith(IN_NAMESPACE);
     }
 
-    /** Checks and previews change nothing. */
+    /** Returns whether the route changes anything. Reads, checks and previews do not. */
     boolean isChange() {
         return !method.equals("GET") && access != RequiredAccess.READ_AND_EXECUTE;
     }

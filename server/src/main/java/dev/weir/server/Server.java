@@ -33,7 +33,7 @@ import org.apache.commons.io.IOUtils;
 
 /** The REST API and the studio over HTTP, with the scheduler behind it. */
 public final class Server implements Closeable {
-    /** Why a jar may lack the studio. */
+    /** The message for a jar that was built without the studio. */
     public static final String NO_STUDIO =
             "This Weir was built without the studio, which needs Node.js 20.19 or later and npm on the PATH. Install them, and build Weir again.";
 
@@ -56,8 +56,8 @@ public final class Server implements Closeable {
     /**
      * Starts to listen.
      *
-     * @param token the administrator's, or empty for the one in {@link #tokenFile}
-     * @param service which it then owns
+     * @param token the administrator's token, or empty to use the one in {@link #tokenFile}
+     * @param service the service, which the server closes when it is closed
      * @throws UserException if the port is taken
      */
     public Server(Listener listener, String token, Service service) throws IOException {
@@ -95,8 +95,7 @@ public final class Server implements Closeable {
         undertow = builder.setWorkerThreads(WORKERS)
                 .setServerOption(UndertowOptions.NO_REQUEST_TIMEOUT, IDLE_MILLIS)
                 .setServerOption(UndertowOptions.REQUEST_PARSE_TIMEOUT, IDLE_MILLIS)
-                // Above the API's own limit, so that a body which is somewhat too large is drained and its sender sees
-                // the 413.
+                // This is above the API's own limit, so that a body which is somewhat too large is drained and its sender sees the 413.
                 .setServerOption(UndertowOptions.MAX_ENTITY_SIZE, 2L * Artifacts.MAX_BYTES)
                 .setSocketOption(org.xnio.Options.READ_TIMEOUT, IDLE_MILLIS)
                 .setHandler(new HttpContinueReadHandler(new BlockingHandler(this::handle)))
@@ -130,7 +129,7 @@ public final class Server implements Closeable {
         return studio.isBuilt();
     }
 
-    /** Opens the studio as the administrator. A browser sends no fragment to a server. */
+    /** Returns a link that opens the studio as the administrator. The token is in the fragment, which a browser never sends to a server. */
     public String signInLink() {
         return address() + "/#token=" + URLEncoder.encode(authenticator.token(), UTF_8);
     }
@@ -196,7 +195,7 @@ public final class Server implements Closeable {
                         reply.json().length()));
     }
 
-    /** Each is decoded on its own, since a name may hold a slash. */
+    /** Splits the request's path into parts. Each part is decoded on its own, since a name may hold an encoded slash. */
     private static List<String> parts(HttpServerExchange exchange) {
         String path = exchange.isHostIncludedInRequestURI()
                 ? exchange.getRequestURI().replaceFirst("^[^/]*//[^/]*", "")

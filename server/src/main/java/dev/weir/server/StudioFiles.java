@@ -27,11 +27,11 @@ record StudioFiles(ClassLoader loader) {
         return loader.getResource(FOLDER + PAGE) != null;
     }
 
-    /** Nothing unless the path is the studio's. */
+    /** Returns the studio's page or one of its assets, or empty if the path does not belong to the studio. */
     Optional<Reply> find(String path) throws IOException {
         Matcher asset = ASSET.matcher(path);
         if (asset.matches()) {
-            // An asset's name holds a hash of its content.
+            // An asset's name holds a hash of its content, so it can be cached for good.
             return Optional.of(read(path)
                     .map(bytes -> new Reply(200, new Text(bytes, 0, bytes.length))
                             .with("Content-Type", requireNonNull(TYPES.get(asset.group(1))))
@@ -43,7 +43,7 @@ record StudioFiles(ClassLoader loader) {
                 : Optional.empty();
     }
 
-    /** The nonce lets the code editor add its style sheet. */
+    /** Returns the studio's page with a new nonce in its content security policy, which lets the code editor add its style sheet. */
     private static Reply page(byte[] html) {
         String nonce = Users.newSecret();
         return new Reply(200, Text.of(new String(html, UTF_8).replace("WEIR_NONCE", nonce)))

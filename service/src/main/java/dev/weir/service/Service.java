@@ -153,12 +153,12 @@ public final class Service implements Closeable {
         return new MetadataOperations(guard(), parts.catalogs());
     }
 
-    /** What a command plans a pipeline file with. */
+    /** Returns the environment in which a command plans a pipeline file. */
     public PipelineEnvironment environment() {
         return parts.environment();
     }
 
-    /** What a command previews a pipeline file with. */
+    /** Returns the manager with which a command previews a pipeline file. */
     public PreviewManager previewManager() throws IOException {
         return parts.previews().get();
     }
@@ -173,7 +173,7 @@ public final class Service implements Closeable {
         parts.catalogs().openSoon();
     }
 
-    /** Ends the runs whose process has died, as far as a command can. A server does this by itself. */
+    /** Cleans up after the runs whose process has died, except for work that needs a server. A server does this in the background. */
     public void clearUpAfterDeadRuns() throws IOException {
         parts.abandonedRuns().sweepInPassing();
     }
@@ -186,7 +186,7 @@ public final class Service implements Closeable {
     /**
      * Makes this the service of a server. It opens the store now, so that a server which cannot use it does not start.
      *
-     * @param ended hears of the end of each run that this server does
+     * @param ended is called with the report of each run that this server executes
      * @return the server's background work, which has not been started
      */
     public BackgroundTasks serve(Consumer<RunReport> ended) throws IOException {

@@ -45,7 +45,9 @@ import org.mockito.Mockito;
 
 /** Runs a job's tasks one after another under MRUnit's drivers, with the job's own splits, partitioner and committer. */
 public final class MrUnitJobs implements InlineJobs {
-    /** Set to true, each task first makes an attempt that is thrown away, as a speculative one's would be. */
+    /**
+     * If this property is true, each task first runs a task attempt whose output is thrown away, as that of a speculative attempt would be.
+     */
     static final String TWICE = "weir.testkit.twice";
 
     private interface Task<T> {
@@ -111,7 +113,7 @@ public final class MrUnitJobs implements InlineJobs {
         }
     }
 
-    @SuppressWarnings("deprecation") // The driver's own would read Hadoop's defaults again for each task.
+    @SuppressWarnings("deprecation") // MRUnit's own configuration would reread Hadoop's defaults for each task.
     private static void configure(
             org.apache.hadoop.mrunit.TestDriver<?, ?, ?> driver, Configuration job, TaskAttemptID attempt) {
         Configuration own = new Configuration(job);
@@ -124,7 +126,8 @@ public final class MrUnitJobs implements InlineJobs {
         MapDriver<NullWritable, MapInput, BytesWritable, BytesWritable> driver =
                 MapDriver.newMapDriver(new ETLMapper());
         configure(driver, job, attempt);
-        // The driver wants some input, and then gets the real reader's: a piece comes again until it has been read.
+        // MRUnit requires some input, so it gets a dummy. The mapper reads from the real reader, which repeats a piece until it has been
+        // read.
         driver.addInput(NullWritable.get(), new MapInput(0, new MapInput.Stored(URI.create("unused"), 0)));
         try (RecordReader<NullWritable, MapInput> reader =
                 new MapInputFormat().createRecordReader(split, new TaskAttemptContextImpl(job, attempt))) {
@@ -164,7 +167,10 @@ public final class MrUnitJobs implements InlineJobs {
         return true;
     }
 
-    /** Mockito keeps a mock for as long as its own answers refer to it, and with it the task's configuration. A thousand runs would fill the heap. */
+    /**
+     * Resets a mocked context. Mockito keeps a mock for as long as its own answers refer to it, and with it the task's configuration. A
+     * thousand runs would fill the heap.
+     */
     private static void release(Object context) {
         Mockito.reset(context);
     }

@@ -52,7 +52,9 @@ public final class PipelineDriver implements Closeable {
 
     /** What a preview showed of each stage. */
     public record Previewed(PreviewResult result) {
-        /** The values under a stage's name, or a key of a plugin's own, and a property such as {@link PreviewEmitter#OUTPUT}. */
+        /**
+         * Returns the values that were captured under a key, such as a stage's name, and a property such as {@link PreviewEmitter#OUTPUT}.
+         */
         public List<JsonNode> get(String key, String property) {
             return result.data().get(key, property).stream()
                     .map(capture -> JavaValues.toJsonNode(capture.value()))
@@ -81,12 +83,12 @@ public final class PipelineDriver implements Closeable {
         return service.environment().configuration();
     }
 
-    /** The stage types that it knows. */
+    /** Returns the stage types that the driver's pipelines can use. */
     public Plugins plugins() {
         return service.environment().plugins();
     }
 
-    /** A file in its folder. */
+    /** Returns the path of a file in the driver's folder. */
     public Path file(String name) throws IOException {
         return Files.createDirectories(root.resolve("files")).resolve(name);
     }
@@ -97,12 +99,12 @@ public final class PipelineDriver implements Closeable {
         return this;
     }
 
-    /** The records of a file of JSON Lines in its folder. */
+    /** Reads the records of a JSON Lines file in the driver's folder. */
     public List<JsonNode> read(String name) throws IOException {
         return Files.readAllLines(file(name)).stream().map(PipelineDriver::json).toList();
     }
 
-    /** With every digit as it is spelled. */
+    /** Parses JSON, and keeps every digit of a number as it is written. */
     static JsonNode json(String text) {
         return JavaValues.toJsonNode(JsonValues.parse(Text.of(text)));
     }
@@ -111,14 +113,14 @@ public final class PipelineDriver implements Closeable {
         return new PipelineText("pipeline.yaml", yaml.replace("${folder}", file("").toString()));
     }
 
-    /** Runs it as {@code weir run} would: it publishes its outputs, and enters the catalog. */
+    /** Runs a pipeline as {@code weir run} would: its outputs are published, and the run is recorded in the catalog. */
     public RunReport run(String yaml) throws IOException {
         return succeeded(service.commandRuns(new RunListener() {})
                 .ofFile(NAMESPACE, text(yaml), Map.of(), RunOptions.NONE, "")
                 .execute());
     }
 
-    /** The same with no history and no catalog, which is quicker. */
+    /** Runs a pipeline like {@link #run}, but records nothing in the history or the catalog, which is quicker. */
     RunReport runUnrecorded(String yaml) throws IOException {
         Instant now = Instant.now();
         return succeeded(new Run(
@@ -131,7 +133,7 @@ public final class PipelineDriver implements Closeable {
                 .execute());
     }
 
-    /** The stages that can be planned. */
+    /** Plans a pipeline without running it. The result has only the stages that could be planned. */
     Pipeline plan(String yaml) throws IOException {
         return service.environment()
                 .validator(NAMESPACE, Map.of(), true)
@@ -145,7 +147,7 @@ public final class PipelineDriver implements Closeable {
         return report;
     }
 
-    /** Previews it on up to 10,000 records of each source. A reject that nobody takes does not fail it. */
+    /** Previews a pipeline on up to 10,000 records of each source. A reject that no stage handles does not fail the preview. */
     public Previewed preview(String yaml) throws IOException {
         PreviewRequest request = new PreviewRequest(
                 text(yaml),

@@ -34,13 +34,16 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
-/** What the engine counts on in any stage type, as JUnit tests of one example. Return one of these streams from a {@code @TestFactory}. */
+/**
+ * JUnit tests, driven by one example, of the rules that the engine relies on in every stage type. Return one of these streams from a
+ * {@code @TestFactory}.
+ */
 public final class PluginContract {
     private static final String NAME = StageDriver.NAME;
     private static final String HANDLER =
             "errors: {type: write-file, path: \"${folder}/rejects.jsonl\", mode: replace}\n";
 
-    /** Splits of a record or two, with three reducers and two attempts of each. */
+    /** Settings that spread a run out: splits of a record or two, three reducers, and two task attempts for each task. */
     private static final Map<String, String> SPREAD = Map.of(
             "mapreduce.input.fileinputformat.split.maxsize",
             "60",
@@ -65,7 +68,7 @@ public final class PluginContract {
         });
     }
 
-    /** For a stage that has inputs and outputs. Give it records that reach each of its cases, a reject among them. */
+    /** Returns the tests for a stage that has inputs and outputs. Give it records that reach each of its cases, including a reject. */
     public static Stream<DynamicTest> ofTransform(StageDriver stage) {
         return Stream.concat(
                 ofSource(stage),
@@ -78,7 +81,7 @@ public final class PluginContract {
                                 driver -> outcome(driver, stage.setUp(driver, PluginContract::withNulls), ""))));
     }
 
-    /** For a stage that has no input. */
+    /** Returns the tests for a stage that has no input. */
     public static Stream<DynamicTest> ofSource(StageDriver stage) {
         return Stream.of(
                 documented(stage),
@@ -95,9 +98,9 @@ public final class PluginContract {
     }
 
     /**
-     * For a stage that has no output.
+     * Returns the tests for a stage that has no output.
      *
-     * @param source one that reads back what it wrote, as YAML in braces. Its records must be those of the sink's input
+     * @param source a source stage that reads back what the sink wrote, as YAML in braces. Its records must equal the sink's input
      */
     public static Stream<DynamicTest> ofSink(StageDriver sink, String source) {
         String readBack = "stages:\n  - {name: " + NAME + ", " + source.strip().substring(1) + "\n";
@@ -125,7 +128,7 @@ public final class PluginContract {
                 }));
     }
 
-    /** For any stage type. The other contracts include it. */
+    /** Returns the test that a stage type is documented. The other contracts include this test. */
     public static DynamicTest documented(StageDriver stage) {
         return test("it is documented, and its example has its properties", driver -> {
             String type = mapping(stage.yaml())
@@ -175,7 +178,7 @@ public final class PluginContract {
                 .plan();
     }
 
-    /** @param field the only one that is used after the stage, or empty for all */
+    /** @param field the only field that is used after the stage, or empty if all are used */
     private static Outcome outcome(PipelineDriver driver, String pipeline, String field) throws IOException {
         List<String> ports = planOf(driver, pipeline).ports().stream()
                 .map(port -> new Port(NAME, port).toString())
@@ -187,7 +190,7 @@ public final class PluginContract {
                                 ? ""
                                 : "  - {type: select, fields: [" + JsonWriter.toText(Text.of(field)) + "]}\n")
                         + "  - {type: write-file, path: \"${folder}/out.jsonl\", mode: replace}\n";
-        // A handler would keep every field for the rejects' sake.
+        // An error handler makes the optimiser keep every field, since a reject holds the whole record.
         boolean handled = field.isEmpty() || driver.read("rejects.jsonl").size() > 0;
         StageCounts counts = Objects.requireNonNull(driver.runUnrecorded(pipeline + rest + (handled ? HANDLER : ""))
                 .stages()
@@ -197,10 +200,13 @@ public final class PluginContract {
                 List.of(counts.in(), counts.out(), counts.errors()));
     }
 
-    /** The optimiser leaves out the fields that nothing is said to need, so each field is asked for alone. */
+    /**
+     * Checks that the stage gives the same values when only one output field is used. The optimiser then leaves out every input field that
+     * the stage does not declare as needed.
+     */
     private static void fieldsAlone(PipelineDriver driver, String pipeline) throws IOException {
         outcome(driver, pipeline, "");
-        // Without the records that it rejects, so that no handler is needed.
+        // Remove the input records that the stage rejects, so that no error handler is needed.
         List<JsonNode> rejected = driver.read("rejects.jsonl").stream()
                 .map(reject -> reject.path("record"))
                 .toList();

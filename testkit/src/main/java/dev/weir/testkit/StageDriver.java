@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 
-/** Runs one stage on records that are given as JSON. It is a value: each {@code with} gives another. */
+/** Runs one stage on records that are given as JSON. It is immutable: each {@code with} method returns a new driver. */
 public final class StageDriver {
     /** The stage's name in the pipelines that are made for it. */
     static final String NAME = "tested";
@@ -39,7 +39,7 @@ public final class StageDriver {
         return new StageDriver(stage.strip(), List.of(), List.of(), List.of(), "");
     }
 
-    /** One more input. Its types are those that {@code read-file} finds in JSON Lines. */
+    /** Adds an input with the given records. Its types are those that {@code read-file} infers from JSON Lines. */
     public StageDriver withInput(String... records) {
         return new StageDriver(
                 stage,
@@ -65,14 +65,16 @@ public final class StageDriver {
         return new StageDriver(stage, inputs, expected, List.of(expectedCodes), before);
     }
 
-    /** Gives what the stage took, gave and rejected, and whatever else it showed the preview. Its name there is {@code tested}. */
+    /**
+     * Previews the stage, and returns its inputs, outputs, rejects and other captures. The stage's name in the result is {@code tested}.
+     */
     public PipelineDriver.Previewed run() throws IOException {
         try (PipelineDriver driver = new PipelineDriver()) {
             return driver.preview(setUp(driver, UnaryOperator.identity()));
         }
     }
 
-    /** @throws AssertionError unless it gives the records and the rejects that are expected */
+    /** @throws AssertionError unless the stage gives the expected records and rejects */
     public void runTest() throws IOException {
         PipelineDriver.Previewed previewed = run();
         Assertions.assertEquals(tally(expected), tally(previewed.output(NAME)), "its records, each with its number");

@@ -75,7 +75,7 @@ public record DeltaTable(Path path, Configuration configuration, Locations.Guard
             Snapshot snapshot = request.snapshot().isPresent()
                     ? table.getSnapshotAsOfVersion(engine, request.snapshot().get())
                     : table.getLatestSnapshot(engine);
-            // The kernel refuses a time after the last commit, at which the table was as it is now.
+            // Delta's kernel refuses a time after the last commit, so such a time reads the latest snapshot.
             if (request.asOf().isPresent() && request.asOf().get().toEpochMilli() < snapshot.getTimestamp(engine)) {
                 snapshot = table.getSnapshotAsOfTimestamp(
                         engine, request.asOf().get().toEpochMilli());
@@ -114,7 +114,7 @@ public record DeltaTable(Path path, Configuration configuration, Locations.Guard
         return files;
     }
 
-    /** A compaction marks its files as no change of data. */
+    /** Returns the files that were appended after a version. It skips the files of a compaction, which are marked as changing no data. */
     private static List<AddFile> appendedAfter(long earlier, long latest, TableImpl table, Engine engine)
             throws IOException {
         if (earlier > latest) {
@@ -145,7 +145,9 @@ public record DeltaTable(Path path, Configuration configuration, Locations.Guard
                         .filter(change -> change.getBoolean(change.getSchema().indexOf("dataChange")));
     }
 
-    /** The log has a value as text, in which the empty one is null, and a timestamp may lack its zone. */
+    /**
+     * Returns a file's partition values. The log holds each as text, in which the empty text means null and a timestamp may lack its zone.
+     */
     private static Map<String, @Nullable Object> partitionOf(AddFile file, List<TableColumn> keys, ZoneId zone) {
         Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         texts.putAll(VectorUtils.toJavaMap(file.getPartitionValues()));

@@ -11,7 +11,7 @@ import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.Map;
 
-/** Delta's types as Weir's. */
+/** Converts Delta's types to Weir's. */
 final class DeltaTypes {
     private static final Map<String, Type> SCALARS = Map.ofEntries(
             Map.entry("boolean", Type.BOOLEAN),
@@ -30,7 +30,7 @@ final class DeltaTypes {
 
     private DeltaTypes() {}
 
-    /** @param mapping how the table's files know its columns: {@code none}, {@code name} or {@code id} */
+    /** @param mapping how the table's files identify its columns: {@code none}, {@code name} or {@code id} */
     static List<TableColumn> columnsOf(StructType struct, String mapping) {
         return struct.fields().stream()
                 .map(field -> columnOf(

@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 public record EmrSettings(Configuration configuration, Optional<String> cluster, Map<String, String> tags) {
     public static final String PREFIX = "weir.emr.";
 
-    /** @throws UserException if one that is needed is not set */
+    /** @throws UserException if a required property is missing or invalid */
     public static EmrSettings of(Configuration configuration, Optional<String> cluster, Map<String, String> tags) {
         EmrSettings settings = new EmrSettings(
                 configuration,
@@ -41,7 +41,7 @@ public record EmrSettings(Configuration configuration, Optional<String> cluster,
         return new Path(get("folder").orElseThrow().replaceFirst("^s3:", "s3a:"));
     }
 
-    /** As EMR itself spells a path on S3. */
+    /** Returns a path on S3 as EMR spells it, with {@code s3:} in place of {@code s3a:}. */
     static String forEmr(Path path) {
         return path.toString().replaceFirst("^s3a:", "s3:");
     }

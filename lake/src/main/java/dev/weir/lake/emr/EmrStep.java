@@ -39,8 +39,8 @@ import software.amazon.awssdk.services.emr.model.StepSummary;
 import software.amazon.awssdk.services.emr.model.Tag;
 
 /**
- * One step on EMR. Adding a step and starting a cluster take no token that would make them safe to repeat, so those two calls are repeated only
- * when EMR has throttled them. After any other failure the step is looked for by its name, which no other has.
+ * One step on EMR. Adding a step and starting a cluster take no idempotency token that would make them safe to repeat, so those two calls
+ * are repeated only when EMR has throttled them. After any other failure the step is looked for by its name, which is unique.
  */
 public final class EmrStep implements Closeable {
     private static final int TRIES = 8;
@@ -58,7 +58,7 @@ public final class EmrStep implements Closeable {
     /** How a step ended. */
     public record End(boolean hasCompleted, String reason) {}
 
-    /** @param name one that no other step or cluster has */
+    /** @param name a name that no other step or cluster has */
     public EmrStep(EmrSettings settings, String name, Duration poll, Consumer<String> notes) throws IOException {
         this.settings = settings;
         this.name = name;
@@ -79,7 +79,7 @@ public final class EmrStep implements Closeable {
         return Failures.during("reach EMR", builder::build);
     }
 
-    /** From any thread: has {@link #run} cancel the step. */
+    /** Makes {@link #run} cancel the step. Any thread may call this. */
     public void stop() {
         stopRequest.countDown();
     }
@@ -178,7 +178,7 @@ public final class EmrStep implements Closeable {
         }
     }
 
-    /** What has just been made may not be listed at once. */
+    /** Repeats a search a few times, since EMR may not list a new step or cluster at once. */
     private Optional<String> lookFor(Supplier<Optional<String>> search) throws IOException {
         Optional<String> found = search.get();
         for (int looks = 1; found.isEmpty() && looks < LOOKS; looks++) {
@@ -217,7 +217,9 @@ public final class EmrStep implements Closeable {
         }
     }
 
-    /** A step that never ran has no reason of its own, and its cluster has. */
+    /**
+     * Returns why a step did not complete, or empty if it did. A step that never ran has no reason of its own, so its cluster's is used.
+     */
     private String reasonOf(StepStatus status, String cluster) {
         if (status.state() == StepState.COMPLETED) {
             return "";
@@ -237,7 +239,7 @@ public final class EmrStep implements Closeable {
                 .orElse("");
     }
 
-    /** The first request to stop ends the pause at once. */
+    /** Waits for the next poll. The first request to stop ends the wait at once. */
     private void pause() throws IOException {
         try {
             if (stopRequest.getCount() == 0) {

@@ -36,14 +36,15 @@ import org.apache.thrift.TException;
 import org.apache.thrift.TSerializer;
 
 /**
- * The steps that commit a write to a Hive table. They are worked out before the run decides, kept in the sink's staging folder, and can each be
- * repeated. New files appear before old ones go, so a crash in between leaves rows twice until the run is finished, and never loses any.
+ * The steps that commit a write to a Hive table. They are worked out before the run decides to commit, are kept in the sink's staging
+ * folder, and can each be repeated. New files appear before old ones are removed, so a crash in between duplicates rows until the run is
+ * finished, and never loses any.
  *
  * @param table the definition that the table is to have, in Thrift's binary form
- * @param added as {@link StagedFile#format} gives them
+ * @param added the new files, as {@link StagedFile#format} writes them
  * @param removed the URIs of the files that are replaced
- * @param written the folder of each partition that gets or loses files and stays, by its name
- * @param dropped the same for those that go
+ * @param written the folder of each partition that gains or loses files and is kept, by partition name
+ * @param dropped the folder of each partition that is dropped, by partition name
  */
 record HiveCommit(
         byte[] table,
@@ -58,14 +59,16 @@ record HiveCommit(
     /** What the name of a run's staging folder in the table starts with. The run's id follows. */
     static final String STAGING = "_weir-";
 
-    /** An empty file in that folder, for as long as the table may have both the new files and those that they replace. */
+    /**
+     * An empty marker file in the run's staging folder. It exists while the table may have both the new files and those that they replace.
+     */
     private static final String REPLACING = "replacing";
 
     private static final String FILE = "hive-1.json";
     private static final String CREATED_BY = "weir.run-id";
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Hive and Spark answer a count from these without reading a file. */
+    /** The table and partition properties that hold statistics. Hive and Spark answer a count from them without reading a file. */
     private static final Pattern STATISTICS = Pattern.compile(
             "COLUMN_STATS_ACCURATE|numRows|rawDataSize|numFiles|totalSize|spark\\.sql\\.statistics\\..*");
 
@@ -174,9 +177,9 @@ record HiveCommit(
     }
 
     /**
-     * The partitions are added first, so that if the metastore will not have one, no row has changed.
+     * Carries out the commit. The partitions are added first, so that no row has changed if the metastore refuses one.
      *
-     * @param stagingFolder the run's own, in the table's folder
+     * @param stagingFolder the run's staging folder inside the table's folder
      */
     void carryOut(HiveTable target, String runId, Path stagingFolder) throws IOException {
         Configuration configuration = target.configuration();
@@ -204,7 +207,7 @@ record HiveCommit(
         for (String location : removed) {
             Path file = new Path(URI.create(location));
             FileSystem system = FileSystems.of(file, configuration);
-            // On an object store the trash would be a copy.
+            // The trash is skipped on an object store, where moving a file to it would copy the file.
             if (system.exists(file)
                     && (FileSystems.isObjectStore(file) || !Trash.moveToAppropriateTrash(system, file, configuration))
                     && !system.delete(file, false)) {

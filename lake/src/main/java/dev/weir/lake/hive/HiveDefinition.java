@@ -52,7 +52,7 @@ record HiveDefinition(TableName name, Table table) {
         return table.getPartitionKeysSize() > 0;
     }
 
-    /** @param stored the table's own, or a partition's */
+    /** @param stored the storage descriptor of the table, or of one of its partitions */
     Map<String, String> propertiesOf(StorageDescriptor stored) {
         Map<String, String> properties = new HashMap<>(table.getParameters());
         properties.putAll(stored.getSerdeInfo().getParameters());
@@ -88,7 +88,7 @@ record HiveDefinition(TableName name, Table table) {
         return values;
     }
 
-    /** Those of some partitions that exist, by their names. */
+    /** Returns the named partitions that exist, by name. */
     Map<String, Partition> partitions(Collection<String> names, IMetaStoreClient client) throws TException {
         List<String> all = List.copyOf(names);
         Map<String, Partition> found = new TreeMap<>();

@@ -27,8 +27,8 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out where a write's files go. A task stages each for its partition's usual folder, but a partition that exists may lie elsewhere, or be
- * spelled otherwise, as {@code month=01} for {@code month=1}.
+ * Works out where a write's files go. A task stages each file for its partition's usual folder, but a partition that exists may lie
+ * elsewhere, or be spelled otherwise, as {@code month=01} for {@code month=1}.
  */
 final class HivePlacement {
     private final List<StagedFile> files = new ArrayList<>();
@@ -126,7 +126,10 @@ final class HivePlacement {
         }
     }
 
-    /** Dropping a partition of an external table leaves its files, which must not come back to life. */
+    /**
+     * Adds a new partition, and refuses if its folder already has files. Dropping a partition of an external table leaves its files behind,
+     * and they must not become rows again.
+     */
     private void addNew(String partition, List<StagedFile> staged, HiveTable target) throws IOException {
         Path folder = staged.get(0).target().getParent();
         if (!HiveCommit.filesIn(List.of(folder.toString()), target.configuration())
@@ -181,7 +184,7 @@ final class HivePlacement {
         return files;
     }
 
-    /** See {@link HiveCommit}, as for the next. */
+    /** Returns the folder of each partition that gains or loses files and is kept, by partition name. */
     Map<String, String> written() {
         return written;
     }
@@ -190,7 +193,7 @@ final class HivePlacement {
         return dropped;
     }
 
-    /** Those whose present files go. */
+    /** Returns the folders whose present files are removed. */
     List<String> replacedFolders() {
         return replacedFolders;
     }

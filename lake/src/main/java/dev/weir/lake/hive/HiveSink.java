@@ -31,7 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class HiveSink implements Sink, Receipts, Guessing, Authenticated {
     private static final long serialVersionUID = 1;
 
-    /** In the sink's staging folder: where the files are staged, and on the next line what their names end in. */
+    /**
+     * A file in the sink's staging folder. Its first line is the folder where the data files are staged, and its second is their names'
+     * suffix.
+     */
     private static final String PLACE = "hive-place";
 
     private final transient HiveTable target;
@@ -48,7 +51,10 @@ final class HiveSink implements Sink, Receipts, Guessing, Authenticated {
         return write == null ? Effect.UPDATES : write.mode().effect();
     }
 
-    /** Two runs that replace at once would each remove only the files that they saw, and leave the other's. */
+    /**
+     * Returns a path that stands for the whole table, for the run to lease. Without a lease, two runs that replace at once would each
+     * remove only the files that they saw, and leave the other's.
+     */
     @Override
     public Optional<String> leasedPath() {
         return Optional.ofNullable(write)
@@ -72,7 +78,7 @@ final class HiveSink implements Sink, Receipts, Guessing, Authenticated {
                                         write.replaced())));
     }
 
-    /** The names of the files that a run appends carry its work's id. */
+    /** Looks for the work's id in the names of the table's files, since the files that a run appends carry that id. */
     @Override
     public boolean holds(String workId, Configuration configuration) throws IOException {
         if (write == null || write.isNew()) {

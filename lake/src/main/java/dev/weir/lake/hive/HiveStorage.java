@@ -49,7 +49,7 @@ public enum HiveStorage {
         this.extension = extension;
     }
 
-    /** @throws UserException if it is none of these */
+    /** @throws UserException if the storage descriptor names none of these formats */
     static HiveStorage of(StorageDescriptor stored, TableName table) {
         String own = stored.getSerdeInfo().getSerializationLib();
         return Stream.of(values())
@@ -63,7 +63,7 @@ public enum HiveStorage {
         return extension;
     }
 
-    /** For a new table. */
+    /** Returns the storage descriptor for a new table in this format. */
     StorageDescriptor descriptor(String location) {
         return new StorageDescriptor(
                 new ArrayList<>(),
@@ -79,8 +79,8 @@ public enum HiveStorage {
     }
 
     /**
-     * @param properties the table's, and over those its serde's
-     * @param columns those that the files hold
+     * @param properties the table's properties, overridden by those of its serde
+     * @param columns the columns that the files hold
      */
     TypedFormat reader(Map<String, String> properties, List<TableColumn> columns) {
         return this == TEXT

@@ -35,10 +35,10 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table of Hive's own kind.
+ * A native Hive table, as opposed to an Iceberg or a Delta table in the metastore.
  *
- * @param present empty if there is no such table yet
- * @param newFormat what a new table's files are
+ * @param present the metastore's definition, or empty if there is no such table yet
+ * @param newFormat the file format to use if the table has to be created
  */
 public record HiveTable(
         Metastore metastore,
@@ -133,7 +133,7 @@ public record HiveTable(
         });
     }
 
-    /** Hive would read a folder that has gone as empty, and so lose its rows without a word. */
+    /** Lists a folder's files, and fails if the folder is missing. Hive would read it as empty, and so silently lose its rows. */
     private List<FileStatus> list(Folder folder, Listings listings) throws IOException {
         try {
             return HiveDefinition.filesIn(folder.path(), listings);

@@ -31,12 +31,13 @@ import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.mapred.LineRecordReader;
 
 /**
- * Hive's delimited text. Its reader gives every scalar as text, so that the source casts it and rejects a cell that Hive would read as null.
+ * Hive's delimited text. Its reader gives every scalar as text, so that the source casts it and rejects a cell that Hive would read as
+ * null.
  *
- * @param columns those that the files hold, in their order there
+ * @param columns the columns that the files hold, in their order there
  */
 record HiveTextFormat(TextDialect dialect, List<TableColumn> columns) implements TypedFormat, RecordFormat {
-    /** The type that the reader gives a column of this one. */
+    /** Returns the column with the type that the reader gives it, in which every scalar but bytes is text. */
     static TableColumn asRead(TableColumn column) {
         return TableColumn.of(TableColumn.NO_ID, column.name(), asText(column.type()));
     }
@@ -122,7 +123,10 @@ record HiveTextFormat(TextDialect dialect, List<TableColumn> columns) implements
             return linesRead - rows.size();
         }
 
-        /** A line that ends early has nulls for the rest, as in Hive, where that is how a table gains a column. */
+        /**
+         * Returns one column of the batch. A line that ends early has nulls for the rest, as in Hive, which is how a text table gains a
+         * column.
+         */
         @Override
         public Vector column(int column) {
             VectorBuilder values = new VectorBuilder(rows.size());

@@ -12,7 +12,7 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** Hive's types as Weir's, and the other way round. ORC spells types as Hive does, so its parser reads them. */
+/** Converts between Hive's types and Weir's. ORC spells types as Hive does, so its parser reads them. */
 final class HiveTypes {
     private HiveTypes() {}
 

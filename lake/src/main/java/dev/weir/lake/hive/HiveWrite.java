@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A planned write to a Hive table.
  *
- * @param table as it is to be once the write has committed
+ * @param table the table's definition as it is to be once the write has committed
  * @param replaced the sink's {@code replace-where}, over the columns of {@code change}
  * @param order the position in {@code change} of each of the table's columns, in which the partition keys come last
  */

@@ -21,19 +21,19 @@ public final class Metastore {
     private final String uri;
     private final Configuration configuration;
 
-    /** A conversation with it. */
+    /** Work that uses an open metastore client. */
     interface Call<T> {
         T with(IMetaStoreClient client) throws TException, IOException;
     }
 
-    /** @param site as {@link HiveSite#addedTo} gives it */
+    /** @param site the configuration with Hive's settings, from {@link HiveSite#addedTo} */
     public Metastore(String uri, Configuration site) {
         this.uri = uri;
         this.configuration = new Configuration(site);
         set(ConfVars.THRIFT_URIS, uri);
     }
 
-    /** Iceberg's catalog reads Hive's older names of the properties, and the client prefers the newer ones. */
+    /** Sets a property under both of its names. Iceberg's catalog reads Hive's older names, and the client prefers the newer ones. */
     private void set(ConfVars property, String value) {
         configuration.set(property.getVarname(), value);
         configuration.set(property.getHiveName(), value);
@@ -44,7 +44,7 @@ public final class Metastore {
     }
 
     /**
-     * What a client needs in order to connect as the current user. One whom the process only impersonates has no Kerberos ticket, so the
+     * Returns the configuration with which a client connects as the current user. An impersonated user has no Kerberos ticket, so the
      * process's own user gets a delegation token for them.
      */
     public Configuration login() throws IOException {
@@ -102,7 +102,7 @@ public final class Metastore {
         }
     }
 
-    /** Says what answered. */
+    /** Connects to the metastore, and returns a description of it. */
     public String test() throws IOException {
         return call(
                 client -> "A Hive metastore with " + client.getAllDatabases().size() + " databases");

@@ -79,7 +79,7 @@ record TextDialect(
                 "ignore".equals(properties.get(EXTRA_CELLS)));
     }
 
-    /** Hive takes a number for a byte's code, and anything else for its first character. */
+    /** Parses a delimiter property as Hive does: a number is a byte's code, and any other text stands for its first character. */
     private static byte byteOf(@Nullable String text, int fallback) {
         if (text == null || text.isEmpty()) {
             return (byte) fallback;
@@ -97,7 +97,7 @@ record TextDialect(
         return separators[level];
     }
 
-    /** Cuts a text at the separators of one level, into at most so many parts. The last part has the rest. */
+    /** Splits a text at the separator of one nesting level into at most {@code most} parts. The last part has the rest of the text. */
     List<Text> split(Text text, int level, int most) {
         List<Text> parts = new ArrayList<>();
         byte[] bytes = text.bytes();
@@ -116,7 +116,7 @@ record TextDialect(
         return parts;
     }
 
-    /** A scalar's value is its text, which the caller casts. An empty cell is null unless its column is of text. */
+    /** Parses a cell. A scalar is returned as text, which the caller casts. An empty scalar is null unless its type is string. */
     @Nullable
     Object read(Text cell, Type type, int level) {
         if (cell.equals(nullText)) {
@@ -179,7 +179,7 @@ record TextDialect(
         return Stored.text(plain.array(), 0, plain.size());
     }
 
-    /** @throws BadRecordException if the value would be read back as another */
+    /** @throws BadRecordException if the value would be read back as a different value */
     void write(@Nullable Object value, Type type, int level, ByteWriter out) {
         if (value == null) {
             out.write(nullText);
@@ -231,7 +231,7 @@ record TextDialect(
                         : TextWriter.toText(value);
     }
 
-    /** @param levels how many of the separators lie around it */
+    /** @param levels how many nesting levels enclose the value. Their separators must be escaped in it */
     private void writeScalar(Text text, int levels, ByteWriter out) {
         for (int at = text.offset(); at < text.offset() + text.length(); at++) {
             byte next = text.bytes()[at];

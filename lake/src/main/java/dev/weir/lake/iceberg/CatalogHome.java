@@ -26,7 +26,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 public record CatalogHome(
         String name, String catalog, Map<String, String> properties, Configuration configuration, Locations.Guard guard)
         implements TableHome {
-    /** @param configuration the metastore's, with whatever its client needs to log in */
+    /** @param configuration the metastore's configuration, with whatever its client needs to log in */
     public static CatalogHome inHive(String name, String uri, Configuration configuration, Locations.Guard guard) {
         return new CatalogHome(
                 name,
@@ -90,7 +90,7 @@ public record CatalogHome(
         return table;
     }
 
-    /** The properties may hold a token. */
+    /** Returns only the name, since the properties may hold a token. */
     @Override
     public String toString() {
         return name;

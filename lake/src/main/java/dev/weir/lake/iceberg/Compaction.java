@@ -39,11 +39,13 @@ import org.apache.iceberg.util.ContentFileUtil;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.StructLikeWrapper;
 
-/** Writes a table's small files, and those with deleted rows or an earlier partitioning, anew as few large ones. It runs in this process. */
+/**
+ * Rewrites a table's small files, and those with deleted rows or an earlier partitioning, as a few large files. It runs in this process.
+ */
 record Compaction(Table table, TableHome home) {
     private static final long MEMORY = 128 << 20;
 
-    /** Says what it did. */
+    /** Compacts the table, and returns a message that says what was done. */
     String run() throws IOException {
         if (TableUtil.formatVersion(table) > 2
                 || !table.schema().columns().stream().allMatch(column -> IcebergTypes.isWritable(column.type()))) {
@@ -73,7 +75,7 @@ record Compaction(Table table, TableHome home) {
             rewrite.commit();
             return "Compacted " + groups.stream().mapToInt(List::size).sum() + " files into " + written.size() + ".";
         } catch (ValidationException | CommitFailedException e) {
-            // Even so a catalog may have taken an earlier try of the commit, so the files stay.
+            // The catalog may still have accepted an earlier try of the commit, so the new files are kept.
             throw new UserException(
                     "cannot compact the table " + home.name()
                             + ", since another writer has changed the same files. Nothing is lost. Run it again.",
@@ -86,7 +88,7 @@ record Compaction(Table table, TableHome home) {
         }
     }
 
-    /** The files that go into each new one. */
+    /** Chooses the files to rewrite, in groups that are each rewritten together. */
     private List<List<FileScanTask>> groupsOf(List<FileScanTask> tasks) {
         long target = PropertyUtil.propertyAsLong(
                 table.properties(),

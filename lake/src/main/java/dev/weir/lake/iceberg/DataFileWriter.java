@@ -66,7 +66,7 @@ final class DataFileWriter implements Partitioner.Destination<List<@Nullable Obj
                 new Partitioner<>(withPartition, stored.size(), layout.format().leastMemory(stored), this, task);
     }
 
-    /** @param rows in the table's columns and types */
+    /** @param rows rows that already have the table's columns and types */
     void write(Batch rows, Rejects rejects) throws IOException {
         @Nullable Vector[] columns = rows.columns(withPartition.size());
         for (int position = 0; position < spec.fields().size(); position++) {
@@ -91,7 +91,7 @@ final class DataFileWriter implements Partitioner.Destination<List<@Nullable Obj
         VectorBuilder results = new VectorBuilder(rows.size());
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.selection().rows()[i];
-            // A vector holds a timestamp as the library does, which spares making a date and a time of it.
+            // A vector holds a timestamp in microseconds, as Iceberg does, so it need not be converted to a date and a time.
             boolean isMicros =
                     source.type().typeId() == TypeID.TIMESTAMP && values instanceof LongVector && !values.isNull(row);
             results.set(

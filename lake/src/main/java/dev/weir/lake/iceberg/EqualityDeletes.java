@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.Path;
 
 /** A file that lists deleted rows by their values in some columns. A null there equals a null. */
 record EqualityDeletes(InputFile file, TypedFormat format, List<TableColumn> compared) implements Deletes {
-    /** What a set takes for each key beside the key's bytes. */
+    /** The bytes of memory that a hash set uses for each key, beyond the key's own bytes. */
     private static final int ENTRY_BYTES = 88;
 
     @Override
@@ -49,7 +49,7 @@ record EqualityDeletes(InputFile file, TypedFormat format, List<TableColumn> com
         return (rows, position, columns) -> rows.filter(row -> !deleted.contains(keyOf(columns, row, key)));
     }
 
-    /** It shares the buffer's bytes. */
+    /** Encodes a row's values as a key. The result shares the buffer's bytes, so it is valid only until the buffer is reused. */
     private static Text keyOf(List<Vector> columns, int row, ByteWriter buffer) {
         buffer.clear();
         for (Vector column : columns) {

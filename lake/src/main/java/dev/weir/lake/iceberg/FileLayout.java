@@ -23,7 +23,7 @@ import org.apache.iceberg.TableProperties;
  *
  * @param schemaJson the columns that the files hold
  * @param folder where this write's files go. No other write uses it
- * @param properties those of the table's that concern its files
+ * @param properties the table properties that concern its files
  */
 record FileLayout(String schemaJson, String specJson, String folder, Map<String, String> properties)
         implements Serializable {

@@ -58,13 +58,15 @@ final class IcebergCommitter implements Committer {
     private final List<CommitMessage> messages;
     private TableHome.@Nullable Session session;
 
-    /** It is null where there is nothing to commit, because an earlier try or an earlier run has done that. */
+    /**
+     * The transaction to commit. It is null until it is prepared, and if an earlier try or an earlier run has already committed the write.
+     */
     private @Nullable Pending pending;
 
     /**
      * A transaction whose manifests have been written, and that only has to be committed.
      *
-     * @param before the table's snapshot when it was made
+     * @param before the table's snapshot when the transaction was prepared
      */
     private record Pending(Transaction transaction, long before, boolean addsSnapshot) {}
 
@@ -107,7 +109,7 @@ final class IcebergCommitter implements Committer {
         attempt(intent, false);
     }
 
-    /** A snapshot must not list a file that is missing or cut short. This also removes the files of task attempts that do not count. */
+    /** Checks that no file of the write is missing or cut short, and removes the files of task attempts that did not commit. */
     private void checkFiles(WriteIntent intent) throws IOException {
         Path folder = Locations.path(intent.layout().folder(), home.configuration());
         FileSystem system = FileSystems.of(folder, home.configuration());
@@ -157,7 +159,9 @@ final class IcebergCommitter implements Committer {
         session = null;
     }
 
-    /** Makes the transaction or, if it is asked to, commits it, making it anew each time that another writer is first. */
+    /**
+     * Prepares the transaction or, if {@code commits} is set, commits it. It is prepared again each time that another writer commits first.
+     */
     private void attempt(WriteIntent intent, boolean commits) throws IOException {
         boolean unused = Failures.during("commit to the table " + home.name(), () -> {
             TableHome.Session open = session == null ? home.open() : session;
@@ -209,7 +213,10 @@ final class IcebergCommitter implements Committer {
         }
     }
 
-    /** A client that sends a commit twice can be told of a conflict with its own first try, so this looks once more. */
+    /**
+     * Returns the exception for a commit that failed. It first checks once more whether the commit went through, since a client that sends
+     * a commit twice can be told of a conflict with its own first try.
+     */
     private IOException giveUp(TableHome.Session open, WriteIntent intent, String reason, @Nullable Exception cause)
             throws IOException {
         if (hasCommitted(open.load(), intent)) {
@@ -319,7 +326,10 @@ final class IcebergCommitter implements Committer {
         return requireLayout(transaction, intent);
     }
 
-    /** The files hold ids that were given out when the write was planned, and another writer may have given the same ones to other columns. */
+    /**
+     * Checks that the table still has the columns and the partitioning that the files were written for. The files hold ids that were
+     * assigned when the write was planned, and another writer may have given the same ids to other columns.
+     */
     private static Transaction requireLayout(Transaction transaction, WriteIntent intent) {
         PartitionSpec written = intent.layout().spec();
         PartitionSpec own = transaction.table().specs().get(written.specId());

@@ -38,10 +38,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Describes the files that a table's manifests list for Weir's readers.
  *
- * @param schema the one that the files are read in
+ * @param schema the schema that the files are read in
  */
 record IcebergFiles(Table table, org.apache.iceberg.Schema schema, TableHome home) {
-    /** The statistics of so many columns go to the tasks with each file. */
+    /** The most columns whose statistics are sent to the tasks with each file. */
     private static final int RANGED_COLUMNS = 32;
 
     private static final Set<TypeID> RANGED_TYPES =
@@ -95,7 +95,7 @@ record IcebergFiles(Table table, org.apache.iceberg.Schema schema, TableHome hom
         };
     }
 
-    /** The column may have been dropped since, and its deletes still hold. */
+    /** Finds a column that equality deletes compare. It searches older schemas too, since deletes on a dropped column still apply. */
     private TableColumn compared(int id) {
         return Stream.concat(
                         Stream.of(schema),
@@ -107,7 +107,7 @@ record IcebergFiles(Table table, org.apache.iceberg.Schema schema, TableHome hom
                         + ": Weir lacks equality deletes on a member of a record."));
     }
 
-    /** The values of the columns that the file is partitioned by as they are. A file that came from Hive does not hold them. */
+    /** Returns the values of the file's identity partition columns, by name. A file that came from Hive does not hold those columns. */
     Map<String, @Nullable Object> constantsOf(DataFile file) {
         Map<String, @Nullable Object> constants = new HashMap<>();
         List<PartitionField> fields =

@@ -22,15 +22,15 @@ import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types;
 
 /**
- * A condition of Weir's as Iceberg's, by which the library picks files and finds conflicts.
+ * A Weir condition translated to an Iceberg expression, with which the library picks files and finds conflicts.
  *
- * @param expression true for every row for which the condition is
- * @param isExact whether it is also true for no other row
+ * @param expression an expression that is true for every row that meets the condition
+ * @param isExact whether the expression is also false for all other rows
  */
 record IcebergFilter(Expression expression, boolean isExact) {
     private static final IcebergFilter UNKNOWN = new IcebergFilter(Expressions.alwaysTrue(), false);
 
-    /** The types that both order in the same way. Floating-point numbers differ in NaN and in the sign of zero. */
+    /** The types that Weir and Iceberg order in the same way. Floating-point numbers differ in NaN and in the sign of zero. */
     private static final Set<TypeID> COMPARABLE = Set.of(
             TypeID.BOOLEAN,
             TypeID.INTEGER,
@@ -41,7 +41,7 @@ record IcebergFilter(Expression expression, boolean isExact) {
             TypeID.TIMESTAMP,
             TypeID.STRING);
 
-    /** @param columns those that the condition's slots stand for */
+    /** @param columns the columns that the condition's slots stand for */
     static IcebergFilter of(Node condition, List<TableColumn> columns, org.apache.iceberg.Schema schema) {
         return new Translator(columns, schema).translate(condition);
     }
@@ -106,12 +106,15 @@ record IcebergFilter(Expression expression, boolean isExact) {
                     .orElse(UNKNOWN);
         }
 
-        /** The library orders null before every value, where in SQL no comparison with it is true. */
+        /** Adds a null check to a comparison. Iceberg orders null before every value, whereas in SQL no comparison with null is true. */
         private static IcebergFilter ofValues(Types.NestedField field, Expression test) {
             return new IcebergFilter(Expressions.and(Expressions.notNull(field.name()), test), true);
         }
 
-        /** A column that this write adds is not in the table yet, and a name with a dot may lead to a member of another. */
+        /**
+         * Returns the table's field that a node refers to, if it can be compared. The id must match, since a column that this write adds is
+         * not in the table yet, and a name with a dot may find a member of another column.
+         */
         private Optional<Types.NestedField> fieldOf(Node node) {
             return !(node instanceof Node.Slot slot)
                     ? Optional.empty()

@@ -43,7 +43,7 @@ record IcebergScan(Table table, TableHome home, ReadRequest request) {
                 : table.currentSnapshot().snapshotId();
     }
 
-    /** Tables of version 1 need not have an id. */
+    /** Returns the table's UUID, or a fixed text if it has none, which format version 1 allows. */
     static String identityOf(Table table) {
         return Objects.toString(
                 ((org.apache.iceberg.HasTableOperations) table)
@@ -129,7 +129,10 @@ record IcebergScan(Table table, TableHome home, ReadRequest request) {
         return currentOf(table);
     }
 
-    /** A row that a filter could reject must reach it, so nothing is skipped for that filter or for those after it. */
+    /**
+     * Combines the filters that follow the source into an expression for skipping files. It stops at the first filter that could reject a
+     * row, since such a row must reach that filter.
+     */
     private Expression filterFor(List<TableColumn> columns) {
         Expression all = Expressions.alwaysTrue();
         for (Operator operator : request.context().filtersAfter(TableColumn.schemaOf(columns))) {
@@ -144,7 +147,7 @@ record IcebergScan(Table table, TableHome home, ReadRequest request) {
         return all;
     }
 
-    /** The snapshots that follow one, the oldest first, or nothing if it is no longer in the table's history. */
+    /** Returns the snapshots after the given one, oldest first, or empty if that snapshot is no longer in the table's history. */
     static Optional<List<Snapshot>> snapshotsAfter(long earlier, Table table) {
         Deque<Snapshot> later = new ArrayDeque<>();
         for (long id = currentOf(table);

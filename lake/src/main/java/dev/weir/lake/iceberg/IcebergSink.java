@@ -115,7 +115,9 @@ final class IcebergSink implements Sink, Receipts, Guessing, Authenticated {
         return Optional.of(new IcebergCommitter(home, staging, messages));
     }
 
-    /** Once a commit has been tried, a snapshot may use the files, so they are kept unless it is known to have failed. */
+    /**
+     * Deletes the write's files. Once a commit has been tried, a snapshot may use them, so they are kept unless it is known to have failed.
+     */
     @Override
     public void clearUp(Staging staging) throws IOException {
         Optional<WriteIntent> intent = planned == null ? WriteIntent.read(staging) : Optional.of(planned.intent());

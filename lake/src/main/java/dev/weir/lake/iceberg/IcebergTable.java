@@ -95,7 +95,7 @@ public record IcebergTable(TableHome home) implements LakeTable {
         });
     }
 
-    /** Says what it did, as the next two do. */
+    /** Compacts the table's files, and returns a message that says what was done. */
     public String compact() throws IOException {
         return home.use("compact", session -> {
             session.requireWritable();

@@ -28,11 +28,11 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
-/** Iceberg's types and values as Weir's, and the other way round. */
+/** Converts types and values between Iceberg and Weir. */
 final class IcebergTypes {
     private IcebergTypes() {}
 
-    /** @param schema one of the table's */
+    /** @param schema one of the table's schemas */
     static List<TableColumn> columnsOf(org.apache.iceberg.Schema schema, Table table) {
         String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
         return columnsOf(
@@ -102,9 +102,9 @@ final class IcebergTypes {
     }
 
     /**
-     * The fields that hold a schema of Weir's. Those that exist keep their ids, their comments and whether they are required.
+     * Returns the Iceberg fields for a Weir schema. Existing fields keep their ids, their comments and whether they are required.
      *
-     * @param ids gives new fields ids, which the library then replaces
+     * @param ids supplies temporary ids for new fields, which the library then replaces
      */
     static List<Types.NestedField> fieldsFor(Schema schema, List<Types.NestedField> present, IntSupplier ids) {
         return schema.fields().stream()
@@ -160,7 +160,9 @@ final class IcebergTypes {
         };
     }
 
-    /** As {@link ParquetFormat} takes them. */
+    /**
+     * Returns the id of each field and nested field by its path, in the form that {@link dev.weir.connectors.parquet.ParquetFormat} takes.
+     */
     static Map<List<String>, Integer> idsOf(List<Types.NestedField> fields, List<String> path) {
         Map<List<String>, Integer> ids = new HashMap<>();
         for (Types.NestedField field : fields) {
@@ -173,7 +175,7 @@ final class IcebergTypes {
         return ids;
     }
 
-    /** @param value as the library holds a partition's value, a bound or a default */
+    /** @param value a partition value, a bound or a default, as the Iceberg library represents it */
     static @Nullable Object toWeir(org.apache.iceberg.types.Type type, @Nullable Object value) {
         if (value == null) {
             return null;
@@ -192,7 +194,7 @@ final class IcebergTypes {
         };
     }
 
-    /** @param value one that fits the type exactly */
+    /** @param value a Weir value that fits the type exactly */
     static @Nullable Object toIceberg(org.apache.iceberg.types.Type type, @Nullable Object value) {
         if (value == null) {
             return null;

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a write to an Iceberg table. */
 final class IcebergWrite {
-    /** Snappy is Weir's default for Parquet files too. */
+    /** The properties of a new table. Snappy is Weir's default for other Parquet files too. */
     static final Map<String, String> NEW_TABLE =
             Map.of(TableProperties.FORMAT_VERSION, "2", TableProperties.PARQUET_COMPRESSION, "snappy");
 
@@ -94,7 +94,7 @@ final class IcebergWrite {
         }
     }
 
-    /** A column of another type is left out of the files, and so is null in the new rows. */
+    /** Returns the columns whose types Weir can write. Any other column is left out of the files, and so is null in the new rows. */
     private List<Types.NestedField> writableFields(Table present) {
         List<Types.NestedField> writable = new ArrayList<>();
         for (Types.NestedField field : present.schema().columns()) {
@@ -112,7 +112,10 @@ final class IcebergWrite {
         return writable;
     }
 
-    /** A pipeline that reads the table too has seen it a moment earlier, and must conflict with whatever was committed since. */
+    /**
+     * Returns the snapshot that a source of this pipeline reads from the same table, if one does. The source saw the table a moment
+     * earlier, and the write must conflict with whatever was committed since.
+     */
     private Optional<Long> snapshotThatIsRead() {
         String start = IcebergScan.identityOf(table) + " ";
         return context.earlierSources().stream()
@@ -179,7 +182,10 @@ final class IcebergWrite {
                         parts.size() == 1 ? Optional.empty() : Optional.of(new Steps(parts, List.of()))));
     }
 
-    /** The library replaces only the files of the current partitioning, so the rows of an older one would stay beside their replacements. */
+    /**
+     * Checks that the table is partitioned, and has no files of an older partitioning. The library replaces only the files of the current
+     * one, so older rows would stay beside their replacements.
+     */
     private void requireOnePartitioning() {
         if (table.spec().isUnpartitioned()) {
             context.error(
@@ -201,7 +207,7 @@ final class IcebergWrite {
         return new Steps.EarlierStep(parts.size() - 1);
     }
 
-    /** The rows that the changes' keys have in the table are deleted by their positions, so no data file is written again. */
+    /** Plans a merge. The table's rows that have the changes' keys are deleted by position, so no data file is rewritten. */
     private Steps.Feed planMerge() throws IOException {
         MergeKeys keys = MergeKeys.bind(request.keys(), change, context);
         List<Ordering.Term> order = Ordering.bind(request.orderBy(), context).terms();
@@ -240,7 +246,10 @@ final class IcebergWrite {
         return winners;
     }
 
-    /** A file whose partition alone shows that it matches is dropped unread. Gives the filter that finds conflicts. */
+    /**
+     * Plans a {@code replace-where}, and returns the filter that finds conflicts. A file whose partition shows that all its rows match is
+     * dropped without being read.
+     */
     private Expression planReplacing(ReplacedRows replaced) throws IOException {
         IcebergFilter filter = IcebergFilter.of(replaced.condition(), layout.columns(), table.schema());
         IcebergFiles files = new IcebergFiles(table, layout.schema(), home);

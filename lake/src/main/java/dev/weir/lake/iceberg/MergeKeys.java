@@ -60,7 +60,7 @@ record MergeKeys(Schema changes, List<Integer> slots, List<TableColumn> columns,
         return new MergeKeys(change.input(), slots, columns, TableColumn.schemaOf(columns));
     }
 
-    /** A row whose key is null, or does not fit its column, gets an error that fails the run. */
+    /** Returns the key columns of a batch. A row whose key is null, or does not fit its column, gets an error that fails the run. */
     Vector[] of(Batch batch, RowErrors errors) {
         Vector[] keys = new Vector[slots.size()];
         for (int key = 0; key < keys.length; key++) {

@@ -66,7 +66,7 @@ final class PartitionSpecs {
         }
     }
 
-    /** As {@code partition-by} would have it. */
+    /** Returns the partition fields as they would be written in {@code partition-by}. */
     static List<String> show(PartitionSpec spec) {
         return spec.fields().stream()
                 .filter(field -> !field.transform().isVoid())

@@ -75,7 +75,10 @@ final class PathOperations implements TableOperations {
         }
     }
 
-    /** The hint may be behind, damaged or absent. */
+    /**
+     * Returns the version from which to search for the latest. It is the hint's version, which may be behind. If the hint is damaged or
+     * absent, the folder is listed instead.
+     */
     private int firstGuess() throws IOException {
         String hint =
                 FileSystems.readWhole(new Path(folder, HINT), system).orElse("").strip();
@@ -133,7 +136,7 @@ final class PathOperations implements TableOperations {
         writeHint(number);
     }
 
-    /** Gives false if another writer has made the file. */
+    /** Creates the file atomically. Returns false if another writer has created it. */
     private boolean createIfAbsent(Path file, String text) throws IOException {
         Path draft = new Path(folder, "." + UUID.randomUUID() + ".tmp");
         try {
@@ -155,7 +158,7 @@ final class PathOperations implements TableOperations {
             }
             return true;
         } catch (IOException e) {
-            // The call may have failed after it took effect, so the file itself has to say whose it is.
+            // The call may have failed after it took effect, so the file's content decides which writer created it.
             return FileSystems.readWhole(file, system).orElseThrow(() -> e).equals(text);
         } finally {
             IOUtils.closeQuietly(() -> system.delete(draft, false));
@@ -172,7 +175,10 @@ final class PathOperations implements TableOperations {
         });
     }
 
-    /** @throws UserException if two writers could both make one version. Some stores that speak S3's protocol ignore the condition, so this tries it */
+    /**
+     * @throws UserException if two writers could both create the same version. Some S3-compatible stores ignore conditional writes, so
+     *     this method tests one
+     */
     void requireAtomicCreate() throws IOException {
         boolean isAtomic = FileSystems.isLocal(folder)
                 || RENAMES_ATOMICALLY.contains(folder.toUri().getScheme())

@@ -22,7 +22,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 /**
  * A file that lists deleted rows by their data file and their position in it.
  *
- * @param dataFile the location of the one whose rows are wanted, as the table spells it
+ * @param dataFile the location of the data file whose rows are wanted, as the table spells it
  */
 record PositionDeletes(InputFile file, TypedFormat format, String dataFile) implements Deletes {
     static final List<TableColumn> COLUMNS = List.of(

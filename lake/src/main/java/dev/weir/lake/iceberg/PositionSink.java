@@ -35,11 +35,11 @@ import org.roaringbitmap.longlong.LongIterator;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
- * The step that deletes rows of a table. It takes rows that end in {@link TableColumn#FILE} and {@link TableColumn#POSITION}, and writes a file
- * of position deletes for each data file.
+ * The step that deletes rows of a table. It takes rows that end in {@link TableColumn#FILE} and {@link TableColumn#POSITION}, and writes a
+ * file of position deletes for each data file.
  *
- * @param dataFiles their locations, by their numbers
- * @param only deletes only the rows that meet this, if it is there
+ * @param dataFiles the locations of the data files, indexed by file number
+ * @param only the condition that a row must meet to be deleted, or null to delete every row that arrives
  */
 record PositionSink(
         FileLayout layout, List<String> dataFiles, @Nullable ReplacedRows only) implements Sink, Authenticated {

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The step that writes a sink's records as a table's data files.
  *
- * @param replaced what every row must meet, if the sink has a {@code replace-where}
- * @param deleted what a merge's change meets if it only removes its row
+ * @param replaced the condition that every row must meet, or null unless the sink has a {@code replace-where}
+ * @param deleted the condition that marks a merge's change as a deletion, or null if there is none
  * @param updatesRows whether a row takes the place of one in the table, and so needs every column
  */
 record RowSink(

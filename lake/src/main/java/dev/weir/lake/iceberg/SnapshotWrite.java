@@ -28,9 +28,12 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 
-/** Makes the change to a table that a write amounts to, with the checks that another writer's commits since its planning must pass. */
+/**
+ * Builds the Iceberg snapshot update for a write, with the checks for conflicts with what other writers have committed since it was
+ * planned.
+ */
 record SnapshotWrite(WriteIntent intent, TaskFiles files, Table table) {
-    /** Nothing, if it would change no row. */
+    /** Adds the write's update to a transaction and returns it, or returns empty if the write would change no row. */
     Optional<SnapshotUpdate<?>> updateIn(Transaction transaction) throws IOException {
         if (intent.filter().isPresent()) {
             return changeRows(transaction, intent.filter().get());
@@ -66,7 +69,9 @@ record SnapshotWrite(WriteIntent intent, TaskFiles files, Table table) {
         return hasBase() ? overwrite.validateFromSnapshot(intent.base()) : overwrite;
     }
 
-    /** A data file that loses all its rows is removed, and needs no file of deletes. */
+    /**
+     * Builds the update for a merge or a {@code replace-where}. A data file that loses all its rows is removed, and needs no delete file.
+     */
     private Optional<SnapshotUpdate<?>> changeRows(Transaction transaction, Expression conflicts) throws IOException {
         Map<String, List<TaskFiles.Deleted>> deletes =
                 files.deletes().stream().collect(Collectors.groupingBy(TaskFiles.Deleted::dataFile));
@@ -117,7 +122,9 @@ record SnapshotWrite(WriteIntent intent, TaskFiles files, Table table) {
         return Optional.of(delta);
     }
 
-    /** Equal bounds on the path tell older readers too that the deletes are of one data file. */
+    /**
+     * Describes a delete file for a manifest. Its equal bounds on the path tell older readers too that the deletes are of one data file.
+     */
     private static DeleteFile describe(TaskFiles.Deleted deleted, FileScanTask task) {
         Map<Integer, ByteBuffer> bounds = Map.of(
                 MetadataColumns.DELETE_FILE_PATH.fieldId(),

@@ -31,7 +31,9 @@ public final class TableFileIO implements FileIO, Configurable {
     private transient @Nullable Configuration configuration;
     private transient Locations.Guard guard = Locations.Guard.NONE;
 
-    /** Each file system is found once, by the thread that acts as the run's user, and not by those of the library's pool. */
+    /**
+     * The file systems in use. Each is looked up once as the run's user, since the threads of the library's pool do not act as that user.
+     */
     private final transient Map<String, FileSystem> systems = new ConcurrentHashMap<>();
 
     private transient @Nullable UserGroupInformation user;

@@ -13,7 +13,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 
-/** What knows a table's current version: its own folder, or a catalog. */
+/** The place that records a table's current version: the table's own folder, or a catalog. */
 public interface TableHome {
     /** The table as a message names it. */
     String name();
@@ -24,7 +24,7 @@ public interface TableHome {
 
     Session open() throws IOException;
 
-    /** The tables that it gives can commit until it is closed. */
+    /** An open connection to the table's home. The tables that it returns can commit until it is closed. */
     interface Session extends Closeable {
         /** The latest version, or nothing if there is no such table. */
         Optional<Table> load() throws IOException;
@@ -32,7 +32,7 @@ public interface TableHome {
         /**
          * Starts a table, which exists once the transaction has committed.
          *
-         * @param location empty for the home's own choice
+         * @param location the table's folder, or empty to let the home choose it
          */
         Transaction create(Schema schema, PartitionSpec spec, Map<String, String> properties, String location)
                 throws IOException;
@@ -44,7 +44,7 @@ public interface TableHome {
         default void close() throws IOException {}
     }
 
-    /** Work on an open home. */
+    /** Work that uses an open session. */
     interface Work<T> {
         T run(Session session) throws IOException;
     }

@@ -44,7 +44,10 @@ record WinningChanges(MergeKeys keys, List<Ordering.Term> order) implements Keye
         return Exchange.SORTED;
     }
 
-    /** The shuffle's key is the change's key and then its place in the order. The value starts with the length of the first of those. */
+    /**
+     * Returns the sender, whose shuffle key is the merge key followed by the sort values. The shuffle value starts with the merge key's
+     * length.
+     */
     @Override
     public Sender sender(TaskContext task, int input, Shuffle shuffle) {
         RowCodec rows = RowCodec.ofAll(keys.changes(), task.metadata());
@@ -118,7 +121,7 @@ record WinningChanges(MergeKeys keys, List<Ordering.Term> order) implements Keye
         to.write(from.array(), from.position(), from.remaining());
     }
 
-    /** The same change may be delivered twice, each time with its own metadata. */
+    /** Compares two changes without their metadata, since the same change may be delivered twice with different metadata. */
     private static boolean hasSameFields(ByteReader row, ByteWriter other) {
         ByteReader first = ByteReader.of(other);
         RowCodec.skipMetadata(first);

@@ -12,13 +12,15 @@ import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.ExpressionParser;
 
 /**
- * What a write does to its table beside adding the tasks' files. It is kept in the sink's staging folder, so that a later run can commit the write.
+ * What a write does to its table beside adding the tasks' files. It is kept in the sink's staging folder, so that a later run can commit
+ * the write.
  *
  * @param identity the id of the table that the write was planned for, or empty if there was none
  * @param base the snapshot that it was planned against
  * @param changesSchema whether the layout has columns or types that the table lacked
- * @param filterJson what a row of another writer must meet to conflict with a merge or a {@code replace-where}. It is empty for other writes
- * @param dropped the locations of the data files that go as a whole
+ * @param filterJson the condition that a row of another writer must meet to conflict with a merge or a {@code replace-where}. It is
+ *     empty for other writes
+ * @param dropped the locations of the data files that are removed whole
  * @param increment whether the rows are only those that are new since an earlier run, and so must replace none
  */
 record WriteIntent(
@@ -47,7 +49,7 @@ record WriteIntent(
                 FileSystems.of(staging.folder(), staging.configuration()));
     }
 
-    /** Nothing, if the run died before it had prepared the sink. */
+    /** Reads the intent from the staging folder. It is empty if the run died before it had prepared the sink. */
     static Optional<WriteIntent> read(Sink.Staging staging) throws IOException {
         Optional<String> json = FileSystems.readWhole(
                 new Path(staging.folder(), FILE), FileSystems.of(staging.folder(), staging.configuration()));

@@ -27,7 +27,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 
 /** Finds out what kind of table an address leads to, and refuses by name the kinds that Weir lacks. */
 public record TableFinder(Configuration configuration, Locations.Guard guard) {
-    /** A table that does not exist yet is an Iceberg one. */
+    /** Finds the table at an address. A table that does not exist yet is treated as an Iceberg table. */
     public LakeTable find(TableAddress address) throws IOException {
         return find(address, Optional.empty());
     }
@@ -125,7 +125,7 @@ public record TableFinder(Configuration configuration, Locations.Guard guard) {
                         + ". Weir reads Iceberg, Delta and plain Hive tables. Copy it into one of those with the engine that wrote it.");
     }
 
-    /** Says what answered. */
+    /** Connects to the metastore or the REST catalog, and returns a description of it. */
     static String test(CatalogLogin login, Configuration configuration) throws IOException {
         String uri = login.uri(configuration);
         return uri.startsWith("thrift:")

@@ -20,13 +20,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a table's columns in one of its files, and converts the file's values where the table's types have changed or the format has none for them.
+ * Finds a table's columns in one of its files, and converts the file's values where the table's types have changed or the format has none
+ * for them.
  *
- * @param ids the file's, as {@link TypedFormat.Reader#fieldIds} gives them
- * @param zone in which a time that the file has as an instant and the table as a local time is meant
+ * @param ids the file's field ids, as {@link dev.weir.connectors.typed.TypedFormat.Reader#fieldIds} gives them
+ * @param zone the time zone for converting an instant in the file to a local time in the table
  */
 record ColumnMapping(Map<List<String>, Integer> ids, ZoneId zone) {
-    /** Turns a value that is not null into the table's. */
+    /** Converts a non-null value from the file to the table's type. */
     interface Conversion {
         @Nullable
         Object apply(Object value);
@@ -60,7 +61,7 @@ record ColumnMapping(Map<List<String>, Integer> ids, ZoneId zone) {
         return Stream.concat(path.stream(), Stream.of(name)).toList();
     }
 
-    /** Null if the file's values are the table's as they are. */
+    /** Returns the conversion from a file's type to a column's type, or null if the values need none. */
     @Nullable
     Conversion conversion(Type stored, TableColumn column, List<String> path) {
         Type wanted = column.type();
@@ -105,7 +106,10 @@ record ColumnMapping(Map<List<String>, Integer> ids, ZoneId zone) {
                 };
     }
 
-    /** Avro holds a map whose keys are not text as an array of records, each of a key and a value. */
+    /**
+     * Returns the conversion for a map, or null if it needs none. Avro stores a map whose keys are not text as an array of key-value
+     * records.
+     */
     private @Nullable Conversion ofMap(Type stored, TableColumn value, List<String> path) {
         boolean isArray = stored.is(Type.Kind.ARRAY);
         Conversion each = isArray

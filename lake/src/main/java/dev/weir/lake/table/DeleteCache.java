@@ -46,7 +46,7 @@ public final class DeleteCache {
         return (T) requireNonNull(loaded.get(file));
     }
 
-    /** @throws UserException if the deletes of one data file would not fit in the task with so many bytes more */
+    /** @throws UserException if {@code more} further bytes would make the deletes of one data file exceed the task's memory */
     public void requireRoom(long more) {
         if (bytesForFile + more > memory) {
             throw new UserException("cannot hold the deletes of one data file in a task's " + (memory >> 20)

@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Rows of a data file that its table has deleted. */
 public interface Deletes extends Serializable {
-    /** The columns whose values say whether a row is deleted. There are none if its position does. */
+    /** Returns the columns whose values decide whether a row is deleted. The list is empty for deletes by position. */
     default List<TableColumn> compared() {
         return List.of();
     }
@@ -24,7 +24,7 @@ public interface Deletes extends Serializable {
     /** Leaves the deleted rows out of a batch. */
     interface Filter {
         /**
-         * @param position that of the batch's first row in its file
+         * @param position the position of the batch's first row in its file
          * @param compared a vector for each of the {@link Deletes#compared} columns
          */
         Selection keep(Selection rows, long position, List<Vector> compared);

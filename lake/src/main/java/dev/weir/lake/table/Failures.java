@@ -7,16 +7,16 @@ import java.io.InterruptedIOException;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Words what a table format's library throws, which is whatever it happens to meet. */
+/** Turns the exceptions of a table format's library, which may be of any kind, into messages for the user. */
 public final class Failures {
     private Failures() {}
 
-    /** Work with a library. */
+    /** Work that calls a table format's library. */
     public interface Call<T> {
         T call() throws IOException;
     }
 
-    /** @param doing continues "cannot", as in "read the table t" */
+    /** @param doing the words that follow "cannot" in the message of a failure, such as "read the table t" */
     public static <T> T during(String doing, Call<T> call) throws IOException {
         try {
             return call.call();

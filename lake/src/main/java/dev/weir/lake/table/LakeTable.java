@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** A table of some kind, which need not exist yet. Its messages continue "stage NAME". */
+/** A table of some kind, which need not exist yet. Its error messages are worded to follow "stage NAME". */
 public interface LakeTable {
     TableScan scan(ReadRequest request) throws IOException;
 

@@ -33,7 +33,10 @@ public final class Locations {
                 FileSystems.of(path, configuration).makeQualified(path).toUri().toString(), length, InputFile.OF_TABLE);
     }
 
-    /** See {@link Authenticated}. A table may lie on another cluster than the run's scratch folder. */
+    /**
+     * Gets the delegation tokens for a table's file system, which may be on another cluster than the run's scratch folder. See
+     * {@link dev.weir.api.io.Authenticated}.
+     */
     public static void addTokens(String location, Credentials credentials, Configuration configuration)
             throws IOException {
         TokenCache.obtainTokensForNamenodes(credentials, new Path[] {path(location, configuration)}, configuration);

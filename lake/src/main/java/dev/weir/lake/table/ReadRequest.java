@@ -25,9 +25,9 @@ public record ReadRequest(
     }
 
     /**
-     * The snapshot in {@link #since}.
+     * Returns the id of the snapshot in {@link #since}, or empty if no earlier run has left a mark.
      *
-     * @param identity the table's, which another table at the same place does not share
+     * @param identity the table's identity, which differs from that of any other table at the same place
      */
     public Optional<Long> snapshotReadBefore(String identity) {
         return since.map(mark -> {

@@ -19,7 +19,10 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one task's records into rows of a table. A value that does not fit its column fails the run, or has it plan again with a wider column. */
+/**
+ * Turns one task's records into rows of a table. A value that does not fit its column fails the run, or makes the run plan another round
+ * with a wider column.
+ */
 public final class RowFitter {
     private final SchemaChange change;
     private final List<TableColumn> columns;
@@ -29,7 +32,7 @@ public final class RowFitter {
     private final int[] sources;
     private boolean isWanted = true;
 
-    /** @param columns those of {@link SchemaChange#schema} */
+    /** @param columns the columns of {@link SchemaChange#schema} */
     public RowFitter(
             SchemaChange change, List<TableColumn> columns, @Nullable ReplacedRows replaced, TaskContext task) {
         this.change = change;
@@ -47,7 +50,10 @@ public final class RowFitter {
         void write(Batch rows) throws IOException;
     }
 
-    /** Once a guess at the columns has proved wrong the rows are of no use, and it only notes what the rest of them need. */
+    /**
+     * Converts a batch to the table's columns and passes it to {@code out}. Once a guess at the column types has proved wrong, the rows are
+     * of no use, so it only records the types that the remaining rows need.
+     */
     public void fit(Batch given, Rejects rejects, Rows out) throws IOException {
         Schema schema = change.schema();
         Batch arranged = given.project(schema.shape(), sources);
@@ -110,7 +116,7 @@ public final class RowFitter {
         }
     }
 
-    /** The failure of a run that has such a value. */
+    /** Returns the exception that fails the run when a value does not fit its column. */
     public static UserException misfit(BadRecordException reason, TableColumn column) {
         return new UserException(
                 reason.reason() + ". The table's column \"" + column.name() + "\" is " + column.storedType()
@@ -118,7 +124,7 @@ public final class RowFitter {
                 reason);
     }
 
-    /** False once the run is sure to be planned again. */
+    /** Returns whether the rows are still needed. They are not once the run is sure to be planned again in another round. */
     public boolean isWanted() {
         return isWanted;
     }

@@ -42,7 +42,7 @@ public final class SchemaChange implements Serializable {
     private final Digits digits;
     private final Set<String> widened;
 
-    /** What the tasks of an earlier attempt found. */
+    /** What the tasks of an earlier round of the run found out about the column types. */
     private record Learned(Digits digits, Set<String> widened) implements Serializable {}
 
     /** A task's finding: a value needs a wider type in this column. */
@@ -103,7 +103,7 @@ public final class SchemaChange implements Serializable {
         }
     }
 
-    /** A first guess at the scales of new decimal columns, which saves a pass over the input if it holds. */
+    /** Guesses the scales of new decimal columns from a sample, which saves a round over the input if the guess holds. */
     private void observeSample(StageContext context) {
         for (int slot = 0; slot < sources.length; slot++) {
             if (unscaled.field(slot).type().equals(Type.DECIMAL)) {
@@ -140,7 +140,7 @@ public final class SchemaChange implements Serializable {
                 members.isEmpty() ? type.members() : new Schema(members, Schema.Extent.CLOSED));
     }
 
-    /** A column's type with the members that the input adds and, if that is asked for, as wide as the input may need. */
+    /** Returns a column's type with the members that the input adds and, if {@code widens} is set, as wide as the input may need. */
     private static Type joined(String name, Type column, Type given, boolean widens, StageContext context) {
         if (column.is(Type.Kind.RECORD) && given.is(Type.Kind.RECORD)) {
             List<Field> members = new ArrayList<>(column.members().fields());

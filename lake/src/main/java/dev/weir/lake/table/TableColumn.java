@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a table, or a member of one, with what it takes to find it in a file.
  *
- * @param id the id that files know it by, or {@link #NO_ID}
+ * @param id the id that identifies it in files, or {@link #NO_ID}
  * @param storedNames the names that it may have in a file without ids
  * @param storedType the table's own name for the type, such as {@code smallint}
- * @param members those of a record, or the one element of an array or a map
+ * @param members the members of a record, or the one element of an array or a map
  * @param required whether it must not be null
  * @param initial its value in a file that was written before it was added
  */
@@ -40,7 +40,7 @@ public record TableColumn(
     /** Stands for the number of a row's file among those that are read. */
     public static final TableColumn FILE = of(-3, "(file)", Type.LONG);
 
-    /** One that files know by its id if it has one, and else by its name. So do its members. */
+    /** Returns a column that is found in files by its id if it has one, and otherwise by its name. Its members are found by name. */
     public static TableColumn of(int id, String name, Type type) {
         return new TableColumn(
                 id,
@@ -63,7 +63,7 @@ public record TableColumn(
                 Schema.Extent.CLOSED);
     }
 
-    /** The same, with the digits of a second that a format has to be told. Tables hold microseconds. */
+    /** Returns the columns' schema, with the fractional digits of a second fixed for a format that needs them. Tables hold microseconds. */
     public static Schema schemaToWrite(List<TableColumn> columns, RecordFormat format) {
         return new Digits(schemaOf(columns), format.fixesDigitsOf(), false).choose(schemaOf(columns));
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One data file of a table.
  *
- * @param rows how many it has, or -1 if the table does not say
+ * @param rows the number of its rows, or -1 if the table does not say
  * @param constants the values that its partition gives, by the columns' names. A value may be null
  * @param ranges what the table's statistics say of some columns, by their names
  * @param isSplittable whether several tasks may share it
@@ -25,7 +25,7 @@ public record TableFile(
         List<Deletes> deletes,
         boolean isSplittable)
         implements Serializable {
-    /** One with no statistics and no deleted rows. */
+    /** Returns a data file with no statistics and no deleted rows. */
     public static TableFile plain(InputFile file, TypedFormat format, Map<String, @Nullable Object> constants) {
         return new TableFile(file, format, -1, constants, Map.of(), List.of(), true);
     }

@@ -7,10 +7,11 @@ import java.util.List;
 /**
  * What a read of a table covers.
  *
- * @param columns as the files are read
- * @param schema what the source gives. A column of another type than it has here is cast, and a value that does not fit is rejected
- * @param zone in which a time that a file has as an instant and the table as a local time is meant
- * @param version the table's identity and the snapshot that is read, as a mark holds them. It is empty for a table that has no snapshots
+ * @param columns the columns, with the types in which they are read from the files
+ * @param schema the schema that the source gives. A column whose type differs here is cast, and a value that does not fit is rejected
+ * @param zone the time zone for converting an instant in a file to a local time in the table
+ * @param version the table's identity and the snapshot that is read, as a mark holds them. It is empty for a table that has no
+ *     snapshots
  */
 public record TableScan(List<TableColumn> columns, Schema schema, List<TableFile> files, ZoneId zone, String version) {
     public TableScan(List<TableColumn> columns, List<TableFile> files, ZoneId zone, String version) {

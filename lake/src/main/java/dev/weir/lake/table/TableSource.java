@@ -33,7 +33,7 @@ public class TableSource implements Source {
     private final Schema schema;
     private final ZoneId zone;
 
-    /** Each task has its own copy of the source, and so of this. */
+    /** The delete files that this task has loaded, or null before its first split. Each task has its own copy of the source. */
     private transient @Nullable DeleteCache cache;
 
     private record Part(TableFile data, int number, FileSplit split) implements Split {
@@ -62,7 +62,7 @@ public class TableSource implements Source {
         this.zone = scan.zone();
     }
 
-    /** Called in the driver. */
+    /** Returns the scan. It is available only in the driver, since it is not serialized for the tasks. */
     public TableScan scan() {
         return scan;
     }

@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a sink's values the types of a table's columns, and changes no value to do so. */
+/** Converts a sink's values to the types of a table's columns, where that is possible without changing a value. */
 public final class ValueFit {
     private ValueFit() {}
 
-    /** A column in another type. A row whose value does not fit gets the error that {@code misfit} makes of the reason. */
+    /** Converts a column to another type. A row whose value does not fit becomes null, and is passed to {@code misfit} with the reason. */
     public static Vector column(
             Vector values,
             Selection rows,
@@ -107,7 +107,7 @@ public final class ValueFit {
                 || column.members().stream().anyMatch(ValueFit::hasRules);
     }
 
-    /** @throws BadRecordException if a value breaks one */
+    /** @throws BadRecordException if the value breaks one of the column's rules, such as being required or having a maximum length */
     static void check(@Nullable Object value, TableColumn column) {
         String type = column.storedType();
         if (value == null && column.required()) {

@@ -19,7 +19,7 @@ public enum WriteMode {
         };
     }
 
-    /** The failure of the mode {@code fail}. It continues "stage NAME". */
+    /** Returns the message for a table that already exists in the mode {@code fail}. It is worded to follow "stage NAME". */
     public static String alreadyExists(String table) {
         return "finds that the table " + table
                 + " already exists. To write there anyway, give the sink a `mode`: append, replace, replace-partitions or merge.";

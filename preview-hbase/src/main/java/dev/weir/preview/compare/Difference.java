@@ -12,8 +12,8 @@ import java.util.Map;
 /**
  * The records that only one of two lists has. Numbers compare by value.
  *
- * @param missing those that only the first list has
- * @param extra those that only the second has
+ * @param missing the records that only the first list has
+ * @param extra the records that only the second list has
  * @param position where two lists of the same records first differ in order, from 1; otherwise 0
  */
 public record Difference(List<Text> missing, List<Text> extra, int position) {
@@ -21,7 +21,7 @@ public record Difference(List<Text> missing, List<Text> extra, int position) {
         return new Difference(without(first, second), without(second, first), 0);
     }
 
-    /** As {@link #between}, but for the same records in another order, it has the first two that are out of step. */
+    /** Works like {@link #between}, but if the lists have the same records in a different order, it returns the first pair that differs. */
     public static Difference inOrder(List<Text> first, List<Text> second) {
         Difference difference = between(first, second);
         for (int i = 0; difference.isEmpty() && i < first.size(); i++) {

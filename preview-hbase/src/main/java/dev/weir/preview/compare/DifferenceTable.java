@@ -18,10 +18,10 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of a {@link Difference} side by side. Each that is missing is paired with the extra one that is most like
- * it, so that the cells which differ can be marked.
+ * The records of a {@link Difference} side by side. Each that is missing is paired with the extra one that is most like it, so that the
+ * cells which differ can be marked.
  *
- * @param rows the first few
+ * @param rows the first few pairs of records
  * @param more how many records are in none of the rows
  */
 public record DifferenceTable(List<String> columns, List<Row> rows, int more) {
@@ -45,7 +45,7 @@ public record DifferenceTable(List<String> columns, List<Row> rows, int more) {
         List<List<Map<String, String>>> pairs = new ArrayList<>();
         for (Text record : difference.missing().stream().limit(SHOWN).toList()) {
             Map<String, String> missing = cells(record);
-            // Where no record has come or gone, even two with nothing in common are one record that has changed.
+            // If both sides have as many unmatched records, even two with nothing in common are shown as one record that has changed.
             int least = difference.missing().size() == difference.extra().size() ? 0 : (missing.size() + 1) / 2;
             Optional<Map<String, String>> partner = extra.stream()
                     .filter(other -> likeness(missing, other) >= least)
@@ -74,7 +74,9 @@ public record DifferenceTable(List<String> columns, List<Row> rows, int more) {
                 Math.max(0, difference.missing().size() - SHOWN) + extra.size() - unpaired.size());
     }
 
-    /** The members of a nested record have columns of their own, as a reject's record and a side output's do. */
+    /**
+     * Returns a record's values as JSON, by column. Each member of a nested record, as in a reject or a side output, gets its own column.
+     */
     private static Map<String, String> cells(Text json) {
         Map<String, String> cells = new LinkedHashMap<>();
         flatten("", JsonValues.parse(json), cells);
@@ -115,7 +117,7 @@ public record DifferenceTable(List<String> columns, List<Row> rows, int more) {
                 "more", more);
     }
 
-    /** For a terminal, with carets under the cells that differ. Only a cell that does not differ is cut short. */
+    /** Formats the table for a terminal, with carets under the cells that differ. Only a cell that does not differ is cut short. */
     String toText() {
         List<List<String>> lines =
                 new ArrayList<>(List.of(line(" ", columns.stream().map(name -> name.replaceAll("\\p{Cc}", " ")))));

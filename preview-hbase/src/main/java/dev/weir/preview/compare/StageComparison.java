@@ -50,7 +50,7 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
         return differing.isEmpty() && onlyInFirst.isEmpty() && onlyInSecond.isEmpty();
     }
 
-    /** As values for {@link JsonWriter}. */
+    /** Returns the comparison as values that {@link dev.weir.api.convert.JsonWriter} can write. */
     public Map<String, Object> toValues() {
         Function<Difference, Object> sides = difference -> new TreeMap<>(Map.of(
                 "onlyInFirst",
@@ -113,7 +113,7 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
         return parts;
     }
 
-    /** The same as a text, which is empty if they are the same. */
+    /** Returns the {@link #parts} as one text, which is empty if nothing differs. */
     public String describe(String first, String second) {
         return parts(first, second).stream()
                 .map(part -> part.text()

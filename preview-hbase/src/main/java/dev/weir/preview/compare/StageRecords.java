@@ -20,16 +20,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * What one stage gave, each record as JSON.
+ * The output of one stage, with each record as JSON.
  *
- * @param records each under its port, for a stage with side outputs
+ * @param records the records. For a stage with side outputs, each is wrapped in an object that names its port
  * @param ordered whether the order of the records counts
- * @param rejects without their messages and places, which may change while the stage does the same
- * @param type the stage's, or empty if it was not recorded
+ * @param rejects the rejects without their messages and positions, which may change although the stage behaves the same
+ * @param type the stage's type, or empty if it was not recorded
  */
 public record StageRecords(List<Text> records, List<Text> rejects, boolean ordered, String type) {
     /**
-     * By stage, in the order in which they run. The error handler is left out, as it only repeats the stages' rejects.
+     * Returns the output of each stage of a preview, in the order in which the stages run. The error handler is left out, as it only
+     * repeats the stages' rejects.
      *
      * @throws UserException if the preview's captures were cut short, so that a comparison could miss a difference
      */
@@ -58,7 +59,7 @@ public record StageRecords(List<Text> records, List<Text> rejects, boolean order
         return stages;
     }
 
-    /** The same, with a reference in the place of each of these values. */
+    /** Returns a copy in which each secret is replaced by a reference to it. */
     public StageRecords hiding(Secrets secrets) {
         UnaryOperator<Text> hide = json -> JsonWriter.toText(secrets.hideIn(JsonValues.parse(json)));
         return secrets.isEmpty()

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 public record Versions(PreviewResult first, PreviewResult second, List<String> notes) {
     /**
-     * Both run on the records that either would sample, so that each finds its own joins' matches. A source that they define
+     * Previews both versions. Both run on the union of their samples, so that each finds its own joins' matches. A source that they define
      * differently keeps a sample for each, since the change to it may be the very thing to see.
      */
     public static Versions preview(PreviewManager manager, String namespace, PreviewRequest request, PipelineText other)
@@ -56,7 +56,9 @@ public record Versions(PreviewResult first, PreviewResult second, List<String> n
         return StageComparison.of(StageRecords.of(first), StageRecords.of(second));
     }
 
-    /** The first stage whose fields differ in name, type or order, which equal records would not show. */
+    /**
+     * Describes the first stage whose fields differ in name, type or order, which equal records would not show. It is empty if none does.
+     */
     public Optional<String> firstChangeOfFields(String firstName, String secondName) {
         Map<String, String> before = new HashMap<>();
         first.state().stages().forEach(stage -> before.put(stage.name(), fields(stage)));

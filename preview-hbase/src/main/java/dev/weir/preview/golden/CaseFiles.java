@@ -91,7 +91,7 @@ record CaseFiles(Path folder) {
                 JavaValues.toJsonNode(JavaValues.fromJava(manifest)).toPrettyString() + "\n");
     }
 
-    /** Each stage's type by its name, in the order in which they ran. A case that Weir 0.1 recorded has none. */
+    /** Returns each stage's type by stage name, in the order in which the stages ran. It is empty for a case that Weir 0.1 recorded. */
     Map<String, String> readTypes() throws IOException {
         Map<String, String> types = new LinkedHashMap<>();
         if (manifest().get("types") instanceof Map<?, ?> recorded) {
@@ -187,7 +187,7 @@ record CaseFiles(Path folder) {
         Files.writeString(file, lines.stream().map(line -> line + "\n").collect(Collectors.joining()));
     }
 
-    /** The objects of a file, which need not exist. */
+    /** Reads the JSON objects in a file, one for each line. A missing file gives an empty list. */
     private static List<Map<?, ?>> read(Path file) throws IOException {
         List<Map<?, ?>> objects = new ArrayList<>();
         List<String> lines = Files.exists(file)
@@ -257,7 +257,7 @@ record CaseFiles(Path folder) {
     private Sample sample(String source, Map<?, ?> description, EventMetadata metadata) throws IOException {
         Schema stored = TypeFormat.read(
                 part(description, "fields"), Schema.Extent.valueOf(String.valueOf(description.get("extent"))));
-        // A case does not record which types the user declared, so its text is put in order as text.
+        // A case does not record which types the user declared, so all are treated as declared, and its text fields sort as text.
         Schema schema = stored.declaring(stored.names());
         Path file = file("input", source, RECORDS);
         List<Sample.Entry> entries = new ArrayList<>();

@@ -33,7 +33,7 @@ public record GoldenCase(Path folder) {
         return pipeline.resolveSibling(pipeline.getFileName().toString().replaceFirst("\\.[^.]*$", "") + ".tests");
     }
 
-    /** @throws UserException if the name would not do for a folder */
+    /** @throws UserException if the name is not valid as the name of a case's folder */
     public static GoldenCase of(Path pipeline, String name) {
         if (!name.matches(NAME)) {
             throw new UserException("A case's name is letters, digits, hyphens and underscores, not \"" + name + "\".");
@@ -56,7 +56,7 @@ public record GoldenCase(Path folder) {
         }
     }
 
-    /** The texts of a pipeline's cases, each by its path from their folder, such as {@code small/case.json}. */
+    /** Returns the contents of the files of a pipeline's cases, by their paths in the cases' folder, such as {@code small/case.json}. */
     public static Map<String, String> pack(Path pipeline) throws IOException {
         Map<String, String> texts = new TreeMap<>();
         for (GoldenCase each : all(pipeline)) {
@@ -86,7 +86,7 @@ public record GoldenCase(Path folder) {
         }
     }
 
-    /** Puts what {@link #pack} gave beside a pipeline. */
+    /** Writes the files that {@link #pack} returned into the cases' folder beside a pipeline. */
     public static void unpack(Map<String, String> texts, Path pipeline) throws IOException {
         requireParts(texts);
         for (Map.Entry<String, String> text : texts.entrySet()) {
@@ -139,7 +139,7 @@ public record GoldenCase(Path folder) {
             }
             Deployment replay = draft.deploy(manager, namespace, request.text(), bounds);
             draft.files().writeExpected(StageRecords.of(complete(manager, namespace, replay, note -> {})));
-            // Only what a case is made of, so that a note that someone left beside it stays.
+            // Only the case's own files are replaced, so that a note which someone left in its folder stays.
             Files.createDirectories(folder);
             for (String part : CaseFiles.PARTS) {
                 org.apache.commons.io.FileUtils.deleteQuietly(
@@ -172,7 +172,7 @@ public record GoldenCase(Path folder) {
         return StageComparison.of(RenamedStages.expected(expected, actual), actual);
     }
 
-    /** As {@link #run}, but a pipeline that cannot run on the case is an outcome too. */
+    /** Works like {@link #run}, but returns a failed outcome instead of throwing if the pipeline cannot run on the case. */
     public CaseOutcome outcome(
             PreviewManager manager,
             String namespace,

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
-/** Recognises the stages that have been renamed since a case was recorded, so that the case holds without an edit. */
+/** Recognises the stages that have been renamed since a case was recorded, so that the case still passes without an edit. */
 final class RenamedStages {
     private RenamedStages() {}
 
@@ -43,8 +43,8 @@ final class RenamedStages {
     }
 
     /**
-     * If one sample has lost its source, it is offered under every new name, and the stage that is a source takes it. That
-     * source's real data then need not be at hand.
+     * If exactly one sample no longer has a source of its name, this offers it under every new stage name, and the renamed source takes it.
+     * That source's real data then need not be available.
      */
     static Map<String, Sample> offered(Map<String, Sample> samples, Set<String> recorded, Set<String> names) {
         List<String> lost =
@@ -58,7 +58,10 @@ final class RenamedStages {
         return offered;
     }
 
-    /** The file does not list the stages of an include, nor the datasets that a stage looks things up in. */
+    /**
+     * Returns the recorded stages that are no longer in the pipeline's file. It ignores the stages of an include and the datasets that a
+     * stage looks things up in, since the file never lists them.
+     */
     private static List<String> lost(Set<String> recorded, Set<String> names) {
         return recorded.stream()
                 .filter(name -> !names.contains(name)
@@ -68,8 +71,8 @@ final class RenamedStages {
     }
 
     /**
-     * The samples under the names that their sources have now. A source with no sample takes the only sample with no
-     * source or, if there are several, the first that has its fields.
+     * Returns the samples under the names that their sources have now. A source without a sample takes the only unclaimed sample or, if
+     * there are several, the first that has the same fields.
      */
     static Map<String, Sample> samples(Map<String, Sample> recorded, Map<String, List<String>> fieldsBySource) {
         return renamed(
@@ -80,8 +83,8 @@ final class RenamedStages {
     }
 
     /**
-     * The expected records under the names that their stages have now. A new stage stands for a lost one of its type that gave the
-     * same records, or for the only lost one.
+     * Returns the expected records under the names that their stages have now. A new stage is matched with a missing stage of the same type
+     * if that gave the same records, or if each is the only one.
      */
     static Map<String, StageRecords> expected(Map<String, StageRecords> recorded, Map<String, StageRecords> actual) {
         return renamed(
@@ -95,7 +98,8 @@ final class RenamedStages {
 
     /**
      * The present name of the stage at which a case of part of a pipeline ends. If it has been renamed, it is the last new stage of its
-     * type, provided that there are as many of those as the case has lost. Otherwise it cannot be told, and the name stays.
+     * type, provided that there are as many of those as the case has lost. Otherwise the stage cannot be identified, and the recorded name
+     * is returned.
      *
      * @param recorded the types of the case's stages, by name
      * @param present the types of the pipeline's stages, by name

@@ -14,9 +14,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column's figures. Nulls count in none but their own.
+ * The statistics of one column. Nulls count only in {@code nulls}.
  *
- * @param figures by name, as values; each is null where the column has none, as text has no mean
+ * @param figures the statistics by name. One that does not apply, such as the mean of text, is null
  */
 public record ColumnProfile(Field field, long nulls, long distinct, Map<String, @Nullable Object> figures) {
     public static final List<String> FIGURES =
@@ -58,7 +58,10 @@ public record ColumnProfile(Field field, long nulls, long distinct, Map<String, 
         return new ColumnProfile(field, column.size() - values.size(), distinct, figures);
     }
 
-    /** It keeps every digit before the point, where 16 digits in all would put zeros in the place of a long number's last. */
+    /**
+     * Computes a mean that keeps every digit before the point. Rounding to 16 digits would turn the last digits of a long number into
+     * zeros.
+     */
     private static Object mean(BigDecimal sum, BigDecimal count) {
         BigDecimal mean = sum.divide(count, MathContext.DECIMAL64);
         return mean.precision() - mean.scale() > MathContext.DECIMAL64.getPrecision() - 2 && sum.scale() >= 0

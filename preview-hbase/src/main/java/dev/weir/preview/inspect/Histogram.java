@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Histogram(boolean ranges, List<Bar> bars) {
     private static final int BARS = 16;
 
-    /** The least and the greatest of some values, which are null if there are none, and their number. */
+    /** One bar: the least and the greatest value in it, which are null if it is empty, and the number of its values. */
     public record Bar(@Nullable Object low, @Nullable Object high, long count) {}
 
     public static Histogram of(List<@Nullable Object> column) {

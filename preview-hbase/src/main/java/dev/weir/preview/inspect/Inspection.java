@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A look at the start of a data file, as {@code read-file} would read it.
  *
- * @param properties of the source that reads it
- * @param dialect what was recognised
- * @param whole whether the figures are of all its records
+ * @param properties the properties of the source that reads the file
+ * @param dialect the format details that were detected
+ * @param whole whether the figures are of all the file's records
  */
 public record Inspection(
         Map<String, String> properties,
@@ -36,8 +36,8 @@ public record Inspection(
     private static final int RECORDS = 100_000;
 
     /**
-     * @param properties those of {@code read-file}, with {@code path} among them
-     * @throws UserException if it cannot be read
+     * @param properties the properties of {@code read-file}, including {@code path}
+     * @throws UserException if the file cannot be read
      */
     public static Inspection of(Map<String, String> properties, Plugins plugins, Configuration configuration)
             throws IOException {
@@ -72,8 +72,8 @@ public record Inspection(
     /**
      * A pipeline of one source, ready to be sampled.
      *
-     * @param command the name that its problems start with
-     * @throws UserException if it cannot be read
+     * @param command the name that its problem messages start with
+     * @throws UserException if the source cannot be read
      */
     public static Deployment deploy(
             String command,
@@ -104,7 +104,7 @@ public record Inspection(
         return yaml.toString();
     }
 
-    /** A pipeline that copies the file's fields, runs as it is, and is there to be changed. */
+    /** Returns a starter pipeline that copies the file's fields. It runs as it is, and is meant to be edited. */
     public String starter() {
         String stem = properties
                 .getOrDefault("path", "")

@@ -45,7 +45,10 @@ import org.apache.hadoop.conf.Configuration;
 
 /** A request's pipeline, validated and ready to be sampled. Nothing here writes anything. */
 public final class Deployment implements Validator.Session {
-    /** Guesses only widen, so this is for a plugin whose guesses do not. */
+    /**
+     * The most times that a preview is planned. Guessed types only widen, so this limit matters only for a plugin whose guesses never
+     * settle.
+     */
     private static final int MAX_PLANS = 200;
 
     private final PreviewRequest request;
@@ -91,7 +94,7 @@ public final class Deployment implements Validator.Session {
         return secrets;
     }
 
-    /** Leaves as they are, in the preview's records, the values from the environment that occur in this text. */
+    /** Stops hiding, in the preview's records, the values of environment variables that occur in this text. */
     public void showValuesIn(String text) {
         shown = text;
     }
@@ -109,12 +112,12 @@ public final class Deployment implements Validator.Session {
         return planned.warnings();
     }
 
-    /** With its real sources, as far as they have been guessed. */
+    /** Returns the pipeline with its real sources, and with the types that have been guessed so far. */
     public Pipeline pipeline() {
         return planned.pipeline();
     }
 
-    /** A source's type and properties, as a text that is the same for two sources that would read the same. */
+    /** Returns a source's type and properties as a text, which is equal for two sources that would read the same records. */
     public String definition(String source) {
         return planned.file().stages().stream()
                 .filter(entry -> entry.name().text().equals(source))
@@ -221,7 +224,7 @@ public final class Deployment implements Validator.Session {
         return sample(stopped, planned.choice().limit());
     }
 
-    /** As above, with another limit, which may be past the one that a preview has. */
+    /** Works like {@link #sample(AtomicBoolean)} with another limit, which may exceed the largest that a preview allows. */
     public Ready sample(AtomicBoolean stopped, int limit) throws IOException {
         return identity().run(() -> settle(stopped, limit));
     }
@@ -249,7 +252,7 @@ public final class Deployment implements Validator.Session {
                                 ? stage.with(new SampleSource(requireNonNull(samples.get(stage.name())), source))
                                 : stage)
                         .toList();
-                // A sample's share of rejects says nothing of the whole input's, least of all a sample chosen for them.
+                // A sample's share of rejects says nothing about the whole input, least of all if the sample was chosen to show rejects.
                 Optional<RejectLimit> max = pipeline.maxRejects()
                         .filter(given ->
                                 !given.percent() || samples.values().stream().allMatch(Sample::whole));
@@ -267,7 +270,7 @@ public final class Deployment implements Validator.Session {
         throw new IllegalStateException("The sources' guesses did not settle in " + MAX_PLANS + " plans");
     }
 
-    /** Lets the transforms that guess see the samples, here whatever the pipeline's settings say. */
+    /** Runs the transforms that guess their types on the samples, always in this process. Returns whether any learned something new. */
     private boolean learnFrom(Pipeline sampled, AtomicBoolean stopped) throws IOException {
         if (sampled.stages().stream().noneMatch(PlannedStage::guessesAsItTransforms)) {
             return false;

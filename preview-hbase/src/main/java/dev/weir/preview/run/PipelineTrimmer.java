@@ -56,13 +56,13 @@ final class PipelineTrimmer {
                 .forEach(this::require);
         if (request.stage().isPresent()) {
             keep(request.stage().get());
-            // Without the stages that take their rejects, these would seem to fail the run.
+            // Keep the stages that read the rejects of the kept stages. Without them, a reject would seem to fail the run.
             kept.addAll(entries.values().stream()
                     .filter(this::takesKeptRejects)
                     .map(entry -> entry.name().text())
                     .toList());
         } else {
-            // All but what only feeds the stages whose input is supplied.
+            // Keep every stage, except those that only feed the stages whose input is supplied.
             Set<String> read = feeders.values().stream().flatMap(List::stream).collect(Collectors.toSet());
             entries.keySet().stream()
                     .filter(name -> request.inputs().isEmpty() || !read.contains(name))

@@ -40,20 +40,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs previews, a few at a time, and answers for any preview in its store, whichever process ran it. A method that is
- * given the id of none throws {@link NoSuchPreviewException}.
+ * Runs previews, a few at a time, and answers for any preview in its store, whichever process ran it. A method that is given an unknown id
+ * throws {@link NoSuchPreviewException}.
  */
 public final class PreviewManager implements Closeable {
-    /** How long a preview is kept. */
+    /** The property that sets how long a preview is kept. */
     public static final String EXPIRY = "weir.preview.expiry";
 
-    /** How long one may run. */
+    /** The property that sets how long a preview may run. */
     public static final String TIMEOUT = "weir.preview.timeout";
 
-    /** How many run at once. */
+    /** The property that sets how many previews run at once. */
     public static final String AT_ONCE = "weir.preview.concurrency";
 
-    /** Starts the name of each scratch folder that holds a preview's records, and so goes when those expire. */
+    /** The name prefix of each scratch folder that holds a preview's records. Such a folder is deleted when the records expire. */
     public static final String SCRATCH_PREFIX = "preview-";
 
     private static final Logger LOG = LoggerFactory.getLogger(PreviewManager.class);
@@ -118,7 +118,7 @@ public final class PreviewManager implements Closeable {
         return deploy(namespace, request, Optional.empty());
     }
 
-    /** @param bounds those of a pipeline that is not the administrator's */
+    /** @param bounds the folders that a user's pipeline is confined to, or empty for the administrator's pipeline */
     public Deployment deploy(String namespace, PreviewRequest request, Optional<Confinement> bounds)
             throws IOException, Deployment.Failed {
         if (request.onCluster() && !shared) {
@@ -135,9 +135,9 @@ public final class PreviewManager implements Closeable {
     /**
      * Starts a preview, or queues it.
      *
-     * @param user who asks for it
-     * @param afterwards is run when it has ended
-     * @throws RejectedExecutionException if too many of the namespace's are waiting already
+     * @param user who asks for the preview
+     * @param afterwards is run when the preview has ended
+     * @throws RejectedExecutionException if too many of the namespace's previews are waiting already
      */
     public PreviewId start(String namespace, String user, Deployment deployment, Runnable afterwards)
             throws IOException {
@@ -175,7 +175,7 @@ public final class PreviewManager implements Closeable {
         return run;
     }
 
-    /** Runs a preview to its end, or until it has been stopped and its tasks have had a while to follow. */
+    /** Runs a preview and waits until it ends. If the preview is stopped, this waits only a limited time for its tasks to end. */
     public PreviewResult run(String namespace, Deployment deployment) throws IOException {
         PreviewId id = PreviewId.random(namespace);
         PreviewRun run = submit(id, "", deployment, () -> {});
@@ -205,7 +205,7 @@ public final class PreviewManager implements Closeable {
         return state;
     }
 
-    /** Returns when a preview that this process runs has ended, or after a while. */
+    /** Waits up to {@code patience} for a preview to end. It returns at once if this process is not running the preview. */
     public void await(PreviewId id, Duration patience) throws IOException {
         PreviewRun run = active.get(id);
         try {
@@ -226,7 +226,7 @@ public final class PreviewManager implements Closeable {
         return store.data(id, getState(id));
     }
 
-    /** Those of {@code STAGE} or {@code STAGE.PORT}, or nothing if the preview has no such stage. */
+    /** Returns the records of the port {@code STAGE} or {@code STAGE.PORT}, or empty if the preview has no such stage. */
     public Optional<PortRecords> getRecords(PreviewId id, String name) throws IOException {
         PreviewState state = getState(id);
         Port port = Port.parse(name);
@@ -295,7 +295,7 @@ public final class PreviewManager implements Closeable {
         Optional.ofNullable(active.get(id)).ifPresent(this::halt);
     }
 
-    /** One that is still waiting gives up its place at once. */
+    /** Stops a preview. If it is still queued, it leaves the queue and ends at once. */
     private void halt(PreviewRun run) {
         run.stop();
         if (waiting.remove(run)) {
@@ -306,7 +306,7 @@ public final class PreviewManager implements Closeable {
     private void purge() {
         try {
             store.purge();
-            // What a process that was killed left of its samples.
+            // Delete the scratch folders in which a killed process left its samples.
             for (File left : Objects.requireNonNullElse(
                     scratch.toFile().listFiles((folder, name) -> name.startsWith(SCRATCH_PREFIX)), new File[0])) {
                 if (left.lastModified()

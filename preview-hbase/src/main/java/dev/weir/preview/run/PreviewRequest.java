@@ -18,7 +18,7 @@ import java.util.Set;
  * @param stage if given, only that stage and what feeds it run
  * @param inputs for some stages, a file of the records that replace what they would read or be fed
  * @param samples for some sources, samples that were taken before, so that the sources need not exist
- * @param captured the stages whose records are kept, or none for all. The others are only counted
+ * @param captured the stages whose records are kept, or an empty set for all stages. The others are only counted
  * @param started the time that events are received at
  */
 public record PreviewRequest(
@@ -41,7 +41,7 @@ public record PreviewRequest(
         }
     }
 
-    /** The whole pipeline, locally, on each source's first records. */
+    /** Returns a request to preview the whole pipeline locally, on the first records of each source. */
     public static PreviewRequest of(PipelineText text, Map<String, String> parameters) {
         return new PreviewRequest(
                 text,
@@ -56,12 +56,12 @@ public record PreviewRequest(
                 Instant.now().truncatedTo(ChronoUnit.MILLIS));
     }
 
-    /** The same for another pipeline, or on other samples. */
+    /** Returns a copy of this request with the given pipeline and samples. */
     public PreviewRequest with(PipelineText other, Map<String, Sample> taken) {
         return new PreviewRequest(other, parameters, limit, where, stage, inputs, taken, captured, onCluster, started);
     }
 
-    /** The same request, for one stage and what feeds it. */
+    /** Returns a copy of this request that runs only one stage and the stages that feed it. */
     public PreviewRequest endingAt(String last) {
         return new PreviewRequest(
                 text, parameters, limit, where, Optional.of(last), inputs, samples, captured, onCluster, started);

@@ -10,8 +10,8 @@ import java.util.Map;
 /**
  * A preview that has ended.
  *
- * @param samples what it ran on, by source
- * @param ranToItsEnd whether every job finished, as they do even after a reject that nobody takes
+ * @param samples the samples that it ran on, by source
+ * @param ranToItsEnd whether every job finished, as they do even after a reject that no stage handles
  */
 public record PreviewResult(
         PreviewId id, PreviewState state, PreviewData data, Map<String, Sample> samples, boolean ranToItsEnd) {

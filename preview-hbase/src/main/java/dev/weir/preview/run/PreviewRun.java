@@ -67,7 +67,7 @@ final class PreviewRun implements Runnable, RunListener {
         this.scratch = scratch;
     }
 
-    /** How long it has run, not counting its wait for a turn. */
+    /** Returns how long the preview has run, not counting the time that it was queued. */
     Duration age() {
         Instant start = began;
         return start == null ? Duration.ZERO : Duration.between(start, Instant.now());
@@ -77,7 +77,10 @@ final class PreviewRun implements Runnable, RunListener {
         return deployment.request().onCluster();
     }
 
-    /** Asks the jobs to stop. If they have not a while later, as when a stage hangs, it gives up waiting for them. */
+    /**
+     * Asks the jobs to stop. A later call interrupts the preview's thread if they are still running after a grace period, as when a stage
+     * hangs.
+     */
     synchronized void stop() {
         if (stopped.compareAndSet(false, true)) {
             stoppedAt = Instant.now();
@@ -100,7 +103,7 @@ final class PreviewRun implements Runnable, RunListener {
         return ranToItsEnd;
     }
 
-    /** What it ran on, once it has got that far. */
+    /** Returns the samples that the preview runs on, by source. The map is empty until they have been read. */
     Map<String, Sample> samples() {
         return samples;
     }
@@ -125,7 +128,7 @@ final class PreviewRun implements Runnable, RunListener {
                 store.update(id, state -> state.status().hasEnded() ? state : state.with(status));
             }
             if (store.state(id).isEmpty()) {
-                // It was deleted while its tasks were still writing.
+                // The preview was deleted while its tasks were still writing, so their later rows are deleted too.
                 store.delete(id);
             }
         } catch (IOException | RuntimeException e) {
@@ -184,7 +187,10 @@ final class PreviewRun implements Runnable, RunListener {
         }
     }
 
-    /** After the pipeline's own settings, so that none of them can send a preview to the cluster, announce it or hide part of it. */
+    /**
+     * Sets the properties that every preview runs with. Call it after applying the pipeline's own settings, so that none of them can send a
+     * preview to the cluster, send a notification of it, or optimise part of it away.
+     */
     static void confine(Configuration configuration, boolean onCluster, String localScratch) {
         configuration.set(
                 MRConfig.FRAMEWORK_NAME, onCluster ? MRConfig.YARN_FRAMEWORK_NAME : MRConfig.LOCAL_FRAMEWORK_NAME);

@@ -24,7 +24,7 @@ record SampledSourceType(Map<String, Sample> samples) implements Plugin<SampledS
             example = "of: orders")
     record Config(@Property("The source.") String of) {}
 
-    /** The plugins, and this one. */
+    /** Returns the given plugins together with this one. */
     Plugins beside(Plugins plugins) {
         return plugins.and(new Plugins(List.of(this)));
     }

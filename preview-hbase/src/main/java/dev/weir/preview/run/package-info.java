@@ -1,4 +1,4 @@
-/** Starts previews and answers for them: deploys the pipeline, samples its sources, and rehearses it on the samples. */
+/** Starts previews and reports on them: it validates the pipeline, samples its sources, and does a dry run on the samples. */
 @NullMarked
 package dev.weir.preview.run;
 

@@ -23,9 +23,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Finds the keys that a source's record would have at one input of a join. Stages that work record by record are run.
- * Where that gives nothing, and across a shuffle, each field is taken from the one that it is computed from, which is
- * right for keys. A wrong answer only makes a sample less useful.
+ * Finds the keys that a source's record would have at one input of a join. It runs the stages that work record by record. Where a stage
+ * emits nothing, and across a shuffle, it copies each field from the field that it is computed from, which is right for keys. A wrong
+ * answer only makes a sample less useful.
  */
 final class JoinKeyTracer implements Closeable {
     private final Map<String, List<Reader>> readers = new HashMap<>();
@@ -33,7 +33,9 @@ final class JoinKeyTracer implements Closeable {
     private final Set<ByteBuffer> keys = new HashSet<>();
     private final KeyedOperator.Sender sender;
 
-    /** Keys that multiply through many branches must not make one record cost without end. */
+    /**
+     * The steps left for tracing the current record. The limit keeps keys that multiply through many branches from taking unbounded time.
+     */
     private int stepsLeft;
 
     private record Reader(PlannedStage stage, int[] origins, Optional<DriverTransform> transform) {}
@@ -88,7 +90,7 @@ final class JoinKeyTracer implements Closeable {
         return new Reader(stage, origins, transform);
     }
 
-    /** The keys, in a set that the next call fills anew. */
+    /** Returns the join keys that a source's record leads to. The next call reuses the returned set. */
     Set<ByteBuffer> keys(String source, Event event) throws IOException {
         keys.clear();
         stepsLeft = 10_000;
@@ -112,7 +114,7 @@ final class JoinKeyTracer implements Closeable {
         try {
             sender.send(event);
         } catch (BadRecordException e) {
-            // It has no key. The preview's own run shows why.
+            // The record has no key. The preview's own run shows why.
         }
     }
 

@@ -22,10 +22,10 @@ public record Sample(Schema schema, List<Entry> entries, boolean whole) {
         long offset();
     }
 
-    /** A record. It is never changed; each use takes a copy. */
+    /** A record that was read. It is never changed, so each use takes a copy. */
     public record Read(Event event, String file, long offset) implements Entry {}
 
-    /** A reject. */
+    /** A record that the source rejected. */
     public record Rejected(String code, String message, Text raw, String file, long offset) implements Entry {}
 
     /** The records of both samples of one source, each once, in the source's order. */

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class SampleSource implements Source {
     private static final long serialVersionUID = 1;
 
-    /** What {@link RowCodec} is told is usual. Few events have it, so metadata travels whole and no end needs the other's. */
+    /**
+     * The default metadata that {@link RowCodec} is given. Few events have it, so their metadata is encoded in full, and the writer and the
+     * reader need not agree on a run's metadata.
+     */
     private static final EventMetadata USUAL = EventMetadata.at(Instant.EPOCH);
 
     private final Schema schema;
@@ -36,7 +39,7 @@ public final class SampleSource implements Source {
         }
     }
 
-    /** @param original the source, if it is at hand, to turn an offset into a line */
+    /** @param original the real source, which turns an offset into a line number for messages, or null if it is not available */
     public SampleSource(Sample sample, @Nullable Source original) {
         this.schema = sample.schema();
         this.original = original;
@@ -90,7 +93,7 @@ public final class SampleSource implements Source {
             this.in = in;
         }
 
-        /** One record at a time, so that a preview of slow stages stops soon after it is told to. */
+        /** Reads one record at a time, so that a preview of slow stages stops soon after it is told to. */
         @Override
         public boolean read(Output output) throws IOException {
             if (in.remaining() == 0 || !output.wantsRecords()) {

@@ -28,20 +28,20 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Samples each source of a pipeline. One side of a join leads, and the other brings the records that match it.
+ * Samples each source of a pipeline. One side of a join is sampled first, and the other is searched for the records that match it.
  *
- * @see Tracer
+ * @see JoinKeyTracer
  */
 public final class Sampler {
     /** The most records that one search or one limit takes from a source. */
     public static final int MAX_LIMIT = 10_000;
 
-    /** The most records of one source that are looked at for a join's matches. */
+    /** The property that limits how many records of one source are searched for a join's matches. */
     public static final String BUDGET = "weir.preview.search";
 
     private static final long DEFAULT_BUDGET = 2_000_000;
 
-    /** With the steps of each stage that has several, so that the joins inside a query get matching samples too. */
+    /** The pipeline with each multi-step stage expanded into its steps, so that the joins inside a query get matching samples too. */
     private final Pipeline pipeline;
 
     private final List<PlannedStage> sources;
@@ -51,10 +51,10 @@ public final class Sampler {
     private final Map<String, PlannedStage> stages = new HashMap<>();
     private final Map<String, Sample> samples = new LinkedHashMap<>();
 
-    /** Each a stage, and the join whose matches it was visited for, if any. */
+    /** The visits so far. Each is a pair of a stage and the join whose matches it was visited for, or the empty text if there was none. */
     private final Set<List<String>> visited = new HashSet<>();
 
-    /** By join and source, the keys all of whose matches are in that source's sample. */
+    /** For each pair of a join and a source, the keys whose matches are all in that source's sample. */
     private final Map<List<String>, Set<ByteBuffer>> found = new HashMap<>();
 
     private final Set<String> notes = new LinkedHashSet<>();
@@ -62,7 +62,7 @@ public final class Sampler {
     /**
      * What the user asked for.
      *
-     * @param conditions by source; each emits the records that meet it
+     * @param conditions a filter for each source that has a condition, which emits the records that meet it
      * @param supplied the sources whose records were given, all of which are taken
      * @param sampled the sources that were sampled before
      */
@@ -98,7 +98,7 @@ public final class Sampler {
         List<PlannedStage> joins = pipeline.stages().stream()
                 .filter(stage -> stage.operator() instanceof Broadcastable)
                 .toList();
-        // From the last back, so that a source is first met through the joins that it feeds.
+        // Visit the joins from last to first, so that a source is first reached through the joins that it feeds.
         for (int i = joins.size() - 1; i >= 0; i--) {
             visit(joins.get(i), Optional.empty());
         }
@@ -136,7 +136,7 @@ public final class Sampler {
     }
 
     private void visit(PlannedStage stage, Optional<Match> match) throws IOException, SourceScan.GuessFailed {
-        // A join's own sides are settled once. What a later join asks of them is then added.
+        // A join's own inputs are sampled once. The matches that a later join needs from them are then added.
         boolean first = visited.add(List.of(stage.name(), ""));
         if (!first
                 && (match.isEmpty()
@@ -165,7 +165,10 @@ public final class Sampler {
                 && stage.plan().schema().equals(stage.inputSchemas().get(0));
     }
 
-    /** The side with records that the user chose leads; failing that the left, unless only the right keeps its unmatched ones. */
+    /**
+     * Samples both inputs of a join. The input whose records the user chose is sampled first. Otherwise the left is first, unless only the
+     * right keeps its unmatched records.
+     */
     private void join(PlannedStage stage, Broadcastable join, Optional<Match> outer)
             throws IOException, SourceScan.GuessFailed {
         boolean leftChosen = sources(input(stage, 0)).stream().anyMatch(choice::chooses);
@@ -193,7 +196,10 @@ public final class Sampler {
         return keys;
     }
 
-    /** Whether a join acts on this input's records for having no match, though the other side's sample may lack their matches. */
+    /**
+     * Returns whether a record of this input may look unmatched only because its match is missing from the other input's sample. This
+     * matters only if the join acts on the input's unmatched records.
+     */
     private boolean maySeemUnmatched(PlannedStage stage, int input) throws IOException {
         Broadcastable join = (Broadcastable) stage.operator();
         if (join.canBroadcast(input)) {

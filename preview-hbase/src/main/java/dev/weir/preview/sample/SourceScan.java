@@ -49,7 +49,7 @@ public final class SourceScan implements SplitReader.Output {
     /**
      * What to read.
      *
-     * @param test if there is one, rejected records are passed over too
+     * @param test selects the records to keep. If it is present, rejected records are skipped too
      * @param budget how many records may be looked at
      */
     public record Wanted(int limit, Optional<Test> test, long budget) {
@@ -58,7 +58,7 @@ public final class SourceScan implements SplitReader.Output {
         }
     }
 
-    /** A record did not fit the source's guess. It has to be planned again with what was learned, and sampled anew. */
+    /** A record did not fit the source's guess. The source has to be planned again with what was learned, and sampled anew. */
     public static final class GuessFailed extends Exception {
         private static final long serialVersionUID = 1;
 
@@ -81,7 +81,7 @@ public final class SourceScan implements SplitReader.Output {
         this.rows = SampleSource.rows(stage.plan().schema());
     }
 
-    /** @throws UserException if the input is past reading before the sample is full, or the flag is set */
+    /** @throws UserException if the input cannot be read any further before the sample is full, or {@code stopped} is set */
     Sample run(EventMetadata metadata, Configuration configuration, AtomicBoolean stopped)
             throws IOException, GuessFailed {
         Source source = (Source) stage.operator();
@@ -89,7 +89,7 @@ public final class SourceScan implements SplitReader.Output {
                 new SourceReader(source, new DriverContext(stage.plan().schema(), metadata), configuration);
         reader = open;
         List<Serializable> findings = open.read(this, stopped::get, failure -> {
-            // A reader works in batches, and what lies past the sample is no concern of the preview's.
+            // A reader works in batches, so it may fail on data beyond the sample. The preview ignores such a failure.
             if (wantsRecords() && !isFull()) {
                 throw new UserException(
                         "Stage \"" + stage.name() + "\" cannot go on ("
@@ -112,7 +112,7 @@ public final class SourceScan implements SplitReader.Output {
         return kept.size() >= wanted.limit() || seen >= wanted.budget() || bytes >= MAX_BYTES;
     }
 
-    /** Says whether the record that has just come may still be looked at. */
+    /** Counts the record that has just arrived, and returns whether the scan still has room for it. */
     private boolean takes() {
         cut |= isFull();
         seen += wantsRecords() ? 1 : 0;
@@ -145,7 +145,7 @@ public final class SourceScan implements SplitReader.Output {
 
     private void keep(Event event, String file, long offset) throws IOException {
         if (takes() && (wanted.test().isEmpty() || wanted.test().get().test(event))) {
-            // Through bytes, so that the record does not hold on to the reader's buffer.
+            // Copy the record by encoding and decoding it, so that it does not hold on to the reader's buffer.
             buffer.clear();
             rows.write(event, buffer);
             bytes += buffer.size();

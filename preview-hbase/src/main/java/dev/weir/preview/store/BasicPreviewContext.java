@@ -27,7 +27,7 @@ import org.apache.hadoop.security.Credentials;
 
 /** The preview of one task attempt. It turns each value into JSON at once, so later stages cannot change what was seen. */
 public final class BasicPreviewContext implements PreviewContext, PreviewEmitter, PreviewLink.Connection {
-    /** The most that a task keeps of one stage's one property, and of all together. */
+    /** The most bytes that a task captures for one property of one stage. {@link #TASK_BYTES} limits the total. */
     private static final int PROPERTY_BYTES = 8 << 20;
 
     private static final int TASK_BYTES = 96 << 20;
@@ -35,7 +35,7 @@ public final class BasicPreviewContext implements PreviewContext, PreviewEmitter
     private static final int BATCH_BYTES = 1 << 20;
     private static final long BATCH_MILLIS = 200;
 
-    /** In a container, so many inputs are each stored before their stage sees them, in case one kills the process. */
+    /** How many inputs and log lines a task in a YARN container stores at once, before it goes on, in case a record kills the process. */
     private static final int STORED_AT_ONCE = 2000;
 
     private static final int MAX_PROPERTIES = 10_000;
@@ -137,7 +137,7 @@ public final class BasicPreviewContext implements PreviewContext, PreviewEmitter
 
     @Override
     public void emit(String key, String propertyName, Object propertyValue) {
-        // The ports are the only count of what left by each.
+        // Ports are captured for every stage, since they are the only count of the records that left by each port.
         if (!showsRecordsOf(key) && !propertyName.equals(PreviewEmitter.PORTS)) {
             return;
         }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param truncated whether there were more than were captured
  */
 public record PortRecords(List<Field> columns, List<Map<?, ?>> rows, boolean truncated) {
-    /** @param data the stage's, at least */
+    /** @param data the preview's captures, which must include those of the stage */
     public static PortRecords of(PreviewState.StageView stage, Port port, PreviewData data) {
         String property = port.isErrors() ? PreviewEmitter.ERRORS : PreviewData.resultProperty(stage);
         List<Capture> captures = data.get(stage.name(), property);
@@ -62,7 +62,7 @@ public record PortRecords(List<Field> columns, List<Map<?, ?>> rows, boolean tru
                     ? Casts.EXACT.cast(value, type, ZoneOffset.UTC)
                     : value;
         } catch (BadRecordException e) {
-            // It stands for a secret.
+            // The text is a reference that replaces a secret, so it stays as text.
             return value;
         }
     }

@@ -11,7 +11,7 @@ import java.util.Set;
 /**
  * What a preview's tasks captured, each value once.
  *
- * @param captures by key, which for the engine's own is the stage, and then by property
+ * @param captures the values by key and then by property. For the engine's own captures, the key is the stage's name
  * @param truncated the properties that were cut short, by key
  */
 public record PreviewData(Map<String, Map<String, List<Capture>>> captures, Map<String, Set<String>> truncated) {
@@ -29,7 +29,10 @@ public record PreviewData(Map<String, Map<String, List<Capture>>> captures, Map<
         return stage.role() == PreviewState.Role.SINK ? PreviewEmitter.INPUT : PreviewEmitter.OUTPUT;
     }
 
-    /** As values for {@link JsonWriter}. A key that was cut short lists those properties under {@code truncated}. */
+    /**
+     * Returns the captures as values that {@link dev.weir.api.convert.JsonWriter} can write. A key lists its properties that were cut short
+     * under {@code truncated}.
+     */
     public Map<String, Map<String, List<Object>>> toValues() {
         Map<String, Map<String, List<Object>>> values = new LinkedHashMap<>();
         captures.forEach((key, properties) -> {

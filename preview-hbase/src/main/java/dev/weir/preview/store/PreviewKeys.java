@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The keys of the preview table. Each starts with the preview's id and namespace, then a letter for the kind of row. A
- * capture's goes on with its key, property, task, attempt and sequence. Parts end in a zero byte.
+ * The keys of the preview table. Each starts with the preview's id and namespace, then a letter for the kind of row. The row key of a
+ * capture continues with the capture's key, property, task, task attempt and sequence number. Parts end in a zero byte.
  */
 final class PreviewKeys {
     static final String STATE = "s";
@@ -14,7 +14,9 @@ final class PreviewKeys {
     static final String DATA = "d";
     static final String LOG = "l";
 
-    /** Stands in place of a sequence, after all the real ones, in the key of an empty row, where a property was cut short. */
+    /**
+     * Replaces the sequence number in the key of an empty row that marks where a property was cut short. It sorts after all real numbers.
+     */
     static final String CUT = "cut";
 
     private PreviewKeys() {}

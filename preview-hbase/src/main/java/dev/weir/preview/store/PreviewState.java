@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What the driver knows of a preview: its first row.
+ * The state of a preview, which the driver keeps in one row.
  *
  * @param user who started it over the REST API, or empty if a command did
- * @param stages in the order in which they run
- * @param committed the task attempts that counted, of the jobs that finished
+ * @param stages the stages, in the order in which they run
+ * @param committed the task attempts that committed, in the jobs that have finished
  * @param counts the stages' counts at the start and after each job
- * @param notes warnings, and how the samples fell short
+ * @param notes warnings, including the ways in which the samples are incomplete
  */
 public record PreviewState(
         String user,
@@ -38,7 +38,7 @@ public record PreviewState(
         /** A keyed stage whose order is part of its result. */
         SORTING,
         SINK,
-        /** It checks its input, and has no output. */
+        /** A stage that checks its input and has no output. */
         GATE
     }
 

@@ -3,9 +3,9 @@ package dev.weir.preview.store;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a preview stands.
+ * The status of a preview.
  *
- * @param failureMessage null while it runs and once it has completed
+ * @param failureMessage why the preview failed or was stopped, or null if it is running or has completed
  */
 public record PreviewStatus(Status status, @Nullable String failureMessage) {
     public static final PreviewStatus RUNNING = new PreviewStatus(Status.RUNNING, null);

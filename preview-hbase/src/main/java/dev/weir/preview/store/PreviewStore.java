@@ -32,7 +32,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 /** Reads and writes previews. Any process with the same store sees the same ones. */
 public final class PreviewStore implements Closeable {
 
-    /** The most of a preview that is read back. What lies past it counts as cut short. */
+    /** The most bytes of a preview's captures that are read back. Captures beyond that are reported as truncated. */
     private static final long READ_BYTES = 256 << 20;
 
     private static final int PAGE_ROWS = 2000;
@@ -51,7 +51,7 @@ public final class PreviewStore implements Closeable {
     /**
      * How a preview's tasks reach this store.
      *
-     * @param captured the keys to keep, or none for all
+     * @param captured the keys to capture, or an empty set for all keys
      */
     public PreviewLink link(PreviewId id, Secrets hidden, Set<String> captured) {
         return new BasicPreviewContext.Link(store, spec, id, hidden, captured, 0);
@@ -61,7 +61,9 @@ public final class PreviewStore implements Closeable {
         table.put(List.of(alive(id), new Table.Row(PreviewKeys.of(id, PreviewKeys.STATE), StateFormat.write(state))));
     }
 
-    /** Nothing once the preview has expired, even if rows that were written later have not yet. */
+    /**
+     * Returns a preview's state. It is empty if there is no such preview or it has expired, even if rows that were written later have not.
+     */
     public Optional<PreviewState> state(PreviewId id) throws IOException {
         Optional<byte[]> row = table.get(PreviewKeys.of(id, PreviewKeys.STATE));
         return row.isEmpty()
@@ -113,9 +115,10 @@ public final class PreviewStore implements Closeable {
     }
 
     /**
-     * Of each task, the captures of the attempt that committed, or else of the last. Every stage has its three lists.
+     * Returns each task's captures, from the task attempt that committed or else from the last one. Every stage has lists of inputs,
+     * outputs and errors, which may be empty.
      *
-     * @param only nothing for all of them, or a key, or a key and a property
+     * @param only narrows the result: nothing for all captures, or a key, or a key and a property
      */
     public PreviewData data(PreviewId id, PreviewState state, String... only) throws IOException {
         List<Table.Row> rows = new ArrayList<>();
@@ -163,7 +166,7 @@ public final class PreviewStore implements Closeable {
                 .computeIfAbsent(property, unused -> new ArrayList<>());
     }
 
-    /** The lines of every attempt, failed ones too. */
+    /** Returns the log lines of the driver and of every task attempt, including the failed ones. */
     public List<LogEntry> logs(PreviewId id) throws IOException {
         List<LogEntry> entries = new ArrayList<>();
         scan(
@@ -179,7 +182,7 @@ public final class PreviewStore implements Closeable {
         return entries;
     }
 
-    /** Adds a line of the driver's. */
+    /** Adds a log line from the driver. */
     public void log(PreviewId id, String message) throws IOException {
         table.put(List.of(logRow(id, "", System.nanoTime() & Integer.MAX_VALUE, "", message)));
     }
@@ -201,7 +204,7 @@ public final class PreviewStore implements Closeable {
         table.purge();
     }
 
-    /** The state goes first, so that nobody sees half a preview. */
+    /** Deletes a preview. The state row is deleted first, so that nobody sees half a preview. */
     public void delete(PreviewId id) throws IOException {
         table.delete(List.of(PreviewKeys.of(id, PreviewKeys.STATE)));
         scan(

@@ -47,7 +47,7 @@ final class StateFormat {
         return JsonWriter.toText(JavaValues.fromJava(json)).bytes();
     }
 
-    @SuppressWarnings("unchecked") // The version says what the parts are.
+    @SuppressWarnings("unchecked") // The version determines the types of the parts.
     static PreviewState read(byte[] bytes) throws IOException {
         Map<String, Object> json =
                 requireNonNull(JavaValues.toJava(JsonValues.parse(new Text(bytes, 0, bytes.length)), Map.class));

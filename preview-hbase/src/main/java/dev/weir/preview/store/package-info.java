@@ -1,4 +1,4 @@
-/** The preview space: one table of its own, which tasks write to as they go, so that what they saw outlives them. */
+/** Stores previews in a table of their own. Tasks write to it as they go, so their captures survive even if they fail. */
 @NullMarked
 package dev.weir.preview.store;
 

@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Who asks for something.
+ * The user on whose behalf an operation runs.
  *
- * @param administrator whether it holds the server's own token, or is at the command line and so has the store itself
- * @param privileges by namespace
+ * @param administrator whether the caller holds the server's own token, or is at the command line and so has direct access to the store
+ * @param privileges the caller's privileges, by namespace
  */
 public record Caller(String name, boolean administrator, Map<String, Set<Privilege>> privileges) {
     private static final String LOCAL = "local:";
@@ -17,12 +17,12 @@ public record Caller(String name, boolean administrator, Map<String, Set<Privile
     /** Whoever has the server's own token. */
     public static final Caller ADMINISTRATOR = new Caller(Actor.ADMINISTRATOR, true, Map.of());
 
-    /** The account that runs this process. No user's name can be the same. */
+    /** Returns the operating-system account that runs this process, as an administrator. Its name cannot clash with a user's. */
     public static Caller local() {
         return new Caller(LOCAL + System.getProperty("user.name"), true, Map.of());
     }
 
-    /** Whether a name in the store is one of the administrator's. */
+    /** Returns whether a stored user name stands for the administrator: the holder of the server's token, or a local account. */
     public static boolean isAdministrators(String name) {
         return name.equals(Actor.ADMINISTRATOR) || name.startsWith(LOCAL);
     }
@@ -32,7 +32,7 @@ public record Caller(String name, boolean administrator, Map<String, Set<Privile
         return administrator || held.contains(privilege) || held.contains(Privilege.ADMIN);
     }
 
-    /** Who it is to the namespace's catalog. */
+    /** Returns the caller's name and rights as the catalog of the namespace sees them. */
     public Actor actorIn(String namespace) {
         return new Actor(
                 name,

@@ -53,7 +53,7 @@ public record Connections(Rows rows, NamespaceValidators surroundings) {
         return problems.warnings();
     }
 
-    /** The type may be left out where the properties are those of only one. */
+    /** Reads a connection's definition. The {@code type} may be left out if the properties fit only one connection type. */
     private Optional<Connection> read(Tree.Mapping block, Validator around, Problems problems) {
         Map<String, ConnectionType<?>> types = Connection.types(around.plugins());
         List<ConnectionType<?>> fitting = types.values().stream()
@@ -71,7 +71,7 @@ public record Connections(Rows rows, NamespaceValidators surroundings) {
         return Optional.of(new Connection(fitting.get(0), block.without(List.of(TYPE))));
     }
 
-    /** Its type and its properties. */
+    /** Returns a connection's type and properties in one map. */
     public Map<String, Object> get(String namespace, String name) throws IOException {
         return definition(rows.get(key(namespace, name))
                 .orElseThrow(() -> new NoSuchEntityException("There is no connection \"" + name + "\".")));
@@ -83,7 +83,7 @@ public record Connections(Rows rows, NamespaceValidators surroundings) {
         return definition;
     }
 
-    /** Each one's type, by its name. */
+    /** Returns the type of each connection in the namespace, by connection name. */
     public Map<String, String> all(String namespace) throws IOException {
         Map<String, String> types = new LinkedHashMap<>();
         rows.scan(List.of(CONNECTION, namespace))
@@ -96,12 +96,12 @@ public record Connections(Rows rows, NamespaceValidators surroundings) {
         rows.delete(List.of(key(namespace, name)));
     }
 
-    /** See {@link Connection#test}. */
+    /** Tests a stored connection. See {@link Connection#test}. */
     public String test(String namespace, String name) throws IOException {
         return with(namespace, name, Connection::test);
     }
 
-    /** See {@link Connection#use}. */
+    /** Does some work with a stored connection. See {@link Connection#use}. */
     public <C extends Record> void use(
             String namespace, String name, ConnectionType<C> type, ConnectionType.Test<C> work) throws IOException {
         with(
@@ -126,7 +126,7 @@ public record Connections(Rows rows, NamespaceValidators surroundings) {
                 .run(() -> work.with(connection.orElseThrow(), around.configuration(), problems));
     }
 
-    /** See {@link Datasets#connection}. */
+    /** Returns the properties of the connection that a stage names. See {@link dev.weir.api.io.Datasets#connection}. */
     public Map<String, Object> forStage(String namespace, String name, String type) throws IOException {
         Optional<Document> row = rows.get(key(namespace, name));
         if (row.isEmpty()) {
@@ -139,7 +139,7 @@ public record Connections(Rows rows, NamespaceValidators surroundings) {
         return row.get().get("properties");
     }
 
-    /** Those that a pipeline names, and that the namespace lacks. */
+    /** Returns the names of the connections that a pipeline uses and that the namespace does not have. */
     public List<String> missing(String namespace, PipelineFile file) throws IOException {
         List<String> missing = new ArrayList<>();
         for (String name : Connection.namedIn(file)) {

@@ -5,19 +5,19 @@ import java.util.stream.Stream;
 /** What a caller must have for an operation. */
 public enum RequiredAccess {
 
-    /** Any user may. The operation checks the rest. */
+    /** Any user may call the operation, which makes any further checks itself. */
     ANY_USER,
-    /** Any privilege in the namespace. */
+    /** The caller needs at least one privilege in the namespace, of any kind. */
     MEMBER,
     READ,
     WRITE,
     EXECUTE,
-    /** A preview or a check runs a pipeline, or part of one, and shows what it finds. */
+    /** The caller needs both privileges, because a preview or a check runs part or all of a pipeline and shows the results. */
     READ_AND_EXECUTE,
     ADMIN,
     ADMINISTRATOR;
 
-    /** @throws Refusal if the caller lacks it, whether or not there is such a namespace */
+    /** @throws Refusal if the caller lacks this access, whether or not the namespace exists */
     public void check(Caller caller, String namespace) {
         switch (this) {
             case ANY_USER -> {}

@@ -31,7 +31,7 @@ public record Users(Rows rows) {
         return List.of(USER, name);
     }
 
-    /** The part of any token that cannot be guessed. */
+    /** Generates the random part of a token. */
     public static String newSecret() {
         byte[] random = new byte[24];
         new SecureRandom().nextBytes(random);
@@ -69,7 +69,7 @@ public record Users(Rows rows) {
         return token;
     }
 
-    /** Gives a new token, and ends the old one. */
+    /** Returns a new token for the user, and revokes the old one. */
     public String renew(String name) throws IOException {
         String token = newToken(name);
         rows.update(
@@ -78,7 +78,7 @@ public record Users(Rows rows) {
         return token;
     }
 
-    /** Sets all that a user may do in a namespace. */
+    /** Replaces the user's privileges in a namespace. */
     public void grant(String name, String namespace, Set<Privilege> privileges) throws IOException {
         rows.update(key(name), row -> {
             Map<String, List<String>> held = row.orElseThrow(() -> noSuch(name)).get("privileges");
@@ -107,7 +107,7 @@ public record Users(Rows rows) {
                 .toList();
     }
 
-    /** The user whose token this is. */
+    /** Returns the user that a token belongs to, or empty if the token is not valid. */
     public Optional<Caller> holding(String token) throws IOException {
         String name = StringUtils.substringBeforeLast(token, ".");
         return !NAME.matcher(name).matches()

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 
 /** Gives a deployed pipeline its own copies of the scripts and models that it names, so that no later edit on a disk changes it. */
 public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment) {
-    /** The most that one working copy or version carries. A file that does not fit is listed by its hash alone. */
+    /** The most bytes of files that one working copy or version stores. A file that does not fit is listed by its hash alone. */
     public static final int MAX_BYTES = 32 << 20;
 
     private static final int PAGE = 100;
@@ -65,12 +65,12 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
     }
 
     /**
-     * The administrator's text with every file that it names. One that it lists already stays as it is. Any other is taken from
-     * the disk or, if it is not there, from the working copy.
+     * Returns the administrator's pipeline with every file that it names attached. A file that is already attached stays as it is. Any
+     * other file is taken from the disk or, if it is not there, from the working copy.
      */
     public PipelineText forDeploy(EntityId app, PipelineText text, Consumer<String> warnings) throws IOException {
         PipelineText carrying = text.withFiles(withNamed(app, text, warnings));
-        // An included file that came from the working copy may name others.
+        // An included file that came from the working copy may name further files.
         return carrying.files().size() > text.files().size() ? forDeploy(app, carrying, warnings) : carrying;
     }
 
@@ -93,12 +93,12 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
         return files;
     }
 
-    /** A working copy that Weir 0.1 stored lists no files, and gets those on the disk when it is frozen. */
+    /** Returns the files to store with a new version. A working copy that Weir 0.1 stored lists none, so they are taken from the disk. */
     public Map<String, String> forVersion(EntityId app, PipelineText text) throws IOException {
         return takeFromDisk(app, text, namedIn(app, text), warning -> {});
     }
 
-    /** The text's files, with those that an instance's parameters name. */
+    /** Returns the pipeline's files, together with the files on the disk that an instance's parameters name. */
     public Map<String, String> forInstance(EntityId app, PipelineText text, Map<String, String> params)
             throws IOException {
         List<LocalFiles.Named> named = namedIn(app, text, params).stream()
@@ -107,7 +107,9 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
         return takeFromDisk(app, text, named, warning -> {});
     }
 
-    /** An edit of the app with the files that a deploy would take from the working copy, for checks and previews. It stores nothing. */
+    /**
+     * Returns an edited pipeline with the files that a deploy would take from the working copy, for checks and previews. It stores nothing.
+     */
     public PipelineText forTrial(EntityId app, PipelineText text) throws IOException {
         Map<String, String> files = ofWorkingCopy(app);
         if (!files.isEmpty()) {
@@ -116,7 +118,7 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
         return text.withFiles(files);
     }
 
-    /** The files that the text lists, with those of the others that are on the disk. */
+    /** Stores the named files that are on the disk and that the text does not list yet. Returns the hashes of all its files, by name. */
     private Map<String, String> takeFromDisk(
             EntityId app, PipelineText text, List<LocalFiles.Named> named, Consumer<String> warnings)
             throws IOException {
@@ -164,7 +166,7 @@ public record AppFiles(Apps apps, RunStore runs, PipelineEnvironment environment
         for (RunRecord run : runs.open()) {
             runs.pipeline(run).ifPresent(keep);
         }
-        // A deploy may have stored one of them again meanwhile.
+        // A deploy may have stored one of the unused files again in the meantime.
         unused.retainAll(environment.storedFiles(namespace).settled(now));
         for (String sha256 : unused) {
             environment.storedFiles(namespace).delete(sha256);

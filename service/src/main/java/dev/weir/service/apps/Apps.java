@@ -27,7 +27,7 @@ public record Apps(Rows rows) {
     private static final String PART = "app-part";
     private static final int MAX_INSTANCES = 1000;
 
-    /** Gives a working copy's successor. */
+    /** Computes the new working copy from the present one, which is empty if the app does not exist. */
     public interface Edit {
         WorkingCopy apply(Optional<WorkingCopy> present);
     }
@@ -53,7 +53,10 @@ public record Apps(Rows rows) {
         return find(app).orElseThrow(() -> noSuch(app));
     }
 
-    /** Some of a namespace's, by name, after a name that may be empty. */
+    /**
+     * Returns a page of a namespace's working copies by app name. It starts after the name {@code after}, which is empty for the first
+     * page.
+     */
     public Map<String, WorkingCopy> list(String namespace, String after, int limit) throws IOException {
         Map<String, WorkingCopy> all = new LinkedHashMap<>();
         rows.page(List.of(APP, namespace), after, limit)
@@ -69,9 +72,9 @@ public record Apps(Rows rows) {
     }
 
     /**
-     * Sets an instance or, given none, removes it.
+     * Sets an instance, or removes it if {@code instance} is empty.
      *
-     * @param files those that the working copy is to carry for it, by their paths
+     * @param files the hashes, by path, of the files that the working copy must carry for the instance
      */
     public void setInstance(EntityId app, String name, Optional<Instance> instance, Map<String, String> files)
             throws IOException {
@@ -87,7 +90,7 @@ public record Apps(Rows rows) {
         });
     }
 
-    /** Says whether there was one. */
+    /** Deletes an app with its versions and golden cases, and returns whether it existed. */
     public boolean delete(EntityId app) throws IOException {
         AtomicReference<Optional<WorkingCopy>> deleted = new AtomicReference<>(Optional.empty());
         rows.update(key(app), row -> {
@@ -106,7 +109,9 @@ public record Apps(Rows rows) {
         return copy.isPresent();
     }
 
-    /** Makes the next version from a working copy, which is then known to be that version unless it has changed. */
+    /**
+     * Stores a working copy as the app's next version. The working copy is marked as that version, unless it has changed in the meantime.
+     */
     public AppVersion freeze(EntityId app, WorkingCopy copy, String comment, String user) throws IOException {
         while (true) {
             long number = 1
@@ -133,7 +138,7 @@ public record Apps(Rows rows) {
         }
     }
 
-    /** Newest first, from before a number unless that is 0. */
+    /** Returns the versions numbered below {@code before}, newest first. If {@code before} is 0, the list starts at the latest version. */
     public List<AppVersion> versions(EntityId app, WorkingCopy copy, long before, int limit) throws IOException {
         return rows
                 .scan(part(app, copy, "version"), before == 0 ? List.of() : List.of(RowKeys.descending(before)), limit)
@@ -151,7 +156,7 @@ public record Apps(Rows rows) {
                 .orElseThrow(() -> new NoSuchEntityException(app + " has no version " + number + "."));
     }
 
-    /** See {@link GoldenCase#pack}. */
+    /** Returns the files of the app's golden cases, in the form of {@link dev.weir.preview.golden.GoldenCase#pack}. */
     public Map<String, String> cases(EntityId app, WorkingCopy copy) throws IOException {
         return filesIn(rows.get(part(app, copy, "cases")));
     }

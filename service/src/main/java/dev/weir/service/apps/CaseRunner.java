@@ -47,7 +47,7 @@ public record CaseRunner(PipelineEnvironment environment, SharedPreviewManager p
         });
     }
 
-    /** Each case's outcome, by its name. */
+    /** Runs the golden cases against a pipeline, and returns their outcomes by case name. */
     Map<String, CaseOutcome> run(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted)
             throws IOException {
         return inScratch(file -> {
@@ -68,7 +68,7 @@ public record CaseRunner(PipelineEnvironment environment, SharedPreviewManager p
         });
     }
 
-    /** @throws UserException if there are none, or one fails */
+    /** @throws UserException if there are no golden cases, or one of them fails */
     public void requirePass(String namespace, PipelineText pipeline, Map<String, String> cases, boolean trusted)
             throws IOException {
         String failures = run(namespace, pipeline, cases, trusted).entrySet().stream()

@@ -21,7 +21,7 @@ public record Cases(
         Apps apps, Drafts drafts, Templates templates, CaseRunner caseRunner, PipelineEnvironment environment) {
     private static final int MAX_BYTES = 4 << 20;
 
-    /** @throws UserException unless the files are those of cases, and few enough to store */
+    /** @throws UserException unless the files belong to golden cases and are small enough to store */
     public static Map<String, String> checked(Map<String, String> files) {
         GoldenCase.requireParts(RestrictedCases.unmarked(files));
         if (new Document().with("files", files).toBytes().length > MAX_BYTES) {
@@ -48,9 +48,9 @@ public record Cases(
                 .toList();
     }
 
-    /** Previews a pipeline, and keeps that as a case, in the place of any of the same name. */
+    /** Previews a pipeline and stores the result as a golden case, replacing any case of the same name. */
     public void record(EntityId app, String name, PreviewRequest request, boolean trusted) throws IOException {
-        // Before the preview, so that a name which is neither an app nor a draft is refused at once.
+        // This lookup comes before the preview, so that a name which is neither an app nor a draft is refused at once.
         files(app);
         templates.requireStorable(app, request.text(), request.parameters());
         Map<String, String> files = caseRunner.record(app.namespace(), name, request, trusted);
@@ -70,7 +70,7 @@ public record Cases(
         replace(app, name, Map.of());
     }
 
-    /** Each case's outcome on a pipeline, by its name. */
+    /** Runs the app's golden cases against a pipeline, and returns their outcomes by case name. */
     public Map<String, CaseOutcome> run(EntityId app, PipelineText pipeline, boolean trusted) throws IOException {
         return caseRunner.run(app.namespace(), pipeline, files(app), trusted);
     }

@@ -9,8 +9,8 @@ import java.util.Map;
  * A pipeline that is saved and not deployed, so it may be unfinished or wrong.
  *
  * @param base the {@code ETag} of the working copy that it was made from, or empty if there was none
- * @param trusted whether it is all the administrator's
- * @param cases those that were recorded before the app had a working copy to keep them
+ * @param trusted whether the administrator alone wrote it
+ * @param cases the files of the golden cases that were recorded before the app had a working copy to keep them
  */
 public record Draft(
         String revision,

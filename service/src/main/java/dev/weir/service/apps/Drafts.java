@@ -34,7 +34,7 @@ public record Drafts(Rows rows, PipelineEnvironment environment) {
         return rows.get(key(app)).map(Draft::of).orElseThrow(() -> noSuch(app));
     }
 
-    /** Some of a namespace's, by name, after a name that may be empty. */
+    /** Returns a page of a namespace's drafts by name. It starts after the name {@code after}, which is empty for the first page. */
     public Map<String, Draft> list(String namespace, String after, int limit) throws IOException {
         Map<String, Draft> all = new LinkedHashMap<>();
         rows.page(List.of(DRAFT, namespace), after, limit)
@@ -42,7 +42,7 @@ public record Drafts(Rows rows, PipelineEnvironment environment) {
         return all;
     }
 
-    /** @throws UserException if the text spells out a secret, or is no YAML and so might */
+    /** @throws UserException if the text contains a secret in plain text, or is not valid YAML and so cannot be checked for secrets */
     public Draft put(EntityId app, String text, String base, boolean trusted, Precondition precondition, Caller caller)
             throws IOException {
         Draft draft = new Draft(

@@ -5,11 +5,11 @@ import dev.weir.service.request.Refusal;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What an edit takes the working copy, or the draft, to be. */
+/** A condition that the stored working copy or draft must meet for an edit to go ahead. */
 public interface Precondition {
     Precondition NONE = present -> {};
 
-    /** @throws Refusal if it is not so */
+    /** @throws Refusal if the condition does not hold */
     void check(Optional<? extends Revised> present);
 
     static Precondition absent(EntityId app) {
@@ -20,7 +20,7 @@ public interface Precondition {
         };
     }
 
-    /** As HTTP's headers say, either of which may be empty. */
+    /** Returns the condition that the HTTP headers {@code If-Match} and {@code If-None-Match} express. Either header may be empty. */
     static Precondition of(String ifMatch, String ifNoneMatch) {
         return present -> {
             if ((!ifMatch.isEmpty() && !matches(ifMatch, present)) || matches(ifNoneMatch, present)) {

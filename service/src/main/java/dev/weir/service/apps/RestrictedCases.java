@@ -10,15 +10,15 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The golden cases whose records users may not see. Those are the ones that the administrator stored with a pipeline that goes
- * past a user's bounds. Each has an empty marker among its files, so the mark stays with it in a draft or a clone.
+ * Marks the golden cases whose records users may not see. These are the cases that the administrator stored with a pipeline that a user
+ * would not be allowed to run. Each has an empty marker file among its files, so the mark stays with the case in a draft or a clone.
  */
 public final class RestrictedCases {
     private static final String MARKER = "/restricted";
 
     private RestrictedCases() {}
 
-    /** The administrator's cases, marked unless a user could run their pipeline too. */
+    /** Returns the files of the administrator's cases with a marker for each case, or unchanged if a user could run the pipeline too. */
     public static Map<String, String> mark(
             Map<String, String> files,
             PipelineEnvironment environment,
@@ -47,7 +47,7 @@ public final class RestrictedCases {
         return files.containsKey(name + MARKER);
     }
 
-    /** The cases' own files. */
+    /** Returns the cases' files without the markers. */
     public static Map<String, String> unmarked(Map<String, String> files) {
         Map<String, String> own = new TreeMap<>(files);
         own.keySet().removeIf(file -> file.endsWith(MARKER));

@@ -1,8 +1,8 @@
 package dev.weir.service.apps;
 
-/** A text that people edit. */
+/** A pipeline text that people edit, with its revision and its last author. */
 public interface Revised {
-    /** Is new after each change to the text. */
+    /** Returns an identifier that changes each time the text does. */
     String revision();
 
     String author();

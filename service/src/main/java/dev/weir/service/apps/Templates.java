@@ -34,13 +34,16 @@ public record Templates(PipelineEnvironment environment) {
         return defaults;
     }
 
-    /** Reads a file with no secret looked up, and so with no heed to its problems. */
+    /** Reads a pipeline without looking up any secrets. Its problems are ignored, since the missing secrets would cause some. */
     public Optional<PipelineFile> outline(PipelineText text, Map<String, String> params) throws IOException {
         return PipelineFile.read(
                 params, new Confinement(List.of()).applyTo(environment.configuration()), new Problems(text));
     }
 
-    /** Without those that repeat a default which is a reference, as a filled-in template does. A given value is never one. */
+    /**
+     * Checks the given parameters, and returns the ones to store. A value that only repeats a default containing <code>${...}</code> is
+     * dropped, as a filled-in template has such values and references are never expanded in a given value.
+     */
     public Map<String, String> checked(EntityId app, WorkingCopy copy, Map<String, String> given) throws IOException {
         Map<String, @Nullable Object> defaults = defaults(copy.text());
         Map<String, String> params = new LinkedHashMap<>(given);
@@ -61,7 +64,7 @@ public record Templates(PipelineEnvironment environment) {
         return params;
     }
 
-    /** @throws UserException if one of the values would be a secret */
+    /** @throws UserException if one of the parameters supplies a secret, such as a password */
     public void requireStorable(EntityId app, PipelineText text, Map<String, String> params) throws IOException {
         Secrets secrets = new Secrets();
         PlainSecrets.of(text, environment.plugins(app.namespace())).ifPresent(plain -> plain.hideIn(secrets, params));

@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * An app's row. Its instances are in it, so that no app is deleted from under one.
+ * An app's current pipeline, as its row stores it. The instances are in the same row, so that an app cannot be deleted while it has one.
  *
- * @param life tells the app from earlier ones of its name, whose versions and cases may not all have been deleted
+ * @param life an id that tells the app from earlier apps of the same name, whose versions and cases may not all have been deleted
  * @param trusted whether the administrator wrote the text
- * @param version the frozen version that the text is, or 0
+ * @param version the number of the frozen version that has this text, or 0 if there is none
  */
 public record WorkingCopy(
         String life,
@@ -39,7 +39,7 @@ public record WorkingCopy(
         return new WorkingCopy(life, revision, text, author, trusted, number, instances);
     }
 
-    /** With those of these files that it does not list yet. */
+    /** Returns a copy that also lists the given files. A file that is listed already keeps its hash. */
     public WorkingCopy alsoCarrying(Map<String, String> files) {
         Map<String, String> all = new TreeMap<>(files);
         all.putAll(text.files());

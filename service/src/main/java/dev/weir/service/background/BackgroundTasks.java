@@ -22,7 +22,9 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a server does unasked: it fires schedules, runs what waits, clears up after runs whose process has died, and trims the history. */
+/**
+ * A server's background work: it fires schedules, starts queued runs, cleans up after runs whose process has died, and trims the history.
+ */
 public final class BackgroundTasks implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundTasks.class);
     private static final String DISPATCH = "start the runs that wait";
@@ -42,7 +44,7 @@ public final class BackgroundTasks implements Closeable {
         void run() throws IOException;
     }
 
-    /** The parts that each act on what has become due. */
+    /** The components that are polled regularly, each of which acts on whatever has become due. */
     public record Timers(
             ScheduleTicker schedules, Backfills backfills, FileWatch files, Deadlines deadlines, Digests digests) {}
 
@@ -67,14 +69,14 @@ public final class BackgroundTasks implements Closeable {
         repeat("send statistics", Duration.ofSeconds(1), timers.digests()::tick);
         repeat("trim the history", Duration.ofSeconds(30), retention::sweep);
         repeat("clear up after dead runs", Duration.ofSeconds(1), () -> {
-            // While the store could not be reached, nobody could renew a lease.
+            // Nobody could renew a lease while the store was unreachable, so the owners get one lease period to do so.
             if (lastFailure.plus(lease).isBefore(Instant.now())) {
                 abandoned.sweep(dispatcher::holds);
             }
         });
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It throws nothing, and ends with the executor.
+    @SuppressWarnings("FutureReturnValueIgnored") // The scheduled task throws nothing, and ends with the executor.
     private void repeat(String what, Duration pause, Task task) {
         threads.scheduleWithFixedDelay(
                 () -> {
@@ -95,7 +97,7 @@ public final class BackgroundTasks implements Closeable {
                 TimeUnit.MILLISECONDS);
     }
 
-    /** Whether each went well when it was last done. */
+    /** Returns whether every background task succeeded the last time that it ran. */
     public boolean areHealthy() {
         return failing.isEmpty();
     }

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 public final class AppDescriptions {
     private static final String LIST = ", ";
 
-    /** The type of a source that a stage has added to its inputs, which is no plugin's. */
+    /** The stage type of a source that another stage has added to its own inputs. No plugin has this type. */
     private static final String DATASET = "dataset";
 
     private AppDescriptions() {}
@@ -75,7 +75,7 @@ public final class AppDescriptions {
                 plugins);
     }
 
-    /** What can be said of a pipeline that cannot be planned yet. */
+    /** Describes a pipeline that cannot be planned yet, from its file alone. The description lists no datasets. */
     public static AppDescription outline(EntityId app, PipelineFile file, Plugins plugins) {
         return describe(
                 app,
@@ -130,7 +130,7 @@ public final class AppDescriptions {
                 Set.of());
     }
 
-    /** The jars that hold some of these stage types, each with all that it holds. */
+    /** Returns the jars that provide the given stage types. Each jar's metadata lists all of its stage types. */
     private static Map<EntityId, Metadata> artifacts(String namespace, Set<String> types, Plugins plugins) {
         Map<EntityId, Metadata> artifacts = new LinkedHashMap<>();
         for (String type : types) {

@@ -31,7 +31,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the catalog, and OpenLineage if asked, what one attempt of a run, or all of a stream's batches, does. Neither can make it fail once it has begun. */
+/**
+ * Reports one attempt of a run, or all the batches of a stream, to the catalog and, if it is configured, to OpenLineage. Once the run has
+ * begun, a failure of either cannot fail the run.
+ */
 public final class CatalogEntries {
     /** A URL or a local file for OpenLineage's events. */
     public static final String OPENLINEAGE = "weir.openlineage";
@@ -59,7 +62,7 @@ public final class CatalogEntries {
     }
 
     /**
-     * See {@link RunListener#planned}.
+     * Takes note of the planned pipeline. See {@link dev.weir.etl.run.RunListener#planned}.
      *
      * @throws UserException if a sink names a dataset that the run may not move
      */
@@ -76,7 +79,10 @@ public final class CatalogEntries {
         }
     }
 
-    /** A name that is made from a path is not the user's choice, so such a run goes ahead and the catalog ignores the move. */
+    /**
+     * Refuses the run if a sink explicitly names a dataset that the actor may not move. A dataset name that is derived from a path is not
+     * the user's choice, so such a run goes ahead and the catalog ignores the move.
+     */
     private void requireOwnDatasets(Pipeline planned, AppDescription described) {
         Set<String> naming = planned.stages().stream()
                 .filter(stage ->
@@ -94,12 +100,12 @@ public final class CatalogEntries {
         }
     }
 
-    /** Says that outputs have been published, with these counts so far. */
+    /** Records in the catalog that outputs have been published, with the counts so far. */
     public void enter(Map<String, StageCounts> counts) {
         catalogs.enter(entry(counts), notes);
     }
 
-    /** Enters another run, whose outputs have been published only now. */
+    /** Records an earlier run or batch in the catalog, with the present time as its end. */
     public void enterLate(RunEntry other) {
         catalogs.enter(
                 new RunEntry(
@@ -130,7 +136,7 @@ public final class CatalogEntries {
                 report.failure().isEmpty() ? "" : "See the log of the run " + id + ".");
     }
 
-    /** What the catalog would be told if the run were published now. */
+    /** Returns the entry that the catalog would get if the run were published now. */
     public RunEntry entry(Map<String, StageCounts> stages) {
         Map<String, Long> counts = new HashMap<>();
         stages.forEach((stage, counted) -> counts.put(stage, counted.out()));

@@ -53,7 +53,7 @@ public final class Catalogs implements Closeable {
         this.pending = PendingRuns.of(home, store);
     }
 
-    /** Starts to open it on another thread, for a caller that has other work first. */
+    /** Starts to open the catalog on another thread, for a caller that has other work first. */
     public synchronized void openSoon() {
         if (opening == null) {
             opening = new FutureTask<>(() -> new Catalog(store.open(Catalog.TABLES, configuration), this::auditMove));
@@ -69,7 +69,7 @@ public final class Catalogs implements Closeable {
         audit.add(dataset.namespace(), app, actor.name(), "MOVE datasets/" + dataset.name(), outcome);
     }
 
-    /** @throws UserException if the sink would move a dataset that is another's */
+    /** @throws UserException if the sink would move a dataset that belongs to someone else */
     void requireMayWrite(DataUse write, Actor actor, String app) throws IOException {
         Optional<Ownership> refusal = get().updater().refusalOf(write, actor, app);
         if (refusal.isPresent()) {
@@ -102,7 +102,7 @@ public final class Catalogs implements Closeable {
         }
     }
 
-    /** The catalog, with the entries that earlier runs could not make. */
+    /** Returns the catalog, after adding any entries that earlier runs could not write to it. */
     public Catalog get() throws IOException {
         Catalog catalog = open();
         synchronized (pending) {
@@ -113,9 +113,9 @@ public final class Catalogs implements Closeable {
     }
 
     /**
-     * Enters a published run. Its entry is kept on disk first, so that it is made later if it cannot be made now.
+     * Records a published run in the catalog. The entry is saved on disk first, so that it can be added later if that fails now.
      *
-     * @param notes takes what the user should know
+     * @param notes receives messages for the user
      */
     public void enter(RunEntry run, Consumer<String> notes) {
         String afterwards = "The next command that reaches the catalog will enter it.";
@@ -137,7 +137,7 @@ public final class Catalogs implements Closeable {
         }
     }
 
-    /** How the pipelines of a namespace find its datasets. */
+    /** Returns the lookup with which the pipelines of a namespace find its datasets. */
     public Datasets datasets(String namespace) {
         return name -> {
             Catalog catalog = get();
@@ -160,7 +160,7 @@ public final class Catalogs implements Closeable {
         };
     }
 
-    /** Gives a catalog that is still being opened a moment, and then leaves it to end with the process. */
+    /** Closes the catalog. If it is still being opened after a second's wait, it is left to end with the process. */
     @Override
     public synchronized void close() throws IOException {
         try {

@@ -30,7 +30,7 @@ final class FieldTrace {
         pipeline.stages().forEach(this::add);
     }
 
-    /** For each field of a sink, those that it is computed from. */
+    /** Returns, for each field that a sink writes, the source fields that it is computed from. */
     Map<String, Set<Origin>> written(PlannedStage sink) {
         return requireNonNull(written.get(sink.name()));
     }
@@ -60,7 +60,7 @@ final class FieldTrace {
                 : origins(stage, IntStream.range(0, stage.ownInputs()).boxed().flatMap(input -> all(stage, input)));
         ports.put(new Port(stage.name(), PipelineFile.ERRORS), Map.of("record", rejected));
 
-        // A reject is kept whatever fields it has, and a stage that reads every field needs none in particular.
+        // A sink of rejects works whatever fields they have, and a stage that reads every field depends on none in particular.
         if (stage.isSink() && stage.inputs().stream().noneMatch(Port::isErrors)) {
             fields.values().forEach(used::addAll);
         }

@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Warns of the fields that other pipelines read, and that a pipeline would no longer write as they are. */
+/** Warns when a pipeline would drop or retype a field that other pipelines read. */
 public final class Impact {
     private Impact() {}
 
-    /** Adds a warning at each sink for each such field, or one for all if the catalog cannot say. */
+    /** Adds a warning at the sink for each such field, or a single warning if the catalog cannot be read. */
     public static void check(EntityId app, Pipeline pipeline, Catalogs catalogs, Problems problems) {
         for (PlannedStage sink : pipeline.stages()) {
             Optional<StageData> data = sink.usage().data();

@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 
 /** Turns a stream of the catalog into the source that reads it. */
 public record StreamDefinitions(Catalogs catalogs) {
-    /** See {@link Datasets#stream}. A view has its own format and schema, and uses its stream's connection and topic. */
+    /**
+     * Returns the source that reads a stream or a view. See {@link dev.weir.api.io.Datasets#stream}. A view has its own format and schema,
+     * and uses its stream's connection and topic.
+     */
     public SourceDefinition reader(String namespace, String stream, Optional<String> view) throws IOException {
         Map<String, String> way = system(new EntityId(namespace, EntityType.STREAM, List.of(stream)));
         Map<String, String> spelling =

@@ -39,7 +39,6 @@ public record Chart(
 
     private static final Pattern HIDDEN_PARAMETER = Pattern.compile("\\$\\{(env|secret):");
 
-    /** How a chart is drawn. */
     public enum Kind {
         LINE,
         BAR,
@@ -48,7 +47,7 @@ public record Chart(
         TABLE
     }
 
-    /** The period whose start stands for a date or a time. */
+    /** The period that dates and times are grouped by. Each value is replaced by the start of its period. */
     public enum Bucket {
         NONE,
         MINUTE,
@@ -60,7 +59,7 @@ public record Chart(
         YEAR
     }
 
-    /** What is made of a field's values. {@code NONE} leaves each as it is, for a scatter chart. */
+    /** How a field's values are aggregated. {@code NONE} leaves each value as it is, for a scatter chart. */
     public enum Aggregate {
         NONE,
         COUNT,
@@ -104,7 +103,7 @@ public record Chart(
         }
     }
 
-    /** @throws UserException if it has a part that its kind has no use for, or lacks one */
+    /** @throws UserException if the chart lacks a setting that its kind needs, or has one that its kind does not use */
     public Chart {
         require(Names.isValid(dataset), "A chart needs the name of a dataset, which is " + Names.RULE + ".");
         if (sql.isEmpty()) {
@@ -147,7 +146,7 @@ public record Chart(
         }
     }
 
-    /** A constant as JSON spells it. */
+    /** Returns the name of an enum constant as JSON spells it, in lower case. */
     public static String nameOf(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
@@ -156,7 +155,7 @@ public record Chart(
         return Enum.valueOf(type, name.toUpperCase(Locale.ROOT));
     }
 
-    /** The most rows of its query that it can show. */
+    /** Returns the largest number of result rows that the chart can show. */
     int maxRows() {
         return top > 0 ? (int) top : kind == Kind.TABLE ? MAX_TABLE_ROWS : kind == Kind.NUMBER ? 1 : MAX_POINTS;
     }

@@ -1,6 +1,6 @@
 package dev.weir.service.dashboards;
 
-/** How far a chart's query has come. */
+/** The state of a chart's query, as it is reported to the viewer. */
 public sealed interface ChartAnswer {
     /** The query goes on for as long as the viewer keeps asking with this ticket. */
     record Running(String ticket) implements ChartAnswer {}

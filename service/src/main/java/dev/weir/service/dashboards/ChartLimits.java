@@ -6,15 +6,15 @@ import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * What a server spends on charts.
+ * The limits on the time and memory that a server spends on charts.
  *
- * @param timeout how long a query may take, with its wait for a turn
+ * @param timeout how long a query may take, including the time that it is queued
  * @param concurrency how many queries read data at once
  */
 record ChartLimits(Duration timeout, int concurrency, long cacheBytes) {
     static final String TIMEOUT = "weir.charts.timeout";
 
-    /** @throws UserException if a property has a value that is none of its kind */
+    /** @throws UserException if one of the properties has an invalid value */
     static ChartLimits of(Configuration configuration) {
         return new ChartLimits(
                 Durations.of(configuration, TIMEOUT, Duration.ofSeconds(30)),

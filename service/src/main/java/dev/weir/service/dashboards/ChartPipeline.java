@@ -46,7 +46,10 @@ final class ChartPipeline {
         this.datasets = tablesOf(sql);
     }
 
-    /** A path in single quotes is the name of a dataset too, so a chart reads nothing that the catalog does not list. */
+    /**
+     * Returns the datasets that a query reads. Even a path in single quotes is treated as a dataset name, so a chart reads nothing that the
+     * catalog does not list.
+     */
     private static List<String> tablesOf(String sql) {
         try {
             return QueryParser.parse(sql).tables().stream()
@@ -54,7 +57,7 @@ final class ChartPipeline {
                     .distinct()
                     .toList();
         } catch (SyntaxException e) {
-            // The query stage reports it, with its place.
+            // The query stage reports the syntax error, with its position.
             return List.of();
         }
     }
@@ -67,7 +70,7 @@ final class ChartPipeline {
         return datasets;
     }
 
-    /** Whether a range has ends that this chart's rows are not held to. */
+    /** Returns whether a date range is set but does not apply to this chart's rows. */
     boolean ignoresRange() {
         return !range.isAll() && !takesRange();
     }
@@ -117,7 +120,7 @@ final class ChartPipeline {
         return new Document().with("name", name).with("type", type);
     }
 
-    /** The errors or, if there are none, the warnings. One in SQL that the user wrote comes with its line. */
+    /** Returns the errors or, if there are none, the warnings. A problem in SQL that the user wrote is shown with its line. */
     String describe(Problems problems) {
         Problems.Severity least =
                 problems.count(Problems.Severity.UNSEEN) > 0 ? Problems.Severity.UNSEEN : Problems.Severity.WARNING;
@@ -137,7 +140,7 @@ final class ChartPipeline {
         return inSql.show(Problems.Severity.ERROR).replaceFirst(".*", "");
     }
 
-    /** A message of the engine's, with what the user knows in the place of each stage's name. */
+    /** Rewords a message from the engine, replacing each internal stage name with a term that the user knows. */
     static String reword(String message) {
         return STAGE.matcher(message)
                 .replaceAll(found -> (found.group(1).equals("S") ? "The " : "the ")

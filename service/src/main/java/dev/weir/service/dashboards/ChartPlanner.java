@@ -33,7 +33,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
  * @param concurrency how many queries share the heap
  */
 record ChartPlanner(ChartQueries.Validators validators, Catalogs catalogs, Path scratch, int concurrency) {
-    /** The sources whose splits are known to change whenever their data does. A plugin's need not. */
+    /** The source types whose splits are known to change whenever their data does. A plugin's source makes no such promise. */
     private static final Set<String> WATCHED_TYPES = Set.of("read-file", "read-table");
 
     /** A query that is ready to run on the files that it has listed. */
@@ -54,11 +54,11 @@ record ChartPlanner(ChartQueries.Validators validators, Catalogs catalogs, Path 
     /** @throws UserException if the query is wrong, or its data is out of the viewer's reach */
     Planned plan(ChartQuery query, String sql, Validator validator) throws IOException {
         ChartPipeline pipeline = new ChartPipeline(query.chart(), sql, query.range());
-        // The catalog is read first. If a write comes between the two, the version is then that of no later request.
+        // The catalog is read before the files are listed. If a write comes in between, no later request computes the same version.
         Optional<List<String>> definitions = definitions(query, pipeline, validator);
         Secrets secrets = new Secrets();
         ReadOnlyRun run = new ReadOnlyRun(
-                // The prefix has the previews' purge remove what a killed server leaves.
+                // With this prefix, the cleanup of previews also removes what a killed server leaves of the query.
                 PreviewManager.SCRATCH_PREFIX + "chart-" + UUID.randomUUID(),
                 pipeline.text(),
                 new Validator(
@@ -81,7 +81,7 @@ record ChartPlanner(ChartQueries.Validators validators, Catalogs catalogs, Path 
                         : DataVersion.of(run.pipeline(), query.range().zone(), definitions.get()));
     }
 
-    /** The query and what the catalog says of its datasets, or nothing if one of those cannot be watched for changes. */
+    /** Returns the query and the catalog's definitions of its datasets, or empty if changes to one of the datasets cannot be detected. */
     private Optional<List<String>> definitions(ChartQuery query, ChartPipeline pipeline, Validator validator)
             throws IOException {
         List<String> definitions = new ArrayList<>(List.of(

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * query is stopped when it passes its time limit, or when its viewer stops asking for it.
  */
 public final class ChartQueries implements Closeable {
-    /** Short, since the request holds one of the server's few workers. */
+    /** How long a request waits for an answer. The wait is short, since the request holds one of the server's few workers. */
     private static final Duration WAIT = Duration.ofMillis(500);
 
     private static final Duration WATCH = Duration.ofMillis(100);
@@ -38,12 +38,12 @@ public final class ChartQueries implements Closeable {
     private @Nullable ScheduledExecutorService watcher;
     private boolean isClosed;
 
-    /** Gives what plans a pipeline in a namespace, with its bounds unless the pipeline is trusted. */
+    /** Supplies the validator for a pipeline in a namespace. It confines the pipeline to the namespace's folders unless it is trusted. */
     public interface Validators {
         Validator of(String namespace, Map<String, String> parameters, boolean trusted) throws IOException;
     }
 
-    /** The query has its user, so a ticket is of no use to anyone else. */
+    /** Identifies an open query. The query includes its user, so a ticket is of no use to anyone else. */
     private record Key(ChartQuery query, String known, String ticket) {}
 
     /**
@@ -60,7 +60,7 @@ public final class ChartQueries implements Closeable {
      * Starts a query, or goes on waiting for one.
      *
      * @param known the version of the result that the viewer has, or empty
-     * @param ticket that of an earlier answer, or empty. If another server gave it, this one starts the query too
+     * @param ticket the ticket from an earlier answer, or empty. If another server gave it, this one starts the query too
      * @throws UserException if the query is wrong, has failed, or has passed its time limit
      * @throws RejectedExecutionException if the user has too many queries open
      */
@@ -74,7 +74,7 @@ public final class ChartQueries implements Closeable {
         }
     }
 
-    /** A ticket that is used again after its answer starts a new query, and so never gets an old result. */
+    /** Forgets a finished query, so that a ticket which is used again starts a new query and never gets an old result. */
     private synchronized void forgetIfDelivered(Key key, OpenQuery query) {
         if (query.canBeForgotten(Instant.now())) {
             open.remove(key, query);

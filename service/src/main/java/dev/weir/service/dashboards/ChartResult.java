@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param time when the query ended
  * @param rows the first rows, in which each cell is JSON so that no client rounds a number
  * @param total how many rows the query gave
- * @param rejected how many rows could not be read or computed, and so count in nothing
+ * @param rejected how many rows could not be read or computed, and so are left out of the result
  * @param reasons why the first of those were rejected
  * @param ignoresRange whether there is a date range that does not apply to this chart
  */
@@ -34,12 +34,12 @@ public record ChartResult(
     /**
      * What the columns of a chart with axes mean. The first is x, and each that is not named here is a value.
      *
-     * @param series whether the second names the series that the row belongs to
+     * @param series whether the second column names the series that the row belongs to
      * @param grid whether each row stands for the points in one cell of a grid, and the last column is their number
      */
     public record Layout(boolean series, boolean grid) {}
 
-    /** About how many bytes of the heap it takes. */
+    /** Estimates how many bytes of heap the result takes. */
     long weight() {
         long overhead = 64;
         return 1024

@@ -23,7 +23,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Gives a chart's rows from the cache if its data is as it was, and otherwise from the engine, a few queries at a time. */
+/** Returns a chart's rows from the cache if its data is unchanged, and otherwise from the engine, a few queries at a time. */
 final class ChartRunner {
     /** A run that publishes takes a file away for a moment, so a missing input is looked for again after this pause. */
     private static final Duration PAUSE = Duration.ofMillis(50);

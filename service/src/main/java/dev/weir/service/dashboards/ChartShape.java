@@ -11,7 +11,9 @@ import java.util.Set;
 final class ChartShape {
     private ChartShape() {}
 
-    /** In SQL, the second of three columns names a series unless it is a number. */
+    /**
+     * Returns whether the result has a column of series. In a chart's own SQL, that is the second of three columns, unless it is a number.
+     */
     static boolean hasSeries(Chart chart, List<Field> columns) {
         return chart.sql().isEmpty()
                 ? !chart.series().isEmpty()

@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 
 /** Writes the SQL for a chart's chosen fields. Every name is quoted, so that none can be read as anything but a name. */
 final class ChartSql {
-    /** With the cells of the greatest values and of the nulls, a grid of so many a side stays within the limit on points. */
+    /**
+     * The cells along each side of a scatter chart's grid. Even with the extra cells for the greatest values and for nulls, the grid stays
+     * within the limit on points.
+     */
     private static final int GRID_CELLS = 64;
 
     private static final int GRID_CELLS_WITH_SERIES = 18;
@@ -22,7 +25,7 @@ final class ChartSql {
 
     private ChartSql() {}
 
-    /** The chart's own SQL, or else that of its fields. The columns are its keys, and then its values. */
+    /** Returns the chart's own SQL, or else a query built from its chosen fields, which selects the keys and then the values. */
     static String of(Chart chart) {
         if (!chart.sql().isEmpty()) {
             return chart.sql();
@@ -94,10 +97,10 @@ final class ChartSql {
     }
 
     /**
-     * For a scatter chart of chosen fields that has too many points. It lays a grid over them, and gives one row for each cell that
-     * has any: their mean position, and last their number.
+     * Returns the SQL for a scatter chart of chosen fields that has too many points. The query lays a grid over them, and gives one row for
+     * each cell that has any: their mean position, and last their number.
      *
-     * @param columns those of the chart's plain query
+     * @param columns the columns of the chart's plain query
      */
     static String grid(Chart chart, List<Field> columns) {
         boolean hasSeries = !chart.series().isEmpty();

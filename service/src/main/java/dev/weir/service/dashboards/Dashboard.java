@@ -47,7 +47,7 @@ public record Dashboard(String description, ZoneId zone, String range, List<Pane
         }
     }
 
-    /** @throws UserException if it is past a limit, its range is none, or two panels have one id */
+    /** @throws UserException if the dashboard exceeds a limit, its range is invalid, or two panels have the same id */
     public Dashboard {
         DateRange.parse(range, zone, Instant.now());
         if (description.length() > MAX_DESCRIPTION) {

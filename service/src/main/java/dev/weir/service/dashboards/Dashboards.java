@@ -58,7 +58,10 @@ public record Dashboards(Rows rows) {
         return rows.get(key(namespace, name)).map(Saved::of).orElseThrow(() -> noSuch(name));
     }
 
-    /** Some of a namespace's dashboards, by name, after a name that may be empty. */
+    /**
+     * Returns a page of a namespace's dashboards in order of name. It starts after the name {@code after}, which is empty for the first
+     * page.
+     */
     public List<Saved> list(String namespace, String after, int limit) throws IOException {
         return rows.page(List.of(DASHBOARD, namespace), after, limit).stream()
                 .map(row -> Saved.of(row.value()))
@@ -66,7 +69,7 @@ public record Dashboards(Rows rows) {
     }
 
     /**
-     * @param etag that of the revision to replace, {@code *} for any, or empty for a new dashboard
+     * @param etag the ETag of the revision to replace, {@code *} for any, or empty for a new dashboard
      * @throws Refusal if the name is taken, or that revision is no longer the latest
      */
     public Saved put(String namespace, String name, Dashboard dashboard, String etag, String author)
@@ -91,7 +94,7 @@ public record Dashboards(Rows rows) {
         return saved;
     }
 
-    /** @param etag that of the revision to delete, or empty for any */
+    /** @param etag the ETag of the revision to delete, or empty for any */
     public void delete(String namespace, String name, String etag) throws IOException {
         rows.update(key(namespace, name), row -> {
             requireRevision(row.orElseThrow(() -> noSuch(name)), etag.isEmpty() ? ANY : etag);

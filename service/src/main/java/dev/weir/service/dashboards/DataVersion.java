@@ -27,7 +27,7 @@ final class DataVersion {
     private DataVersion() {}
 
     /**
-     * Gives nothing if the query reads the clock, or a source has no files to tell its changes by.
+     * Returns the hash, or empty if the query reads the clock, or a source has no files from which to detect a change.
      *
      * @param definitions the query, and what the catalog says of its datasets
      */
@@ -53,7 +53,8 @@ final class DataVersion {
             }
             for (PlannedStage stage : pipeline.sources()) {
                 out.writeUnshared(stage.plan().schema().toString());
-                // A split holds its file's path, size and time as they were listed, and a table's deletes for it.
+                // A split holds its file's path, size and modification time as they were listed, and any table deletes that apply to the
+                // file.
                 for (Source.Split split : sourceOf(stage).splitsToSample(configuration)) {
                     out.writeObject(split);
                 }

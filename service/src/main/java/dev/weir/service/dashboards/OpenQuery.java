@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** One query on its own thread, from its start until that has ended and its viewer has the answer or has gone. */
+/** One chart query on its own thread. It stays open until the thread has ended and the viewer has either got the answer or gone away. */
 final class OpenQuery {
     /** A query that nobody has asked for in this time is stopped. One that has not ended so long after a stop is interrupted. */
     static final Duration GRACE = Duration.ofSeconds(5);
@@ -57,7 +57,7 @@ final class OpenQuery {
         }
     }
 
-    /** Gives the answer or throws the failure, if either comes in time. */
+    /** Waits for the query, and returns its answer or throws its failure. Returns empty if neither comes in time. */
     Optional<ChartAnswer> await(Duration patience) throws IOException {
         lastAsked = Instant.now();
         try {
@@ -79,7 +79,7 @@ final class OpenQuery {
         }
     }
 
-    /** Stops it if it has taken too long or its viewer has gone. */
+    /** Stops the query if it has taken too long or its viewer has gone, and interrupts it if it has not ended soon after a stop. */
     void enforce(Duration timeout, Instant now) {
         if (!isWorking()) {
             return;
@@ -95,7 +95,7 @@ final class OpenQuery {
         }
     }
 
-    /** The viewer is told at once. The jobs end soon after, and keep their turn until then. */
+    /** Stops the query. The viewer is told at once. The jobs end soon after, and count against the concurrency limit until then. */
     void stop(String reason) {
         if (answer.completeExceptionally(new UserException(reason))) {
             interruptAt = Instant.now().plus(GRACE);

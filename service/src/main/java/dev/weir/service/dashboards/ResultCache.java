@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Results by their {@link DataVersion}. When it is full, those that were used longest ago go first. */
+/** Caches chart results by their {@link DataVersion}. When the cache is full, the least recently used results are evicted. */
 final class ResultCache {
     private final long capacity;
     private final Map<String, ChartResult> results = new LinkedHashMap<>(16, 0.75f, true);

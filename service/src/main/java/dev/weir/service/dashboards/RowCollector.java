@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The sink of a chart's pipeline. Each task keeps its first rows and hands them to the driver as its commit message, so nothing is
  * published. In a message a row is a line, and its cells are JSON between tabs.
  *
- * @param secrets those that the pipeline uses, which are hidden in the cells as they are in a preview's
+ * @param secrets the secrets that the pipeline uses, which are hidden in the cells as they are in a preview
  */
 record RowCollector(Secrets secrets) implements Plugin<RowCollector.Config> {
     static final String TYPE = "(rows)";
@@ -52,7 +52,9 @@ record RowCollector(Secrets secrets) implements Plugin<RowCollector.Config> {
         return StagePlan.sink(new FirstRows(fields, config.rows(), secrets), input);
     }
 
-    /** The first rows of all, with no gap among them. There are fewer than the limit if they are very large. */
+    /**
+     * Returns the first rows of the result from the tasks' messages, with no gaps. There are fewer than the limit if they are very large.
+     */
     static List<List<String>> rows(List<CommitMessage> messages, int limit) {
         List<List<String>> rows = new ArrayList<>();
         long characters = 0;

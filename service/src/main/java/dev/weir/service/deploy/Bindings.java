@@ -33,7 +33,7 @@ public record Bindings(String origin, Map<String, String> paths, Set<String> acc
             this.definitions = definitions;
         }
 
-        /** The export's definition of each. */
+        /** Returns the export's definition of each unbound dataset, by name. */
         public Map<String, Object> definitions() {
             return definitions;
         }

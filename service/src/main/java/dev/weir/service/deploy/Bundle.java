@@ -10,11 +10,11 @@ import java.util.TreeMap;
 /**
  * An app as it is exported: one JSON object, with no secret in it.
  *
- * @param text with the hash of each file that it carries
- * @param contents the bytes of those files by their paths, but for any that were too large to carry
+ * @param text the pipeline, with the hash of each file that it carries
+ * @param contents the bytes of those files by their paths, except for any that were too large to carry
  * @param datasets the definitions, with their schemas, of the named datasets that it reads
- * @param instances each one's parameters
- * @param cases see {@link GoldenCase#pack}
+ * @param instances each instance's parameters, by instance name
+ * @param cases the files of its golden cases, in the form of {@link dev.weir.preview.golden.GoldenCase#pack}
  */
 public record Bundle(
         String name,
@@ -29,7 +29,7 @@ public record Bundle(
     public static final long FORMAT = 1;
     public static final long FORMAT_WITH_FILES = 2;
 
-    /** @param origin where it comes from. An import reads only its {@code namespace} */
+    /** @param origin describes where the export comes from. An import reads only its {@code namespace} */
     public Map<String, Object> toJson(Map<String, Object> origin) {
         Map<String, Object> files = new TreeMap<>();
         text.files().forEach((path, sha256) -> {

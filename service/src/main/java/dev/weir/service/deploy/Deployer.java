@@ -54,22 +54,22 @@ public record Deployer(
     /**
      * A pipeline to deploy.
      *
-     * @param trusted whether it is all the administrator's
-     * @param cases those that take the place of the app's, if any do
+     * @param trusted whether the administrator alone wrote it
+     * @param cases the golden cases that replace the app's, or empty to keep the app's
      * @param test whether the cases must pass first
-     * @param version the frozen version that the text is, or 0
+     * @param version the number of the frozen version that has this text, or 0 if there is none
      */
     public record Candidate(
             PipelineText text, boolean trusted, Optional<Map<String, String>> cases, boolean test, long version) {}
 
-    /** What a deploy made. */
+    /** The working copy that a deploy stored, and the deploy's warnings. */
     public record Deployed(WorkingCopy copy, List<String> warnings) {}
 
     private SystemMetadataUpdater catalog() throws IOException {
         return catalogs.get().updater();
     }
 
-    /** A candidate that may be stored, with what was learned of it. */
+    /** A candidate that has passed its checks and may be stored, with what the checks found out about it. */
     record Checked(
             Candidate candidate,
             PipelineText text,
@@ -83,7 +83,9 @@ public record Deployer(
         return store(app, check(app, candidate), precondition, caller);
     }
 
-    /** A pipeline may lack a file, a parameter, a secret or a connection, which is a warning. Any other problem refuses it. */
+    /**
+     * Validates a candidate. A missing file, parameter, secret or connection is only a warning, and any other error refuses the pipeline.
+     */
     Checked check(EntityId app, Candidate candidate) throws IOException {
 
         PipelineText given = new PipelineText(
@@ -218,7 +220,7 @@ public record Deployer(
                 caller);
     }
 
-    /** The copy has the pipeline, its files and the cases, and no versions, instances or schedules. */
+    /** Clones an app. The clone has the pipeline, its files and the golden cases, but no versions, instances or schedules. */
     public Deployed copy(EntityId app, EntityId copy, Caller caller) throws IOException {
         WorkingCopy original = apps.get(app);
         return deploy(
@@ -233,7 +235,7 @@ public record Deployer(
                 caller);
     }
 
-    /** With its comments and its layout as they were. */
+    /** Returns the pipeline with its {@code name} replaced, and with its comments and layout unchanged. */
     static PipelineText renamed(PipelineText text, String name) throws IOException {
         return PipelineFile.readMapping("the pipeline", new Problems(text))
                 .flatMap(top -> top.get("name"))

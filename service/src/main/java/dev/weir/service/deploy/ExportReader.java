@@ -17,7 +17,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** Reads an export, with any {@code bind} and {@code accept} that the caller has added to it. */
 public record ExportReader(JsonObject body) {
-    /** Room for an app's files in base64, beside its pipeline, cases and instances. */
+    /** The largest size of an export. It leaves room for an app's files in base64, beside its pipeline, cases and instances. */
     public static final int MAX_BYTES = 2 * AppFiles.MAX_BYTES;
 
     public Bundle bundle() {

@@ -102,7 +102,7 @@ public record SharedOutputs(Apps apps, Templates templates, PipelineEnvironment 
         return places;
     }
 
-    /** One spelling for a path, without {@code file:}, {@code .}, {@code ..} or a slash at its end. */
+    /** Normalizes a path by removing {@code file:}, {@code .}, {@code ..} and any slash at its end. */
     private static String normal(String path) {
         return path.isEmpty() ? path : new org.apache.hadoop.fs.Path(path.replaceFirst("^file:/+", "/")).toString();
     }

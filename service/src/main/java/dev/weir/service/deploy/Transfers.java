@@ -47,7 +47,7 @@ public record Transfers(
         FAIL,
         /** Replaces the working copy. */
         OVERWRITE,
-        /** Freezes the working copy if it is no version yet, replaces it, and freezes that. */
+        /** Freezes the working copy if it is not a version yet, replaces it, and freezes the imported pipeline as the next version. */
         VERSION,
         /** Takes the first free name of NAME-2, NAME-3 and so on. */
         NEW;
@@ -63,7 +63,7 @@ public record Transfers(
         }
     }
 
-    /** What an import made. */
+    /** The app that an import deployed, its version (0 if the working copy is not frozen), and the import's warnings. */
     public record Imported(EntityId app, long version, List<String> warnings) {}
 
     /** @param version empty for the working copy */
@@ -152,7 +152,7 @@ public record Transfers(
                         : Precondition.of(before.map(WorkingCopy::etag).orElse(""), before.isEmpty() ? "*" : ""),
                 caller);
         List<String> warnings = new ArrayList<>();
-        // Only now, so that a pipeline which is refused leaves nothing behind. It is then checked against them.
+        // The datasets are declared only now, so that a refused pipeline leaves none behind. The pipeline is then checked against them.
         if (declare(app.namespace(), datasets, caller, warnings)) {
             try {
                 deployed = deployer.deploy(
@@ -189,7 +189,7 @@ public record Transfers(
         return lacking;
     }
 
-    /** Says whether it added any. */
+    /** Declares the datasets in the namespace, and returns whether any was added. A dataset that is refused becomes a warning. */
     private boolean declare(String namespace, Map<String, Object> datasets, Caller caller, List<String> warnings)
             throws IOException {
         boolean any = false;
@@ -209,7 +209,7 @@ public record Transfers(
         return any;
     }
 
-    /** Those that the app lacks. One that it has was set up for this store. */
+    /** Adds the export's instances that the app lacks. An existing instance is kept, because it was set up for this store. */
     private void addInstances(EntityId app, Bundle bundle, WorkingCopy copy, Caller caller, List<String> warnings)
             throws IOException {
         for (Map.Entry<String, Map<String, String>> each : bundle.instances().entrySet()) {

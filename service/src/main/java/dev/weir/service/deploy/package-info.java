@@ -1,4 +1,4 @@
-/** Makes pipelines into apps, copies them between stores, and removes them with all that hangs on them. */
+/** Makes pipelines into apps, copies them between stores, and removes them with their schedules, versions and other parts. */
 @NullMarked
 package dev.weir.service.deploy;
 

@@ -9,7 +9,7 @@ import dev.weir.etl.text.Problems;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What is not wrong with a pipeline, and is likely to surprise its author. */
+/** Adds advice about things that are not mistakes in a pipeline, but are likely to surprise its author. */
 public record Advice(PipelineFile file, Pipeline pipeline, Problems problems) {
     public void add() {
         Set<Port> read = pipeline.stages().stream()
@@ -27,7 +27,7 @@ public record Advice(PipelineFile file, Pipeline pipeline, Problems problems) {
                         "fails the run if its path exists, as it will on a second run. For that, set `mode` to replace or append.");
             }
         }
-        // One is enough, since one handler mends them all.
+        // Advice on the first such stage is enough, since one error handler covers them all.
         pipeline.stages().stream()
                 .filter(stage -> !stage.isSink()
                         && stage.plan().flow().rejects()

@@ -111,7 +111,7 @@ public final class PipelineSchema {
                 .with("additionalProperties", false);
     }
 
-    /** One value stands for a list of one. */
+    /** Returns the schema of a list, which also accepts a single value in place of a list of one. */
     private static Map<String, Object> listOf(Map<String, Object> value) {
         return Map.of(
                 "anyOf",

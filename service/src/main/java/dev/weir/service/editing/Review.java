@@ -21,14 +21,14 @@ import java.util.Optional;
 /**
  * A pipeline that is being written: what is wrong with it, and as much of it as can be planned.
  *
- * @param stages each after those that feed it
+ * @param stages the planned stages, each after the stages that feed it
  * @param deployable whether it has no mistake. It may still lack a file or a parameter
  */
 public record Review(List<Problems.Finding> problems, List<PlannedStage> stages, boolean deployable) {
     /**
-     * An output that nothing reads is only a warning here, since it is where the next stage will go.
+     * Reviews a pipeline. An output that nothing reads is only a warning here, since it is where the next stage will go.
      *
-     * @param app the name that it is to have, for what it would break in other pipelines
+     * @param app the app that the pipeline is to be deployed as, if known. It is used to warn of what would break in other pipelines
      */
     public static Review of(Catalogs catalogs, Validator validator, PipelineText text, Optional<EntityId> app)
             throws IOException {

@@ -9,7 +9,9 @@ import java.util.Set;
 
 /** What an editor may take for granted about the built-in stage types. It assumes none of this of any other type. */
 public final class StageRules {
-    /** These use a field's name only to find the field. An {@code unpivot} or a script sees the name itself. */
+    /**
+     * The stage types that use a field's name only to find the field. An {@code unpivot} or a script, by contrast, sees the name itself.
+     */
     private static final Set<String> INDIFFERENT_TO_NAMES = Set.of(
             "assert",
             "check",
@@ -36,7 +38,7 @@ public final class StageRules {
             "union",
             "window");
 
-    /** Each entry of these properties is about one field of the output, and has no say in any other value or in which records come out. */
+    /** The properties in which each entry concerns one output field, and affects neither other values nor which records come out. */
     private static final Set<String> SEPARATE_ENTRIES = Set.of(
             "derive.fields",
             "drop.fields",
@@ -46,7 +48,7 @@ public final class StageRules {
             "window.fields",
             "group-by.aggregates");
 
-    /** These pass on the fields that they do not name, and so do nothing once their last entry has gone. */
+    /** The stage types that pass on the fields which they do not name, and so do nothing once their last entry is removed. */
     private static final Set<String> PASSING = Set.of("derive", "drop", "rename", "fill-missing", "window");
 
     private StageRules() {}
@@ -78,7 +80,10 @@ public final class StageRules {
         return Set.of("write-file", "train").contains(type) && property.equals("mode");
     }
 
-    /** {@code source}, {@code transform}, {@code gate} or {@code sink}. A gate checks its input and has no output. */
+    /**
+     * Returns a stage type's role: {@code source}, {@code transform}, {@code gate} or {@code sink}. A gate checks its input and has no
+     * output.
+     */
     static String roleOf(Plugin<?> plugin) {
         Stage stage = Plugins.describe(plugin);
         if (stage.inputs() == Stage.Inputs.NONE) {

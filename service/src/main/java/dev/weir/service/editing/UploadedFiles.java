@@ -20,12 +20,12 @@ import org.apache.hadoop.fs.Path;
 
 /** Keeps the small files that people bring to a pipeline. It never replaces one. */
 public record UploadedFiles(PipelineEnvironment environment, Namespace namespace) {
-    /** No name that a source would skip, or take for a glob, a parameter or a partition. */
+    /** The allowed file names. They exclude any name that a source would skip, or take for a glob, a parameter or a partition. */
     private static final String NAME = "[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ()._-]{0,59}";
 
     private static final int MAX_NAMESAKES = 100;
 
-    /** Gives the path to read it from. If other bytes have the name, it is numbered, as {@code 2-rides.csv}. */
+    /** Stores a file and returns its path. If a different file has that name, the new one is numbered, as in {@code 2-rides.csv}. */
     public String put(String name, byte[] content, Caller caller) throws IOException {
         if (!name.matches(NAME)) {
             throw new UserException(
@@ -77,7 +77,7 @@ public record UploadedFiles(PipelineEnvironment environment, Namespace namespace
         }
     }
 
-    /** Whole or not at all, and false if another came first. */
+    /** Creates the file atomically. Returns false if another writer created it first. */
     private static boolean create(FileSystem system, Path file, byte[] content) throws IOException {
         Path hidden = new Path(file.getParent(), ".upload-" + UUID.randomUUID());
         try {

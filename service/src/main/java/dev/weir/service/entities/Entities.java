@@ -65,7 +65,7 @@ public record Entities(Catalogs catalogs, Users users, PipelineEnvironment envir
      * Makes or changes a dataset, a stream or a view.
      *
      * @return the warnings
-     * @throws Ownership.NotOwnerException if it is another's
+     * @throws Ownership.NotOwnerException if the entity belongs to someone else
      */
     public List<String> declare(EntityId entity, PipelineText text, Caller caller) throws IOException {
         if (!List.of(EntityType.DATASET, EntityType.STREAM, EntityType.VIEW).contains(entity.type())) {
@@ -128,7 +128,7 @@ public record Entities(Catalogs catalogs, Users users, PipelineEnvironment envir
                 DataSchema.of(Schema.of(records.get().schema())));
     }
 
-    /** A dataset's source, as JSON values. For any other entity, its system properties. */
+    /** Returns the definition of a dataset's source as JSON values or, for any other entity, its system properties. */
     public Object definition(EntityId entity) throws IOException {
         Map<String, String> properties = catalogs.get()
                 .metadata()
@@ -156,7 +156,10 @@ public record Entities(Catalogs catalogs, Users users, PipelineEnvironment envir
         catalogs.get().updater().deleted(entity);
     }
 
-    /** Only the administrator can take an entity, since that lifts a user's bounds from its definition. */
+    /**
+     * Changes an entity's owner. Only the administrator can make the administrator the owner, since that lifts the confinement of a user's
+     * definition.
+     */
     public void setOwner(EntityId entity, String owner, Caller caller) throws IOException {
         caller.require(Privilege.ADMIN, entity.namespace());
         if (owner.equals(Actor.ADMINISTRATOR)) {

@@ -51,7 +51,7 @@ public record RecordPreviews(
                 former.isEmpty() || !isUsers);
     }
 
-    /** Those of a run that failed for having more than its {@code errors.max}. */
+    /** Starts a preview of the rejects that a run kept when it failed for having more than its {@code errors.max}. */
     public PreviewId ofKeptRejects(RunRecord run, Caller caller) throws IOException {
         return start(
                 run.namespace(),
@@ -64,7 +64,7 @@ public record RecordPreviews(
     }
 
     /**
-     * A record that cannot be read goes to an error handler, so that the others are still shown.
+     * Starts a preview of a source. A record that cannot be read goes to an error handler, so that the others are still shown.
      *
      * @param trusted whether the definition is the administrator's, or is held to its owner's bounds anyway
      */
@@ -95,7 +95,7 @@ public record RecordPreviews(
         }
     }
 
-    /** The user did not write the pipeline, so its places and its lines would mean nothing. */
+    /** Removes the positions and source lines from the messages. The user did not write the pipeline, so they would mean nothing. */
     private static String withoutPipeline(String problems, String subject) {
         return problems.lines()
                 .filter(line -> !line.matches(" +\\d* \\|.*"))

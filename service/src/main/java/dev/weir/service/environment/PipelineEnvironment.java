@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
-/** Gives the pipelines of each namespace what they are planned with. It reads the store only for what a pipeline asks for. */
+/**
+ * Supplies the configuration, plugins, datasets and connections that each namespace's pipelines are planned with. It reads the store only
+ * for what a pipeline asks for.
+ */
 public final class PipelineEnvironment {
     private final Configuration configuration;
     private final Path home;
@@ -113,7 +116,7 @@ public final class PipelineEnvironment {
         return new NamespaceDatasets(namespace, namespaces, catalogs, connections(), storedFiles(namespace));
     }
 
-    /** @param trusted whether the pipeline and its parameters are all the administrator's */
+    /** @param trusted whether the pipeline and its parameters all come from the administrator */
     public Validator validator(String namespace, Map<String, String> parameters, boolean trusted) throws IOException {
         return new Validator(parameters, plugins(namespace), datasets(namespace), configuration(namespace, trusted));
     }

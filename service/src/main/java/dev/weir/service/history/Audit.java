@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/** Who changed or started what. Each event is listed for its namespace, and again for its app if it has one. */
+/** The audit trail of who changed or started what. Each event is listed for its namespace, and again for its app if it has one. */
 public record Audit(Rows rows) {
-    /** Stands for the namespace of what belongs to none, such as a user. */
+    /** Takes the place of the namespace in events that belong to no namespace, such as a change to a user. */
     public static final String SERVER = "";
 
     private static final String AUDIT = "audit";
@@ -53,7 +53,7 @@ public record Audit(Rows rows) {
                 .toList();
     }
 
-    /** Deletes some of the events before a time, and says how many. */
+    /** Deletes up to {@code most} events from before a time, and returns how many it deleted. */
     public int deleteBefore(String namespace, Instant time, int most) throws IOException {
         List<Rows.Row> old = rows.scan(
                 List.of(AUDIT, namespace, ""),

@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.stream.Stream;
 
-/** Deletes the history that is older than its namespace keeps. */
+/** Deletes the runs and audit events that are older than their namespace's retention period. */
 public record Retention(Namespaces namespaces, RunStore runs, Audit audit) {
     private static final int BATCH = 1000;
 
-    /** Deletes a little, and says whether there may be more. */
+    /** Deletes up to {@code most} expired runs and as many audit events, and returns whether there may be more. */
     public boolean trim(String namespace, int most) throws IOException {
         Instant oldest = Instant.now()
                 .minus(namespaces

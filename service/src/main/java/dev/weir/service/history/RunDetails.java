@@ -29,7 +29,7 @@ public final class RunDetails {
     private static final int MAX_FILES = 10_000;
     private static final int MAX_TASKS = 1000;
 
-    /** The most counts of stages in tasks, which in a wide pipeline comes before the most tasks. */
+    /** The most per-stage counts that are kept over all tasks. A pipeline of many stages reaches this limit before {@link #MAX_TASKS}. */
     private static final int MAX_TASK_STAGES = 10_000;
 
     private final Pipeline pipeline;
@@ -48,7 +48,7 @@ public final class RunDetails {
         plan.steps().forEach(step -> counts.put(step.name(), new StageCounts()));
     }
 
-    /** Says whether that is news. */
+    /** Records the jobs' progress, and returns whether the overall percentage has changed. */
     public synchronized boolean progress(List<RunListener.JobProgress> jobs) {
         int before = percent;
         float done = 0;
@@ -105,7 +105,7 @@ public final class RunDetails {
                 "rejected", total(stage -> true, StageCounts::errors));
     }
 
-    /** What a stream's batch read of its streams, rejected, and kept for the next. */
+    /** Returns how many records a batch read from its streams, rejected, and kept as state for the next batch. */
     public synchronized Map<String, Long> ofBatch() {
         return Map.of(
                 "read", total(stage -> stage.operator() instanceof Streaming, StageCounts::in),
@@ -122,7 +122,9 @@ public final class RunDetails {
                 .sum();
     }
 
-    /** Whether publishing is all in the journal: no database, and no action afterwards. */
+    /**
+     * Returns whether the commit journal covers all of publishing: no sink publishes by itself, as a database does, and no action follows.
+     */
     public boolean hasOnlyFiles() {
         return pipeline.after().isEmpty() && pipeline.stages().stream().noneMatch(stage -> stage.publishesItself());
     }

@@ -18,8 +18,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.log4j.Level;
 
 /**
- * One run's log, which waits here until it is flushed to the store. It has Weir's own lines and the warnings of libraries,
- * or at the level {@code debug} all that they note. A thread belongs to the run that it, or its parent, has captured.
+ * One run's log, whose lines are buffered here until they are flushed to the store. It has Weir's own lines and the warnings of libraries
+ * or, at the level {@code debug}, all that they log. A thread logs to the run for which it, or its parent thread, called {@link #capture}.
  */
 public final class RunLog {
     /** Names the run in the logging context of its threads. */
@@ -33,7 +33,9 @@ public final class RunLog {
     private final Secrets secrets;
     private final List<Rows.Row> waiting = new ArrayList<>();
     private long lastPlace;
-    /** By level, so that a stream's routine lines leave room for its warnings. */
+    /**
+     * The number of lines so far at each level. Each level has its own limit, so that a stream's routine lines leave room for its warnings.
+     */
     private final int[] lines = new int[Settings.LogLevel.values().length];
 
     public RunLog(RunRecord run, Settings.LogLevel least, Secrets secrets) {
@@ -45,7 +47,7 @@ public final class RunLog {
     /** Adds a line about the run itself, which no level and no limit keeps out. */
     public synchronized void add(Settings.LogLevel level, String message) {
         Instant now = Instant.now();
-        // Places grow with time, so that a later owner's lines follow an earlier one's.
+        // Line keys grow with time, so that the lines of a later owner of the run follow those of an earlier one.
         lastPlace = Math.max(lastPlace + 1, now.toEpochMilli() * 1000);
         Document line = new Document()
                 .with("level", level)
@@ -58,8 +60,8 @@ public final class RunLog {
                 line));
     }
 
-    /** Adds a line unless it weighs too little or the log is full. */
-    @SuppressWarnings("EnumOrdinal") // It only indexes this array.
+    /** Adds a line, unless its level is below the log's level or the log is full for that level. */
+    @SuppressWarnings("EnumOrdinal") // The ordinal is only an index into the array of line counts.
     public synchronized void offer(Settings.LogLevel level, String message) {
         if (level.compareTo(least) >= 0 && lines[level.ordinal()] <= MAX_LINES) {
             boolean full = ++lines[level.ordinal()] > MAX_LINES;
@@ -72,7 +74,7 @@ public final class RunLog {
         }
     }
 
-    /** Takes what this thread and its children log, until the result is closed. */
+    /** Captures what this thread and its child threads log, until the result is closed. */
     public Closeable capture() {
         String mark = run.namespace() + "/" + run.id();
         org.apache.log4j.Appender appender = new org.apache.log4j.AppenderSkeleton() {
@@ -117,7 +119,7 @@ public final class RunLog {
         }
     }
 
-    /** Writes the lines that wait, with some other rows. One thread at a time may. */
+    /** Writes the buffered lines together with the given rows. Only one thread at a time may call this. */
     public void flush(RunStore store, List<Rows.Row> others) throws IOException {
         List<Rows.Row> taken;
         synchronized (this) {

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** One run's row, and the steps of its life. A step changes this copy, which {@link RunStore#update} then writes. */
+/** One run's row in the history, with its state transitions. A transition changes this copy, which {@link RunStore#update} then writes. */
 public final class RunRecord {
     private static final int MAX_CLAIMS = 5;
     private static final int MAX_BATCHES = 120;
@@ -32,7 +32,7 @@ public final class RunRecord {
         this.row = row;
     }
 
-    /** One that waits for a server. */
+    /** Returns a new run that waits to be claimed. */
     public static RunRecord pending(String id, RunRequest request, Instant created) {
         return new RunRecord(request.toDocument()
                 .with("id", id)
@@ -69,14 +69,14 @@ public final class RunRecord {
         return row.has(key) ? Optional.of(Instant.ofEpochMilli(row.number(key))) : Optional.empty();
     }
 
-    /** From the start of its first attempt to its end, or until now. */
+    /** Returns the time from the start of the run's first attempt to the run's end, or until now if it has not ended. */
     public Duration duration() {
         return time("started")
                 .map(start -> Duration.between(start, time("ended").orElseGet(Instant::now)))
                 .orElse(Duration.ZERO);
     }
 
-    /** From 1, or 0 before the first. */
+    /** Returns the number of the current attempt of the run. The first is 1, and 0 means that none has begun. */
     public int attempt() {
         return (int) row.number("attempt");
     }
@@ -90,14 +90,17 @@ public final class RunRecord {
         return row.get("stages");
     }
 
-    /** The records that it has read, written or rejected. */
+    /** Returns the number of records {@code read}, {@code written} or {@code rejected}. Discarded output does not count as written. */
     public long total(String kind) {
         return row.has("totals") && !(kind.equals("written") && wasDiscarded())
                 ? new Document(row.get("totals")).number(kind)
                 : 0;
     }
 
-    /** Whether what its sinks took was thrown away. A stream counts only the batches that it has published. */
+    /**
+     * Returns whether the records that the sinks received were thrown away. That is never so for a stream, which counts only published
+     * batches.
+     */
     private boolean wasDiscarded() {
         return status() != RunStatus.RUNNING
                 && status() != RunStatus.SUCCEEDED
@@ -105,7 +108,7 @@ public final class RunRecord {
                 && (!isPublishing() || failure().contains("Nothing was written."));
     }
 
-    /** @param reader the source that reads the rejects which it set aside when it failed for having too many */
+    /** @param reader the source that reads the rejects which the run set aside when it failed for having too many */
     public void keptRejects(SourceDefinition reader) {
         row.with(KEPT_REJECTS, Map.of("type", reader.type(), "properties", reader.properties()));
     }
@@ -122,15 +125,15 @@ public final class RunRecord {
     }
 
     /**
-     * Gives it to an owner for its next attempt. The owner must then renew it.
+     * Gives the run to an owner for its next attempt. The owner must then keep renewing the lease.
      *
      * @param process see {@link Owner#process}
      */
     public void claim(String owner, String process, Instant until) {
         row.with("status", RunStatus.RUNNING.name()).with("owner", owner).with("process", process);
         row.members().putIfAbsent("started", System.currentTimeMillis());
-        // Until its owner has read its settings it has done nothing, and another may take it. That must end, should it
-        // be the cause.
+        // An owner that dies before it has read the run's settings has done nothing, so another may claim the run. The claims are limited,
+        // in case the run itself is what kills its owners.
         long claims = row.number("claims") + 1;
         beginAttempt(attempt() + 1, claims <= MAX_CLAIMS ? Optional.of(Duration.ZERO) : Optional.empty());
         row.with("claims", claims);
@@ -149,23 +152,23 @@ public final class RunRecord {
         return row.text("owner").equals(owner);
     }
 
-    /** Whether its owner's lease has run out, or that process is known to have ended. */
+    /** Returns whether the run's lease has expired, or its owner's process is known to have ended. A pending run is never abandoned. */
     public boolean isAbandoned(Instant now) throws IOException {
         return status() != RunStatus.PENDING && (heldUntil().isBefore(now) || Owner.hasDied(row.text("process")));
     }
 
-    /** Takes it from an owner that has gone, which can then no longer begin to publish. */
+    /** Takes the run over from an owner that has gone. The old owner can then no longer begin to publish. */
     public void adopt(String owner, String process, Instant until) {
         row.with("owner", owner).with("process", process).members().putIfAbsent("lost", System.currentTimeMillis());
         renew(until);
     }
 
-    /** Since it was first adopted. */
+    /** Returns the time since the run was first taken over from a lost owner, or zero if it has not been. */
     public Duration timeLost() {
         return time("lost").map(lost -> Duration.between(lost, Instant.now())).orElse(Duration.ZERO);
     }
 
-    /** @param retry the wait before another, if this one may be followed by another */
+    /** @param retry the wait before the next attempt of the run, or empty if this attempt is the last */
     public void beginAttempt(int number, Optional<Duration> retry) {
         Stream.of(
                         "retry",
@@ -224,7 +227,7 @@ public final class RunRecord {
         row.with("applications", all);
     }
 
-    /** Those of its attempt on YARN. */
+    /** Returns the YARN applications that the current attempt of the run has submitted. */
     public List<Map<String, Object>> applications() {
         return row.has("applications") ? row.get("applications") : List.of();
     }
@@ -234,7 +237,10 @@ public final class RunRecord {
         row.with("jobs", jobs).with("percent", percent).with("stages", stages).with("totals", totals);
     }
 
-    /** Its next batch is as a new attempt, but any server may go on after it, whatever becomes of it. */
+    /**
+     * Starts a stream's next batch. This resets the same state as a new attempt of the run, but always allows a retry, so any server may
+     * continue the stream however the batch ends.
+     */
     public void beginBatch(Duration restart) {
         beginAttempt(attempt(), Optional.of(restart));
         row.members().putIfAbsent("batches", List.of());
@@ -244,7 +250,10 @@ public final class RunRecord {
         return row.has("batches");
     }
 
-    /** @param counts what it {@code read} and {@code rejected}, and the keys of its {@code state}; none if it published nothing */
+    /**
+     * @param counts the records that the batch {@code read} and {@code rejected}, and the keys in its {@code state}. The map is empty
+     *     if the batch published nothing
+     */
     public void endBatch(Instant started, Duration took, boolean failed, Map<String, Long> counts) {
         List<Map<String, Object>> all = new ArrayList<>(row.<List<Map<String, Object>>>get("batches"));
         Document batch = new Document()
@@ -257,7 +266,7 @@ public final class RunRecord {
         row.with("batches", all.subList(Math.max(0, all.size() - MAX_BATCHES), all.size()));
     }
 
-    /** As {@link #progress}, on top of what earlier batches counted. */
+    /** Adds a batch's counts to those of the earlier batches, and records the sums with {@link #progress}. */
     public void addCounts(int jobs, Map<String, Map<String, Long>> stages, Map<String, Long> totals) {
         Map<String, Map<String, Long>> all = new LinkedHashMap<>(stages());
         stages.forEach((stage, counts) -> all.merge(stage, counts, RunRecord::sum));
@@ -270,7 +279,7 @@ public final class RunRecord {
         return sum;
     }
 
-    /** @param onlyFiles whether its journal covers all that it has left to do */
+    /** @param onlyFiles whether the commit journal covers all that the run has left to do */
     public void beginPublishing(boolean onlyFiles) {
         row.with("publishing", onlyFiles ? "files" : "more");
     }
@@ -279,7 +288,7 @@ public final class RunRecord {
         return row.has("publishing");
     }
 
-    /** Its journal has been written, so its files will be published whatever becomes of it. */
+    /** Records that the commit journal has been written, so the run's files will be published even if its process dies. */
     public void commit() {
         row.with("committed", true);
     }
@@ -292,7 +301,7 @@ public final class RunRecord {
         return row.text("publishing").equals("files");
     }
 
-    /** Ends one that waits, and tells the owner of one that runs. */
+    /** Cancels the run if it is pending. If it is running, this sets a flag that tells its owner to stop it. */
     public void stop(String user) {
         if (!status().hasEnded()) {
             row.members().putIfAbsent("stoppedBy", user);
@@ -306,7 +315,7 @@ public final class RunRecord {
         return row.has("stoppedBy");
     }
 
-    /** The apps whose runs, one after another, wrote the datasets that started it. */
+    /** Returns the chain of apps whose runs, one after another, wrote the datasets that triggered this run. */
     public List<String> causes() {
         return row.has("causes") ? row.get("causes") : List.of();
     }
@@ -315,7 +324,7 @@ public final class RunRecord {
         row.with("causes", apps);
     }
 
-    /** How many of its attempts were ended by a server's stop, and so do not count as tries. */
+    /** Returns how many attempts of the run ended because a server was stopped. They do not count against its retries. */
     public int handedBack() {
         return (int) row.number("handedBack");
     }
@@ -325,7 +334,7 @@ public final class RunRecord {
         requeue(Instant.now(), "");
     }
 
-    /** Lets any server take it again. */
+    /** Makes the run pending again, so that any server can claim it from {@code notBefore} on. */
     public void requeue(Instant notBefore, String failure) {
         renew(Instant.EPOCH);
         setFailure(failure);
@@ -343,7 +352,7 @@ public final class RunRecord {
                 Text.lenient(StringUtils.abbreviate(failure, 100_000)).toString());
     }
 
-    /** As the API lists it. */
+    /** Returns the run as the REST API lists it. */
     public Map<String, Object> summary() {
         RunRequest request = request();
         Document json = new Document()
@@ -380,7 +389,7 @@ public final class RunRecord {
         return json.members();
     }
 
-    /** With the counts, as {@code weir run --json} gives them. */
+    /** Returns the summary together with the counts, as {@code weir run --json} prints it. */
     public Map<String, Object> report() {
         Document json = new Document(summary());
         keptRejects().ifPresent(reader -> json.with(KEPT_REJECTS, true));

@@ -14,11 +14,11 @@ import java.util.Optional;
 /**
  * What was asked to run, and by whom.
  *
- * @param instance empty for none
- * @param params with the run's logical time
- * @param version the frozen version that the pipeline was, or 0
- * @param trusted whether the pipeline and its parameters are all the administrator's
- * @param actor whose datasets it may move
+ * @param instance the instance's name, or empty for the app itself
+ * @param params the parameters, including the run's logical time
+ * @param version the number of the frozen version that runs, or 0 if the pipeline is not one
+ * @param trusted whether the pipeline and its parameters all come from the administrator
+ * @param actor the identity whose datasets the run may move
  */
 public record RunRequest(
         EntityId app,
@@ -32,14 +32,17 @@ public record RunRequest(
         RunOptions options) {
     /** What started a run. */
     public enum Trigger {
-        /** {@code weir run}. */
+        /** The command {@code weir run} ran a pipeline file. */
         FILE,
-        /** {@code weir start}. */
+        /** A command such as {@code weir start} ran a deployed pipeline in its own process. */
         COMMAND,
         REQUEST,
         SCHEDULE;
 
-        /** Whether a command's own process runs it. No other may, since its secrets and its working directory are not kept. */
+        /**
+         * Returns whether the run executes in a command's own process. No other process may take it over, since its secrets and its working
+         * directory are not stored.
+         */
         public boolean isCommand() {
             return this == FILE || this == COMMAND;
         }
@@ -83,7 +86,7 @@ public record RunRequest(
                                 .map(LocalDate::parse)));
     }
 
-    /** For keeping, where a parameter may be a secret. */
+    /** Returns a copy that is safe to store, with any secrets in its parameters hidden. */
     public RunRequest hiding(Secrets secrets) {
         Map<String, String> shown = new LinkedHashMap<>(params);
         shown.replaceAll((name, value) -> name.equals(Parameters.TIME) ? value : secrets.hide(value));

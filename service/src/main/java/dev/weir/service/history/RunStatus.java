@@ -1,6 +1,5 @@
 package dev.weir.service.history;
 
-/** How a run stands. */
 public enum RunStatus {
     PENDING,
     RUNNING,

@@ -34,20 +34,20 @@ import java.util.stream.Stream;
  * </pre>
  */
 public record RunStore(Rows rows) {
-    /** The pipeline as it was. */
+    /** The part of a run that holds its pipeline as it was when the run was requested. */
     public static final String PIPELINE = "pipeline";
 
-    /** See {@link RunDetails}. */
+    /** The part of a run that holds its {@link RunDetails}. */
     public static final String DETAILS = "details";
 
-    /** What the catalog is to be told once the run has published. */
+    /** The part of a run that holds the entry to add to the catalog once the run has published. */
     public static final String ENTRY = "entry";
 
     private static final String OPEN = "open";
     private static final String LIST = "runs";
     private static final String PART = "part";
 
-    /** How long a writer may take between the rows that lead to a run and the run's own. */
+    /** The longest that a writer may take between writing a run's index rows and writing the run's own row. */
     private static final Duration CREATION = Duration.ofHours(1);
 
     /** Changes a copy of a run's row. */
@@ -75,7 +75,7 @@ public record RunStore(Rows rows) {
         return List.of(RowKeys.descending(run.created().toEpochMilli()), run.id());
     }
 
-    /** The namespace's own comes last, since it leads to the others. */
+    /** Returns the keys of the index rows that list a run. The namespace's row comes last, since it is needed to find the others. */
     private static List<List<String>> listKeys(String namespace, Document pointer, List<String> place) {
         String app = pointer.get("app");
         return Stream.of(owner(app, pointer.get("instance")), pointer.flag("deployed") ? deployed(app) : app, app, "")
@@ -111,7 +111,7 @@ public record RunStore(Rows rows) {
                 "There is no run " + Values.describe(Text.lenient(id)) + ". It may be past its retention.");
     }
 
-    /** Takes a step on the run as it now stands, and gives what it has become. */
+    /** Applies a step to the latest stored state of the run, and returns the updated run. */
     public RunRecord update(RunRecord run, Step step) throws IOException {
         return new RunRecord(rows.update(key(run.namespace(), run.id()), row -> {
                     step.apply(new RunRecord(row.orElseThrow(() -> noSuch(run.id()))));
@@ -135,7 +135,7 @@ public record RunStore(Rows rows) {
         return found.stream().flatMap(Optional::stream).map(RunRecord::new).toList();
     }
 
-    /** Those of an app that wait or run. */
+    /** Returns the app's runs that are pending or running. */
     public List<RunRecord> active(EntityId app) throws IOException {
         return open().stream()
                 .filter(run -> !run.status().hasEnded() && run.request().app().equals(app))
@@ -149,17 +149,17 @@ public record RunStore(Rows rows) {
                 .count();
     }
 
-    /** Says that nothing is left to do for a run that has ended. */
+    /** Removes an ended run from the list of open runs, once nothing is left to do for it. */
     public void close(RunRecord run) throws IOException {
         rows.delete(List.of(openKey(run)));
     }
 
     /**
-     * Runs, newest first.
+     * Returns a page of runs, newest first.
      *
-     * @param app empty for all of the namespace's
-     * @param instance empty for all of the app's
-     * @param before the last of the page before
+     * @param app empty for all the runs of the namespace
+     * @param instance empty for all the runs of the app
+     * @param before the last run of the previous page, or empty for the first page
      */
     public List<RunRecord> list(String namespace, String app, String instance, Optional<RunRecord> before, int limit)
             throws IOException {
@@ -180,7 +180,7 @@ public record RunStore(Rows rows) {
         return runs;
     }
 
-    /** The newest of an instance, or of a deployed pipeline. A trial of a file of the same name is none of those. */
+    /** Returns the newest run of an instance or of a deployed pipeline. A run of a pipeline file with the same name does not count. */
     public Optional<RunRecord> last(EntityId app, String instance) throws IOException {
         long deleted = rows.get(deletionKey(app, instance))
                 .map(row -> row.number("time"))
@@ -200,14 +200,14 @@ public record RunStore(Rows rows) {
         return List.of("deleted", app.namespace(), owner(app.name(), instance));
     }
 
-    /** Keeps the runs of an app or an instance that is being deleted from counting as those of a later one of its name. */
+    /** Records that an app or an instance is being deleted, so that its runs do not count as runs of a later one with the same name. */
     public void noteDeleted(EntityId app, String instance) throws IOException {
         rows.put(List.of(new Rows.Row(
                 deletionKey(app, instance),
                 new Document().with("time", Instant.now().toEpochMilli()))));
     }
 
-    /** A row for {@link Rows#put}. */
+    /** Returns the row that stores one named part of a run, for {@link Rows#put}. */
     public static Rows.Row part(RunRecord run, String name, Document value) {
         return new Rows.Row(List.of(PART, run.namespace(), run.id(), name), value);
     }
@@ -228,7 +228,7 @@ public record RunStore(Rows rows) {
         return List.of(PART, run.namespace(), run.id(), "log");
     }
 
-    /** Deletes some of the runs that were made before a time and have ended, and says how many. */
+    /** Deletes up to {@code most} ended runs that were created before a time, and returns how many it deleted. */
     public int deleteBefore(String namespace, Instant time, int most) throws IOException {
         int deleted = 0;
         for (Rows.Row old : rows.scan(

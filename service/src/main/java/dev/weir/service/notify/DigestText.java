@@ -27,7 +27,7 @@ public final class DigestText {
 
     private DigestText() {}
 
-    /** Of the runs that were made from one time until another. */
+    /** Returns the statistics of the app's runs that were created at or after {@code from} and before {@code to}. */
     public static String of(RunStore runs, EntityId app, Instant from, Instant to) throws IOException {
         DigestText statistics = new DigestText();
         for (Optional<RunRecord> last = Optional.empty(); ; ) {

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 
-/** Sends notices to Kafka. The app's name is their key, so each app's stay in order. */
+/** Sends notices to Kafka. The app's name is the message key, so the notices of each app stay in order. */
 public record KafkaNotices(Connections connections) {
     void send(Recipient.Topic to, EntityId app, Map<String, Object> json) throws IOException {
         String value = JsonWriter.toText(JavaValues.fromJava(json)).toString();

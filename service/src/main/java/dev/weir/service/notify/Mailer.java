@@ -22,19 +22,19 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Sends plain text through the mail server that the configuration names. */
 public record Mailer(Configuration configuration) {
-    /** {@code smtp://}, {@code starttls://} or {@code smtps://}, then a host and a port. */
+    /** The property with the mail server's address: {@code smtp://}, {@code starttls://} or {@code smtps://}, then a host and a port. */
     public static final String SERVER = "weir.mail.server";
 
     private static final String FROM = "weir.mail.from";
     private static final String USER = "weir.mail.user";
 
-    /** An alias in the credential providers. As a property, every job's configuration would show it. */
+    /** The alias of the password in the credential providers. If it were a property, every job's configuration would show it. */
     private static final String PASSWORD = "weir.mail.password";
 
     private static final Pattern ADDRESS = Pattern.compile("(smtp|starttls|smtps)://([^/]+):([0-9]{1,5})");
     private static final int TIMEOUT_MILLIS = 10_000;
 
-    /** What fits into one encoded word of a header, whatever the characters are. */
+    /** Matches as much text as always fits into one encoded word of a mail header. */
     private static final Pattern WORD = Pattern.compile("(?s).{1,11}");
 
     public void send(List<String> to, String subject, String body) throws IOException {
@@ -71,7 +71,7 @@ public record Mailer(Configuration configuration) {
         }
     }
 
-    /** The library's own default would trust any certificate. */
+    /** Creates a client that verifies the server's certificate. The library's default would trust any certificate. */
     private static AuthenticatingSMTPClient client(boolean tlsAtOnce) throws IOException {
         try {
             AuthenticatingSMTPClient client = new AuthenticatingSMTPClient(tlsAtOnce, SSLContext.getDefault());
@@ -107,7 +107,7 @@ public record Mailer(Configuration configuration) {
         }
     }
 
-    /** The subject and the body are encoded, so that no text in them is taken for a header. */
+    /** Builds the e-mail. The subject and the body are encoded, so that no text in them is taken for a header. */
     private static String message(String from, List<String> to, String subject, String body) {
         return String.join(
                 "\r\n",

@@ -15,9 +15,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Tells a pipeline's recipients what one of its runs has become. */
+/** Notifies a pipeline's recipients of the status of one of its runs. */
 public record Notices(List<Recipient> recipients, Mailer mailer, KafkaNotices kafka) {
-    /** @param failures takes the reason for each that could not be sent */
+    /** @param failures receives the reason for each notice that could not be sent */
     public void send(RunRecord run, Consumer<String> failures) {
         if (!recipients.isEmpty()) {
             send(

@@ -13,7 +13,7 @@ record Webhook(String url) {
     private static final int TIMEOUT_MILLIS = 10_000;
     private static final int TRIES = 3;
 
-    /** Tries again after a fault that may pass. */
+    /** Posts the JSON. It tries up to three times if the server is unreachable, or answers 429 or a 5xx status. */
     void post(Map<String, Object> json) throws IOException {
         for (int attempt = 1; ; attempt++) {
             String failure;

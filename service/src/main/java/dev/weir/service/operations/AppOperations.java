@@ -29,7 +29,7 @@ public record AppOperations(
         Templates templates,
         RunStore runs,
         Schedules schedules) {
-    /** @param missingConnections those that it names and that the namespace lacks */
+    /** @param missingConnections the connections that the pipeline names and that the namespace lacks */
     public record AppStatus(String name, WorkingCopy copy, Activity activity, List<String> missingConnections) {}
 
     /** A page of a namespace's apps, by name. */

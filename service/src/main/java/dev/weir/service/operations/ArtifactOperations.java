@@ -15,7 +15,7 @@ import java.util.List;
 
 /** The operations on uploaded plugins. A plugin is code, so only the administrator changes them. */
 public record ArtifactOperations(Guard guard, Artifacts artifacts, Entities entities) {
-    /** By name, newest first. A jar is not in use if the process has a plugin of its own for one of its stage types. */
+    /** Lists the uploaded jars by name, newest first. A jar is not in use if an installed plugin provides one of its stage types. */
     public List<Artifacts.Stored> list(Caller caller, String namespace) throws IOException {
         guard.require(caller, READ, namespace);
         Plugins installed = artifacts.jars().installed();

@@ -20,7 +20,7 @@ import java.util.Map;
 
 /** The operations that run an app for a range of days, and show how each day went. */
 public record BackfillOperations(Guard guard, Apps apps, Backfills backfills) {
-    /** Who does the runs. */
+    /** Which process executes the runs of a backfill. */
     public enum Runner {
         /** Whichever server is free. */
         SERVER,
@@ -48,7 +48,7 @@ public record BackfillOperations(Guard guard, Apps apps, Backfills backfills) {
                 Backfill::id);
     }
 
-    /** Has the days that failed or were stopped wait again. */
+    /** Queues the days that failed or were stopped again. */
     public Backfill retry(Caller caller, EntityId app, String id, Runner runner) throws IOException {
         return guard.change(
                 caller,
@@ -57,7 +57,7 @@ public record BackfillOperations(Guard guard, Apps apps, Backfills backfills) {
                 Backfill::id);
     }
 
-    /** Stops its run, and leaves the other days waiting. */
+    /** Stops the backfill's current run, and leaves its other days waiting. */
     public Backfill stop(Caller caller, EntityId app, String id) throws IOException {
         return guard.change(
                 caller,
@@ -93,7 +93,7 @@ public record BackfillOperations(Guard guard, Apps apps, Backfills backfills) {
         return backfills.launchFor(backfill, day, RunRequest.Trigger.COMMAND);
     }
 
-    /** Notes the run that a command has made for a day. That run is what enters the audit trail. */
+    /** Records the run that a command has created for a day. The run enters the audit trail, so this call does not. */
     public void startedDay(Caller caller, Backfill backfill, LocalDate day, String run) throws IOException {
         caller.requireAdministrator();
         backfills.started(backfill, day, run);

@@ -21,7 +21,7 @@ public record CaseOperations(Guard guard, Cases cases, AppFiles appFiles) {
         return cases.names(app);
     }
 
-    /** Previews a pipeline, and keeps that as a case of its app. */
+    /** Previews a pipeline, and stores the result as a golden case of its app. */
     public void record(Caller caller, String name, Submission pipeline, PreviewOptions options) throws IOException {
         guard.perform(caller, AuditedAction.on(pipeline.appId(), WRITE, "PUT", "/cases/" + name), () -> {
             READ_AND_EXECUTE.check(caller, pipeline.namespace());
@@ -35,7 +35,7 @@ public record CaseOperations(Guard guard, Cases cases, AppFiles appFiles) {
         guard.perform(caller, AuditedAction.on(app, WRITE, "DELETE", "/cases/" + name), () -> cases.delete(app, name));
     }
 
-    /** Each case's outcome on a pipeline, by its name. */
+    /** Runs the app's golden cases against a pipeline, and returns their outcomes by case name. */
     public Map<String, CaseOutcome> run(Caller caller, Submission pipeline) throws IOException {
         guard.require(caller, READ_AND_EXECUTE, pipeline.namespace());
         return cases.run(pipeline.appId(), pipeline.textWithFiles(caller, appFiles), pipeline.isTrusted(caller));

@@ -17,7 +17,7 @@ public record ConnectionOperations(Guard guard, Connections connections) {
     /** @param message what was reached, or else why it was not */
     public record TestResult(boolean ok, String message) {}
 
-    /** Each one's type, by its name. */
+    /** Returns the type of each connection in the namespace, by connection name. */
     public Map<String, String> list(Caller caller, String namespace) throws IOException {
         guard.require(caller, READ, namespace);
         return connections.all(namespace);

@@ -60,7 +60,7 @@ public record EditorOperations(
                 path -> path);
     }
 
-    /** Warns of the fields that other pipelines read, and that this one would no longer write as they are. */
+    /** Warns if the pipeline would drop or retype a field that other pipelines read. */
     public void checkImpact(Caller caller, EntityId app, Pipeline pipeline, Problems problems) {
         // A command must be able to validate a file with no store, so the namespace is not looked up.
         READ.check(caller, app.namespace());

@@ -25,7 +25,7 @@ public record EntityOperations(Guard guard, Entities entities, Catalogs catalogs
         return catalogs.get();
     }
 
-    /** Apps, programs and artifacts come and go by other operations, and have no owner. */
+    /** Refuses anything but a dataset, a stream or a view. Apps, programs and artifacts have their own operations, and no owner. */
     private static EntityId requireData(EntityId entity) {
         if (!List.of(EntityType.DATASET, EntityType.STREAM, EntityType.VIEW).contains(entity.type())) {
             throw new UserException("That can be done only for a dataset, a stream or a view.");
@@ -33,7 +33,7 @@ public record EntityOperations(Guard guard, Entities entities, Catalogs catalogs
         return entity;
     }
 
-    /** A dataset's source, as JSON values. For any other entity, its system properties. */
+    /** Returns the definition of a dataset's source as JSON values or, for any other entity, its system properties. */
     public Object definition(Caller caller, EntityId entity) throws IOException {
         guard.require(caller, READ, entity.namespace());
         return entities.definition(entity);

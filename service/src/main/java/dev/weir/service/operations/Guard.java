@@ -25,9 +25,10 @@ public record Guard(Namespaces namespaces, Audit audit) {
     }
 
     /**
-     * For an operation that changes nothing. The privileges come first, so that a stranger cannot learn which namespaces there are.
+     * Checks access for an operation that changes nothing. The privileges are checked first, so that a stranger cannot learn which
+     * namespaces exist.
      *
-     * @throws Refusal if the caller lacks them
+     * @throws Refusal if the caller lacks the privileges
      * @throws NoSuchEntityException if there is no such namespace
      */
     void require(Caller caller, RequiredAccess access, String namespace) throws IOException {
@@ -65,7 +66,7 @@ public record Guard(Namespaces namespaces, Audit audit) {
         return change(caller, action, work, outcome, result -> action.app());
     }
 
-    /** @param app the app that it turns out to concern */
+    /** @param app finds, in the result, the app under which the audit trail lists the change */
     <T> T change(
             Caller caller, AuditedAction action, Work<T> work, Function<T, String> outcome, Function<T, String> app)
             throws IOException {

@@ -31,7 +31,7 @@ public record MetadataOperations(Guard guard, Catalogs catalogs) {
         return catalogs.get();
     }
 
-    /** What an entity has in each of some scopes. */
+    /** Returns the entity's metadata in each of the given scopes. */
     public List<MetadataRecord> get(Caller caller, EntityId entity, List<MetadataScope> scopes) throws IOException {
         MetadataStore store = reading(caller, entity.namespace()).metadata();
         List<MetadataRecord> records = new ArrayList<>();
@@ -41,14 +41,14 @@ public record MetadataOperations(Guard guard, Catalogs catalogs) {
         return records;
     }
 
-    /** The scopes as one. Where two have the same property, the user's value wins. */
+    /** Returns the metadata of the given scopes merged into one. Where two have the same property, the user's value wins. */
     public Metadata merged(Caller caller, EntityId entity, List<MetadataScope> scopes) throws IOException {
         return get(caller, entity, scopes).stream()
                 .map(MetadataRecord::metadata)
                 .reduce(Metadata.EMPTY, (first, second) -> second.with(first));
     }
 
-    /** What an entity has had, newest first. */
+    /** Returns the history of an entity's metadata, newest first. */
     public List<MetadataRecord> history(
             Caller caller, EntityId entity, List<MetadataScope> scopes, Optional<Instant> until, int limit)
             throws IOException {

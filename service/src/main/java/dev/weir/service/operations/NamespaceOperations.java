@@ -23,7 +23,7 @@ import java.util.Optional;
 
 /** The operations on namespaces, and on their audit trails. */
 public record NamespaceOperations(Guard guard, Namespaces namespaces, Audit audit) {
-    /** The settings to change. One that is empty stays as it is. */
+    /** The settings to change in a namespace. A setting that is empty keeps its value. */
     public record Change(
             Optional<List<String>> folders,
             Optional<String> retention,

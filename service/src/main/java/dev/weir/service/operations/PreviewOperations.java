@@ -121,7 +121,10 @@ public record PreviewOperations(
         return records.ofKeptRejects(run.find(runs), caller);
     }
 
-    /** A preview's records may be ones that only its user can read, so to anyone else but the administrator it does not exist. */
+    /**
+     * Returns the preview manager, after checking that the caller may see the preview. A preview may hold records that only its user can
+     * read, so it is reported as missing to everyone else except the administrator.
+     */
     private PreviewManager managerOf(Caller caller, RequiredAccess access, PreviewId id) throws IOException {
         guard.require(caller, access, id.namespace());
         if (!caller.administrator() && !previews.get().getState(id).user().equals(caller.name())) {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a caller chooses for a preview. {@link PreviewRequest} describes each. */
+/** What a caller chooses for a preview. {@link PreviewRequest} describes each option. */
 public record PreviewOptions(
         int limit, Map<String, String> where, Optional<String> stage, Set<String> capture, boolean onCluster) {
     /** @param inputs by stage, the file of the records that are supplied to it */

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** The operations that start and stop runs. */
 public record RunOperations(Guard guard, Apps apps, Launcher launcher, RunStore runs, StuckRuns stuck) {
-    /** What the audit trail says of a change to some runs. */
+    /** Returns the audit trail's outcome for a change to some runs: their ids, or {@code done} if there are none. */
     static String ids(List<RunRecord> runs) {
         return runs.isEmpty() ? "done" : runs.stream().map(RunRecord::id).collect(Collectors.joining(", "));
     }
@@ -97,7 +97,7 @@ public record RunOperations(Guard guard, Apps apps, Launcher launcher, RunStore 
                 RunOperations::ids);
     }
 
-    /** Gives up a run that is stuck halfway through its commit, and says what stands of it. */
+    /** Gives up a run that is stuck halfway through its commit, and returns a description of the state that it is left in. */
     public String abandon(Caller caller, String namespace, String run) throws IOException {
         return guard.change(
                 caller,

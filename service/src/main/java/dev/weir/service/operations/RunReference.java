@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * Names a run.
+ * Identifies a run.
  *
- * @param app the app that the caller takes it to be a run of, if the caller says so
+ * @param app the app that the run must belong to, or empty if the caller did not name one
  */
 public record RunReference(String namespace, String id, Optional<EntityId> app) {
     RunRecord find(RunStore runs) throws IOException {

@@ -8,8 +8,8 @@ import java.util.Map;
 /**
  * What a caller chooses for a run of an app.
  *
- * @param params those that override the instance's, and perhaps the run's logical time
- * @param again see {@link RunOptions#again}
+ * @param params the parameters that override the instance's, which may include the run's logical time
+ * @param again see {@link dev.weir.etl.run.RunOptions#again}
  */
 public record RunSettings(Map<String, String> params, boolean again) {
     Launcher.Order orderFor(Caller caller, RunRequest.Trigger trigger, String instance) {

@@ -129,12 +129,12 @@ public final class ServiceJson {
         return (imported.version() > 0 ? json.with("version", imported.version()) : json).members();
     }
 
-    /** An object that has a member only if there are warnings. */
+    /** Returns an object with a {@code warnings} member, or an empty object if there are no warnings. */
     public static Map<String, Object> anyWarnings(List<String> warnings) {
         return warnings.isEmpty() ? Map.of() : Map.of("warnings", warnings);
     }
 
-    /** What one who may start a run, and may not read, is told of it. */
+    /** Returns the few facts about a run that are shown to a caller who may start runs but not read them. */
     public static Map<String, Object> brief(RunRecord run) {
         Document json = new Document().with("runId", run.id()).with("status", run.status());
         return (run.request().instance().isEmpty()

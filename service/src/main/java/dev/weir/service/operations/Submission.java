@@ -19,7 +19,10 @@ public record Submission(
         return !confined && caller.administrator();
     }
 
-    /** The administrator's edit of an app can use the scripts and models which that app carries. */
+    /**
+     * Returns the submitted pipeline. If it is the administrator's edit of an app, it comes with the scripts and models which that app
+     * carries.
+     */
     PipelineText textWithFiles(Caller caller, AppFiles files) throws IOException {
         return app.isEmpty() || !isTrusted(caller) ? text : files.forTrial(appId(), text);
     }

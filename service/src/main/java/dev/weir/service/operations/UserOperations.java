@@ -38,7 +38,7 @@ public record UserOperations(Guard guard, Users users) {
         guard.perform(caller, AuditedAction.onServer(ADMINISTRATOR, "DELETE users/" + user), () -> users.delete(user));
     }
 
-    /** Gives a new token, and ends the old one. Users may renew their own. */
+    /** Returns a new token for the user, and revokes the old one. Users may renew their own tokens. */
     public String renewToken(Caller caller, String user) throws IOException {
         RequiredAccess access = caller.name().equals(user) ? ANY_USER : ADMINISTRATOR;
         return guard.change(
@@ -55,7 +55,7 @@ public record UserOperations(Guard guard, Users users) {
         return held;
     }
 
-    /** Sets all that a user may do in a namespace. */
+    /** Replaces the user's privileges in a namespace. */
     public Set<Privilege> grant(Caller caller, String namespace, String user, Collection<Privilege> privileges)
             throws IOException {
         return set(caller, "PUT", namespace, user, new TreeSet<>(privileges));

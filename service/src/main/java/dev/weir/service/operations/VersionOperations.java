@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** The operations on the frozen versions of apps. */
 public record VersionOperations(Guard guard, Apps apps, Deployer deployer) {
-    /** Newest first, from before a number unless that is 0. */
+    /** Returns the versions numbered below {@code before}, newest first. If {@code before} is 0, the list starts at the latest version. */
     public List<AppVersion> list(Caller caller, EntityId app, long before, int limit) throws IOException {
         guard.require(caller, READ, app.namespace());
         return apps.versions(app, apps.get(app), before, limit);

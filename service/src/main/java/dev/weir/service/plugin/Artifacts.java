@@ -30,7 +30,7 @@ public record Artifacts(Rows rows, Jars jars, Catalogs catalogs) {
     private static final String PART = "artifact-part";
     private static final int PART_BYTES = 2 << 20;
 
-    /** One that is stored. */
+    /** An uploaded jar, as the store describes it. */
     public record Stored(
             PluginJar.Artifact artifact, String hash, long parts, Instant time, List<String> types, boolean inUse) {}
 
@@ -39,7 +39,7 @@ public record Artifacts(Rows rows, Jars jars, Catalogs catalogs) {
                 .toList();
     }
 
-    /** By name, newest first. */
+    /** Returns the namespace's jars in order of name, with the newest upload of each name first. */
     public List<Stored> all(String namespace) throws IOException {
         List<Rows.Row> found = new ArrayList<>(rows.scan(List.of(ARTIFACT, namespace)));
         found.sort(Comparator.<Rows.Row, String>comparing(row -> row.key().get(2))
@@ -85,8 +85,8 @@ public record Artifacts(Rows rows, Jars jars, Catalogs catalogs) {
     }
 
     /**
-     * @return its stage types
-     * @throws UserException if it has none, or one that something else has
+     * @return the stage types that the jar provides
+     * @throws UserException if the jar has no stage types or functions, or provides one that another plugin already does
      */
     public List<String> put(String namespace, PluginJar.Artifact artifact, byte[] jar) throws IOException {
         String hash = PluginJar.hashOf(jar);

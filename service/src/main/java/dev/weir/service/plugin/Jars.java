@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads jars of plugins, each with a class loader of its own. */
 public final class Jars {
-    /** The jars of plugins that the process was given. */
+    /** The property that lists the plugin jars which are installed for this process. */
     public static final String INSTALLED = "weir.plugins.jars";
 
     private final Configuration configuration;

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON object in a request. A method that finds a member wrong throws {@link UserException}. A null is a member left out. */
+/** A JSON object in a request. A method that finds a member wrong throws {@link UserException}. A null member counts as absent. */
 public record JsonObject(Map<?, ?> json) {
     /** @throws UserException unless the bytes are a JSON object in UTF-8 */
     public static JsonObject parse(byte[] bytes) {
@@ -47,7 +47,7 @@ public record JsonObject(Map<?, ?> json) {
         }
     }
 
-    /** @throws UserException if it has another key */
+    /** @throws UserException if the object has any key other than these */
     public JsonObject only(String... keys) {
         for (Object key : json.keySet()) {
             if (!List.of(keys).contains(key.toString())) {
@@ -67,7 +67,7 @@ public record JsonObject(Map<?, ?> json) {
         return Optional.of(key).filter(this::has);
     }
 
-    /** Empty if it was left out. */
+    /** Returns a string member, or the empty string if it is absent. */
     public String text(String key) {
         if (Objects.requireNonNullElse(json.get(key), Text.EMPTY) instanceof Text text) {
             return text.toString();
@@ -75,7 +75,7 @@ public record JsonObject(Map<?, ?> json) {
         throw new UserException("\"" + key + "\" must be a string.");
     }
 
-    /** False if it was left out. */
+    /** Returns a boolean member, or false if it is absent. */
     public boolean flag(String key) {
         if (Objects.requireNonNullElse(json.get(key), false) instanceof Boolean flag) {
             return flag;
@@ -83,7 +83,7 @@ public record JsonObject(Map<?, ?> json) {
         throw new UserException("\"" + key + "\" must be true or false.");
     }
 
-    /** One string stands for a list of one. */
+    /** Returns a list of strings without duplicates, which is empty if the member is absent. A single string counts as a list of one. */
     public List<String> list(String key) {
         Object value = Objects.requireNonNullElse(json.get(key), List.of());
         List<?> items = value instanceof List<?> several ? several : List.of(value);
@@ -104,7 +104,7 @@ public record JsonObject(Map<?, ?> json) {
         return json.keySet().stream().map(Object::toString).filter(this::has).toList();
     }
 
-    /** An object of single values, each as its text. */
+    /** Returns a member that is an object of scalars, with each value converted to text. */
     public Map<String, String> texts(String key) {
         JsonObject object = object(key);
         Map<String, String> texts = new LinkedHashMap<>();
@@ -118,7 +118,10 @@ public record JsonObject(Map<?, ?> json) {
         return texts;
     }
 
-    /** An object is laid out over lines, so that a problem's place says something. A text is YAML. */
+    /**
+     * Returns the {@code pipeline} member. A string is read as YAML. An object is pretty-printed, so that problems have useful line
+     * numbers.
+     */
     public PipelineText pipeline() {
         Object pipeline = json.get("pipeline");
         if (!(pipeline instanceof Map || pipeline instanceof Text)) {

@@ -6,15 +6,15 @@ public final class Refusal extends RuntimeException {
 
     private final Kind kind;
 
-    /** Why not. */
+    /** The reason for a refusal. */
     public enum Kind {
-        /** The caller may not. */
+        /** The caller does not have permission. */
         FORBIDDEN,
-        /** Something else is in the way. */
+        /** The request conflicts with the current state, as when a name is already taken. */
         CONFLICT,
-        /** What the caller has seen has changed since. */
+        /** The resource has changed since the caller read it. */
         STALE,
-        /** It is past a limit on size. */
+        /** The request exceeds a size limit. */
         TOO_LARGE
     }
 

@@ -21,20 +21,27 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Ends the runs that have lost their owners: it kills their jobs, finishes their journals, and sends what notices they owe. */
+/**
+ * Cleans up the runs whose owning process is gone: it kills their jobs, completes their commit journals, and sends their unsent notices.
+ */
 public record AbandonedRuns(RunReporting reporting, PipelineEnvironment environment) {
     private static final Logger LOG = LoggerFactory.getLogger(AbandonedRuns.class);
     private static final String DIED = "The process that ran it has died";
 
-    /** Longer than a lease on a destination lasts, after which whatever is in the way will not pass. */
+    /**
+     * How long to keep retrying a cleanup that fails. This is longer than a lease on a destination, so an obstacle that outlasts it is
+     * permanent.
+     */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    /** For a server. It leaves alone the runs that it is running, however late their renewals are. */
+    /** Cleans up from a server. It skips the runs that the server is running itself, however late their lease renewals are. */
     public void sweep(Predicate<RunRecord> own) throws IOException {
         sweep(own.negate(), run -> true);
     }
 
-    /** For a command, which may lack a server's cluster and its mail server, and so leaves to a server what needs those. */
+    /**
+     * Cleans up from a command. A command may lack a server's cluster and mail server, so it leaves the work that needs them to a server.
+     */
     public void sweepInPassing() throws IOException {
         Predicate<RunRecord> ofCommand = run -> run.request().trigger().isCommand();
         sweep(
@@ -93,7 +100,7 @@ public record AbandonedRuns(RunReporting reporting, PipelineEnvironment environm
     }
 
     private RunLocations.Outcome clear(RunRecord run, RunLocations remains, Lease lease) throws IOException {
-        // Said first, since clearing removes the journal that shows it.
+        // The commit is recorded first, since the cleanup removes the journal that proves it.
         boolean committed = run.isCommitted()
                 || (remains.isCommitted(environment.configuration())
                         && lease.await(List.of(), RunRecord::commit).isCommitted());
@@ -136,7 +143,7 @@ public record AbandonedRuns(RunReporting reporting, PipelineEnvironment environm
                                 : !untouched
                                         ? DIED
                                                 + " while it published, or just after. Look at its outputs before you run it again."
-                                        // A command publishes even when it cannot say so in the store.
+                                        // A command publishes even when it cannot record that in the store.
                                         : run.request().trigger().isCommand()
                                                 ? DIED + ", or has lost touch with the store."
                                                 : DIED + (run.isStream() ? "." : ". Nothing was written.");

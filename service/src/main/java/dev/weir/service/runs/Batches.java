@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a stream: one batch after another, until it is stopped or keeps failing. */
 public final class Batches {
-    /** How many batches a stream runs before it ends by itself. */
+    /** The property that sets how many batches a stream runs before it ends by itself. */
     public static final String MOST = "weir.stream.batches";
 
-    /** With the waits that double, these span more than an hour. */
+    /** The default number of restarts in a row after failed batches. The waits between them double, and add up to more than an hour. */
     private static final int RESTARTS = 20;
 
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
-    /** Each entry is a version in the catalog's history. */
+    /** How often a stream's batches are recorded in the catalog. Not every batch is, because each entry adds a version to its history. */
     private static final Duration CATALOG_PERIOD = Duration.ofMinutes(5);
 
     private final Owner owner;
@@ -41,7 +41,7 @@ public final class Batches {
 
     private Instant entered = Instant.EPOCH;
 
-    /** What the run's owner does for it. */
+    /** The services that the owner of the run provides to the loop of batches. */
     interface Owner {
         /** @param restart the wait before another process goes on, should this one die */
         Batch runBatch(Duration restart) throws IOException;
@@ -52,7 +52,7 @@ public final class Batches {
         void warn(String message);
     }
 
-    /** @param rejected whether a reject that nobody takes failed it, as it would again */
+    /** @param rejected whether the batch failed on a rejected record that no stage handles, which would fail it again */
     record Batch(RunReport report, boolean rejected) {}
 
     Batches(Owner owner, Duration every, Optional<Settings.Retries> retries, CatalogEntries catalog) {
@@ -62,7 +62,7 @@ public final class Batches {
         this.catalog = catalog;
     }
 
-    /** The last batch's end, with the counts of all that were published. */
+    /** Runs batches until the stream ends. Returns a report of how it ended, with the total counts of all published batches. */
     RunReport run(long most) throws IOException {
         int failures = 0;
         for (long done = 0; ; ) {

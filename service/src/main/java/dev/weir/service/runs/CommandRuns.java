@@ -32,13 +32,13 @@ public record CommandRuns(
         Audit audit,
         Retention retention,
         RunListener watcher) {
-    /** How much old history each run deletes, so that none piles up where no server runs. */
+    /** How many expired runs and audit events each run deletes, so that old history does not pile up where no server runs. */
     private static final int TRIMMED = 20;
 
     /**
-     * A run of a file, which is filed under the pipeline's name.
+     * Creates a run of a pipeline file, which the history lists under the pipeline's name.
      *
-     * @param resumed the run that it goes on from, whose parameters and time it then has, or empty
+     * @param resumed the id of the run to resume, whose parameters and logical time are then used, or empty
      */
     public OwnedRun ofFile(
             String namespace, PipelineText text, Map<String, String> given, RunOptions options, String resumed)

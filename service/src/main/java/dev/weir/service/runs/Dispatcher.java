@@ -45,7 +45,10 @@ public final class Dispatcher implements Closeable {
     private final Set<String> held = ConcurrentHashMap.newKeySet();
     private final Set<OwnedRun> running = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("weir-run"));
-    /** A stream never ends, so it keeps no run waiting. The streams' batches share as many places again. */
+    /**
+     * Limits how many batches of streams run at once. Streams never end, so they do not count against the limit on runs. Their batches
+     * share a separate limit of the same size.
+     */
     private final Semaphore batches;
 
     private volatile int waiting;
@@ -55,7 +58,7 @@ public final class Dispatcher implements Closeable {
         Datasets of(RunRecord run, Datasets current) throws IOException;
     }
 
-    /** @param ended hears of each attempt's end */
+    /** @param ended is called with the report each time this process stops executing a run, even if the run is to be retried */
     public Dispatcher(
             RunReporting reporting, PipelineEnvironment environment, RunDatasets datasets, Consumer<RunReport> ended) {
         this.reporting = reporting;
@@ -76,7 +79,7 @@ public final class Dispatcher implements Closeable {
         return held.size();
     }
 
-    /** As many as were left when it last looked. */
+    /** Returns how many runs were still pending after the last dispatch. */
     public int waiting() {
         return waiting;
     }
@@ -113,7 +116,7 @@ public final class Dispatcher implements Closeable {
         }
     }
 
-    /** If this fails, the lease runs out and the run is ended as any other that has lost its owner. */
+    /** Executes a claimed run. If this fails, the lease expires and the run is cleaned up like any other that has lost its owner. */
     private void execute(RunRecord run, String owner) {
         try {
             OwnedRun owned = new OwnedRun(reporting, run, owner, work(run), new RunListener() {}, null);
@@ -148,7 +151,7 @@ public final class Dispatcher implements Closeable {
                 new Secrets());
     }
 
-    /** Stops its runs, and leaves those that have written nothing for the next server. */
+    /** Stops this server's runs, and requeues those that have written nothing for the next server. */
     @Override
     public void close() throws IOException {
         synchronized (this) {

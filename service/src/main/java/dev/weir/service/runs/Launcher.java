@@ -37,7 +37,7 @@ public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Us
 
     /** A run that has not been made yet, with its pipeline as it was when it was asked for. */
     public record Launch(RunRequest request, PipelineText text) {
-        /** The same as a later day of a backfill, which keeps the rejects of the days before. */
+        /** Returns this launch as a later day of a backfill, which keeps the rejects of the earlier days. */
         public Launch following(LocalDate day) {
             return new Launch(
                     new RunRequest(
@@ -57,9 +57,9 @@ public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Us
     /**
      * Who asks for a run, and with what.
      *
-     * @param instance empty for none
-     * @param params those that override the instance's, and perhaps the run's logical time
-     * @param trusted whether the administrator gave them
+     * @param instance the instance's name, or empty for the app itself
+     * @param params the parameters that override the instance's, which may include the run's logical time
+     * @param trusted whether the administrator gave the parameters
      * @param again see {@link RunOptions#again}
      */
     public record Order(
@@ -87,7 +87,7 @@ public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Us
         }
         params.putAll(instance.params());
         params.putAll(order.params());
-        // A parameter can lead a pipeline to any file, so whoever gives one is among its authors.
+        // A parameter can point a pipeline at any file, so whoever gives one counts as an author of the run.
         boolean orderIsTrusted = order.trusted()
                 || Set.of(Parameters.TIME).containsAll(order.params().keySet());
         boolean trusted = copy.trusted() && instance.trusted() && orderIsTrusted;
@@ -159,7 +159,7 @@ public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Us
         return queued;
     }
 
-    /** Queuing the same id again changes nothing. */
+    /** Stores a pending run. Queuing the same id again changes nothing. */
     public RunRecord queue(String id, Instant created, Launch launch, List<String> causes) throws IOException {
         RunRecord run = RunRecord.pending(id, launch.request(), created);
         run.causedBy(causes);
@@ -167,7 +167,10 @@ public record Launcher(Apps apps, Templates templates, Namespaces namespaces, Us
         return run;
     }
 
-    /** Cancels those of an app's runs that wait and, if asked, stops those that run. Gives what they have become. */
+    /**
+     * Cancels the app's chosen runs that are pending and, if {@code runningToo} is set, stops those that are running. Returns the updated
+     * runs.
+     */
     public List<RunRecord> stop(EntityId app, Predicate<RunRequest> chosen, boolean runningToo, String user)
             throws IOException {
         List<RunRecord> touched = new ArrayList<>();

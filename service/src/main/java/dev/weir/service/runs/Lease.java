@@ -26,11 +26,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An owner's hold on a run. Its thread makes every write to the run's row, in order: it renews the hold, stores what the
- * run has noted, and sees whether the run should stop. So a slow store holds up nothing but publishing.
+ * An owner's lease on a run. The lease's thread makes every write to the run's row, in order: it renews the lease, stores the queued
+ * updates, and checks whether the run should stop. A slow store therefore delays the run only where it waits for a write, as before
+ * publishing.
  */
 final class Lease implements Closeable {
-    /** How long a run may go without word from its owner. */
+    /** The property that sets how long a run may go without a lease renewal before it counts as abandoned. */
     static final String LENGTH = "weir.runs.lease";
 
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
@@ -46,7 +47,10 @@ final class Lease implements Closeable {
     private final Deque<RunStore.Step> noted = new java.util.concurrent.ConcurrentLinkedDeque<>();
     private @Nullable Work creation;
 
-    /** Why the run could not be stored at all. Nobody then waits for the store to fail again. */
+    /**
+     * The failure that kept the run from being stored at all, or null. While it is set, callers fail at once instead of waiting for the
+     * store.
+     */
     private volatile @Nullable IOException unreachable;
 
     private volatile Consumer<String> stop = reason -> {};
@@ -56,7 +60,7 @@ final class Lease implements Closeable {
         void run() throws IOException;
     }
 
-    /** @param creation what must be written before all else, if the run is not in the store yet */
+    /** @param creation stores the run before any other write, or is null if the run is in the store already */
     Lease(RunStore store, RunRecord run, String owner, Duration length, RunLog log, @Nullable Work creation) {
         this.store = store;
         this.run = run;
@@ -70,7 +74,10 @@ final class Lease implements Closeable {
         return Durations.of(configuration, LENGTH, Duration.ofSeconds(30));
     }
 
-    /** @param stop is called when someone has asked for that, or with the reason when another has taken the run */
+    /**
+     * @param stop is called with the empty string when a user has asked to stop the run, or with a reason when another owner has taken
+     *     it
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // Watching throws nothing, and ends with the executor.
     void keep(Consumer<String> stop) {
         this.stop = stop;
@@ -90,18 +97,18 @@ final class Lease implements Closeable {
         }
     }
 
-    /** Has a step taken soon, if the run is still this owner's. */
+    /** Queues an update of the run for the next write. It is applied only if this owner still holds the run. */
     void note(RunStore.Step step) {
         noted.add(step);
     }
 
-    /** The same, as soon as the store will take it. */
+    /** Queues an update of the run, and starts to write it at once without waiting for the result. */
     void noteNow(RunStore.Step step) {
         note(step);
         writer.execute(this::watch);
     }
 
-    /** The same, before the run goes on. A command's run does not wait, since it must not depend on the store. */
+    /** Queues an update of the run, and waits until it is written. A command's run does not wait, since it must not depend on the store. */
     void noteFirst(RunStore.Step step) throws IOException {
         note(step);
         if (!run.request().trigger().isCommand()) {
@@ -113,7 +120,7 @@ final class Lease implements Closeable {
         return now.isOwnedBy(owner);
     }
 
-    /** Writes some rows and all that was noted, then takes a step whoever owns the run, and waits for that. */
+    /** Writes the given rows and the queued updates, applies the step even if another owner has the run, and waits for the result. */
     RunRecord await(List<Rows.Row> rows, RunStore.Step step) throws IOException {
         requireReachable();
         try {
@@ -129,7 +136,7 @@ final class Lease implements Closeable {
         }
     }
 
-    /** The same, but the step is taken only if the run is still this owner's. */
+    /** Works like {@link #await}, but applies the step only if this owner still holds the run. */
     RunRecord awaitIfHeld(List<Rows.Row> rows, RunStore.Step step) throws IOException {
         return await(rows, now -> {
             if (holds(now)) {
@@ -138,7 +145,7 @@ final class Lease implements Closeable {
         });
     }
 
-    /** Waits until all that was noted has been written. */
+    /** Waits until all the queued updates have been written. */
     RunRecord flush() throws IOException {
         return await(List.of(), unchanged -> {});
     }

@@ -19,7 +19,7 @@ final class LoggingListener implements RunListener {
         this.watcher = watcher;
     }
 
-    /** Each of a stream's batches would repeat the pipeline's warnings. */
+    /** Passes on a note unless it repeats the last one, as each batch of a stream would repeat the pipeline's warnings. */
     @Override
     public synchronized void note(String message) {
         if (!message.equals(last)) {

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A run in this process, from its claim to its notices: its attempts, its time limit and its place in the history. */
+/** A run that this process owns, from its claim to its final notices. It manages the run's retries, its timeout and its history record. */
 public final class OwnedRun {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedRun.class);
 
@@ -82,7 +82,7 @@ public final class OwnedRun {
         }
     }
 
-    /** @param creation see {@link Lease} */
+    /** @param creation stores the run before any other write, or is null if the run is in the store already */
     OwnedRun(
             RunReporting reporting,
             RunRecord run,
@@ -104,20 +104,20 @@ public final class OwnedRun {
         this.lease = new Lease(reporting.runs(), run, owner, reporting.leaseLength(), log, creation);
     }
 
-    /** Has it go on from where that run failed, and only once. */
+    /** Makes this run resume the given failed run. A resumed run is not retried. */
     OwnedRun resuming(String runId) {
         resumed = runId;
         return this;
     }
 
-    /** Whether it is one batch after another. Resuming a stream only finishes its last batch. */
+    /** Returns whether the run is a stream, which runs one batch after another. Resuming a stream only finishes its last batch. */
     boolean isStream() {
         return trigger.isPresent()
                 && resumed.isEmpty()
                 && !validator.parameters().containsKey(Parameters.REPLAY);
     }
 
-    /** Has each of a stream's batches wait for one of these. */
+    /** Makes each batch of a stream wait for a permit from the given semaphore. */
     void takeTurns(Semaphore shared) {
         turns = shared;
     }
@@ -126,12 +126,12 @@ public final class OwnedRun {
         return run.id();
     }
 
-    /** Those that it has used so far, for whatever else keeps a log. */
+    /** Returns the secrets that the run has used so far, so that other logs can hide them. */
     public Secrets secrets() {
         return secrets;
     }
 
-    /** From any thread: stops it for good. Publishing, once begun, is finished. */
+    /** Stops the run for good. Any thread may call this. If publishing has begun, it is finished first. */
     public void stop(String reason) {
         if (stopped.getCount() > 0) {
             stopReason = reason;
@@ -139,13 +139,13 @@ public final class OwnedRun {
         }
     }
 
-    /** Stops it so that another server, or this one when it is back, runs it from the start. */
+    /** Stops the run and requeues it, so that another server, or this one after a restart, runs it from the start. */
     void handBack() {
         handingBack = stopped.getCount() > 0;
         stop("The server was stopped.");
     }
 
-    /** Whatever goes wrong with the pipeline is in the report. */
+    /** Executes the run. A failure of the pipeline is returned in the report, and is not thrown. */
     public RunReport execute() throws IOException {
         reporting.catalogs().openSoon();
         lease.keep(this::stop);
@@ -176,8 +176,8 @@ public final class OwnedRun {
     }
 
     /**
-     * @param parts the rows of its details that have not been written yet
-     * @param retry the wait before a server tries it again, if one is to
+     * @param parts the rows of the run's details that have not been written yet
+     * @param retry the wait before a server retries the run, or empty if it is not to be retried
      */
     private record Ending(RunReport report, List<Rows.Row> parts, Optional<Duration> retry) {}
 
@@ -203,7 +203,7 @@ public final class OwnedRun {
                     number == 1 ? "The run has started." : "Attempt " + number + " has started.");
             CatalogEntries catalog = catalog();
             RunAttemptListener listener = new RunAttemptListener(reporting.runs(), run, lease, logged, catalog, false);
-            // Each attempt has folders of its own, since an earlier one that was taken for dead may yet be writing.
+            // Each attempt of the run has its own folders, since an earlier attempt that was presumed dead may still be writing.
             RunReport report = attempt(RunIds.ofAttempt(run.id(), number), validator, listener);
             catalog.ended(report);
             if (!report.repeatable() || retry.isEmpty() || stopped.getCount() == 0) {
@@ -236,7 +236,7 @@ public final class OwnedRun {
             @Override
             public Batches.Batch runBatch(Duration restart) throws IOException {
                 boolean taken = false;
-                // One that is told to stop needs no turn, since it ends at once.
+                // A stream that has been told to stop needs no permit, since its batch ends at once.
                 while (!taken && stopped.getCount() > 0) {
                     taken = takeTurn();
                 }
@@ -311,7 +311,7 @@ public final class OwnedRun {
         return report;
     }
 
-    /** Its place among the runs at once is free while it waits, and the wait outlives this process. */
+    /** Puts the run back in the queue. It takes up no concurrency slot while it waits, and the wait survives the end of this process. */
     private void requeue(List<Rows.Row> parts, RunStore.Step step) throws IOException {
         lease.awaitIfHeld(parts, now -> {
             step.apply(now);
@@ -329,7 +329,7 @@ public final class OwnedRun {
                 status == RunStatus.SUCCEEDED ? "The run succeeded." : failure);
         RunRecord ended;
         try {
-            // One that was taken for dead and has published all the same knows better than whoever ended it.
+            // If the run was presumed dead but has published anyway, its real outcome replaces the one that was recorded for it.
             ended = lease.await(parts, now -> {
                 if (lease.holds(now) || (report.published() && !isStream())) {
                     now.end(status, failure);
@@ -349,7 +349,7 @@ public final class OwnedRun {
         }
     }
 
-    /** The run stays open until this is done, so that a crash loses no notice. */
+    /** Sends the final notices and closes the run. The run stays open until they are sent, so that a crash loses no notice. */
     private void announce(RunRecord ended) {
         try {
             if (!notices.recipients().isEmpty()) {

@@ -32,7 +32,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt of a run, or one batch of a stream: the engine's run, heard by the history, the catalog and whoever is watching. */
+/**
+ * Listens to the engine during one attempt of a run, or one batch of a stream, and passes its events to the history, the catalog and the
+ * watcher.
+ */
 final class RunAttemptListener implements RunListener {
     private final RunStore runs;
     private final RunRecord run;
@@ -54,7 +57,7 @@ final class RunAttemptListener implements RunListener {
         GIVEN_UP
     }
 
-    /** @param isBatch whether it is one of a stream's, whose counts show only once it is published */
+    /** @param isBatch whether this is a batch of a stream, whose counts are recorded only once it is published */
     RunAttemptListener(
             RunStore runs, RunRecord run, Lease lease, RunListener watcher, CatalogEntries catalog, boolean isBatch) {
         this.runs = runs;
@@ -83,7 +86,7 @@ final class RunAttemptListener implements RunListener {
         catalog.planned(pipeline, plan);
     }
 
-    /** However often it is called, one step at most waits for the store. */
+    /** Queues an update of the run's progress. However often this is called, at most one such update is waiting for the store. */
     private void show() {
         if (!isBatch && shown.getAndSet(false)) {
             lease.note(now -> {
@@ -131,7 +134,7 @@ final class RunAttemptListener implements RunListener {
         });
     }
 
-    /** Once another has taken the run for dead, and may try it again, this one must not publish. */
+    /** Records that publishing begins. It throws if another process has presumed the run dead, since that process may retry the run. */
     @Override
     public void publishing(Map<String, StageCounts> counts) throws IOException {
         if (!phase.compareAndSet(Phase.RUNNING, Phase.PUBLISHING)) {
@@ -145,7 +148,7 @@ final class RunAttemptListener implements RunListener {
                 throw new UserException("The run's lease ran out, and it was taken for dead.");
             }
         } catch (IOException e) {
-            // Nobody tries a command's run again, so it can do without the store.
+            // No other process retries a command's run, so it can publish without the store.
             if (!run.request().trigger().isCommand()) {
                 throw e;
             }
@@ -184,7 +187,10 @@ final class RunAttemptListener implements RunListener {
         return phase.get() == Phase.PUBLISHING;
     }
 
-    /** The report of an attempt that will not stop, which can then no longer publish. Nothing, if it is publishing. */
+    /**
+     * Gives up an attempt of the run that will not stop, so that it can no longer publish, and returns its report. Returns empty if the
+     * attempt is in the middle of publishing.
+     */
     Optional<RunReport> giveUp() {
         if (phase.compareAndSet(Phase.RUNNING, Phase.GIVEN_UP)) {
             return Optional.of(new RunReport(
@@ -227,7 +233,7 @@ final class RunAttemptListener implements RunListener {
         return new Batches.Batch(report, rejected);
     }
 
-    /** The rows of its details that have not been written yet. */
+    /** Returns the rows of the run's details that have not been written yet. */
     List<Rows.Row> parts() {
         return details == null || !finalCounts.isEmpty()
                 ? List.of()

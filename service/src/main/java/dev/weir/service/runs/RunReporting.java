@@ -8,7 +8,7 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Where a run is recorded and announced: in the history, in the catalog, and to its recipients. */
 public record RunReporting(RunStore runs, Catalogs catalogs, Notifier notifier, Configuration configuration) {
-    /** How long a run may go without word from its owner. */
+    /** Returns how long a run may go without a lease renewal before it counts as abandoned. */
     public Duration leaseLength() {
         return Lease.length(configuration);
     }

@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Gives up runs whose commits cannot be finished. */
 public record StuckRuns(RunStore runs, PipelineEnvironment environment) {
-    /** Works as the user that the run had, and says what stands of the run. */
+    /** Abandons the run, acting as the user that it ran as, and returns a description of the state that it is left in. */
     public String abandon(String namespace, String runId) throws IOException {
         Optional<RunRecord> run = runs.find(namespace, RunIds.runOf(runId).orElse(runId));
         Optional<RunLocations> remains = run.flatMap(RunRecord::remains);

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 
 /**
- * Runs one attempt on a thread of its own, so that its end does not depend on that thread. One that is told to stop and does
+ * Runs one attempt of a run on its own thread, so that the run can end even if that thread hangs. An attempt that is told to stop and does
  * not, as in a call to a database that never answers, is given up. Only publishing is waited for without limit.
  */
 final class Supervisor {
@@ -33,7 +33,7 @@ final class Supervisor {
         this.grace = grace;
     }
 
-    /** @param shouldStop is asked often, with the time that the attempt has taken */
+    /** @param shouldStop is polled with the time that this attempt of the run has taken */
     RunReport run(Predicate<Duration> shouldStop) throws IOException {
         FutureTask<RunReport> work = new FutureTask<>(() -> identity.run(engine::execute));
         Threads.named("weir-attempt").newThread(work).start();
@@ -57,7 +57,7 @@ final class Supervisor {
             try {
                 return work.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException stillRunning) {
-                // It is time to look again at whether it should stop.
+                // The attempt is still running, so the loop checks again whether it should stop.
             } catch (ExecutionException e) {
                 throw new IOException("The run failed: " + e.getCause(), e.getCause());
             } catch (InterruptedException e) {

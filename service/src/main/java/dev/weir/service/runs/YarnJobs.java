@@ -16,12 +16,12 @@ import org.slf4j.LoggerFactory;
 record YarnJobs(RunRecord run, Configuration configuration) {
     private static final Logger LOG = LoggerFactory.getLogger(YarnJobs.class);
 
-    /** Not where there are some, and this process has no cluster's configuration. */
+    /** Returns false if the run has YARN applications but this process has no cluster configuration with which to reach them. */
     boolean areInReach() {
         return run.applications().isEmpty() || !new Resources(configuration).isLocal();
     }
 
-    /** Waits until they have ended. */
+    /** Kills the run's YARN applications, and waits until they have ended. */
     void kill(String reason) throws IOException {
         if (run.applications().isEmpty()) {
             return;

@@ -33,7 +33,7 @@ public record Backfill(EntityId app, Document row) {
 
     private static final int MOST_DAYS = 3660;
 
-    /** @param order the same for each day, but for the logical time */
+    /** @param order the order for each day's run. Only the logical time differs between the days */
     static Backfill of(EntityId app, Launcher.Order order, LocalDate from, LocalDate to) {
         if (from.isAfter(to) || ChronoUnit.DAYS.between(from, to) >= MOST_DAYS) {
             throw new UserException("A backfill has its earlier day first, and at most " + MOST_DAYS + " days.");
@@ -58,7 +58,7 @@ public record Backfill(EntityId app, Document row) {
         return row.text("id");
     }
 
-    /** By day and in order, the id of its latest run, or empty text. */
+    /** Returns the id of each day's latest run, in order of day. The id is empty for a day that is waiting. */
     TreeMap<String, String> days() {
         return new TreeMap<>(row.<Map<String, String>>get("days"));
     }

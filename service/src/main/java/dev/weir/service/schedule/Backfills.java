@@ -38,19 +38,19 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
     private static final Logger LOG = LoggerFactory.getLogger(Backfills.class);
     private static final String BACKFILL = "backfill";
 
-    /** Lists those that a server has to look at. */
+    /** The kind of row that lists the backfills which a server must advance. */
     private static final String OPEN = "backfill-open";
 
     private static final String WAITING = "WAITING";
 
-    /** How many of an app's are kept once they have ended. */
+    /** How many ended backfills are kept for each app. It is also the most that an app can have under way. */
     private static final int KEPT = 20;
 
     private static List<String> key(String kind, EntityId app, String id) {
         return List.of(kind, app.namespace(), app.name(), id);
     }
 
-    /** @param queued whether a server is to run it */
+    /** @param queued whether a server is to run the backfill, instead of the calling command */
     public Backfill create(EntityId app, Launcher.Order order, LocalDate from, LocalDate to, boolean queued)
             throws IOException {
         Backfill backfill = Backfill.of(app, order, from, to);
@@ -77,7 +77,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         return queued;
     }
 
-    /** An app's, the newest first. */
+    /** Returns an app's backfills, newest first. */
     public List<Backfill> list(EntityId app) throws IOException {
         return rows.scan(List.of(BACKFILL, app.namespace(), app.name())).stream()
                 .map(row -> new Backfill(app, row.value()))
@@ -109,7 +109,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
                         .orElseThrow());
     }
 
-    /** By day, its run's status. A run that the history no longer has is {@code UNKNOWN}. */
+    /** Returns the status of each day's run, by day. A run that the history no longer has is {@code UNKNOWN}. */
     private Map<String, String> statuses(Backfill backfill) throws IOException {
         Map<String, String> statuses = new TreeMap<>();
         for (Map.Entry<String, String> day : backfill.days().entrySet()) {
@@ -126,7 +126,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         return statuses;
     }
 
-    /** As the API gives it. */
+    /** Returns the backfill with the state of each day, as the REST API shows it. */
     public Map<String, Object> describe(Backfill backfill) throws IOException {
         Map<String, String> statuses = statuses(backfill);
         TreeMap<String, String> days = backfill.days();
@@ -149,7 +149,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
                 .members();
     }
 
-    /** Has the days that failed or were stopped wait again. Its parameters stay those of whoever gave them. */
+    /** Makes the days that failed or were stopped wait for a run again. The backfill keeps its parameters and the user who gave them. */
     public Backfill retry(Backfill backfill, boolean queued) throws IOException {
         Backfill reset = update(backfill, now -> {
             if (!queued && now.row().flag(Backfill.QUEUED)) {
@@ -164,7 +164,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         return queued ? queue(reset) : reset;
     }
 
-    /** Stops its run, and leaves the other days waiting. */
+    /** Stops the backfill's current run, and leaves its other days waiting. */
     public Backfill stop(Backfill backfill, String user) throws IOException {
         Backfill stopped = update(backfill, now -> now.row().with(Backfill.QUEUED, false));
         Optional<RunRecord> run =
@@ -180,7 +180,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         rows.deleteAll(List.of(OPEN, app.namespace(), app.name()));
     }
 
-    /** The run of one day, with the app as it is now. Once a day has succeeded, the others add to its rejects. */
+    /** Prepares the run of one day, with the app as it is now. Once a day has succeeded, the other days add to its rejects. */
     public Launcher.Launch launchFor(Backfill backfill, LocalDate day, RunRequest.Trigger trigger) throws IOException {
         Launcher.Launch launch = launcher.prepare(backfill.app(), backfill.orderFor(day, trigger));
         for (String run : backfill.days().values()) {
@@ -205,7 +205,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         });
     }
 
-    /** Starts the next day of each whose last run has ended. Other servers may be at it too. */
+    /** Starts the next day of each queued backfill whose last run has ended. Other servers may be doing the same. */
     public void tick() throws IOException {
         for (Rows.Row open : rows.scan(List.of(OPEN))) {
             EntityId app = EntityId.app(open.key().get(1), open.key().get(2));
@@ -214,7 +214,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
                 if (backfill.row().has(Backfill.OWED)) {
                     launch(backfill);
                 } else if (!backfill.row().flag(Backfill.QUEUED)) {
-                    // It stays listed if it has been queued again meanwhile.
+                    // The backfill stays listed if it has been queued again in the meantime.
                     rows.update(
                             open.key(),
                             now -> now.filter(latest ->
@@ -246,7 +246,7 @@ public record Backfills(Rows rows, Apps apps, Templates templates, Launcher laun
         }
     }
 
-    /** Whoever sees a claim can do this, so a server that dies after making one loses no day. */
+    /** Queues the run of a claimed day. Any server that sees the claim can do this, so no day is lost if the claiming server dies. */
     private void launch(Backfill claimed) throws IOException {
         String run = claimed.row().text(Backfill.CURRENT);
         LocalDate day = claimed.days().entrySet().stream()

@@ -16,7 +16,7 @@ public final class Cron implements Timetable {
     private final CronExpression times;
     private final ZoneId zone;
 
-    /** @throws UserException if it is no expression */
+    /** @throws UserException if the text is not a valid cron expression */
     public Cron(String expression, ZoneId zone) {
         this.times = new CronExpression(expression);
         this.zone = zone;

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The five fields of a cron expression, by the rules of Vixie cron, on a clock that never changes. */
+/** The five fields of a cron expression, by the rules of Vixie cron, in a local time that has no daylight saving changes. */
 final class CronExpression {
     /** The rarest day that an expression can name, 29 February on one weekday, comes within 40 years. */
     private static final int YEARS_SEARCHED = 41;
@@ -37,7 +37,7 @@ final class CronExpression {
     /** A date must match both its day and its weekday if either field starts with a star. Otherwise one match is enough. */
     private final boolean needsBothDays;
 
-    /** @throws UserException if it is no expression */
+    /** @throws UserException if the text is not a valid cron expression */
     CronExpression(String expression) {
         String text = expression.strip().toLowerCase(Locale.ROOT);
         String[] fields = NICKNAMES.getOrDefault(text, text).split("\\s+", -1);
@@ -66,7 +66,7 @@ final class CronExpression {
         return hours.cardinality() == 24;
     }
 
-    /** The first time after this one that it names, if there is one. */
+    /** Returns the first time after the given one that the expression matches, or empty if there is none. */
     Optional<LocalDateTime> after(LocalDateTime time) {
         LocalDateTime next = time.truncatedTo(ChronoUnit.MINUTES).plusMinutes(1);
         while (next.getYear() <= time.getYear() + YEARS_SEARCHED) {

@@ -29,7 +29,7 @@ public record Deadlines(
 
     private static final Logger LOG = LoggerFactory.getLogger(Deadlines.class);
 
-    /** Checks those that have passed. Of several servers, the one that moves the row on sends the notice. */
+    /** Checks the deadlines that have passed. Of several servers, the one that advances the row to its next deadline sends the notice. */
     public void tick() throws IOException {
         for (Rows.Row row : rows.scan(List.of(Schedules.SCHEDULE))) {
             Instant now = Instant.now();
@@ -82,7 +82,10 @@ public record Deadlines(
         }
     }
 
-    /** A run that began after the deadline is late only if it is for a tick before it. */
+    /**
+     * Returns why the schedule is late, or empty if it is not. A run that began after the deadline is late only if it is for an earlier
+     * tick.
+     */
     private Optional<String> lateness(EntityId app, Document row, long deadline) throws IOException {
         Optional<RunRecord> last = runs.find(app.namespace(), row.text(Schedules.RUN));
         boolean byClock = Schedule.of(row).isByClock();

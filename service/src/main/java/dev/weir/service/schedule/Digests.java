@@ -45,7 +45,7 @@ public record Digests(Rows rows, Apps apps, RunStore runs, PipelineEnvironment e
                 .toList());
     }
 
-    /** Sends those that are due. Other servers may be at it too. */
+    /** Sends the e-mails that are due. Other servers may be doing the same. */
     public void tick() throws IOException {
         for (Rows.Row row : rows.scan(List.of(DIGEST))) {
             Duration period = Duration.parse(row.key().get(3));

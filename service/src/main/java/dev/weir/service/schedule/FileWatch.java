@@ -47,7 +47,7 @@ import org.slf4j.LoggerFactory;
  * </pre>
  */
 public record FileWatch(Rows rows, Launcher launcher, PipelineEnvironment environment) {
-    /** How long a server waits between two looks. */
+    /** The property that sets how long a server waits between two checks for files. */
     public static final String PERIOD = "weir.schedule.poll";
 
     private static final Logger LOG = LoggerFactory.getLogger(FileWatch.class);
@@ -74,7 +74,7 @@ public record FileWatch(Rows rows, Launcher launcher, PipelineEnvironment enviro
         return Schedule.of(row).files().isEmpty() || row.number(READY) == tick.toEpochMilli();
     }
 
-    /** Looks once for each schedule. Other servers may be at it too. */
+    /** Checks once for the files of each schedule that waits for some. Other servers may be doing the same. */
     public void tick() throws IOException {
         for (Rows.Row row : rows.scan(List.of(Schedules.SCHEDULE))) {
             Schedule schedule = Schedule.of(row.value());
@@ -119,7 +119,8 @@ public record FileWatch(Rows rows, Launcher launcher, PipelineEnvironment enviro
     /**
      * The schedule's path for a logical time, with the app's parameters in it.
      *
-     * @param trusted whether the administrator set the schedule. Anyone else's must stay in the namespace's folders
+     * @param trusted whether the administrator set the schedule. The path of anyone else's schedule must stay in the namespace's
+     *     folders
      */
     Path pathOf(Schedule schedule, Launcher.Launch launch, boolean trusted, Instant time) throws IOException {
         Configuration configuration =
@@ -147,7 +148,10 @@ public record FileWatch(Rows rows, Launcher launcher, PipelineEnvironment enviro
         }
     }
 
-    /** Empty if there is no file, or one is still being written. A hidden one counts only if the path ends in such a name, as with {@code _SUCCESS}. */
+    /**
+     * Returns a hash of the names, sizes and times of the matching files. It is empty if there is no file, or one is still being written. A
+     * hidden file counts only if the path ends in such a name, as with {@code _SUCCESS}.
+     */
     private static String hashOf(Path path, Configuration configuration) throws IOException {
         FileSystem system = FileSystems.of(path, configuration);
         Deque<FileStatus> left = new ArrayDeque<>(Globs.matches(path, system));

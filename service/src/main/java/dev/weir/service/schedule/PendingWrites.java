@@ -26,7 +26,9 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
     /** How many writes to one dataset are looked at in one tick. */
     private static final int PAGE = 100;
 
-    /** What a pipeline can see of a logical time. Two times that give equal results make no difference to it. */
+    /**
+     * Loads a function from a logical time to the part of it that a pipeline uses. Two times with equal results are alike to the pipeline.
+     */
     interface TimeView {
         Function<String, Object> load() throws IOException;
     }
@@ -70,7 +72,7 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
         for (DatasetWrites.Entry entry : catalogs.get()
                 .writes()
                 .after(EntityId.dataset(app.namespace(), dataset), handled.getOrDefault(dataset, 0L), PAGE)) {
-            // Apps that write what they wait for, even through others, would otherwise never rest.
+            // Otherwise an app that writes a dataset which it waits for, even through other apps, would trigger itself forever.
             if (!causes(entry.write()).contains(app.name())) {
                 backlog.add(entry);
             } else if (backlog.isEmpty()) {
@@ -80,7 +82,7 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
         return backlog;
     }
 
-    /** The first write of a backlog, or the last of those after it that the app cannot tell from the first. */
+    /** Returns the last write in the backlog's leading series of writes that the app cannot tell from the first one. */
     private static DatasetWrites.Entry next(List<DatasetWrites.Entry> backlog, Function<String, Object> seen) {
         DatasetWrites.Write first = backlog.get(0).write();
         return backlog.stream()
@@ -130,7 +132,7 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
         return writes;
     }
 
-    /** The apps whose runs led to a write, with the app that wrote last among them. */
+    /** Returns the chain of apps whose runs led to a write. It ends with the app that made the write. */
     List<String> causes(DatasetWrites.Write write) throws IOException {
         List<String> causes = new ArrayList<>(
                 runs.find(app.namespace(), write.run()).map(RunRecord::causes).orElse(List.of()));

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 /**
  * When an app or an instance runs: by one of cron, an interval, writes to datasets, and files that arrive. The others are empty.
  *
- * @param zone the one that a cron expression and a deadline are read in
+ * @param zone the time zone that a cron expression and a deadline are read in
  * @param all whether it waits until each of the datasets has been written for one logical time
  * @param files a path or a glob. With cron or an interval, each tick waits until something is there
  * @param catchUp whether each missed tick gets a run, and not only the last
- * @param deadline a time of day or a cron expression, at which a run that has not come or not ended is told of
+ * @param deadline a time of day or a cron expression, at which the recipients are notified if a run has not started or not ended
  */
 public record Schedule(
         String cron,
@@ -34,7 +34,7 @@ public record Schedule(
     private static final int MAX_DATASETS = 100;
     private static final int MAX_CRON_CHARACTERS = 500;
 
-    /** @throws UserException if it is wrong */
+    /** @throws UserException if the settings are invalid or contradict each other */
     public Schedule {
         boolean byClock = !cron.isEmpty() || !every.isEmpty();
         if (Stream.of(cron.isEmpty(), every.isEmpty(), datasets.isEmpty(), files.isEmpty() || byClock)
@@ -74,7 +74,7 @@ public record Schedule(
         return new Schedule(cron, otherZone, every, datasets, all, files, catchUp, deadline, otherParams);
     }
 
-    /** @param set when it was set, from which an interval counts */
+    /** @param set when the schedule was set, which is the time that an interval counts from */
     Timetable timetable(Instant set) {
         return !cron.isEmpty()
                 ? new Cron(cron, zoneId())
@@ -97,7 +97,7 @@ public record Schedule(
         }
     }
 
-    /** As it is given, without what is empty. */
+    /** Returns the schedule in the form in which a user gives it, without the settings that are empty. */
     public Document toDocument() {
         Document json = new Document()
                 .with("cron", cron)

@@ -50,8 +50,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Queues the runs that schedules are due. A server first claims a run in the schedule's row, and then stores the run, so several servers
- * queue it once between them. {@link Schedules} describes the row.
+ * Queues the runs of the schedules that are due. A server first claims a run in the schedule's row, and then stores the run, so several
+ * servers queue it once between them. {@link Schedules} describes the row.
  */
 public record ScheduleTicker(
         Rows rows,
@@ -65,7 +65,7 @@ public record ScheduleTicker(
             Pattern.compile("(?i)\\$\\{run:time|\\bcurrent_timestamp\\b|\\bnow\\s*\\(");
     private static final Pattern USES_DATE = Pattern.compile("(?i)\\$\\{run:date|\\bcurrent_date\\b|\\btoday\\s*\\(");
 
-    /** Takes each schedule one step on. Other servers may be at it too. */
+    /** Queues a run for each schedule that is due. Other servers may be doing the same. */
     public void tick() throws IOException {
         for (Rows.Row row : rows.scan(List.of(SCHEDULE))) {
             EntityId app = EntityId.app(row.key().get(1), row.key().get(2));
@@ -102,7 +102,7 @@ public record ScheduleTicker(
                         .toList();
     }
 
-    /** How a run finds datasets. One that writes have started finds each where those writes left it. */
+    /** Returns the lookup of datasets for a run. A run that was triggered by writes finds each dataset where those writes left it. */
     public Datasets datasetsFor(RunRecord run, Datasets current) throws IOException {
         RunRequest request = run.request();
         List<DatasetWrites.Write> writes = request.trigger() != RunRequest.Trigger.SCHEDULE
@@ -218,7 +218,7 @@ public record ScheduleTicker(
                 : time -> "";
     }
 
-    /** A pipeline's text, with that of the files of stages and of SQL that it carries. */
+    /** Returns a pipeline's text followed by the text of the included stage files and SQL files that it carries. */
     private String allText(EntityId app, PipelineText pipeline) throws IOException {
         StringBuilder text = new StringBuilder(pipeline.text());
         for (Map.Entry<String, String> file : pipeline.files().entrySet()) {
@@ -232,7 +232,7 @@ public record ScheduleTicker(
         return text.toString();
     }
 
-    /** Whoever sees a claim can do this, so a server that dies after making one loses no tick. */
+    /** Queues a claimed run. Any server that sees the claim can do this, so no tick is lost if the claiming server dies. */
     private void launch(EntityId app, String instance, Document claim) throws IOException {
         List<Long> times = claim.get(OWED);
         Map<String, String> params = new LinkedHashMap<>(Schedule.of(claim).params());
@@ -260,7 +260,7 @@ public record ScheduleTicker(
             return row;
         });
         if (after.isEmpty()) {
-            // It was unscheduled meanwhile, when there was no run to cancel yet.
+            // The schedule was removed in the meantime, when there was no run to cancel yet.
             runs.update(run, now -> {
                 if (now.status() == RunStatus.PENDING) {
                     now.stop(claim.text("user"));

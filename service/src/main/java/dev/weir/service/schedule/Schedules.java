@@ -113,7 +113,7 @@ public record Schedules(
             }
         }
         rows.update(key(app, instance), present -> {
-            // Setting the same one again, as each deploy may, neither moves nor loses a tick.
+            // Setting the same schedule again, as each deploy may, neither moves nor loses a tick.
             Document row = present.filter(had -> Schedule.of(had).equals(schedule))
                     .orElseGet(() -> {
                         Document fresh = schedule.toDocument().with("set", now.toEpochMilli());
@@ -164,7 +164,7 @@ public record Schedules(
         });
     }
 
-    /** An app's, by instance. Its own is under the empty name. */
+    /** Returns an app's schedules by instance name. The app's own schedule is under the empty name. */
     public Map<String, Schedule> of(EntityId app) throws IOException {
         Map<String, Schedule> all = new LinkedHashMap<>();
         rows.scan(List.of(SCHEDULE, app.namespace(), app.name()))
@@ -172,7 +172,7 @@ public record Schedules(
         return all;
     }
 
-    /** Leaves its runs as they are. */
+    /** Removes a schedule, and leaves its runs as they are. */
     public void remove(EntityId app, String instance) throws IOException {
         rows.delete(List.of(key(app, instance)));
         annotate(app, instance, "");

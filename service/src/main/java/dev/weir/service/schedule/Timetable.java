@@ -6,12 +6,12 @@ import java.util.Optional;
 
 /** The times at which something is due. */
 public interface Timetable {
-    /** The first after this one, if there is one. */
+    /** Returns the first due time after the given time, or empty if there is none. */
     Optional<Instant> after(Instant time);
 
-    /** The last that is not after now, given one that is not. Missed ticks collapse into that one. */
+    /** Returns the latest due time that is not after {@code now}, given an earlier or equal one. Missed ticks collapse into that time. */
     default Instant latest(Instant due, Instant now) {
-        // Looking back by growing steps, a year without a server costs little more than a minute.
+        // The search looks back by doubling steps, so catching up on a year of downtime costs little more than catching up on a minute.
         for (Duration back = Duration.ofSeconds(1); ; back = back.multipliedBy(2)) {
             boolean reached = !now.minus(back).isAfter(due);
             Instant latest = due;
@@ -26,7 +26,7 @@ public interface Timetable {
         }
     }
 
-    /** At equal steps from a start, which is not one of them. */
+    /** A timetable with equal intervals from a start. The start itself is not a due time. */
     record Every(Duration step, Instant start) implements Timetable {
         @Override
         public Optional<Instant> after(Instant time) {

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 final class WriteSets {
     private static final Logger LOG = LoggerFactory.getLogger(WriteSets.class);
 
-    /** So many times can wait at once. Past that, the earliest is given up. */
+    /** The most logical times that can wait for writes at once. Beyond that, the earliest is dropped. */
     private static final int MOST_TIMES = 4000;
 
     private final EntityId app;

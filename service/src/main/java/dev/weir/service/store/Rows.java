@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** A table of documents. The first part of a key says what kind of row it is. */
 public final class Rows {
-    /** HBase takes a cell of 10 MB. */
+    /** The largest document that a row may hold. HBase limits a cell to 10 MB. */
     private static final int MAX_BYTES = 8 << 20;
 
     private final Opener table;
@@ -106,12 +106,18 @@ public final class Rows {
         return parse(RowKeys.scan(table.get(), bytes(prefix)));
     }
 
-    /** A page of those, after a cursor that is one part of a key, or empty for the first page. */
+    /**
+     * Returns a page of the rows whose keys start with the prefix. The cursor is the next key part of the previous page's last row, or
+     * empty.
+     */
     public List<Row> page(List<String> prefix, String cursor, int limit) throws IOException {
         return scan(prefix, cursor.isEmpty() ? List.of() : List.of(cursor), limit);
     }
 
-    /** The first of those whose next parts come after some others, which may be none. */
+    /**
+     * Returns up to {@code limit} rows whose keys start with the prefix and continue with parts that sort after {@code after}, which may be
+     * empty.
+     */
     public List<Row> scan(List<String> prefix, List<String> after, int limit) throws IOException {
         byte[] from = after.isEmpty()
                 ? bytes(prefix)

@@ -77,7 +77,7 @@ public record StoredFiles(Rows rows, String namespace, Path cache) {
         return sha256;
     }
 
-    /** Its bytes, or 0 if it is not stored. */
+    /** Returns the file's size in bytes, or 0 if it is not stored. */
     public long size(String sha256) throws IOException {
         return rows.get(key(sha256)).map(file -> file.number("bytes")).orElse(0L);
     }
@@ -115,7 +115,7 @@ public record StoredFiles(Rows rows, String namespace, Path cache) {
         return Optional.of(Files.move(Files.write(draft, content.get()), copy, StandardCopyOption.ATOMIC_MOVE));
     }
 
-    /** The hashes of the files that were stored too long ago for a deploy to be still at work on them. */
+    /** Returns the hashes of the files that were stored so long ago that the deploy which stored them must have ended. */
     public List<String> settled(Instant now) throws IOException {
         return rows.scan(List.of(FILE, namespace)).stream()
                 .filter(row -> row.value().number("time") < now.minus(GRACE).toEpochMilli())

@@ -18,7 +18,7 @@ public final class TextRows {
                 .with(FILES, text.files());
     }
 
-    /** A row that Weir 0.1 wrote lists no files. */
+    /** Reads the pipeline from a row. A row that Weir 0.1 wrote lists no files. */
     public static PipelineText textIn(Document row) {
         return new PipelineText(row.get("file"), row.get("text"), row.has(FILES) ? row.get(FILES) : Map.of());
     }

@@ -19,7 +19,7 @@ final class FieldRoute {
     private final Map<String, String> outputs = new HashMap<>();
     private final List<PlannedStage> reached = new ArrayList<>();
 
-    /** @param stages each after those that feed it */
+    /** @param stages the pipeline's stages, each after the stages that feed it */
     FieldRoute(Collection<PlannedStage> stages, RenameRequest request) {
         this.request = request;
         for (PlannedStage stage : stages) {
@@ -35,7 +35,7 @@ final class FieldRoute {
         return reached;
     }
 
-    /** The field in each of the stage's inputs that has it. */
+    /** Returns the stage's inputs that carry the field, each with the name that the field has there. */
     Set<FieldFlow.Input> incoming(PlannedStage stage) {
         Set<FieldFlow.Input> incoming = new LinkedHashSet<>();
         for (int input = 0; input < stage.ownInputs(); input++) {
@@ -54,7 +54,10 @@ final class FieldRoute {
         return Optional.ofNullable(outputs.get(stage.name()));
     }
 
-    /** A stage that gives the field a new value passes it on too. A join may put a prefix before its name. */
+    /**
+     * Works out the field's name in a stage's output. A stage that gives the field a new value still passes it on, and a join may put a
+     * prefix before its name.
+     */
     private static Optional<String> outgoing(PlannedStage stage, Set<FieldFlow.Input> incoming) {
         if (stage.plan().ports().isEmpty()) {
             return Optional.empty();

@@ -10,7 +10,7 @@ import java.util.Map;
  *
  * @param keepOldName the stages that still get the field under its old name, because a new one could change their result
  * @param outputs what changes for those who read the pipeline's outputs
- * @param warnings by stage, why its result may change. There are none unless the rename cannot be made without that
+ * @param warnings by stage, why its result may change. It is empty unless the rename cannot be made without that risk
  */
 public record RenamePlan(
         List<AddedStage> added,

@@ -48,7 +48,7 @@ public final class RenamePlanner {
     private final Planned before;
     private final FieldRoute route;
 
-    /** @param errors their messages */
+    /** A pipeline's planned stages by name, and the messages of its errors. */
     private record Planned(Map<String, PlannedStage> stages, List<String> errors) {
         long errorsOf(String stage) {
             return errors.stream()
@@ -57,7 +57,7 @@ public final class RenamePlanner {
         }
     }
 
-    /** @param differing the first stages whose behaviour it changes */
+    /** One trial of the rename. {@code differing} holds the earliest stages whose behaviour the trial changes. */
     private record Trial(List<RenamePlan.AddedStage> added, List<RenamePlan.Edit> edits, Set<String> differing) {}
 
     /** @throws UserException if the text is no pipeline, or the port lacks the field */
@@ -148,7 +148,9 @@ public final class RenamePlanner {
         return new Trial(added, edits, earliest(differing));
     }
 
-    /** A rename goes wherever the field passes from a stage that has the old name to one that is to have the new. */
+    /**
+     * Returns the {@code rename} stages to add: one wherever the field passes from a stage with the old name to a stage with the new name.
+     */
     private List<RenamePlan.AddedStage> place(List<PlannedStage> following, Set<String> keeping) {
         Map<Port, RenamePlan.AddedStage> added = new LinkedHashMap<>();
         BiFunction<Port, String, RenamePlan.AddedStage> at = (port, field) -> {
@@ -209,7 +211,10 @@ public final class RenamePlanner {
                 (Tree.Mapping) Tree.of(Map.of("fields", fields), nowhere));
     }
 
-    /** The stage, reading the added renames. A query keeps its names for its inputs, as it does when an editor adds a stage before it. */
+    /**
+     * Returns the stage's entry, changed to read from the added {@code rename} stages. A query keeps its names for its inputs, as it does
+     * when an editor adds a stage before it.
+     */
     private static PipelineFile.StageEntry rewired(
             PlannedStage stage, PipelineFile.StageEntry entry, List<RenamePlan.AddedStage> added) {
         List<Name> inputs = inputsOf(stage, entry, added);
@@ -252,7 +257,7 @@ public final class RenamePlanner {
                 .toList();
     }
 
-    /** Through a YAML anchor, a value may stand in several places, and an edit would change them all. */
+    /** Returns whether a YAML anchor makes the edited value appear in several places, so that the edit would change them all. */
     private boolean isShared(RenamePlan.Edit edit) {
         List<Location> locations = new ArrayList<>();
         file.entries().forEach(entry -> collect(entry.properties(), locations));
@@ -274,7 +279,10 @@ public final class RenamePlanner {
         }
     }
 
-    /** A reject holds the record, and a transform may look into that by a path which no plan checks. */
+    /**
+     * Returns whether a transform reads the stage's rejects. A reject holds the whole record, and the transform may reach into it by a path
+     * that planning does not check.
+     */
     private boolean hasRejectsRead(PlannedStage stage) {
         Port rejects = new Port(stage.name(), PipelineFile.ERRORS);
         return before.stages().values().stream()
@@ -323,7 +331,9 @@ public final class RenamePlanner {
         return all;
     }
 
-    /** Those that come after none of the others, in the pipeline's order. A later one may differ only because of them. */
+    /**
+     * Returns the given stages that are not downstream of one another, in pipeline order. A later stage may differ only because of them.
+     */
     private Set<String> earliest(Set<String> stages) {
         Set<String> later = withDownstream(stages);
         return before.stages().values().stream()

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * A field that the user wants to rename.
  *
- * @param port where the user saw it
- * @param readers those of the port's readers that are to get it under its new name
+ * @param port the port at which the user saw the field
+ * @param readers the stages that read the port and are to get the field under its new name
  */
 public record RenameRequest(Port port, List<String> readers, String old, String next) {}

@@ -30,7 +30,7 @@ record StageRewriter(
     /** The stage with its new properties, and the edits that make them. */
     record Rewritten(PipelineFile.StageEntry entry, List<RenamePlan.Edit> edits) {}
 
-    /** Empty if the stage might do something else under another name in a way that its plan would not show. */
+    /** Returns the rewritten stage, or empty if the new name might change what the stage does in a way that its plan would not show. */
     Optional<Rewritten> rewrite() {
         if (entry.origin().isPresent() || seesTheName()) {
             return Optional.empty();
@@ -63,7 +63,10 @@ record StageRewriter(
                 edits));
     }
 
-    /** A gate with a mark keeps the last run's values under the texts of its rules. */
+    /**
+     * Returns whether the stage's result may depend on the field's name. That includes a gate with a mark, which stores the last run's
+     * values under the texts of its rules.
+     */
     private boolean seesTheName() {
         Set<FieldFlow.Input> incoming = route.incoming(stage);
         boolean uses = !Collections.disjoint(incoming, stage.plan().flow().reads())
@@ -73,7 +76,10 @@ record StageRewriter(
                 && (!StageRules.isIndifferentToNames(stage.type()) || stage.operator() instanceof Marked);
     }
 
-    /** The name is replaced throughout, so it must stand for no other field of any input. */
+    /**
+     * Returns the query with the field renamed, or empty if that is not safe. The name is replaced throughout, so it must not also be the
+     * name of another field of any input.
+     */
     private Optional<String> inQuery(String sql) {
         Set<FieldFlow.Input> incoming = route.incoming(stage);
         String old = incoming.iterator().next().field();
@@ -105,7 +111,7 @@ record StageRewriter(
                 String name = setsTheField(each.key().text(), property)
                         ? SourceDefinition.literal(next)
                         : respell(each.key(), false);
-                // A key that the map has already is left, so the stage's plan shows that it has not followed.
+                // If the map already has the new key, the old key stays, so the stage's plan shows that the rename did not reach it.
                 Tree.Scalar key =
                         map.entries().containsKey(name) ? each.key() : edit(each.key(), name, property, edits);
                 entries.put(key.text(), new Tree.Entry(key, rewrite(each.value(), property, edits)));
@@ -116,7 +122,7 @@ record StageRewriter(
         return edit(scalar, respell(scalar, property.kind().equals("expression")), property, edits);
     }
 
-    /** Such a key does not look the field up. It gives the field a new value or, in a sink, a type. */
+    /** Returns whether a map key sets the field instead of reading it. Such a key gives the field a new value or, in a sink, a type. */
     private boolean setsTheField(String key, PropertySpec property) {
         return stage.isSink()
                 ? property.name().equals("schema")
@@ -126,7 +132,9 @@ record StageRewriter(
                         && route.outgoing(stage).filter(key::equalsIgnoreCase).isPresent();
     }
 
-    /** From the end of the text to its start, so that a replacement moves none that is still to come. */
+    /**
+     * Returns the value with each reference to the field renamed. It works from the end, so that a replacement shifts no remaining offset.
+     */
     private String respell(Tree.Scalar scalar, boolean isExpression) {
         Map<Integer, String> uses = new TreeMap<>(Comparator.reverseOrder());
         stage.usage().references().stream()
