@@ -1,12 +1,12 @@
 package dev.weir.api;
 
-/** Rejects the record at hand. It has no stack trace, since a dirty input may throw millions. */
+/** Thrown by a stage to reject the record that it is processing. It has no stack trace, since a dirty input may cause millions of them. */
 public final class BadRecordException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final String code;
 
-    /** The arguments become those of the {@link InvalidEntry}. */
+    /** The code and the message are copied into the {@link InvalidEntry} that reports the rejected record. */
     public BadRecordException(String code, String message) {
         super(message, null, false, false);
         this.code = code;
@@ -20,7 +20,7 @@ public final class BadRecordException extends RuntimeException {
         return String.valueOf(getMessage());
     }
 
-    /** The same fault, with the field that held the value. */
+    /** Returns a copy of this exception whose message also names the field that held the bad value. */
     public BadRecordException inField(String field) {
         return new BadRecordException(code, reason() + " (field \"" + field + "\")");
     }

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** The names of pipelines, datasets and the other things that a catalog lists. */
+/** Validates the names of pipelines, datasets and the other things that a catalog lists. */
 public final class Names {
     private static final int MAX_CHARACTERS = 256;
 
-    /** What a name may be, for a message. */
+    /** The rule for a valid name, worded for use in an error message. */
     public static final String RULE = "1 to " + MAX_CHARACTERS + " characters, none of them a control character";
 
     private static final Pattern UNFIT = Pattern.compile("[\\p{Cc}\\p{Cs}]");
@@ -22,7 +22,7 @@ public final class Names {
                 && !UNFIT.matcher(name).find();
     }
 
-    /** The text if it can be a name, and otherwise its end behind a hash of the whole. */
+    /** Returns the text unchanged if it is a valid name. Otherwise builds a valid name from a hash of the text and its last characters. */
     public static String fit(String text) {
         if (isValid(text)) {
             return text;

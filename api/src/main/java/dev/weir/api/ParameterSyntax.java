@@ -2,7 +2,7 @@ package dev.weir.api;
 
 import java.util.regex.Pattern;
 
-/** How a pipeline refers to a parameter: {@code ${name}}. With another dollar sign before it, that is plain text. */
+/** The syntax by which a pipeline refers to a parameter: {@code ${name}}. A second dollar sign in front escapes the reference. */
 public final class ParameterSyntax {
     /** A regular expression for a reference. Its group {@code name} is what stands between the braces. */
     public static final String REFERENCE = "\\$\\{(?<name>[^{}]*)}";
@@ -11,7 +11,7 @@ public final class ParameterSyntax {
 
     private ParameterSyntax() {}
 
-    /** The spelling of a text in which nothing is taken for a reference. */
+    /** Escapes every parameter reference in the text, so that a pipeline reads the result as literal text. */
     public static String escape(String text) {
         return PATTERN.matcher(text).replaceAll("\\$$0");
     }

@@ -15,12 +15,12 @@ public interface PreviewContext {
         }
     };
 
-    /** The answer is the same for the whole of a task. */
+    /** Returns whether the task runs in a preview. The answer does not change during a task. */
     boolean isPreviewEnabled();
 
     PreviewEmitter getPreviewEmitter();
 
-    /** Whether a preview keeps the records of a stage. It may have been asked for those of only some stages. */
+    /** Returns whether a preview keeps the records of this stage. The user may have asked a preview to show only some stages. */
     default boolean showsRecordsOf(String stage) {
         return isPreviewEnabled();
     }

@@ -3,16 +3,16 @@ package dev.weir.api;
 /** Collects what a preview shows. */
 @FunctionalInterface
 public interface PreviewEmitter {
-    /** Under a stage's name: the records that it took. */
+    /** The property name for the records that a stage received. The key is the stage's name. */
     String INPUT = "inputData";
 
-    /** Those that it gave. */
+    /** The property name for the records that a stage emitted. */
     String OUTPUT = "outputData";
 
-    /** For a stage with side outputs, the port of each of those, in the same order. */
+    /** The property name for the port of each record under {@link #OUTPUT}, in the same order. It is used for stages with side outputs. */
     String PORTS = "outputPorts";
 
-    /** Its rejects. */
+    /** The property name for the records that a stage rejected. */
     String ERRORS = "errorData";
 
     /** Appends a value, as it is at this moment, to the list kept under the key and the property name. */

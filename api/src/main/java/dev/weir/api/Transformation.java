@@ -11,9 +11,9 @@ import java.io.IOException;
 @FunctionalInterface
 public interface Transformation<I, O> {
     /**
-     * Emits any number of records for this one. The input belongs to the stage, which may change it and pass it on.
+     * Processes one input record and emits any number of records. The stage owns the input, so it may change it and pass it on.
      *
-     * @throws BadRecordException to reject the input, which should then be as it came
+     * @throws BadRecordException to reject the input, which the stage should then have left unchanged
      */
     void transform(I input, Emitter<O> emitter) throws IOException;
 }

@@ -3,8 +3,8 @@ package dev.weir.api;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fault that the user can mend and that ends the run, as opposed to a bug. Its message says what is wrong, where,
- * and what to do, and is shown without a stack trace.
+ * An error that the user can fix, as opposed to a bug. It ends the run. Its message says what is wrong, where, and what to do, and is shown
+ * without a stack trace.
  */
 public final class UserException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -24,7 +24,10 @@ public final class UserException extends RuntimeException {
         this.lack = lack;
     }
 
-    /** The pipeline may be right, but something that it needs is not there now, such as tonight's file. It can still be deployed. */
+    /**
+     * Creates an exception for something that the pipeline needs but that is missing at the moment, such as tonight's input file. The
+     * pipeline itself may be correct, so this kind of error does not prevent deploying it.
+     */
     public static UserException lacking(String message) {
         return new UserException(message, null, true);
     }

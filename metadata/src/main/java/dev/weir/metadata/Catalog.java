@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 
 /** The catalog's tables in one store, and what reads and writes them. Many threads and processes can use it at once. */
 public final class Catalog implements Closeable {
-    /** Each scope's entities, index and history, and then lineage. */
+    /** The catalog's tables: the entities, index and history of the system scope, the same three for the user scope, and then lineage. */
     public static final List<TableSpec> TABLES = Stream.of(
                     "system", "systemindex", "systemhistory", "user", "userindex", "userhistory", "lineage")
             .map(name -> new TableSpec(name, Duration.ZERO, false))
@@ -44,7 +44,7 @@ public final class Catalog implements Closeable {
     private final SystemMetadataUpdater updater;
     private final LineageStore lineage;
 
-    /** @param tables those of {@link #TABLES}, which it then owns */
+    /** @param tables the open tables, in the order of {@link #TABLES}. Closing the catalog closes them */
     public Catalog(List<Table> tables) {
         this(tables, (dataset, from, to, actor, app) -> {});
     }
@@ -85,7 +85,7 @@ public final class Catalog implements Closeable {
         return DatasetRow.ownership(metadata.require(entity).content());
     }
 
-    /** What runs have read and written on the way to a dataset or a stream, and on from it. */
+    /** Returns the upstream and downstream lineage of a dataset or a stream: what the runs that lead to it and from it read and wrote. */
     public DatasetGraph lineage(EntityId data, LineageWindow window) throws IOException {
         metadata.require(data);
         return new DatasetLineage(lineage, window, aliases(data)).around(data);
@@ -103,7 +103,11 @@ public final class Catalog implements Closeable {
         });
     }
 
-    /** @throws NoSuchEntityException if the dataset has no such field either */
+    /**
+     * Returns the lineage of one top-level field of a dataset.
+     *
+     * @throws NoSuchEntityException if the dataset does not exist, or if neither its schema nor its lineage has the field
+     */
     public FieldLineage lineage(EntityId data, String field) throws IOException {
         List<String> names = metadata.fields(data).stream()
                 .map(each -> each.path().get(0))
@@ -131,7 +135,9 @@ public final class Catalog implements Closeable {
         return records;
     }
 
-    /** How other apps would suffer if this one wrote a dataset with these fields. */
+    /**
+     * Returns the fields that other apps read and that would be dropped or change type if this app wrote the dataset with the given fields.
+     */
     public List<Breakage> impact(EntityId app, EntityId dataset, String location, List<SchemaField> written)
             throws IOException {
         Set<Breakage> found = new LinkedHashSet<>();

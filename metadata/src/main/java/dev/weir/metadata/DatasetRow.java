@@ -30,7 +30,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** The system row of a dataset, a stream or a view. Its attachment holds the source that reads it, how the row came by that, and its owner. */
+/**
+ * Builds and reads the system-scope row of a dataset, a stream or a view. The row's attachment holds the source that reads the data, the
+ * origin of that definition, and the owner.
+ */
 final class DatasetRow {
     private static final String DESCRIPTION = "description";
     static final String LOCATION = "location";
@@ -38,7 +41,7 @@ final class DatasetRow {
     private static final String OWNING_APP = "owningApp";
     private static final List<String> OF_LAST_WRITE = List.of("last-run", "last-app", "last-written", "records");
 
-    /** How the row came by its definition. What a reader saw yields to the others. */
+    /** Where the row's definition came from. A definition from a read never replaces one that was written or declared. */
     private enum Origin {
         READ,
         WRITTEN,
@@ -57,7 +60,10 @@ final class DatasetRow {
         return attachment(content).filter(json -> json.has("type")).map(DatasetRow::reader);
     }
 
-    /** Weir 0.1 recorded the CSV that it wrote without saying that every line of it is a record, even one of only nulls. */
+    /**
+     * Returns the source stored in an attachment. For CSV or TSV that Weir wrote, it adds the options that make every line a record, even a
+     * line of only nulls, because rows stored by Weir 0.1 lack them.
+     */
     private static SourceDefinition reader(Document attachment) {
         String type = attachment.get("type");
         Map<String, Object> properties = new LinkedHashMap<>(attachment.<Map<String, Object>>get("properties"));
@@ -70,7 +76,7 @@ final class DatasetRow {
         return new SourceDefinition(type, properties);
     }
 
-    /** A row of Weir 0.1 has no owner, and stays with the app that last wrote it. */
+    /** Returns the row's ownership. A row stored by Weir 0.1 has no owner, and is attributed to the app that last wrote the data. */
     static Ownership ownership(Content content) throws IOException {
         return attachment(content)
                 .filter(json -> json.has(OWNER))
@@ -88,17 +94,22 @@ final class DatasetRow {
         return content.metadata().properties().getOrDefault(LOCATION, "");
     }
 
-    /** Whether an actor may make the row say anything at all. */
+    /** Returns whether the actor may redefine the row freely, which anyone may if the entity does not exist. */
     static boolean mayChange(Content had, Actor actor, String app) throws IOException {
         return !had.exists() || ownership(had).allows(actor, app);
     }
 
-    /** Anyone who can write the data itself keeps its row current. */
+    /**
+     * Returns whether a write may update the row. Anyone who writes the data at its recorded location may, but moving it needs ownership.
+     */
     static boolean mayWrite(Content had, DataUse use, Actor actor, String app) throws IOException {
         return location(had).equals(use.location()) || mayChange(had, actor, app);
     }
 
-    /** A row that a run has made, moved or found with no owner becomes that run's. Any other keeps its owner. */
+    /**
+     * Sets the owner of a row that a run changes. The run's actor becomes the owner if the run creates or moves the dataset, or may take
+     * over a dataset that has no owner. Otherwise the owner stays the same.
+     */
     private static Content withOwner(Content had, Content now, RunEntry run) throws IOException {
         Ownership before = ownership(had);
         String app = run.app().id().name();
@@ -108,7 +119,11 @@ final class DatasetRow {
         return ownedBy(now, taken ? new Ownership(run.actor().asOwner(), app) : before);
     }
 
-    /** @throws Ownership.NotOwnerException if the row is another's */
+    /**
+     * Returns the row's content after an actor declares the entity.
+     *
+     * @throws Ownership.NotOwnerException if the entity belongs to someone else
+     */
     static Content declared(Version current, Declaration declaration, Actor actor, Instant time) throws IOException {
         if (!mayChange(current.content(), actor, "")) {
             throw new Ownership.NotOwnerException(declaration.entity(), ownership(current.content()));
@@ -216,7 +231,7 @@ final class DatasetRow {
                 run.ended().toEpochMilli());
     }
 
-    /** The fields of both, each with a type that reads either's values as they were written. */
+    /** Returns the union of two schemas' fields, each with a type that can read the values of either schema unchanged. */
     private static Schema wider(Schema earlier, Schema later) {
         Schema all = earlier;
         for (Field field : later.fields()) {
@@ -233,7 +248,10 @@ final class DatasetRow {
         return all;
     }
 
-    /** What the user should know if a run finds or puts a dataset elsewhere than the catalog has it. */
+    /**
+     * Returns a warning for the user if a run uses a dataset at another location than the catalog records, and either may not move it or
+     * another pipeline wrote it last.
+     */
     static Optional<String> moved(Content had, DataUse use, RunEntry run) throws IOException {
         if (use.description().isPresent()
                 && !mayWrite(had, use, run.actor(), run.app().id().name())) {
@@ -263,7 +281,7 @@ final class DatasetRow {
         Document attachment = new Document().with("origin", origin.name()).with("time", time);
         Optional<SourceDefinition> reader = data.flatMap(Dataset::reader);
         reader.ifPresent(source -> {
-            // In order, so that the same definition is the same text and makes no new version.
+            // Sort the properties, so that the same definition always gives the same text and does not create a new version.
             attachment.with("type", source.type()).with("properties", new TreeMap<>(source.properties()));
             source.properties().forEach((key, value) -> {
                 if (value instanceof String text

@@ -33,8 +33,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Reads both scopes, and writes the user's. A method that is given an entity which does not exist throws {@link
- * NoSuchEntityException}.
+ * Reads metadata in both scopes, and writes it in the user scope. A method that is given an entity which does not exist throws
+ * {@link NoSuchEntityException}.
  */
 public final class MetadataStore {
     public static final int MAX_VALUE_CHARACTERS = 10_000;
@@ -96,11 +96,15 @@ public final class MetadataStore {
         update(Map.of(entity, change));
     }
 
-    /** As for one entity, with fewer writes. Each entity changes in a step of its own. */
+    /**
+     * Changes the user metadata of several entities, with fewer writes than separate calls. Each entity's change is atomic, but the set is
+     * not.
+     */
     public void update(Map<EntityId, UnaryOperator<Metadata>> changes) throws IOException {
         user.update(changes.entrySet().stream()
                 .map(change -> new MetadataDataset.Change(change.getKey(), Instant.now(), current -> {
-                    // Read after the user's row, so that a write for an earlier life cannot replace one for a later.
+                    // Read the system row after the user row, so that a write for a deleted entity cannot replace one for a newer entity of
+                    // the same name.
                     long life = require(change.getKey()).content().life();
                     Metadata before =
                             current.content().life() == life ? current.content().metadata() : Metadata.EMPTY;
@@ -149,13 +153,13 @@ public final class MetadataStore {
         return text.codePointCount(0, text.length());
     }
 
-    /** What the entity has had since it was made, newest first. */
+    /** Returns up to {@code limit} versions of the entity's metadata since the entity was created, newest first. */
     public List<MetadataRecord> history(EntityId entity, Collection<MetadataScope> scopes, int limit)
             throws IOException {
         return history(entity, scopes, Instant.ofEpochMilli(Long.MAX_VALUE), limit);
     }
 
-    /** The same, from a time back. */
+    /** Returns up to {@code limit} versions of the entity's metadata that are no later than {@code until}, newest first. */
     public List<MetadataRecord> history(EntityId entity, Collection<MetadataScope> scopes, Instant until, int limit)
             throws IOException {
         if (limit < 1 || limit > MAX_ENTRIES) {
@@ -189,9 +193,9 @@ public final class MetadataStore {
     }
 
     /**
-     * The source that reads what one write left, where the dataset has been at another location since. It is empty if the dataset
-     * is still there, or if that run did not write it. It is also empty if the dataset has had another owner since, because the
-     * present owner decides the bounds that a definition is held to.
+     * Returns the source that reads what a run wrote, for a dataset that has since moved to another location. The result is empty if the
+     * dataset has not moved, or if that run did not write it. It is also empty if the dataset now has another owner, because the current
+     * owner decides which restrictions apply to a definition.
      */
     public Optional<SourceDefinition> formerDefinition(EntityId dataset, String run, Instant ended) throws IOException {
         Content present = require(dataset).content();

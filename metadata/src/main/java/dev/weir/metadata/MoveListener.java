@@ -4,7 +4,7 @@ import dev.weir.metadata.description.Actor;
 import dev.weir.metadata.entity.EntityId;
 import java.io.IOException;
 
-/** Hears that a dataset is about to be given another location. After a crash it may hear of the same move twice. */
+/** Is notified before a dataset's location changes. After a crash it may be notified of the same move twice. */
 @FunctionalInterface
 public interface MoveListener {
     /** @param app the app whose run moves it, or empty */

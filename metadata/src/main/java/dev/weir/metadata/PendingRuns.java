@@ -16,17 +16,17 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/** The entries of published runs that the catalog does not have yet, a file for each. */
+/** The entries of published runs that have not been added to the catalog yet. Each entry is one file in the folder. */
 public record PendingRuns(Path folder) {
     private static final String EXTENSION = ".json";
 
-    /** Those for one store, so that no entry reaches another. */
+    /** Returns the pending runs of one store. Each store has its own folder, so that an entry is never added to another store's catalog. */
     public static PendingRuns of(Path home, Store store) {
         return new PendingRuns(home.resolve("pending")
                 .resolve(DigestUtils.sha256Hex(store.address()).substring(0, 16)));
     }
 
-    /** Keeps an entry, whole or not at all. */
+    /** Saves an entry atomically. */
     public void add(RunEntry run) throws IOException {
         Path draft = Files.createTempFile(Files.createDirectories(folder), ".", ".draft");
         Files.write(draft, run.toDocument().toBytes(), StandardOpenOption.SYNC);
@@ -42,9 +42,9 @@ public record PendingRuns(Path folder) {
     }
 
     /**
-     * Makes each entry, oldest first. Other processes may be at it too.
+     * Adds each pending entry to the catalog, oldest first, and deletes its file. Other processes may be doing the same concurrently.
      *
-     * @return why some could not be made. They stay, and do not hold up the others
+     * @return a message for each entry that could not be added. Such entries stay pending and do not block the others
      */
     public List<String> enterInto(Catalog catalog, Consumer<String> notes) {
         List<String> failures = new ArrayList<>();

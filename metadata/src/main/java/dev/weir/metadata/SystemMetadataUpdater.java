@@ -50,12 +50,12 @@ public final class SystemMetadataUpdater {
         this.lineage = lineage;
     }
 
-    /** A jar of plugins was uploaded. */
+    /** Records that a jar of plugins was uploaded. */
     public void uploaded(EntityId artifact, Metadata metadata, Instant time) throws IOException {
         system.update(List.of(describe(artifact, time, current -> new Content(0, metadata, List.of(), ""))));
     }
 
-    /** An app was deployed or changed. */
+    /** Records that an app was deployed or changed. */
     public void deployed(AppDescription app, Instant time) throws IOException {
         system.update(appChanges(app, time));
         removeOtherPrograms(app, time);
@@ -63,9 +63,9 @@ public final class SystemMetadataUpdater {
     }
 
     /**
-     * A run has published its outputs.
+     * Records that a run has published its outputs.
      *
-     * @return what the user should know
+     * @return warnings for the user about datasets whose location differs from the catalog's
      */
     public List<String> ran(RunEntry run) throws IOException {
         AppDescription app = run.app();
@@ -110,7 +110,10 @@ public final class SystemMetadataUpdater {
         return notes;
     }
 
-    /** Before the changes are made, so that a crash cannot leave a move that nobody has heard of. */
+    /**
+     * Tells the listener of each dataset that the changes will move. It runs before the changes, so that a crash cannot leave a move
+     * unreported.
+     */
     private void announceMoves(List<MetadataDataset.Change> changes, Actor actor, String app) throws IOException {
         for (MetadataDataset.Change change : changes) {
             if (change.entity().type() == EntityType.DATASET) {
@@ -124,7 +127,10 @@ public final class SystemMetadataUpdater {
         }
     }
 
-    /** Who the dataset belongs to, if that keeps a run from writing it where its sink would. */
+    /**
+     * Returns the dataset's ownership if that forbids the actor to write the dataset at the sink's location, or empty if the write is
+     * allowed.
+     */
     public Optional<Ownership> refusalOf(DataUse write, Actor actor, String app) throws IOException {
         Content had = system.read(write.entity()).content();
         return DatasetRow.mayWrite(had, write, actor, app) ? Optional.empty() : Optional.of(DatasetRow.ownership(had));
@@ -148,7 +154,7 @@ public final class SystemMetadataUpdater {
         })));
     }
 
-    /** A dataset, and the others that name the same data. */
+    /** Returns the dataset together with every other dataset of its namespace that is currently at the given location. */
     Set<EntityId> withTwins(EntityId dataset, String location) throws IOException {
         Set<EntityId> all = new LinkedHashSet<>(List.of(dataset));
         for (EntityId other : lineage.everAt(dataset.namespace(), location)) {
@@ -171,7 +177,7 @@ public final class SystemMetadataUpdater {
                 .flatMap(each -> each)
                 .distinct()
                 .toList()) {
-            // A run that ended a moment later may have been the one to make it.
+            // The entity may have been created by another run that ended a moment after this one.
             boolean existed = system.versions(entity, ended, 1).stream()
                     .anyMatch(version -> version.content().exists());
             times.put(entity, existed ? ended : system.read(entity).time());
@@ -180,10 +186,10 @@ public final class SystemMetadataUpdater {
     }
 
     /**
-     * Datasets, streams or views were declared.
+     * Records that datasets, streams or views were declared.
      *
      * @throws NoSuchEntityException if a view's stream does not exist
-     * @throws Ownership.NotOwnerException if one of them is another's
+     * @throws Ownership.NotOwnerException if one of the entities belongs to someone else
      */
     public void declared(List<Declaration> declarations, Actor actor, Instant time) throws IOException {
         for (Declaration declaration : declarations) {
@@ -235,7 +241,7 @@ public final class SystemMetadataUpdater {
                         time,
                         current -> current.time() > unlessChangedAfter ? current.content() : Content.DELETED))
                 .toList());
-        // The entity is gone with that write. This only frees the user's rows.
+        // The write above has deleted the entities. This one only frees their rows in the user scope.
         user.update(entities.stream()
                 .map(entity -> new MetadataDataset.Change(
                         entity,
@@ -294,7 +300,9 @@ public final class SystemMetadataUpdater {
         })));
     }
 
-    /** A change that does not bring back what was deleted after its time. */
+    /**
+     * Returns a change that applies the edit, unless the entity was deleted after the given time. A late update thus cannot recreate it.
+     */
     private static MetadataDataset.Change describe(EntityId entity, Instant time, MetadataDataset.Edit edit) {
         return new MetadataDataset.Change(
                 entity,
@@ -304,7 +312,7 @@ public final class SystemMetadataUpdater {
                         : settle(entity, current, edit.apply(current), time));
     }
 
-    /** Adds what every entity has: its life, its name and the time when it was made. */
+    /** Adds what every entity has: its {@link Content#life}, its name and its creation time. */
     private static Content settle(EntityId entity, Version current, Content wanted, Instant time) {
         Content had = current.content();
         String name = entity.type() == EntityType.ARTIFACT ? entity.parts().get(0) : entity.name();

@@ -24,19 +24,19 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /**
- * Each table is an HBase table, whose name starts with a prefix.
+ * A store in which each table is an HBase table whose name starts with a prefix.
  *
- * @param properties HBase's own, which a task's configuration may lack
+ * @param properties the HBase and ZooKeeper settings, which are kept here because a task's configuration may lack them
  */
 record HBaseStore(String prefix, Map<String, String> properties) implements Store {
-    /** The start of the tables' names. With a colon in it, they lie in that HBase namespace, which must exist. */
+    /** The configuration key of the table name prefix. A prefix with a colon puts the tables in that HBase namespace, which must exist. */
     private static final String PREFIX = "weir.hbase.prefix";
 
     private static final String OWN_KEYS = "^(hbase|zookeeper)\\.";
     private static final String FORMAT_KEY = "weir.format";
     private static final String FORMAT = "1";
 
-    /** HBase's own defaults try for many minutes, which to a user is a hang. */
+    /** Shorter retries and timeouts than HBase's defaults, which keep trying for many minutes and look like a hang to a user. */
     private static final Map<String, String> PATIENCE = Map.of(
             "hbase.client.retries.number",
             "7",
@@ -56,7 +56,10 @@ record HBaseStore(String prefix, Map<String, String> properties) implements Stor
         return new HBaseStore(given.get(PREFIX, "weir_"), properties);
     }
 
-    /** With none of the given configuration's own properties for HBase, so that a pipeline's settings cannot lead to another. */
+    /**
+     * Returns the given configuration with its HBase settings replaced by this store's, so that a pipeline's settings cannot redirect the
+     * store to another cluster.
+     */
     private Configuration settings(Configuration given) {
         Configuration hadoop = new Configuration(given);
         given.getValByRegex(OWN_KEYS).keySet().forEach(hadoop::unset);
@@ -77,7 +80,7 @@ record HBaseStore(String prefix, Map<String, String> properties) implements Stor
     public List<Table> open(List<TableSpec> specs, Configuration given) throws IOException {
         Configuration configuration = settings(given);
         String name = prefix + specs.get(0).name();
-        // As the process's own user, whomever this thread is acting for.
+        // Connect as the process's login user, even if this thread is acting for another user.
         Connection connection =
                 ConnectionFactory.createConnection(configuration, User.create(UserGroupInformation.getLoginUser()));
         try (Admin admin = connection.getAdmin()) {
@@ -99,7 +102,7 @@ record HBaseStore(String prefix, Map<String, String> properties) implements Stor
     }
 
     private static void prepare(Admin admin, TableName name, TableSpec spec) throws IOException {
-        // A cell's own expiry is exact to the millisecond. The family's lets HBase drop whole files, and caps the
+        // A cell's TTL is exact to the millisecond. The column family's TTL lets HBase drop whole files, and is an upper limit on the
         // cell's.
         int seconds = spec.expiry().isZero()
                 ? Integer.MAX_VALUE
@@ -142,8 +145,8 @@ record HBaseStore(String prefix, Map<String, String> properties) implements Stor
             return;
         }
         try (Connection connection = ConnectionFactory.createConnection(settings(given))) {
-            // HBase hands a token only to a user. This one keeps it from the process, which would go on using it after
-            // it expired.
+            // HBase stores a token in a user's credentials. A throwaway user keeps it away from the process's own user, which would go on
+            // using the token after it expired.
             User holder = User.create(UserGroupInformation.createRemoteUser("weir"));
             ClientTokenUtil.obtainAndCacheToken(connection, holder);
             credentials.addAll(holder.getUGI().getCredentials());

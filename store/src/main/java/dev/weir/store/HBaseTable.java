@@ -20,13 +20,19 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 
-/** A table of one value for each row. A cell starts with one more byte, since HBase's checks take an empty cell for none. */
+/**
+ * An HBase table with one value in each row. Each cell starts with a padding byte, because HBase's check-and-mutate treats an empty cell as
+ * a missing one.
+ */
 final class HBaseTable implements Table {
     static final byte[] FAMILY = {'d'};
 
     private static final byte[] COLUMN = {'v'};
 
-    /** Says which compare-and-set wrote the row. The client sends one again if its answer is lost, and it then fails on its own write. */
+    /**
+     * The column that identifies the compare-and-set call that wrote the row. The client resends a call whose response was lost, and the
+     * resent call then fails against its own write. This column shows that the call in fact succeeded.
+     */
     private static final byte[] WRITER = {'w'};
 
     private final Connection connection;
@@ -89,7 +95,9 @@ final class HBaseTable implements Table {
         outlastTheMarker();
     }
 
-    /** A delete hides whatever is written in its millisecond, even afterwards. */
+    /**
+     * Waits until the clock has passed a delete marker, which would hide any write with the same millisecond timestamp, even a later one.
+     */
     private static void outlastTheMarker() throws IOException {
         try {
             Thread.sleep(2);

@@ -27,7 +27,7 @@ public final class RowKeys {
         return List.of(new String(key, 0, key.length - 1, UTF_8).split("\0", -1));
     }
 
-    /** The start of the keys whose last part here may go on. */
+    /** Returns a key prefix without the final zero byte, so that it also matches keys whose last part continues past the given text. */
     public static byte[] starting(String... parts) {
         return String.join("\0", parts).getBytes(UTF_8);
     }
@@ -37,7 +37,7 @@ public final class RowKeys {
         return Arrays.copyOf(key, key.length + 1);
     }
 
-    /** A number, 0 or more, as a text that sorts before those of smaller numbers. */
+    /** Encodes a non-negative number as a text such that larger numbers sort first. */
     public static String descending(long number) {
         return HexFormat.of().toHexDigits(Long.MAX_VALUE - number);
     }

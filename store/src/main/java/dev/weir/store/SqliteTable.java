@@ -79,7 +79,7 @@ final class SqliteTable implements Table {
         inTransaction(() -> {
             String table =
                     "create table if not exists entries (key blob primary key, value blob not null, expires integer not null)";
-            // Lasting rows are mostly keys, which a table without row ids stores once and not twice.
+            // Rows that never expire consist mostly of their keys, which a table without row ids stores once instead of twice.
             execute(expiry.isZero() ? table + " without rowid" : table);
             if (!expiry.isZero()) {
                 execute("create index if not exists by_expiry on entries (expires)");
@@ -88,7 +88,7 @@ final class SqliteTable implements Table {
         });
     }
 
-    /** The connection closes these with itself. */
+    /** Returns a cached prepared statement. Closing the connection closes the cached statements. */
     private PreparedStatement prepared(String sql) throws SQLException {
         PreparedStatement statement = statements.get(sql);
         if (statement == null) {
@@ -155,7 +155,7 @@ final class SqliteTable implements Table {
     }
 
     private List<Row> select(byte[] from, byte[] to, int limit) throws SQLException {
-        // The plus keeps the planner off the index by expiry.
+        // The unary plus stops SQLite's query planner from using the index on expires.
         PreparedStatement select = prepared(
                 "select key, value from entries where key >= ? and key < ? and +expires > ? order by key limit ?");
         select.setBytes(1, from);

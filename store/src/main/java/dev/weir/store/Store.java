@@ -7,9 +7,9 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Credentials;
 
-/** Where the tables are. It is a value, so it can be sent to a task. */
+/** The database that holds Weir's tables. A store is a serialisable value, so it can be sent to a task. */
 public interface Store extends Serializable {
-    /** The property that chooses: {@code sqlite}, the default, or {@code hbase}. */
+    /** The configuration key that selects the kind of store: {@code sqlite}, the default, or {@code hbase}. */
     String KEY = "weir.store";
 
     default Table open(TableSpec spec, Configuration configuration) throws IOException {
@@ -24,20 +24,20 @@ public interface Store extends Serializable {
         return open(spec, configuration);
     }
 
-    /** Gets what a task on a secure cluster needs to {@link #attach}, as the current user. */
+    /** Adds the tokens that a task on a secure cluster needs in order to {@link #attach}. They are obtained as the current user. */
     default void addTokens(Credentials credentials, Configuration configuration) throws IOException {}
 
-    /** Says which store this is. It is the same for two that have the same tables. */
+    /** Returns a text that identifies the store. Two stores with the same tables have the same address. */
     String address();
 
-    /** Whether tasks on other machines can reach it. */
+    /** Returns whether tasks on other machines can reach the store. */
     boolean isShared();
 
     /**
-     * The store that the configuration names.
+     * Returns the store that the configuration selects.
      *
-     * @param home where Weir keeps its own files
-     * @throws IllegalArgumentException if it names none
+     * @param home the folder where Weir keeps its own files
+     * @throws IllegalArgumentException if {@link #KEY} has an unknown value
      */
     static Store of(Configuration configuration, Path home) {
         String kind = configuration.getTrimmed(KEY, "sqlite");

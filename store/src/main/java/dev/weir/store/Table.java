@@ -7,14 +7,14 @@ import java.util.Optional;
 
 /** Rows in the order of their keys' bytes. It is safe for many threads, and for many processes at once. */
 public interface Table extends Closeable {
-    /** A key, which is not empty, and its value, which may be. */
+    /** A key and its value. The key must not be empty, but the value may be. */
     record Row(byte[] key, byte[] value) {}
 
     default Optional<byte[]> get(byte[] key) throws IOException {
         return get(List.of(key)).get(0);
     }
 
-    /** The value of each key, in their order. */
+    /** Returns the value of each key, in the order of the keys. An entry is empty if there is no such row. */
     List<Optional<byte[]>> get(List<byte[]> keys) throws IOException;
 
     /** Writes each row. After a failure, some of them may have been written. */
@@ -23,18 +23,18 @@ public interface Table extends Closeable {
     /** Deletes each row that exists. After a failure, some of them may have gone. */
     void delete(List<byte[]> keys) throws IOException;
 
-    /** At most so many rows, from one key up to but not including another. */
+    /** Returns up to {@code limit} rows in key order, from the key {@code from}, inclusive, to the key {@code to}, exclusive. */
     List<Row> scan(byte[] from, byte[] to, int limit) throws IOException;
 
     /**
-     * Changes one row in one step, if it is as expected.
+     * Atomically changes a row if it has the expected value, and returns whether it did.
      *
-     * @param expected the row's value, or empty for no row
-     * @param value its new value, or empty to delete it
+     * @param expected the row's expected value, or empty if the row should not exist
+     * @param value the row's new value, or empty to delete the row
      */
     boolean compareAndSet(byte[] key, Optional<byte[]> expected, Optional<byte[]> value) throws IOException;
 
-    /** Frees the space of the rows that have expired, which no read gives in any case. HBase does so by itself. */
+    /** Frees the space of expired rows. Reads never return such rows, even before a purge. HBase frees the space by itself. */
     default void purge() throws IOException {}
 
     /** The first key after all those that start with the prefix, which must not end in the byte 255. */

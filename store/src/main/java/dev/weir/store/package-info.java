@@ -1,4 +1,6 @@
-/** One ordered table with no transactions across rows, on HBase and on SQLite. Nothing above this package knows which it has. */
+/**
+ * Ordered key-value tables with no transactions across rows, implemented on HBase and on SQLite. Callers use both through one interface.
+ */
 @NullMarked
 package dev.weir.store;
 

@@ -1,4 +1,4 @@
-/** What plugins may call but need not know. Unlike the API, it may change from one release to the next. */
+/** Utilities that plugins may use but do not need. Unlike the API, they may change from one release to the next. */
 @NullMarked
 package dev.weir.values;
 

@@ -6,11 +6,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Up to a few thousand records of one shape, with a {@link Vector} for each slot and a {@link Selection} of the rows that count. A batch
- * never changes. A stage makes a new one that shares the vectors which it leaves alone.
+ * Up to a few thousand records of one shape, with a {@link Vector} for each slot and a {@link Selection} of the rows that hold records. A
+ * batch is immutable. A stage makes a new batch that shares the vectors which it does not change.
  */
 public final class Batch {
-    /** Enough rows to spread the cost of a call, and few enough for a column to stay in the processor's cache. */
+    /** The default number of rows in a batch: enough to spread the cost of a call, and few enough for a column to stay in the CPU cache. */
     public static final int DEFAULT_ROWS = 2048;
 
     /** Whoever fills a batch ends it once its values take about this many bytes, so that wide rows fit in memory. */
@@ -23,9 +23,9 @@ public final class Batch {
     private final Origins origins;
 
     /**
-     * A batch in which every row counts.
+     * Creates a batch in which every row is selected.
      *
-     * @param columns one for each of the shape's slots, or null for one that no later stage needs. The batch takes over the array
+     * @param columns a vector for each of the shape's slots, or null for a slot that no later stage needs. The array is not copied
      */
     public Batch(Shape shape, int size, @Nullable Vector[] columns, Origins origins) {
         this(shape, size, columns, Selection.first(size), origins);
@@ -50,7 +50,7 @@ public final class Batch {
         return shape;
     }
 
-    /** How many rows its vectors have, whether they count or not. */
+    /** Returns the number of rows in the vectors, including rows that are not selected. */
     public int size() {
         return size;
     }
@@ -59,7 +59,7 @@ public final class Batch {
         return selection;
     }
 
-    /** How many records it holds. */
+    /** Returns the number of records in the batch, which is the number of selected rows. */
     public int count() {
         return selection.count();
     }
@@ -68,34 +68,41 @@ public final class Batch {
         return origins;
     }
 
-    /** A column, decoded. One that no later stage needs may be null in every row, whatever the input held. */
+    /** Returns the decoded column of a slot. A column that no later stage needs may be null in every row, whatever the input held. */
     public Vector column(int slot) {
         Vector column = columns[slot];
         return column == null ? ConstantVector.NULL : column.decoded();
     }
 
-    /** A column for a stage that only passes it on. It may be a {@link LazyVector}. */
+    /** Returns a column without decoding it, for a stage that only passes it on. The result may be a {@link LazyVector}. */
     public Vector undecoded(int slot) {
         Vector column = columns[slot];
         return column == null ? ConstantVector.NULL : column;
     }
 
-    /** A new array of the undecoded columns, of at least the shape's size, for a stage to change and give to {@link #with}. */
+    /**
+     * Returns a new array of the undecoded columns, which a stage can change and pass to {@link #with}.
+     *
+     * @param length the length of the new array, which must be at least the shape's size
+     */
     public @Nullable Vector[] columns(int length) {
         return Arrays.copyOf(columns, length);
     }
 
-    /** The same columns, with only some of the rows that count here. */
+    /** Returns a batch with the same columns and the given selection, which must be a subset of this batch's selection. */
     public Batch select(Selection fewer) {
         return new Batch(shape, size, columns, fewer, origins);
     }
 
-    /** The same rows, with other columns. */
+    /** Returns a batch with the given shape and columns, and with this batch's size, selection and origins. */
     public Batch with(Shape other, @Nullable Vector[] others) {
         return new Batch(other, size, others, selection, origins);
     }
 
-    /** The same rows, each of whose slots comes from the listed slot of this batch, or is absent where that is -1. */
+    /**
+     * Returns a batch of the same rows in another shape. Its slot {@code i} is this batch's slot {@code sources[i]}, or is absent if that
+     * is -1.
+     */
     public Batch project(Shape other, int[] sources) {
         @Nullable Vector[] projected = new Vector[sources.length];
         Arrays.setAll(projected, slot -> sources[slot] < 0 ? ConstantVector.ABSENT : columns[sources[slot]]);
@@ -112,7 +119,7 @@ public final class Batch {
         return new Batch(shape, count, taken, origins.take(rows, count));
     }
 
-    /** A row as a new event. */
+    /** Copies a row into a new event. */
     public Event event(int row) {
         @Nullable Object[] slots = new Object[shape.size()];
         for (int slot = 0; slot < slots.length; slot++) {

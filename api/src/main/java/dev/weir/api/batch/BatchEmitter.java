@@ -12,7 +12,10 @@ public interface BatchEmitter extends Emitter<Event>, Rejects {
     /** Sends a batch to a side output, by its position among the ports that the stage declared. */
     void emit(int port, Batch batch) throws IOException;
 
-    /** The emitter itself if it takes batches, as a task's does, or else one that hands it their records one by one. */
+    /**
+     * Returns the emitter itself if it accepts batches, as a task's emitter does. Otherwise returns an adapter that passes it the records
+     * of each batch one by one.
+     */
     static BatchEmitter of(Emitter<Event> emitter) {
         return emitter instanceof BatchEmitter batches ? batches : new EventEmitter(emitter);
     }

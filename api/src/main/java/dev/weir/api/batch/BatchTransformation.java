@@ -5,13 +5,16 @@ import dev.weir.api.Transformation;
 import dev.weir.api.event.Event;
 import java.io.IOException;
 
-/** A stage's work on a whole batch at once. A task calls it with batches only. */
+/** A transformation that processes a whole batch at once. A task calls it only with batches, never with single events. */
 @FunctionalInterface
 public interface BatchTransformation extends Transformation<Event, Event> {
-    /** Emits any number of batches for this one, which is not empty. It rejects a row through the emitter, and never by throwing. */
+    /**
+     * Processes one input batch, which is never empty, and emits any number of batches. Reject a row through the emitter, never by
+     * throwing.
+     */
     void transform(Batch input, BatchEmitter emitter) throws IOException;
 
-    /** For a caller that has one event, as the driver has while it samples. */
+    /** Processes a single event as a batch of one record. The driver calls this while it samples the input. */
     @Override
     default void transform(Event input, Emitter<Event> emitter) throws IOException {
         transform(Batch.of(input), BatchEmitter.of(emitter));

@@ -3,7 +3,7 @@ package dev.weir.api.batch;
 import dev.weir.api.convert.RawJson;
 import org.jspecify.annotations.Nullable;
 
-/** The same content in every row. */
+/** A column that has the same content in every row. */
 public final class ConstantVector extends Vector {
     public static final ConstantVector NULL = new ConstantVector(null);
     public static final ConstantVector ABSENT = new ConstantVector(RawJson.ABSENT);

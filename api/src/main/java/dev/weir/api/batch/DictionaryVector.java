@@ -26,7 +26,7 @@ public final class DictionaryVector extends Vector {
         return entryCount;
     }
 
-    /** Each row's entry. */
+    /** Returns, for each row, the index of its entry in {@link #entries}. */
     public int[] ids() {
         return ids;
     }

@@ -2,7 +2,10 @@ package dev.weir.api.batch;
 
 import org.jspecify.annotations.Nullable;
 
-/** Doubles. Floats are held in an {@link ObjectVector}, since a float stands for its shortest decimal and not for its nearest double. */
+/**
+ * A column of doubles. Floats are held in an {@link ObjectVector} instead, because Weir treats a float as the shortest decimal that
+ * identifies it, and widening it to a double would change that value.
+ */
 public final class DoubleVector extends FlatVector {
     private final double[] values;
 

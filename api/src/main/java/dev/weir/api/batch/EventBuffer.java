@@ -37,7 +37,7 @@ public final class EventBuffer {
         return count >= mostRows || bytes >= Batch.MOST_BYTES;
     }
 
-    /** Whether an event from this file may join those that it holds. A batch's rows are all from one file. */
+    /** Returns whether an event from this file may be added to the buffered events. All the rows of a batch must come from one file. */
     public boolean accepts(String from) {
         return count == 0 || file.equals(from);
     }
@@ -45,7 +45,7 @@ public final class EventBuffer {
     /** @param from the file that the event was read from, or empty */
     public void add(Event event, String from, long offset) {
         if (count == 0) {
-            // As many rows as last time are likely to come.
+            // The new batch is likely to have as many rows as the previous one.
             int capacity = Math.min(mostRows, Math.max(FIRST_CAPACITY, offsets.length));
             columns = new Object[shape.size()][];
             offsets = new long[capacity];
@@ -79,7 +79,7 @@ public final class EventBuffer {
         }
     }
 
-    /** About how much memory a slot's content takes. */
+    /** Estimates how many bytes of memory a slot's content takes. */
     public static long bytesOf(@Nullable Object content) {
         if (content instanceof Text text) {
             return 24L + text.length();
@@ -103,7 +103,7 @@ public final class EventBuffer {
         return sum;
     }
 
-    /** The events that it holds, of which there is at least one. It is empty afterwards. */
+    /** Returns the buffered events as a batch and empties the buffer. The buffer must hold at least one event. */
     @SuppressWarnings("ReferenceEquality") // Nearly every event shares the one instance of its metadata.
     public Batch take() {
         @Nullable Vector[] vectors = new Vector[columns.length];
@@ -123,7 +123,7 @@ public final class EventBuffer {
         return batch;
     }
 
-    /** Stays boxed on its way to another stage that takes events, and is unboxed for one that reads the whole column. */
+    /** A column that keeps its values boxed while stages read it event by event, and unboxes them when a stage reads the whole column. */
     private static final class Boxed extends LazyVector {
         private final @Nullable Object[] contents;
         private final int count;

@@ -4,10 +4,11 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file's statistics say of one field in a block of records. The bounds are in the order of {@code ValueOrder.compare}, and no record need have them as its value.
+ * What a file's statistics say about one field in a block of records. The bounds follow the order of {@code ValueOrder.compare}, and need
+ * not be values that occur in the block.
  *
- * @param least no value is less than it. It is null if that is not known, and then so is {@code most}
- * @param most no value is greater than it
+ * @param least a lower bound on the values, or null if the bounds are unknown
+ * @param most an upper bound on the values, or null if the bounds are unknown
  */
 public record FieldRange(@Nullable Object least, @Nullable Object most, boolean mayHaveNulls, boolean mayHaveValues)
         implements Serializable {

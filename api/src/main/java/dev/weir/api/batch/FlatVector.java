@@ -19,7 +19,7 @@ public abstract sealed class FlatVector extends Vector permits LongVector, Doubl
         this.nulls = nulls;
     }
 
-    /** A mark for each row, or null if every row has a value. */
+    /** Returns {@link #NULL}, {@link #ABSENT} or 0 for each row. The array itself may be null, which means that every row has a value. */
     public final byte @Nullable [] nulls() {
         return nulls;
     }
@@ -34,7 +34,7 @@ public abstract sealed class FlatVector extends Vector permits LongVector, Doubl
         return requireNonNull(nulls)[row] == ABSENT ? RawJson.ABSENT : null;
     }
 
-    /** The marks of the listed rows, in which a row of -1 is null. */
+    /** Returns the null marks of the listed rows, or null if all of them have values. A row number of -1 is marked as null. */
     final byte @Nullable [] takeNulls(int[] rows, int count) {
         byte[] taken = null;
         for (int i = 0; i < count; i++) {

@@ -10,8 +10,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column that is decoded when a stage first reads it, and never if none does. A source can only decode it while its batch is being
- * emitted, so a stage that keeps a batch for later keeps the vectors that {@link Batch#column} gives.
+ * A column that is decoded when a stage first reads it, and never if no stage does. A source can decode it only while its batch is being
+ * emitted, so a stage that keeps a batch for later must keep the decoded vectors that {@link Batch#column} returns.
  */
 public abstract non-sealed class LazyVector extends Vector {
     private @Nullable Vector decoded;
@@ -48,26 +48,28 @@ public abstract non-sealed class LazyVector extends Vector {
         return decoded;
     }
 
-    /** A source that can decode one row more cheaply than all may override this. */
+    /** Decodes the whole column and returns one row's content. Override this if a single row can be decoded more cheaply. */
     @Override
     public @Nullable Object content(int row) {
         return decoded().content(row);
     }
 
     /**
-     * A member of the object in each of these rows, which is null where there is none. It gives null instead of a vector unless the
-     * source can find the members without decoding the column.
+     * Returns a column that holds the named member of the object in each selected row, with null in a row that has no such member. The
+     * method itself returns null if the source cannot find the members without decoding this column.
+     *
+     * @param spelled the same name in UTF-8
      */
     public @Nullable LazyVector member(String name, Text spelled, Selection rows) {
         return null;
     }
 
-    /** What the source's statistics say of the block that these rows are from. Asking decodes nothing. */
+    /** Returns the source's statistics for the block that these rows come from, without decoding the column. */
     public FieldRange range() {
         return FieldRange.UNKNOWN;
     }
 
-    /** It stays lazy. The caller must not change the array afterwards. */
+    /** Returns a vector of the listed rows without decoding this column. The caller must not change the array afterwards. */
     @Override
     public final Vector take(int[] rows, int count) {
         return decoded != null ? decoded.take(rows, count) : new Taken(this, rows, count);

@@ -9,12 +9,12 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
-/** Exact numbers, booleans, dates and times, each as one long. Within a vector, the longs compare as the values do. */
+/** A column of exact numbers, booleans, dates or times, each held as one long. Within a vector, the longs compare as the values do. */
 public final class LongVector extends FlatVector {
     /** The most digits after the point that a vector can have. */
     public static final int MAX_SCALE = 18;
 
-    /** How many units of a timestamp make a second. */
+    /** The number of microseconds, the unit of a timestamp, in a second. */
     public static final long MICROS = 1_000_000;
 
     private final Kind kind;
@@ -26,7 +26,7 @@ public final class LongVector extends FlatVector {
     public enum Kind {
         /** A whole number or a decimal, times ten to the power of the vector's scale. */
         NUMBER,
-        /** 0 or 1. */
+        /** A boolean: 0 for false and 1 for true. */
         BOOLEAN,
         /** Days since 1970. */
         DATE,
@@ -38,7 +38,7 @@ public final class LongVector extends FlatVector {
         TIMESTAMPTZ
     }
 
-    /** A vector with no digits after the point. */
+    /** Creates a vector of any kind with a scale of 0, so that numbers have no digits after the point. */
     public LongVector(Kind kind, long[] values, byte @Nullable [] nulls) {
         super(nulls);
         this.kind = kind;
@@ -85,7 +85,7 @@ public final class LongVector extends FlatVector {
         return ownScales == null ? scale : ownScales[row];
     }
 
-    /** A number's digits at its {@link #ownScale}. */
+    /** Returns the unscaled value of a row's number at its {@link #ownScale}, such as 250 for 2.50 and 2 for 2. */
     public long ownDigits(int row) {
         return ownScales == null || ownScales[row] == scale
                 ? values[row]

@@ -2,7 +2,7 @@ package dev.weir.api.batch;
 
 import org.jspecify.annotations.Nullable;
 
-/** Boxed contents of any kinds: nested values, JSON that has not been parsed, and whatever fits no other vector. */
+/** A column of boxed values of any kinds: nested values, JSON that has not been parsed, and whatever fits no other vector. */
 public final class ObjectVector extends Vector {
     private final @Nullable Object[] contents;
 

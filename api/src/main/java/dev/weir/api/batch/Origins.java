@@ -4,11 +4,11 @@ import dev.weir.api.event.EventMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a batch knows of its rows beside their fields: where each was read, for messages, and its metadata.
+ * Where each row of a batch was read, for use in messages, and each row's event metadata.
  *
- * @param file empty if the rows come from no source's reader, as after a shuffle
- * @param offsets each row's position in the file, or null if those count up from {@code firstOffset}
- * @param each each row's metadata, or null if all have the {@code usual}
+ * @param file the file that the rows were read from. It is empty if they do not come from a source's reader, as after a shuffle
+ * @param offsets each row's position in the file, or null if the positions count up from {@code firstOffset}
+ * @param each each row's metadata, or null if every row has the metadata in {@code usual}
  */
 public record Origins(
         String file,
@@ -16,7 +16,7 @@ public record Origins(
         long @Nullable [] offsets,
         EventMetadata usual,
         EventMetadata @Nullable [] each) {
-    /** For rows that come from no file. */
+    /** Returns the origins of rows that were not read from a file and that all have the given metadata. */
     public static Origins of(EventMetadata usual) {
         return new Origins("", 0, null, usual, null);
     }
@@ -29,7 +29,7 @@ public record Origins(
         return each == null ? usual : each[row];
     }
 
-    /** Those of the listed rows, in that order. */
+    /** Returns the origins of the listed rows, in that order. */
     public Origins take(int[] rows, int count) {
         long[] takenOffsets = file.isEmpty() ? null : new long[count];
         for (int i = 0; takenOffsets != null && i < count; i++) {

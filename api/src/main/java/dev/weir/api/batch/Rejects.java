@@ -6,7 +6,7 @@ import java.io.IOException;
 
 /** Takes the rows of a batch that a stage cannot handle. */
 public interface Rejects {
-    /** For a batch of one record, whose caller expects a reject to be thrown. */
+    /** Throws each reject or failure as an exception. It suits a batch of one record, whose caller expects an exception. */
     Rejects THROWN = new Rejects() {
         @Override
         public void reject(Batch input, int row, BadRecordException reason) {
@@ -26,6 +26,6 @@ public interface Rejects {
      */
     void reject(Batch input, int row, BadRecordException reason) throws IOException;
 
-    /** Fails the run because of a record, whatever handles errors. The message will say where the record was read. */
+    /** Fails the run because of a record, even if the pipeline handles rejects. The message will say where the record was read. */
     void fail(Batch input, int row, UserException fault) throws IOException;
 }

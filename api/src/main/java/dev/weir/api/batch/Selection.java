@@ -5,9 +5,9 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The rows of a batch that count, in ascending order.
+ * The selected rows of a batch, in ascending order. Only these rows hold records.
  *
- * @param rows whose first {@code count} entries are the rows. It never changes
+ * @param rows an array whose first {@code count} entries are the row numbers. It must never be changed
  */
 public record Selection(int[] rows, int count) {
     public static final Selection NONE = new Selection(new int[0], 0);
@@ -25,12 +25,12 @@ public record Selection(int[] rows, int count) {
         return count == 0;
     }
 
-    /** Whether it is the first rows with no gap, so that a loop can do without {@link #rows}. */
+    /** Returns whether the selected rows are exactly 0 to {@code count - 1}, so that a loop need not look them up in {@link #rows}. */
     public boolean isDense() {
         return count == 0 || rows[count - 1] == count - 1;
     }
 
-    /** Those of its rows that are at least the first number and less than the second. */
+    /** Returns the selected rows from {@code from}, inclusive, to {@code to}, exclusive. */
     public Selection between(int from, int to) {
         int start = position(from);
         int end = position(to);
@@ -42,7 +42,7 @@ public record Selection(int[] rows, int count) {
         return found >= 0 ? found : -found - 1;
     }
 
-    /** Those of its rows that pass a test. */
+    /** Returns the selected rows that pass the test. */
     public Selection filter(IntPredicate test) {
         int[] kept = new int[count];
         int found = 0;
@@ -53,7 +53,7 @@ public record Selection(int[] rows, int count) {
         return found == count ? this : new Selection(kept, found);
     }
 
-    /** Its rows that are not in another selection. */
+    /** Returns the selected rows that are not in the other selection. */
     public Selection without(Selection others) {
         if (others.isEmpty()) {
             return this;

@@ -3,13 +3,16 @@ package dev.weir.api.batch;
 import dev.weir.api.value.Text;
 import org.jspecify.annotations.Nullable;
 
-/** Texts in UTF-8, each a slice of some array. The arrays are usually a reader's buffers, so a stage that keeps texts copies them. */
+/**
+ * A column of UTF-8 texts, each a slice of a byte array. The arrays are usually a reader's buffers, so a stage that keeps a text should
+ * copy it in order not to keep the whole buffer in memory.
+ */
 public final class TextVector extends FlatVector {
     private final byte[][] arrays;
     private final int[] starts;
     private final int[] lengths;
 
-    /** Each row with a value has an array, whose bytes never change. */
+    /** Creates a vector without copying the arrays. Each row that has a value must have a byte array, whose bytes must never change. */
     public TextVector(byte[][] arrays, int[] starts, int[] lengths, byte @Nullable [] nulls) {
         super(nulls);
         this.arrays = arrays;
@@ -25,7 +28,7 @@ public final class TextVector extends FlatVector {
         return starts;
     }
 
-    /** In bytes. */
+    /** Returns the length of each row's text in bytes. */
     public int[] lengths() {
         return lengths;
     }

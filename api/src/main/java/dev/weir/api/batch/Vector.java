@@ -19,7 +19,7 @@ public abstract sealed class Vector permits FlatVector, DictionaryVector, Consta
         return RawJson.resolve(content(row));
     }
 
-    /** Whether the row's value is null, as that of an absent field is. */
+    /** Returns whether the row's value is null. An absent field counts as null. */
     public boolean isNull(int row) {
         return value(row) == null;
     }
@@ -37,7 +37,7 @@ public abstract sealed class Vector permits FlatVector, DictionaryVector, Consta
         return taken.build();
     }
 
-    /** The same column, decoded. It is never a {@link LazyVector}. */
+    /** Returns this column in decoded form. The result is never a {@link LazyVector}. */
     public Vector decoded() {
         return this;
     }

@@ -13,8 +13,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a vector from values that are set row by row, in any order and each row once. It holds them as primitives while they are all
- * of one kind, and boxes them from the first that is not.
+ * Builds a vector from values that are set row by row, in any order and each row once. It holds the values as primitives while they are all
+ * of one kind, and boxes them all as soon as a value of another kind is set.
  */
 public final class VectorBuilder {
     private static final long[] NO_LONGS = {};
@@ -57,7 +57,7 @@ public final class VectorBuilder {
         mark(row, FlatVector.NULL);
     }
 
-    /** For a field that the record lacks. */
+    /** Marks a row whose record lacks the field. */
     public void setAbsent(int row) {
         mark(row, FlatVector.ABSENT);
     }
@@ -109,7 +109,7 @@ public final class VectorBuilder {
         return Math.multiplyHigh(value, factor) == (value * factor) >> 63;
     }
 
-    /** Says whether every number so far still fits a long at that scale, and changes nothing if not. */
+    /** Rescales the numbers set so far to a higher scale. If one of them would overflow a long, changes nothing and returns false. */
     private boolean raiseScale(int higher) {
         long factor = Numbers.powerOfTen(higher - scale);
         for (long value : longs) {
@@ -124,7 +124,7 @@ public final class VectorBuilder {
         return true;
     }
 
-    /** Sets a value that is held as the kind describes. A number has no digits after the point. */
+    /** Sets a value that is encoded as its {@link LongVector.Kind} describes. A {@code NUMBER} is taken to be a whole number. */
     public void setLong(int row, LongVector.Kind ofKind, long value) {
         if (form == Form.OTHER_LONGS && ofKind == kind) {
             longs[row] = value;
@@ -152,7 +152,7 @@ public final class VectorBuilder {
         }
     }
 
-    /** Shares the bytes, which must be valid UTF-8 and must never change. */
+    /** Sets a text without copying its bytes, which must be valid UTF-8 and must never change. */
     public void setText(int row, byte[] array, int start, int length) {
         if (form == Form.EMPTY) {
             form = Form.TEXTS;
@@ -210,7 +210,7 @@ public final class VectorBuilder {
         }
     }
 
-    /** Sets a timestamp of either kind, by its distance from 1970. */
+    /** Sets a {@code TIMESTAMP} or a {@code TIMESTAMPTZ}, given as seconds and nanoseconds since the start of 1970. */
     public void setMoment(int row, LongVector.Kind ofKind, long seconds, int nanos) {
         if (nanos % 1000 == 0 && Math.abs(seconds) < MOST_SECONDS) {
             setLong(row, ofKind, seconds * 1_000_000 + nanos / 1000);
@@ -223,7 +223,7 @@ public final class VectorBuilder {
         }
     }
 
-    /** Sets a row to what another vector has in one of its own. */
+    /** Copies the content of a row of another vector into a row of this one. */
     public void copy(int row, Vector from, int fromRow) {
         if (from instanceof LongVector source && !source.isNull(fromRow)) {
             if (source.kind() == LongVector.Kind.NUMBER) {
@@ -256,7 +256,7 @@ public final class VectorBuilder {
         objects[row] = content;
     }
 
-    /** The builder must not be used again. */
+    /** Returns the finished vector. The builder must not be used afterwards. */
     public Vector build() {
         return switch (form) {
             case EMPTY -> onlyMarks();

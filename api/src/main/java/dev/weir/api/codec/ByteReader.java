@@ -24,7 +24,7 @@ public final class ByteReader {
         return this;
     }
 
-    /** Reads what another reader has left. */
+    /** Points this reader at the bytes that the other reader has not read yet. The other reader does not move. */
     public ByteReader reset(ByteReader other) {
         return reset(other.bytes, other.position, other.end);
     }
@@ -45,7 +45,7 @@ public final class ByteReader {
         position += length;
     }
 
-    /** From 0 to 255. */
+    /** Reads one byte as an unsigned number from 0 to 255. */
     public int readByte() {
         return bytes[position++] & 0xFF;
     }
@@ -85,14 +85,14 @@ public final class ByteReader {
         return Bytes.unfolded(readCount());
     }
 
-    /** A copy of the next chunk. */
+    /** Reads the length-prefixed bytes that {@link ByteWriter#writeChunk} wrote, and returns a copy of them. */
     public byte[] readChunk() {
         int length = (int) readCount();
         position += length;
         return Arrays.copyOfRange(bytes, position - length, position);
     }
 
-    /** Compares what the two have left. */
+    /** Compares the unread bytes of the two readers as unsigned bytes. Neither reader moves. */
     public int compareRest(ByteReader other) {
         return Arrays.compareUnsigned(bytes, position, end, other.bytes, other.position, other.end);
     }

@@ -16,7 +16,7 @@ public final class ByteWriter implements Comparable<ByteWriter> {
         bytes = new byte[capacity];
     }
 
-    /** The first {@link #size} bytes count. Any write may replace the array. */
+    /** Returns the backing array, whose first {@link #size} bytes are the ones written. Any later write may replace the array. */
     public byte[] array() {
         return bytes;
     }
@@ -29,12 +29,12 @@ public final class ByteWriter implements Comparable<ByteWriter> {
         size = 0;
     }
 
-    /** Takes back what was written since it had that size. */
+    /** Shrinks the writer to an earlier size, discarding the bytes written since then. */
     public void truncate(int earlier) {
         size = earlier;
     }
 
-    /** Adds room for the caller to fill, and gives its position. */
+    /** Appends {@code length} bytes for the caller to fill, and returns the position of the first one in {@link #array}. */
     public int extend(int length) {
         int start = size;
         if (length > bytes.length - start) {
@@ -73,7 +73,7 @@ public final class ByteWriter implements Comparable<ByteWriter> {
         }
     }
 
-    /** Writes bytes after their number, for {@link ByteReader#readChunk}. */
+    /** Writes the length as a varint and then the bytes. {@link ByteReader#readChunk} reads them back. */
     public void writeChunk(byte[] source, int offset, int length) {
         writeCount(length);
         write(source, offset, length);
@@ -85,7 +85,7 @@ public final class ByteWriter implements Comparable<ByteWriter> {
         size = Bytes.putFixed(bytes, at, value, width);
     }
 
-    /** Writes a number that is not negative, seven bits to the byte. */
+    /** Writes a non-negative number as a varint, with seven bits in each byte. */
     public void writeCount(long value) {
         int at = extend(Bytes.COUNT_ROOM);
         size = Bytes.putCount(bytes, at, value);
@@ -99,7 +99,7 @@ public final class ByteWriter implements Comparable<ByteWriter> {
         return Arrays.copyOf(bytes, size);
     }
 
-    /** A copy of the bytes, which must be UTF-8. */
+    /** Returns a copy of the written bytes as text. They must be valid UTF-8. */
     public Text toText() {
         return new Text(toByteArray(), 0, size);
     }

@@ -5,11 +5,11 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Reads, writes and compares bytes a word at a time. That avoids a loop for each value, whose end the processor could not predict. A
- * method that writes may change up to eight bytes after those that count, and the array must have room for them.
+ * Reads, writes and compares bytes a word (eight bytes) at a time. That avoids a loop for each value, whose end the processor could not
+ * predict. A method that writes may overwrite up to eight bytes after the value, so the array must have room for them.
  */
 public final class Bytes {
-    /** The most room that writing a count needs. */
+    /** The maximum number of bytes that {@link #putCount} needs. */
     public static final int COUNT_ROOM = 10;
 
     private static final VarHandle LITTLE = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -17,7 +17,7 @@ public final class Bytes {
 
     private Bytes() {}
 
-    /** The eight bytes from a position on, with the first as the lowest. */
+    /** Reads the eight bytes at a position as a little-endian long. */
     public static long word(byte[] bytes, int at) {
         return (long) LITTLE.get(bytes, at);
     }
@@ -28,7 +28,7 @@ public final class Bytes {
         return at + width;
     }
 
-    /** Writes a count, which is a varint: a number that is not negative, seven bits to the byte. It gives the position after it. */
+    /** Writes a count, which is a non-negative number encoded as a varint with seven bits in each byte. Returns the position after it. */
     public static int putCount(byte[] bytes, int at, long value) {
         if (value >>> 56 != 0) {
             return putLargeCount(bytes, at, value);
@@ -52,12 +52,14 @@ public final class Bytes {
         return at + 1;
     }
 
-    /** The length of the count that a word starts with. It is more than eight if the word does not hold all of it. */
+    /**
+     * Returns the length in bytes of the varint at the start of a word. It is more than eight if the varint does not end within the word.
+     */
     public static int countLength(long word) {
         return (Long.numberOfTrailingZeros(~word & HIGH_BITS) >>> 3) + 1;
     }
 
-    /** The count that the first bytes of a word hold. */
+    /** Decodes the varint in the first {@code length} bytes of a word. */
     public static long count(long word, int length) {
         long bits = word & (-1L >>> (Long.SIZE - Byte.SIZE * length));
         bits = (bits & 0x007F007F007F007FL) | (bits & 0x7F007F007F007F00L) >>> 1;
@@ -65,17 +67,17 @@ public final class Bytes {
         return (bits & 0x0FFFFFFFL) | (bits & 0x0FFFFFFF00000000L) >>> 4;
     }
 
-    /** The count that stands for a signed number, in the zigzag encoding. */
+    /** Zigzag-encodes a signed number, so that a number near zero makes a short varint. */
     public static long folded(long value) {
         return (value << 1) ^ (value >> 63);
     }
 
-    /** The opposite of {@link #folded}. */
+    /** Decodes a number that {@link #folded} has zigzag-encoded. */
     public static long unfolded(long count) {
         return (count >>> 1) ^ -(count & 1);
     }
 
-    /** How many bytes two stretches of this length have in common at their start. */
+    /** Returns the length of the common prefix of two byte ranges, each {@code length} bytes long. */
     public static int shared(byte[] first, int firstStart, byte[] second, int secondStart, int length) {
         int words =
                 Math.min(length, Math.min(first.length - firstStart, second.length - secondStart) - (Long.BYTES - 1));

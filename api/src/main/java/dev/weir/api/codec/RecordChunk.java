@@ -3,8 +3,8 @@ package dev.weir.api.codec;
 import java.util.Arrays;
 
 /**
- * Shuffled records in one array, each a key with its value straight after it. Stages send and receive a chunk at a time, so that each
- * loop does one thing to many records. The array has room to read a word at any record's end.
+ * Shuffled records in one array, each a key followed directly by its value. Stages send and receive a chunk at a time, so that each loop
+ * does one thing to many records. The array is padded so that eight bytes can be read at the end of any record.
  */
 public final class RecordChunk {
     private static final int USUAL_BYTES = 256 << 10;
@@ -19,13 +19,13 @@ public final class RecordChunk {
     private int[] ends = new int[16];
     private int size;
 
-    /** The limits only say when it {@linkplain #isFull is full}. */
+    /** Creates an empty chunk. The limits decide when it {@linkplain #isFull is full}, but do not prevent adding more records. */
     public RecordChunk(int mostRecords, long mostBytes) {
         this.mostRecords = mostRecords;
         this.mostBytes = mostBytes;
     }
 
-    /** A chunk for a batch of records, which takes a small part of a stage's memory. */
+    /** Creates a chunk for up to {@code rows} records, whose byte limit is at most an eighth of the stage's memory. */
     public static RecordChunk forBatch(int rows, long memory) {
         return new RecordChunk(rows, Math.min(USUAL_BYTES, memory / 8));
     }
@@ -39,12 +39,12 @@ public final class RecordChunk {
         return bytes.size();
     }
 
-    /** A record also counts for the numbers that are kept about it. */
+    /** Returns whether the chunk has reached its limit of records or of bytes. Each record's bookkeeping counts towards the byte limit. */
     public boolean isFull() {
         return isFullAt(bytes.size());
     }
 
-    /** Whether it would be full with the records that it has and so many bytes. */
+    /** Returns whether the chunk would be full if its current records took {@code byteCount} bytes. */
     public boolean isFullAt(long byteCount) {
         return size >= mostRecords || (size > 0 && byteCount + 32L * size >= mostBytes);
     }
@@ -54,7 +54,10 @@ public final class RecordChunk {
         size = 0;
     }
 
-    /** Adding a record may replace this array and the three below. */
+    /**
+     * Returns the array that holds the records. Adding a record may replace it, and also the arrays that {@link #keyStarts},
+     * {@link #valueStarts} and {@link #ends} return.
+     */
     public byte[] array() {
         return bytes.array();
     }
@@ -63,12 +66,12 @@ public final class RecordChunk {
         return keyStarts;
     }
 
-    /** Each is also where the record's key ends. */
+    /** Returns the position at which each record's value starts, which is also where its key ends. */
     public int[] valueStarts() {
         return valueStarts;
     }
 
-    /** A new array of where the values start, for a decoder to move on. */
+    /** Returns a copy of {@link #valueStarts}, whose positions a decoder may advance as it reads. */
     public int[] valuePositions() {
         return Arrays.copyOf(valueStarts, size);
     }
@@ -81,17 +84,17 @@ public final class RecordChunk {
         return valueStarts[record] - keyStarts[record];
     }
 
-    /** A record's key, until the next call. */
+    /** Returns a reader over a record's key. The next call to this method reuses the same reader. */
     public ByteReader key(int record) {
         return key.reset(bytes.array(), keyStarts[record], valueStarts[record]);
     }
 
-    /** A record's value, until the next call. */
+    /** Returns a reader over a record's value. The next call to this method reuses the same reader. */
     public ByteReader value(int record) {
         return value.reset(bytes.array(), valueStarts[record], ends[record]);
     }
 
-    /** Adds a copy of what two readers have left. */
+    /** Adds a record whose key and value are copies of the unread bytes of the two readers. Neither reader moves. */
     public void add(ByteReader newKey, ByteReader newValue) {
         int start = append(newKey.remaining(), newValue.remaining());
         System.arraycopy(newKey.array(), newKey.position(), bytes.array(), start, newKey.remaining());
@@ -118,7 +121,7 @@ public final class RecordChunk {
         return start;
     }
 
-    /** Adds bytes in bulk, which hold the records that {@link #addAt} has been told of. */
+    /** Appends the bytes of many records at once. The caller declares where each record lies with {@link #addAt}. */
     public void addBytes(byte[] source, int from, int length) {
         int start = extend(length);
         System.arraycopy(source, from, bytes.array(), start, length);
@@ -141,8 +144,8 @@ public final class RecordChunk {
     }
 
     /**
-     * Starts on empty records, each with its own room, for a {@code RecordEncoder} to fill.
-     * It has fewer than are asked for if their room would pass the limit of bytes.
+     * Replaces the chunk's contents with up to {@code count} empty records, for a {@code RecordEncoder} to fill. Record {@code i} gets
+     * {@code room[i]} bytes. Fewer records are laid out if the chunk reaches its byte limit first.
      */
     public void layOut(int[] room, int count) {
         if (ends.length < count) {
@@ -157,7 +160,7 @@ public final class RecordChunk {
         extend(start);
     }
 
-    /** Makes what the encoder has written of each record so far its key. What it writes next is the value. */
+    /** Ends the key of every record after the bytes that the encoder has written so far. What it writes next is the record's value. */
     public void startValues() {
         System.arraycopy(ends, 0, valueStarts, 0, size);
     }

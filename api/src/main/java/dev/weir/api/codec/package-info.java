@@ -1,4 +1,4 @@
-/** The bytes that a keyed operator sends and receives. */
+/** Readers, writers and buffers for the bytes that a keyed operator sends and receives. */
 @NullMarked
 package dev.weir.api.codec;
 

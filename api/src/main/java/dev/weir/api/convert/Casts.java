@@ -20,15 +20,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts values from one type to another. */
 public enum Casts {
-    /** As SQL's {@code cast}: a number is rounded, half away from zero, and a timestamp loses its time for a date. */
+    /** Converts as SQL's {@code cast} does: a number is rounded, half away from zero, and a timestamp cast to a date loses its time. */
     ROUNDING,
-    /** As for a declared type: a value that would lose anything does not fit. */
+    /**
+     * Converts to a declared type: a value is rejected where {@link #ROUNDING} would round it to an exact type or drop its time or date.
+     */
     EXACT;
 
     private static final int LONGEST_NUMBER = 1000;
     private static final Pattern ONE_DIGIT = Pattern.compile("-(?=[0-9](-|$))");
 
-    /** Whether any value of the one type could convert to the other. */
+    /** Returns whether at least some values of the type {@code from} can be converted to the type {@code to}. */
     public static boolean exists(Type from, Type to) {
         boolean countable =
                 (from.isNumber() || from.is(Type.Kind.BOOLEAN)) && (to.isNumber() || to.is(Type.Kind.BOOLEAN));
@@ -40,8 +42,10 @@ public enum Casts {
     }
 
     /**
-     * @param zone whose clocks a timestamp without a zone is read on
-     * @throws BadRecordException if the value does not convert
+     * Converts a value to a type. Null stays null.
+     *
+     * @param zone the time zone in which a timestamp without a zone is interpreted
+     * @throws BadRecordException if the value cannot be converted
      */
     public @Nullable Object cast(@Nullable Object value, Type type, ZoneId zone) {
         if (value == null) {
@@ -59,7 +63,7 @@ public enum Casts {
         return result;
     }
 
-    /** The reject for a value that is not of a type. */
+    /** Returns the exception that rejects a value because it cannot be converted to the type. */
     public static BadRecordException misfit(Object value, Type type) {
         String article = "aeiou".indexOf(type.toString().charAt(0)) >= 0 ? "an " : "a ";
         return new BadRecordException("cast", Values.describe(value) + " is not " + article + type);
@@ -143,7 +147,7 @@ public enum Casts {
         return value instanceof LocalTime ? value : null;
     }
 
-    /** SQL's cast takes a month or a day of one digit. */
+    /** Pads a one-digit month or day with a zero, because SQL's cast accepts dates such as {@code 2024-1-5}. */
     private String padded(String text) {
         return this == ROUNDING && text.length() < "yyyy-mm-dd".length()
                 ? ONE_DIGIT.matcher(text).replaceAll("-0")

@@ -37,7 +37,7 @@ public final class JavaValues {
                 .configure(com.fasterxml.jackson.databind.cfg.JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES, false);
     }
 
-    /** The value for a Java object. Jackson converts a bean or a tree. */
+    /** Converts a Java object to the value that an event holds for it. A bean or a JSON tree is converted with Jackson. */
     public static @Nullable Object fromJava(@Nullable Object object) {
         if (object instanceof CharSequence || object instanceof Character || object instanceof Enum) {
             return Text.of(object.toString());
@@ -71,9 +71,10 @@ public final class JavaValues {
     }
 
     /**
-     * A value as an instance of a class. {@code Object}, {@code List} and {@code Map} give text as {@link String}.
+     * Converts an event's value to an instance of a class, or returns null for null. If the class is {@code Object}, {@code List} or
+     * {@code Map}, text is returned as {@link String}.
      *
-     * @throws BadRecordException if it cannot be one without changing
+     * @throws BadRecordException if the value cannot be converted without loss
      */
     public static <T> @Nullable T toJava(@Nullable Object value, Class<T> type) {
         if (value == null) {

@@ -4,19 +4,19 @@ import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Reads stretches of JSON that are known to be well formed. Starting a parser costs more than most values do. */
+/** Reads slices of JSON that are known to be well formed. It avoids a parser, which costs more to start than most values cost to read. */
 public final class JsonSlices {
     /** What {@link #findMember} gives if the object has no such member. */
     public static final long MISSING = -1;
 
-    /** What it gives if only a parser can tell: the text is no object, or a key has escapes. */
+    /** What {@link #findMember} returns if only a parser can find the member: the text is not an object, or a key has escapes. */
     public static final long UNKNOWN = -2;
 
     private static final int LONG_DIGITS = 18;
 
     private JsonSlices() {}
 
-    /** The value that fills a stretch. Text shares the bytes if it has no escapes. */
+    /** Parses the JSON value between {@code start} and {@code end}. A string with no escapes shares the bytes instead of copying them. */
     public static @Nullable Object value(byte[] bytes, int start, int end) {
         Object simple = switch (bytes[start]) {
             case '"' -> closingQuote(bytes, start, false) < 0 ? null : new Text(bytes, start + 1, end - start - 2);
@@ -27,7 +27,7 @@ public final class JsonSlices {
         return simple != null || bytes[start] == 'n' ? simple : JsonValues.parse(new Text(bytes, start, end - start));
     }
 
-    /** Null unless there are only digits, a sign and a point. */
+    /** Parses a number that has only digits, a sign and a point. Returns null for anything else. */
     private static @Nullable Number number(byte[] bytes, int start, int end) {
         boolean negative = bytes[start] == '-';
         long digits = 0;
@@ -46,8 +46,8 @@ public final class JsonSlices {
     }
 
     /**
-     * An object's member as a slot's content, which is {@link RawJson#ABSENT} if there is none. Null if only a parser
-     * can tell: the text is no object, or a key has escapes.
+     * Returns an object's member as unparsed JSON, or {@link RawJson#ABSENT} if there is no such member. Returns null if only a parser can
+     * find the member: the text is not an object, or a key has escapes.
      */
     static @Nullable RawJson member(Text object, Text name) {
         long found = findMember(object.bytes(), object.offset(), name);
@@ -57,7 +57,10 @@ public final class JsonSlices {
         return new RawJson(new Text(object.bytes(), (int) found, (int) (found >>> Integer.SIZE) - (int) found));
     }
 
-    /** Finds a member of the object that opens there. The start of its value is in the low half of the result, and its end in the high half. */
+    /**
+     * Finds a member of the object that starts at {@code opening}. Returns the start of its value in the low 32 bits and the end in the
+     * high 32 bits, or else {@link #MISSING} or {@link #UNKNOWN}.
+     */
     public static long findMember(byte[] bytes, int opening, Text name) {
         if (bytes[opening] != '{') {
             return UNKNOWN;
@@ -88,7 +91,7 @@ public final class JsonSlices {
         return true;
     }
 
-    /** Where the next member or element starts after the end of one, or else the closing bracket. */
+    /** Given the end of a member or an element, returns the position of the next one, or of the closing bracket if it was the last. */
     public static int afterComma(byte[] bytes, int end) {
         int position = afterSpace(bytes, end);
         return bytes[position] == ',' ? afterSpace(bytes, position + 1) : position;
@@ -103,7 +106,7 @@ public final class JsonSlices {
         return position;
     }
 
-    /** Gives -1 at an escape, unless told to pass those. */
+    /** Returns the position of the quote that ends a string. Returns -1 if the string has an escape and {@code passEscapes} is false. */
     public static int closingQuote(byte[] bytes, int opening, boolean passEscapes) {
         int position = opening + 1;
         for (; bytes[position] != '"'; position++) {

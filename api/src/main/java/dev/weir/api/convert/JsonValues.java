@@ -54,7 +54,7 @@ public final class JsonValues {
             case START_OBJECT -> {
                 Map<String, @Nullable Object> members = new LinkedHashMap<>();
                 for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                    // A name, like a value, must be text.
+                    // This call rejects a name that is not valid Unicode, as it does for a string value.
                     Text unused = Text.of(name);
                     int size = members.size();
                     parser.nextToken();
@@ -92,12 +92,12 @@ public final class JsonValues {
         }
     }
 
-    /** The reject for an object that has a key twice, since either choice would lose a value. */
+    /** Returns the exception that rejects an object with a duplicate key. Keeping either value would lose the other. */
     public static BadRecordException repeated(String key) {
         return new BadRecordException("json", "an object has the key \"" + key + "\" twice");
     }
 
-    /** The reject for what a {@link #parser} threw. */
+    /** Converts an exception from a {@link #parser} into one that rejects the record, with a message for the user. */
     public static BadRecordException malformed(IOException fault) {
         String reason = String.valueOf(
                 fault instanceof JsonProcessingException json ? json.getOriginalMessage() : fault.getMessage());

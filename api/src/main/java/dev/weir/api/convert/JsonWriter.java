@@ -82,7 +82,7 @@ public final class JsonWriter {
         out.writeByte('"');
     }
 
-    /** Passes eight bytes at a time for as long as none of them needs an escape. */
+    /** Skips eight bytes at a time for as long as none of them needs an escape, and returns the position reached. */
     private static int afterPlainWords(byte[] bytes, int start, int end) {
         int position = start;
         for (; position <= end - Long.BYTES; position += Long.BYTES) {

@@ -16,9 +16,9 @@ import java.time.temporal.TemporalAccessor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times in ISO 8601, and converts between dates and the two sorts of timestamp. */
+/** Parses dates and times in ISO 8601, and converts between moments. A moment is a date, or a timestamp with or without a zone. */
 public final class Moments {
-    /** A year of two digits is one of the hundred from this one on. */
+    /** A two-digit year is read as one of the hundred years that start with this one. */
     public static final int FIRST_TWO_DIGIT_YEAR = 1970;
 
     /** What {@link #epochDay} and {@link #nanoOfDay} give for a text that is no date, or no time. */
@@ -30,12 +30,15 @@ public final class Moments {
     /** The days from the first of March in the year -400 to the first of January 1970. */
     private static final int DAYS_TO_EPOCH = 719_468 + 146_097;
 
-    /** Two bits for each month, which saves a branch that the processor could not foresee. */
+    /** How many days each month has beyond 28, in two bits for each month. The look-up avoids an unpredictable branch. */
     private static final int DAYS_PAST_28 = 0b11_10_11_10_11_11_10_11_10_11_00_11_00;
 
     private Moments() {}
 
-    /** Whether a parsed text has any field of a time of day. If those make no time, such as an hour with no AM or PM, they must not just be dropped. */
+    /**
+     * Returns whether a parsed text has any time-of-day field. If such fields do not make a whole time, as with an hour that has no AM or
+     * PM, the caller must not silently drop them.
+     */
     public static boolean hasPartOfATime(TemporalAccessor parsed) {
         return Stream.of(ChronoField.values()).anyMatch(field -> field.isTimeBased() && parsed.isSupported(field));
     }
@@ -71,7 +74,9 @@ public final class Moments {
         return month >= 1 && month <= 12 && day >= 1 && (day <= length || (day == 29 && Year.isLeap(year)));
     }
 
-    /** For the years from 0 to 9999. It counts in years that start in March, so that the leap day comes last. */
+    /**
+     * Returns the days since 1970 of a date in the years 0 to 9999. It counts in years that start in March, so that the leap day is last.
+     */
     public static int daysSinceEpoch(int year, int month, int day) {
         int isBeforeMarch = (month - 3) >>> 31;
         int years = year + 400 - isBeforeMarch;
@@ -97,7 +102,7 @@ public final class Moments {
         return year * 10_000 + (months + 3 - 12 * isBeforeMarch) * 100 + dayOfYear - ((979 * months + 16) >> 5) + 1;
     }
 
-    /** That day, or null if the calendar has none. */
+    /** Returns the date with this year, month and day, or null if there is no such date. */
     public static @Nullable LocalDate date(int year, int month, int day) {
         return isDay(year, month, day) ? LocalDate.of(year, month, day) : null;
     }
@@ -167,7 +172,7 @@ public final class Moments {
         return value instanceof LocalDate || value instanceof LocalDateTime || value instanceof Instant;
     }
 
-    /** What the clocks of the zone show at a moment. A date stands for its midnight. */
+    /** Returns the local date and time of a moment. An instant is converted to the zone, and a date stands for its midnight. */
     public static LocalDateTime local(Object moment, ZoneId zone) {
         if (moment instanceof Instant instant) {
             return LocalDateTime.ofInstant(instant, zone);
@@ -175,7 +180,7 @@ public final class Moments {
         return moment instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) moment;
     }
 
-    /** The instant of a moment, which is read on the clocks of the zone unless it is an instant already. */
+    /** Returns the instant of a moment. A date or a timestamp without a zone is interpreted in the given zone. */
     public static Instant instant(Object moment, ZoneId zone) {
         return moment instanceof Instant instant
                 ? instant

@@ -7,9 +7,12 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
-/** What the four classes of number have in common. A floating-point number stands for its shortest decimal. */
+/**
+ * Operations on the four classes of number: {@link Long}, {@link BigDecimal}, {@link Float} and {@link Double}. A floating-point number is
+ * treated as the shortest decimal that identifies it.
+ */
 public final class Numbers {
-    /** An exponent is a short way to ask for a very long number. */
+    /** Exponents are limited because a short text such as 1e999999999 would expand to a huge number of digits. */
     private static final int MAX_EXPONENT = 1000;
 
     private static final long[] POWERS_OF_TEN = new long[19];
@@ -23,12 +26,14 @@ public final class Numbers {
 
     private Numbers() {}
 
-    /** For an exponent from 0 to 18. */
+    /** Returns ten to the power of an exponent from 0 to 18. */
     public static long powerOfTen(int exponent) {
         return POWERS_OF_TEN[exponent];
     }
 
-    /** Whether {@link #unscaled} and {@link #powerOfTen} of its scale describe the decimal. */
+    /**
+     * Returns whether a decimal has at most 18 digits and a scale from 0 to 18, so that {@link #unscaled} and {@link #powerOfTen} apply.
+     */
     public static boolean isCompact(BigDecimal decimal) {
         return decimal.scale() >= 0 && decimal.scale() <= 18 && decimal.precision() <= 18;
     }
@@ -66,7 +71,7 @@ public final class Numbers {
         return few != null ? few : withoutExponent(new BigDecimal(shortest(number)));
     }
 
-    /** The digits of a double that is written with no exponent and at most six places, as a price is, or null for any other. */
+    /** Returns a double as a decimal if it prints with no exponent and at most six places, as a price does. Otherwise returns null. */
     private static @Nullable BigDecimal withFewPlaces(double value) {
         long digits = (long) Math.rint(value * 1e6);
         if (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7 || (double) digits / 1e6 != value) {
@@ -79,12 +84,15 @@ public final class Numbers {
         return BigDecimal.valueOf(digits, scale);
     }
 
-    /** The nearest double. The float 0.1 gives the double 0.1. */
+    /** Returns the double nearest to a number. A float is taken as its shortest decimal, so the float 0.1 gives the double 0.1. */
     public static double toDouble(Number number) {
         return number instanceof Float single ? widened(single) : number.doubleValue();
     }
 
-    /** A float that is written with no exponent is rounded to more and more places, until the result reads as the same float. */
+    /**
+     * Converts a float to the double nearest to its shortest decimal. To avoid printing the float, one that needs no exponent is rounded to
+     * more and more places, until the result converts back to the same float.
+     */
     private static double widened(float single) {
         if (Math.abs(single) >= 1e-3f && Math.abs(single) < 1e7f) {
             // Nine digits tell any two floats apart, and 0.001 has its ninth at the 11th place. Up to there, the
@@ -100,7 +108,12 @@ public final class Numbers {
         return Double.parseDouble(shortest(single));
     }
 
-    /** A number as it was spelled: a decimal, unless only a double can hold it in 38 digits and does so exactly. */
+    /**
+     * Returns the value to hold for a number parsed from text. It stays a decimal, unless it takes more than 38 digits to write out and a
+     * double stands for exactly the same number.
+     *
+     * @throws BadRecordException if the exponent is too large
+     */
     public static Number faithful(BigDecimal spelled) {
         if (Math.abs((long) spelled.scale()) > MAX_EXPONENT) {
             throw new BadRecordException("overflow", spelled + " has too large an exponent");
@@ -124,9 +137,9 @@ public final class Numbers {
     }
 
     /**
-     * Holds a result to 38 significant digits.
+     * Rounds a result to at most 38 significant digits.
      *
-     * @throws BadRecordException if it has more than that before the point
+     * @throws BadRecordException if it has more than 38 digits before the point, or is too small for a decimal
      */
     public static Number bounded(BigDecimal result) {
         if (result.precision() <= Type.MAX_PRECISION && result.scale() >= 0 && result.scale() <= MAX_EXPONENT) {
@@ -141,12 +154,17 @@ public final class Numbers {
         return simplest(withoutExponent(rounded));
     }
 
-    /** A short whole number as a {@link Long}, which is what a type such as that of {@code floor(price)} promises. */
+    /**
+     * Returns a whole number of up to 18 digits as a {@link Long}, and any other decimal unchanged. An expression such as
+     * {@code floor(price)} may have the type long, so its values must be of that class.
+     */
     static Number simplest(BigDecimal decimal) {
         return decimal.scale() == 0 && decimal.precision() <= 18 ? (Number) decimal.longValue() : decimal;
     }
 
-    /** The standard deviation of a sample of at least two, from exact sums, so that it does not vanish in rounding. */
+    /**
+     * Returns the standard deviation of a sample of at least two values. It uses exact sums, so that rounding does not lose a small spread.
+     */
     public static double deviation(long count, BigDecimal sum, BigDecimal sumOfSquares) {
         BigDecimal n = BigDecimal.valueOf(count);
         BigDecimal spread = n.multiply(sumOfSquares).subtract(sum.pow(2));
@@ -168,7 +186,7 @@ public final class Numbers {
                 && isCompact(a)
                 && b == b.intValue()
                 && a.scale() <= 9) {
-            // A field against a whole number, as in most filters.
+            // This is a fast path for comparing a decimal with a small whole number, as most filters do.
             return Long.compare(unscaled(a), b * powerOfTen(a.scale()));
         } else if (isFinite(left) && isFinite(right)) {
             return toDecimal(left).compareTo(toDecimal(right));

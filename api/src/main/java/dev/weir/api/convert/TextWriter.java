@@ -24,7 +24,7 @@ public final class TextWriter {
 
     private static final long LAST_DAY = 2_932_896;
 
-    /** The letters of the two words, one to a byte. */
+    /** The letters of "true" and, below, of "false", one in each byte. */
     private static final long TRUE = 't' << 24 | 'r' << 16 | 'u' << 8 | 'e';
 
     private static final long FALSE = (long) 'f' << 32 | 'a' << 24 | 'l' << 16 | 's' << 8 | 'e';

@@ -59,7 +59,7 @@ public final class Values {
                 : json.substring(0, json.offsetByCodePoints(0, DESCRIBED_CHARACTERS / 2)) + "...";
     }
 
-    /** The fault of a plugin that put an object of its own into a slot. */
+    /** Returns the exception for a plugin that has put an object of an unsupported class into a slot. */
     public static IllegalArgumentException foreign(Object value) {
         return new IllegalArgumentException(
                 "A slot holds a " + value.getClass().getName() + ". Use Event.put, which converts it.");

@@ -23,7 +23,10 @@ public final class Event {
     private @Nullable Object[] slots;
     private EventMetadata metadata;
 
-    /** Takes over the array, which has one entry for each of the shape's names, as {@link #slot} describes. */
+    /**
+     * Creates an event that uses the array without copying it. The array has an entry for each slot of the shape, as {@link #slot}
+     * describes.
+     */
     public Event(Shape shape, @Nullable Object[] slots, EventMetadata metadata) {
         this.shape = shape;
         this.slots = slots;
@@ -46,7 +49,7 @@ public final class Event {
         return slot < 0 ? null : JavaValues.toJava(path.within(value(slot)), type);
     }
 
-    /** Sets the value at a path, and makes the records on the way. The stage's schema must list a new field. */
+    /** Sets the value at a path, and creates any missing parent records. A new field must be listed in the stage's output schema. */
     public void put(String key, @Nullable Object value) {
         FieldPath path = path(key);
         int slot = shape.find(path.root());
@@ -117,8 +120,8 @@ public final class Event {
     }
 
     /**
-     * Moves this event to another shape. Slots that both have keep their contents, and new ones are null. It leaves room
-     * for more, since a stage that adds a field is often followed by others.
+     * Changes this event's shape. Slots at positions that both shapes have keep their contents, and new slots are null. The array grows by
+     * a few spare slots, since a stage that adds a field is often followed by others that do.
      */
     public void reshape(Shape other) {
         if (other == shape) {
@@ -131,17 +134,17 @@ public final class Event {
         shape = other;
     }
 
-    /** A copy whose changes this event does not see. */
+    /** Returns a copy that can be changed without affecting this event. */
     public Event copy() {
         return copyAs(shape);
     }
 
-    /** A copy under a shape of at least this size, with the same contents in the same slots. */
+    /** Returns a copy with another shape, which must have at least as many slots. Each slot keeps its content, and added slots are null. */
     public Event copyAs(Shape other) {
         return new Event(other, Arrays.copyOf(slots, other.size()), metadata);
     }
 
-    /** A new event, each of whose slots comes from the listed slot of this one, or is absent where that is -1. */
+    /** Returns a new event of another shape. Its slot {@code i} is this event's slot {@code sources[i]}, or is absent if that is -1. */
     public Event project(Shape other, int[] sources) {
         @Nullable Object[] projected = new Object[sources.length];
         for (int slot = 0; slot < sources.length; slot++) {

@@ -6,10 +6,10 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What an event says about itself. It survives a shuffle wherever the record does, and no sink writes it.
+ * The metadata of an event. It stays with the record through a shuffle, and no sink writes it.
  *
  * @param eventType such as {@code event}, {@code log} or {@code span}
- * @param timeReceived when the source received it; for a file, the time at which the run started
+ * @param timeReceived when the source received the event; for a file, the time at which the run started
  */
 public record EventMetadata(String eventType, Instant timeReceived, Map<String, Object> attributes) {
     /** The type of a plain event. */

@@ -14,9 +14,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to a value: a top-level field, then members and array positions, which count from 0.
+ * The path to a value in a record: a top-level field, followed by member names and array positions, which count from 0.
  *
- * @param steps each a {@link String} or an {@link Integer}
+ * @param steps the steps after the root, each a {@link String} for a member or an {@link Integer} for an array position
  */
 public record FieldPath(String root, List<Object> steps) implements Serializable {
     private static final Pattern STEP = Pattern.compile("\\.([^.\\[]+)|\\[([0-9]{1,9})]");
@@ -73,9 +73,9 @@ public record FieldPath(String root, List<Object> steps) implements Serializable
     }
 
     /**
-     * A copy of the root's value with another value at this path.
+     * Returns a copy of the root field's value in which this path holds the given value. Missing parent records are created.
      *
-     * @throws BadRecordException if that would overwrite something on the way
+     * @throws BadRecordException if a step meets a value that is not the record or array it needs, or a position past an array's end
      */
     public @Nullable Object replace(@Nullable Object rootValue, @Nullable Object value) {
         return replace(rootValue, 0, value);
@@ -99,7 +99,10 @@ public record FieldPath(String root, List<Object> steps) implements Serializable
         throw new BadRecordException("path", "cannot set " + this + " in " + Values.describe(parent));
     }
 
-    /** What the root's slot holds once the value at this path is gone. */
+    /**
+     * Given the content of the root field's slot, returns that content without the value at this path. The argument is not changed. For a
+     * top-level path the result is {@link RawJson#ABSENT}.
+     */
     public @Nullable Object removeFrom(@Nullable Object slotContent) {
         if (isTopLevel()) {
             return RawJson.ABSENT;

@@ -27,7 +27,7 @@ public record FieldRef(int slot, FieldPath path, Field field) implements Seriali
         return slot < 0 ? null : path.within(event.value(slot));
     }
 
-    /** As {@link #get}, but a top-level field comes as {@link Event#slot} gives it, undecoded. */
+    /** Returns the value as {@link #get} does, except that a top-level field is left undecoded, as {@link Event#slot} returns it. */
     public @Nullable Object content(Event event) {
         return slot >= 0 && path.isTopLevel() ? event.slot(slot) : get(event);
     }

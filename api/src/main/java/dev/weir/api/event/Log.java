@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An event that is a line of a log. Its fields have Data Prepper's names. */
 public record Log(Event event) {
-    /** Its {@link EventMetadata#eventType}. */
+    /** The {@link EventMetadata#eventType} of a log event. */
     public static final String TYPE = "log";
 
     public static final Schema SCHEMA = Type.parse("""

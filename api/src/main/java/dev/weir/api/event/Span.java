@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An event that is a span of a trace. Its fields have Data Prepper's names. */
 public record Span(Event event) {
-    /** Its {@link EventMetadata#eventType}. */
+    /** The {@link EventMetadata#eventType} of a span event. */
     public static final String TYPE = "span";
 
     public static final Schema SCHEMA = Type.parse("""
@@ -35,7 +35,7 @@ public record Span(Event event) {
         return event.get("spanId", String.class);
     }
 
-    /** Null for a trace's root. */
+    /** Returns the id of the parent span, or null for the root span of a trace. */
     public @Nullable String getParentSpanId() {
         return event.get("parentSpanId", String.class);
     }

@@ -4,7 +4,10 @@ import dev.weir.api.plugin.Operator;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 
-/** What an entry of {@code after} plans. It runs in the driver once the outputs are published, and never in a preview. */
+/**
+ * The operator for an entry in a pipeline's {@code after} list. It runs in the driver once the outputs are published, and never in a
+ * preview.
+ */
 public non-sealed interface Action extends Operator {
     void run(Configuration configuration) throws IOException;
 }

@@ -7,7 +7,7 @@ import java.io.IOException;
 
 /** Writes one task's share of a sink's records, a whole batch at once. */
 public interface BatchWriter extends EventWriter {
-    /** The rows that it does not reject count as written. */
+    /** Writes a batch. Every selected row that is not passed to {@code rejects} is counted as written. */
     void write(Batch batch, Rejects rejects) throws IOException;
 
     @Override

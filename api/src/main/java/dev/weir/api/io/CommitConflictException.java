@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 public final class CommitConflictException extends IOException {
     private static final long serialVersionUID = 1;
 
-    /** @param message a committer's continues "Stage NAME" */
+    /**
+     * @param message the reason. When a committer throws this, the message is shown after the words "Stage NAME" and should continue them
+     */
     public CommitConflictException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }

@@ -4,18 +4,18 @@ import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * What a named connection to one kind of system holds.
+ * Describes the named connections to one kind of external system: their properties, and how to test one.
  *
- * @param name such as {@code jdbc}
- * @param properties a record of properties, which the stages that use it have too
+ * @param name the name of the connection type, such as {@code jdbc}
+ * @param properties the record class that declares a connection's properties. Stages that use the connection have these properties too
  */
 public record ConnectionType<C extends Record>(String name, Class<C> properties, Test<C> test) {
-    /** Tries a connection. */
+    /** Checks that a connection works. */
     public interface Test<C> {
         /**
-         * Says what answered.
+         * Connects to the system and returns a description of the server that answered, for the user.
          *
-         * @throws dev.weir.api.UserException if nothing did
+         * @throws dev.weir.api.UserException if the system cannot be reached
          */
         String run(C properties, Configuration configuration) throws IOException;
     }

@@ -6,11 +6,11 @@ import java.util.Optional;
 /**
  * The data that a source reads or a sink writes.
  *
- * @param namedBy the property whose text, as written, names the dataset where the stage has no {@code dataset}
- * @param location where it is, the same from any working directory, and with no secret in it
- * @param details more for the catalog to show, such as {@code format}
- * @param reader a source that reads it, if there is one.  It also gets the properties that {@link Connector#sharesWithReader}
- * @param addedTo whether a sink leaves records there that earlier runs wrote, perhaps with other fields or types
+ * @param namedBy the property whose text, as written, names the dataset if the stage has no {@code dataset} property
+ * @param location where the data is. It must not depend on the working directory or contain a secret
+ * @param details further facts for the catalog to show, such as {@code format}
+ * @param reader a source that reads the data, if there is one. It also gets the properties that {@link Connector#sharesWithReader} selects
+ * @param addedTo whether the sink keeps the records that earlier runs wrote there, which may have other fields or types
  */
 public record Dataset(
         String namedBy,

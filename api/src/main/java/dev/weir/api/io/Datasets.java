@@ -11,39 +11,40 @@ import java.util.Optional;
 /** Finds what a pipeline takes from its namespace: datasets, connections and the files of deployed pipelines. */
 @FunctionalInterface
 public interface Datasets {
-    /** For a pipeline that has no catalog. */
+    /** The implementation for a pipeline that runs without a catalog. It finds nothing. */
     Datasets NONE = name -> {
         throw new UserException("names the dataset \"" + name + "\", but there is no catalog here.");
     };
 
     /**
-     * The source that reads a dataset.
+     * Returns the source that reads the named dataset.
      *
-     * @throws UserException if there is none. The message continues "stage NAME"
+     * @throws UserException if there is no such source. The message is shown after the words "stage NAME"
      */
     SourceDefinition find(String name) throws IOException;
 
     /**
-     * For a dataset that {@link #find} has found and that a user defined, the folders that it must stay inside whoever reads it.
+     * Returns the folders that a user-defined dataset is confined to, whoever reads it, or empty if it is not confined. Call it only for a
+     * dataset that {@link #find} has found.
      */
     default Optional<List<URI>> folders(String dataset) throws IOException {
         return Optional.empty();
     }
 
     /**
-     * The source that reads a stream, or one of its views.
+     * Returns the source that reads a stream, or one of its views.
      *
-     * @throws UserException if there is none. The message continues "stage NAME"
+     * @throws UserException if there is no such stream or view. The message is shown after the words "stage NAME"
      */
     default SourceDefinition stream(String name, Optional<String> view) throws IOException {
         throw UserException.lacking("names the stream \"" + name + "\", but there is no catalog here.");
     }
 
     /**
-     * A connection's properties, as a pipeline file would hold them.
+     * Returns a connection's properties, as a pipeline file would hold them.
      *
-     * @param type the name of its {@link ConnectionType}
-     * @throws UserException if there is none of that type. The message continues "stage NAME"
+     * @param type the name of the connection's {@link ConnectionType}
+     * @throws UserException if there is no connection of that name and type. The message is shown after the words "stage NAME"
      */
     default Map<String, Object> connection(String name, String type) throws IOException {
         throw UserException.lacking("names the connection \"" + name + "\", but there are no connections here.");

@@ -1,11 +1,11 @@
 package dev.weir.api.io;
 
-/** What a sink's second run does to what its first wrote. On a stream, that decides what it may be given. */
+/** What running a sink a second time does to the output of its first run. On a stream, this decides which input the sink may be given. */
 public enum Effect {
-    /** It fails. */
+    /** The second run fails, because the output already exists. */
     ONCE,
     ADDS,
     REPLACES,
-    /** It overwrites by key, or keeps nothing, so any records suit it. */
+    /** The sink overwrites records by key, or stores nothing, so it accepts any input on a stream. */
     UPDATES
 }

@@ -10,7 +10,10 @@ public interface EventWriter {
     /** Writes out whatever is buffered. Called only if the task has succeeded so far. */
     void finish() throws IOException;
 
-    /** Called after {@link #finish}. What the sink's {@link Committer} needs to know of this task, with no secret in it. */
+    /**
+     * Returns what the sink's {@link Committer} needs to know about this task's output. It is called after {@link #finish}. The text must
+     * not contain a secret.
+     */
     default String commitMessage() {
         return "";
     }

@@ -15,35 +15,41 @@ import org.apache.hadoop.fs.Path;
 public non-sealed interface FileSink extends Operator {
     Destination destination();
 
-    /** Called in a task. The writer may be {@link dev.weir.api.Destroyable}. */
+    /** Opens the writer for one task's records. It is called in the task. The writer may implement {@link dev.weir.api.Destroyable}. */
     EventWriter open(Parts parts, TaskContext task, Configuration configuration) throws IOException;
 
-    /** Called in the driver, where there were no records and no partitions. It may write no file. */
+    /** Writes the file for an output that has no records and no partitions. It is called in the driver, and may choose to write no file. */
     void writeEmpty(Path file, Configuration configuration) throws IOException;
 
-    /** Called in the driver, for a destination that is one file. Makes it from two or more parts, which it may use up. */
+    /**
+     * Joins two or more part files into the file {@code whole}, and may move or delete the parts. It is called in the driver when the
+     * destination is a single file.
+     */
     void join(List<Path> parts, Path whole, Configuration configuration) throws IOException;
 
     /**
-     * Called in the driver. The name that this sink would give a partition's folder which another writer has named.
+     * Returns the name that this sink would give to an existing partition folder, which another writer may have spelled differently. It is
+     * called in the driver.
      *
-     * @param level how many folders of partitions lie above it
+     * @param level the number of partition folders above this one
+     * @param present the folder's current name
      */
     default String partitionName(int level, String present) {
         return present;
     }
 
     /**
-     * Called in the driver, once no other run can write to the destination. Whether what the sink saw there when it was planned still
-     * holds. If it does not, the run plans again.
+     * Returns whether the destination is still as the sink saw it during planning. If it is not, the run plans again. It is called in the
+     * driver, once no other run can write to the destination.
      */
     default boolean isCurrent(Configuration configuration) throws IOException {
         return true;
     }
 
     /**
-     * Called in the driver, for {@link Mode#REPLACE_PARTITIONS}. Picks the partitions that go even if the run writes nothing to them, by the
-     * names of their folders.
+     * Returns a test that picks, by the names of their folders, the partitions to delete even if the run writes nothing to them. It is
+     * called in the driver for {@link Mode#REPLACE_PARTITIONS}. If the result is empty, only the partitions that the run writes are
+     * replaced.
      */
     default Optional<Predicate<List<String>>> replacedPartitions() {
         return Optional.empty();
@@ -76,7 +82,7 @@ public non-sealed interface FileSink extends Operator {
         }
     }
 
-    /** What happens where the path exists. */
+    /** What the sink does if the destination path already exists. */
     enum Mode {
         FAIL,
         REPLACE,
@@ -84,7 +90,7 @@ public non-sealed interface FileSink extends Operator {
         REPLACE_PARTITIONS,
         REPLACE_ALL;
 
-        /** Whether the new files come to lie beside old ones. */
+        /** Returns whether the new files are added to a folder that keeps some or all of its old files. */
         public boolean addsFiles() {
             return this == APPEND || this == REPLACE_PARTITIONS;
         }

@@ -23,10 +23,10 @@ import org.apache.hadoop.fs.StreamCapabilities;
 
 /** Finds the file system for users' files. */
 public final class FileSystems {
-    /** In the configuration, the path of the file that holds a command's standard input. */
+    /** The configuration key whose value is the path of the file that holds a command's standard input. */
     public static final String STANDARD_INPUT = "weir.standard-input";
 
-    /** What other programs call a file while they write it. */
+    /** Matches the temporary names that other programs give to a file while they write it. */
     private static final Pattern UNFINISHED =
             Pattern.compile("(?is).*(\\.(tmp|part|partial|filepart|crdownload|inprogress))");
 
@@ -38,7 +38,10 @@ public final class FileSystems {
         return UNFINISHED.matcher(name).matches();
     }
 
-    /** The end of a name, if it is that of a file which is still being written or of a backup. */
+    /**
+     * Returns the suffix, such as {@code .tmp} or {@code .bak}, that marks a file name as unfinished or as a backup, or empty if there is
+     * none.
+     */
     public static Optional<String> endIfNotFinal(String name) {
         return Stream.of(UNFINISHED, BACKUP)
                 .map(pattern -> pattern.matcher(name))
@@ -82,7 +85,7 @@ public final class FileSystems {
         }
     }
 
-    /** Writes a small file so that it is either whole or absent. */
+    /** Writes a small file atomically, so that a reader finds either the whole file or no file. */
     public static void writeWhole(Path file, String text, FileSystem system) throws IOException {
         Path draft = isObjectStore(file) ? file : file.suffix(".draft");
         try (FSDataOutputStream out = system.create(draft, true)) {
@@ -127,7 +130,7 @@ public final class FileSystems {
         }
     }
 
-    /** As {@link #qualify}, but it stays as relative as it was written, and no file system is asked. */
+    /** Parses a path that a user wrote. Unlike {@link #qualify}, it leaves a relative path relative and does not contact a file system. */
     public static Path parse(String text) {
         try {
             if (text.indexOf(0) >= 0) {
@@ -144,7 +147,10 @@ public final class FileSystems {
         return new UserException("cannot use the path \"" + text + "\": " + fault.getMessage() + ".", fault);
     }
 
-    /** A qualified path as a message shows it: a local one without its scheme, and from the working directory. */
+    /**
+     * Formats a qualified path for a message. A local path loses its scheme, and is shown relative to the working directory if it is inside
+     * it.
+     */
     public static String show(Path qualified) {
         if (!isLocal(qualified)) {
             return qualified.toString();
@@ -154,23 +160,29 @@ public final class FileSystems {
         return (local.startsWith(here) && !local.equals(here) ? here.relativize(local) : local).toString();
     }
 
-    /** Unlike {@code new Path(parent, name)}, this takes no colon in the name for the end of a scheme. */
+    /**
+     * Returns the path of a file in a folder. Unlike {@code new Path(parent, name)}, it does not treat a colon in the name as ending a
+     * scheme.
+     */
     public static Path child(Path parent, String name) {
         return new Path(parent, new Path(null, null, "./" + name));
     }
 
-    /** Whether readers pass over it. A partition's folder is read whatever its key starts with, as in Spark. */
+    /**
+     * Returns whether readers skip this file or folder because its name starts with a dot or an underscore. As in Spark, a partition folder
+     * such as {@code _key=value} is not hidden.
+     */
     public static boolean isHidden(FileStatus file) {
         String name = file.getPath().getName();
         return name.startsWith(".") || (name.startsWith("_") && !(file.isDirectory() && name.contains("=")));
     }
 
-    /** The start of a file as text, or the empty text if there is no such file. */
+    /** Reads up to the first MiB of a file as UTF-8. Returns the empty string if there is no such file. */
     public static String readSmall(Path file, Configuration configuration) throws IOException {
         return readStart(file, 1 << 20, configuration);
     }
 
-    /** The same, with another limit on the bytes that are read. */
+    /** Reads up to the first {@code mostBytes} bytes of a file as UTF-8. Returns the empty string if there is no such file. */
     public static String readStart(Path file, int mostBytes, Configuration configuration) throws IOException {
         if (!of(file, configuration).exists(file)) {
             return "";
@@ -180,10 +192,12 @@ public final class FileSystems {
         }
     }
 
-    /** Removes a folder if it is empty, and says whether it did. Another run may be using it, which is no fault. */
+    /**
+     * Removes a folder if it is empty, and returns whether it did. A failure is not an error, because another run may be using the folder.
+     */
     public static boolean prune(Path folder, FileSystem system) {
         try {
-            // Hadoop's local delete looks first and then deletes all that is there.
+            // Hadoop's local delete checks that the folder is empty and then deletes recursively, which would lose a file added in between.
             return isLocal(folder) ? Files.deleteIfExists(toLocal(folder)) : system.delete(folder, false);
         } catch (IOException e) {
             return false;

@@ -1,4 +1,4 @@
 package dev.weir.api.io;
 
-/** A source that reads on from where its last published run ended, which its mark says. */
+/** A source that continues from where its last published run stopped. It stores that position in its {@linkplain Marked mark}. */
 public interface Incremental extends Source, Marked {}

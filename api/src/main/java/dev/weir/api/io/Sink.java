@@ -11,11 +11,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * A sink that stages and publishes its own output. Tasks may be retried or run twice at once, so each attempt stages
- * under its own name, and the driver says which attempts count.
+ * A sink that stages and publishes its own output. Tasks may be retried or run twice at once, so each task attempt stages its output under
+ * its own name, and the driver tells the sink which task attempts Hadoop committed.
  *
- * <p>Once every job has succeeded, all the sinks {@link #apply} their work, and all the transactions commit. Then the files
- * are published, and last each sink's {@link #commit} is called.
+ * <p>Once every job has succeeded, all the sinks {@link #apply} their work, and all the transactions commit. Then the files are published,
+ * and last each sink's {@link #commit} is called.
  */
 public non-sealed interface Sink extends Operator {
     default Effect effect() {
@@ -23,51 +23,66 @@ public non-sealed interface Sink extends Operator {
     }
 
     /**
-     * For a sink whose effect is {@link Effect#REPLACES}: the same sink, but adding to what is there. A backfill uses it to keep the
-     * rejects of every day, and fails on its second day if there is none.
+     * Returns a version of this sink that appends to the destination, for a sink whose effect is {@link Effect#REPLACES}. A backfill uses
+     * it to keep the rejects of every day, and fails on its second day if the result is empty.
      */
     default Optional<Sink> appending() {
         return Optional.empty();
     }
 
-    /** A path on which the run takes a lease, so that no other run that names it is at work at the same time. Nothing is written there. */
+    /**
+     * Returns a path on which the run takes a lease, so that two runs that name the same path never run at the same time. Nothing is
+     * written to the path. The result is empty if the sink needs no lease.
+     */
     default Optional<String> leasedPath() {
         return Optional.empty();
     }
 
-    /** Called in the driver before the jobs start. */
+    /** Sets up whatever the sink's tasks need. It is called in the driver before the jobs start. */
     default void prepare(Staging staging) throws IOException {}
 
-    /** Called in a task. The writer may be {@link dev.weir.api.Destroyable}. */
+    /**
+     * Opens the writer for one task attempt. It is called in the task. The writer may implement {@link dev.weir.api.Destroyable}.
+     *
+     * @param attempt the name of the task attempt, under which the writer stages its output
+     */
     EventWriter open(Staging staging, String attempt, TaskContext task) throws IOException;
 
-    /** Called in the driver. Makes the changes that can still be taken back, in a transaction that it does not commit. After a
-     * crash a later run calls it again with the same staging, so it must see whether that transaction committed, and then do nothing. */
+    /**
+     * Makes the changes that can still be rolled back, in a transaction that it leaves uncommitted. It is called in the driver. After a
+     * crash a later run calls it again with the same staging, so it must check whether that transaction committed, and do nothing if it
+     * did.
+     *
+     * @param attempts the task attempts that Hadoop committed
+     */
     default void apply(Staging staging, List<String> attempts, Transactions transactions) throws IOException {}
 
     /**
-     * Called in the driver once every job has succeeded, and again by a run that finishes a dead one. A sink that has a committer commits before
-     * the databases and the files do, and its {@link #apply} and {@link #commit} are not called.
+     * Returns the sink's committer, or empty if the sink uses {@link #apply} and {@link #commit} instead. It is called in the driver once
+     * every job has succeeded, and again by a run that recovers a crashed one. A committer commits before the databases and the files do,
+     * and its sink's {@code apply} and {@code commit} are not called.
      *
-     * @param messages one for each of its writers in the attempts that count
+     * @param messages one message for each of the sink's writers in the task attempts that Hadoop committed
      */
     default Optional<Committer> committer(Staging staging, List<CommitMessage> messages) {
         return Optional.empty();
     }
 
     /**
-     * Steps that the engine runs in the place of this sink, such as a shuffle before it. The last must be a sink, and so may others. All those
-     * share this sink's staging, and send their messages to its committer.
+     * Returns the steps that the engine runs in place of this sink, such as a shuffle before the write, or empty if there are none. The
+     * last step must be a sink, and earlier steps may be sinks too. All of those sinks share this sink's staging and send their messages to
+     * its committer.
      */
     default Optional<Steps> steps() {
         return Optional.empty();
     }
 
     /**
-     * Called in the driver. Makes the changes that cannot be taken back. After a crash a later run calls it again with the same
-     * staging, so writing a record twice should be the same as writing it once.
+     * Makes the changes that cannot be rolled back. It is called in the driver. After a crash a later run calls it again with the same
+     * staging, so writing a record twice should have the same effect as writing it once.
      *
-     * @param notes takes what the user should see
+     * @param attempts the task attempts that Hadoop committed
+     * @param notes receives messages to show to the user
      */
     default void commit(Staging staging, List<String> attempts, Consumer<String> notes) throws IOException {}
 
@@ -75,11 +90,10 @@ public non-sealed interface Sink extends Operator {
     default void clearUp(Staging staging) throws IOException {}
 
     /**
-     * One sink's place in one attempt of a run.
+     * Where one sink stages its output during one attempt of a run.
      *
-     * @param folder its own, which every task can reach and which goes with the run
-     * @param work what a sink that keeps {@link Receipts} records with its output. It is empty if no later run could be a retry
-     *     of this one
+     * @param folder the sink's own folder, which every task can reach and which is deleted with the run's other temporary files
+     * @param work what a sink that keeps {@link Receipts} stores with its output. It is empty if no later run could be a retry of this one
      */
     record Staging(String runId, Path folder, Configuration configuration, Optional<Receipts.Work> work) {
         public Staging(String runId, Path folder, Configuration configuration) {

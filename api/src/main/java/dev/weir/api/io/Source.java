@@ -11,21 +11,24 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Where records come from.
+ * An operator that reads records into a pipeline.
  *
- * <p>Each of its readers leaves a finding, with which it can check its guesses. One that is {@link dev.weir.api.Destroyable} is
- * destroyed in the driver once its jobs have ended.
+ * <p>Each of its readers returns a {@linkplain SplitReader#finding finding}, which the source can use to check its guesses about the input.
+ * A source that implements {@link dev.weir.api.Destroyable} is destroyed in the driver once its jobs have ended.
  */
 public non-sealed interface Source extends Operator, Guessing {
-    /** Called in the driver. The source's size, as the planner's estimate. */
+    /** Returns the size of the input in bytes, which the planner uses as an estimate. It is called in the driver. */
     long bytes();
 
-    /** Called in the driver. Whether the types of the fields are stored with the data, as in Parquet or a database, and are not guessed. */
+    /**
+     * Returns whether the field types are stored with the data, as in Parquet or a database, rather than guessed. It is called in the
+     * driver.
+     */
     default boolean hasStoredTypes() {
         return false;
     }
 
-    /** Called in the driver. The files that are read, which no sink may then replace. */
+    /** Returns the files that the source reads, so that the engine can stop a sink from replacing them. It is called in the driver. */
     default List<Path> files() {
         return List.of();
     }
@@ -38,20 +41,23 @@ public non-sealed interface Source extends Operator, Guessing {
         return splits(Long.MAX_VALUE, configuration);
     }
 
-    /** Called in the driver. What was recognised about the input, such as its delimiter, by the property that would set it. */
+    /**
+     * Returns what the source detected about the input, such as its delimiter, keyed by the name of the property that would set it. It is
+     * called in the driver.
+     */
     default Map<String, String> details() {
         return Map.of();
     }
 
-    /** Called in a task, for each split in turn, and in the driver for a preview's sample. */
+    /** Opens a reader for one split. It is called in a task for each split in turn, and in the driver to read a preview's sample. */
     SplitReader open(Split split, TaskContext task, Configuration configuration) throws IOException;
 
-    /** Called in the driver. Words for a place that a reader gave, such as "in.csv line 3". */
+    /** Describes for the user a position that a reader reported, such as "in.csv line 3". It is called in the driver. */
     default String describe(String file, long offset, Configuration configuration) throws IOException {
         return file + " at byte " + offset;
     }
 
-    /** Part of a source. Small ones share a task. */
+    /** A part of a source's input that one reader reads. Several small splits may share a task. */
     interface Split extends Serializable {
         long bytes();
 

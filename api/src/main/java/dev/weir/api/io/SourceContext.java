@@ -20,53 +20,65 @@ public interface SourceContext extends StageContext {
     Configuration configuration();
 
     /**
-     * A test on a few of the source's fields, such as those in the names of folders. It is false only where the stages that
-     * read the source would drop every record with those values, so that these need not be read.
+     * Returns a test on a few of the source's fields, such as those in the names of partition folders. The test is false only if the stages
+     * that read the source would drop every record with those values, so the source may skip such records.
+     *
+     * @param known the fields of the events that will be tested
      */
     Predicate<Event> mayBeKept(Schema known);
 
     /**
-     * Declares a file or a folder that the stage is about to list, so that a run which crashed while it published there
-     * is finished first.
+     * Declares a file or a folder that the stage is about to list. If a run crashed while it was publishing there, that run is completed
+     * first.
      */
     void willList(Path path) throws IOException;
 
     /**
-     * Plans the source that reads a dataset of the catalog, to be this stage's own plan. A transform may call it to
-     * find the dataset's {@linkplain Source#files files} and read them by itself. Either way the catalog notes that the stage reads the dataset.
+     * Plans the source that reads a dataset of the catalog, and returns a plan that this stage can use as its own. A transform may instead
+     * call it to find the dataset's {@linkplain Source#files files} and read them by itself. Either way the catalog records that the stage
+     * reads the dataset.
      *
-     * @throws dev.weir.api.UserException if it cannot be read
+     * @throws dev.weir.api.UserException if the dataset cannot be read
      */
     StagePlan readDataset(Name dataset) throws IOException;
 
     /**
-     * The same for a stream or one of its views.
+     * Plans the source that reads a stream or one of its views, as {@link #readDataset} does for a dataset.
      *
-     * @param more properties for that source, as a pipeline file holds them
+     * @param more additional properties for that source, as a pipeline file holds them
      */
     StagePlan readStream(Name stream, Optional<String> view, Map<String, Object> more) throws IOException;
 
     /**
-     * Whether the stage is a sink that is planned only to commit, or to clear away, what a dead run staged. Its destination may have changed
-     * since, so the sink should not check its input against it.
+     * Returns whether the stage is a sink that is being planned only to commit or clean up what a crashed run staged. Its destination may
+     * have changed since, so the sink should not check its input against the destination.
      */
     default boolean isRecovering() {
         return false;
     }
 
-    /** What a small mark holds, once any run that died while it published the mark has been finished. It is empty if there is no such file. */
+    /**
+     * Reads a small {@linkplain Marked mark} file, after completing any run that crashed while publishing it. Returns the empty string if
+     * there is no such file.
+     */
     default String readMark(String path) throws IOException {
         Path file = FileSystems.qualify(path, configuration());
         willList(file);
         return FileSystems.readSmall(file, configuration());
     }
 
-    /** Whether the run replays rejects. A stage then gets only some of its records, and must move no mark. */
+    /**
+     * Returns whether the run replays records that an earlier run rejected. A stage then gets only some of its records, and must not
+     * advance its {@linkplain Marked mark}.
+     */
     default boolean isReplaying() {
         return false;
     }
 
-    /** What this source once rejected, and is to read again. If there is any, a source that can do so reads nothing else and is {@link Replaying}. */
+    /**
+     * Returns the raw records that this source rejected in an earlier run and should now read again. If there are any, a source that
+     * supports replay reads only those and implements {@link Replaying}.
+     */
     default List<Unread> replayedText() {
         return List.of();
     }
@@ -74,8 +86,8 @@ public interface SourceContext extends StageContext {
     /**
      * A record that a source could not read.
      *
-     * @param file what its reader gave as the file
-     * @param code the reject's
+     * @param file what {@link SplitReader#file} returned for the record
+     * @param code the error code with which the record was rejected
      */
     record Unread(String file, String code, Text text) {}
 
@@ -100,9 +112,10 @@ public interface SourceContext extends StageContext {
     default void requireAllowed(Path path) throws IOException {}
 
     /**
-     * The operators of the stages that all of this source's records go through first, in order, as far as those are {@link dev.weir.api.plugin.RangeFilter}s.
+     * Returns the operators of the stages that all of this source's records pass through first, in order. The list ends before the first
+     * stage that is not a {@link dev.weir.api.plugin.RangeFilter}.
      *
-     * @param schema the source's
+     * @param schema the schema of the source's records
      */
     default List<Operator> filtersAfter(Schema schema) {
         return List.of();

@@ -13,12 +13,15 @@ import java.util.Map;
  * @param properties as a pipeline file holds them: texts, and lists and maps of those
  */
 public record SourceDefinition(String type, Map<String, Object> properties) {
-    /** A text as a property must hold it so that no part of it is taken for a parameter. */
+    /** Escapes a text for use as a property's value, so that no part of it is read as a parameter reference. */
     public static String literal(String text) {
         return ParameterSyntax.escape(text);
     }
 
-    /** The {@code schema} that reads written fields back with their types. One that held only nulls may yet get any. */
+    /**
+     * Returns the {@code schema} property with which a source reads the written fields back with their types. A field that held only nulls
+     * is left out, because it may get any type later.
+     */
     public static Map<String, String> declaration(List<Field> written) {
         Map<String, String> types = new LinkedHashMap<>();
         written.stream()

@@ -13,30 +13,40 @@ import java.util.function.IntFunction;
 /** Reads one split of a source. */
 public interface SplitReader extends Closeable {
     /**
-     * Reads a few thousand records.
+     * Reads the next few thousand records into the output.
      *
-     * @return whether there may be more
-     * @throws dev.weir.api.UserException if the input is past reading, which fails the run once the guesses have held
+     * @return whether there may be more records
+     * @throws dev.weir.api.UserException if the input is too damaged to read on. This fails the run, unless a wrong guess has it planned
+     * again
      */
     boolean read(Output output) throws IOException;
 
-    /** How much of the split has been read. */
+    /** Returns how many bytes of the split have been read so far. */
     long bytesRead();
 
-    /** The file of the event that is being emitted or rejected, or whatever stands for one. */
+    /**
+     * Returns the file of the record that is being emitted or rejected. A source that has no files returns another name for the record's
+     * origin.
+     */
     String file();
 
-    /** The record's position in it, which no other record has. */
+    /** Returns the position of the current record in its {@link #file}. No two records of a file may have the same position. */
     long offset();
 
-    /** What the reader found out, for {@link Source#verify}. Called last, even if {@link #read} threw. */
+    /**
+     * Returns what the reader learned about the input, which is passed to {@link Source#verify}. It is called last, even if {@link #read}
+     * threw.
+     */
     Serializable finding();
 
     /** Where a reader's records go. */
     interface Output {
         void emit(Event event) throws IOException;
 
-        /** Emits a batch of records, whose origins say where each was read. A reader emits those before a reject first. */
+        /**
+         * Emits a batch of records, whose origins say where each was read. Before it rejects a record, a reader must emit the records that
+         * precede it.
+         */
         default void emit(Batch batch) throws IOException {
             for (int i = 0; i < batch.count(); i++) {
                 emit(batch.event(batch.selection().rows()[i]));
@@ -49,7 +59,10 @@ public interface SplitReader extends Closeable {
         /** Says that a guess was wrong, so that the job's output will be thrown away. */
         void guessFailed() throws IOException;
 
-        /** False once records are of no use. The reader should then only scan on for its finding. */
+        /**
+         * Returns false once the job has no use for more records. The reader should then scan the rest only to complete its
+         * {@link SplitReader#finding}.
+         */
         boolean wantsRecords();
 
         /**

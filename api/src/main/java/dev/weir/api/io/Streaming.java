@@ -1,11 +1,11 @@
 package dev.weir.api.io;
 
 /**
- * A source without end, of which each run reads one batch. Its mark and whatever later stages carry from batch to batch lie
- * in one folder, and are published together.
+ * An unbounded source, of which each run reads one batch. Its mark and the state that later stages keep between batches are stored in one
+ * folder, and are published together.
  */
 public interface Streaming extends Incremental {
-    /** The name of the mark in that folder. */
+    /** The name of the mark file in the {@link #stateFolder}. */
     String MARK = "offsets";
 
     String stateFolder();

@@ -5,9 +5,12 @@ import java.io.IOException;
 
 /** The open transactions of a run's sinks. Sinks that write to one database share one, and so commit together. */
 public interface Transactions {
-    /** Closing one that has not been committed takes it back. */
+    /** One open transaction. Closing it before it has been committed rolls it back. */
     interface Transaction extends Closeable {
-        /** Called once every sink has done its work and before any transaction commits. It throws if this one could not. */
+        /**
+         * Throws if this transaction would fail to commit. It is called once every sink has done its work and before any transaction
+         * commits.
+         */
         default void check() throws IOException {}
 
         void commit() throws IOException;
@@ -18,6 +21,6 @@ public interface Transactions {
         T open() throws IOException;
     }
 
-    /** The transaction of this key, which is opened if it is the first. */
+    /** Returns the transaction with this key. The first call for a key opens the transaction with the opener, and later calls share it. */
     <T extends Transaction> T join(Object key, Class<T> type, Opener<T> opener) throws IOException;
 }

@@ -5,9 +5,9 @@ import dev.weir.api.batch.Rejects;
 import dev.weir.api.event.Event;
 import java.io.IOException;
 
-/** The first half of a keyed stage, for a whole batch at once. */
+/** A {@link KeyedOperator.Sender} that sends a whole batch to the shuffle at once. */
 public interface BatchSender extends KeyedOperator.Sender {
-    /** Nothing of a row that it rejects may be sent or kept. It rejects rows in their order. */
+    /** Sends the records of a batch. No part of a rejected row may be sent or kept, and rows must be rejected in row order. */
     void send(Batch batch, Rejects rejects) throws IOException;
 
     @Override

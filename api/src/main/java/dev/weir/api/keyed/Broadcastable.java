@@ -9,6 +9,6 @@ import java.io.IOException;
 public interface Broadcastable extends KeyedOperator {
     boolean canBroadcast(int input);
 
-    /** Loads all that the small input's senders sent, and starts the work on the other input. */
+    /** Loads all the records that the small input's senders sent, and returns the transformation that processes the other input. */
     Transformation<Event, Event> probe(TaskContext task, int smallInput, Records small) throws IOException;
 }

@@ -2,12 +2,15 @@ package dev.weir.api.keyed;
 
 /** How a shuffle shares records among reducers, and in what order they arrive. */
 public enum Exchange {
-    /** By hash, in buckets. Within a bucket the last input comes first, and nothing else is sorted. The cheapest. */
+    /**
+     * Records are hashed into buckets. Within a bucket the records of the last input come first, and nothing else is sorted. This is the
+     * cheapest exchange.
+     */
     HASHED,
-    /** By hash, in buckets, each in the order of its keys' bytes. */
+    /** Records are hashed into buckets, and each bucket is sorted by the bytes of the keys. */
     SORTED,
-    /** In the order of their keys' bytes, over all the buckets and reducers together. */
+    /** Records are sorted by the bytes of their keys across all the buckets and reducers. */
     TOTAL_ORDER,
-    /** All in one bucket, in the order of their keys' bytes. */
+    /** All the records go to one bucket, sorted by the bytes of their keys. */
     SINGLE
 }

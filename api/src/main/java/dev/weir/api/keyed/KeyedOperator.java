@@ -14,30 +14,33 @@ import java.util.Optional;
 public non-sealed interface KeyedOperator extends Operator {
     Exchange exchange();
 
-    /** Starts the first half, in a task that holds part of one input. */
+    /** Creates the sender, which is the half of the stage before the shuffle. It is called in each task that holds part of an input. */
     Sender sender(TaskContext task, int input, Shuffle shuffle) throws IOException;
 
-    /** Runs the second half on one reducer's records. It is called even if there are none. */
+    /** Runs the half of the stage after the shuffle on one reducer's records. It is called even if there are no records. */
     void receive(TaskContext task, Records records, Emitter<Event> emitter) throws IOException;
 
     /**
-     * What it is where its input is a stream, or nothing if it has no meaning there.
+     * Returns the form of this stage that runs when its input is a stream, or empty if the stage cannot run on a stream.
      *
-     * @throws dev.weir.api.UserException to say more exactly why it has none
+     * @throws dev.weir.api.UserException to give a more specific reason why it cannot run on a stream
      */
     default Optional<Stateful> onStream() {
         return Optional.empty();
     }
 
     /**
-     * The order of records whose keys are equal, by their values, where the exchange sorts. Without one they come in any order. The
-     * comparator may move its arguments.
+     * Returns a comparator of values that orders records with equal keys, for an exchange that sorts. If the result is empty, such records
+     * arrive in any order. The comparator may advance the readers that it is given.
      */
     default Optional<Comparator<ByteReader>> tieBreaker(TaskContext task) {
         return Optional.empty();
     }
 
-    /** The slots of its input that its sender reads in every batch, if it seldom reads the others. A source may decode those late. */
+    /**
+     * Returns the input slots that the sender reads in every batch, if it seldom reads the other slots. A source may then decode the other
+     * slots lazily.
+     */
     default Optional<BitSet> eagerSlots() {
         return Optional.empty();
     }

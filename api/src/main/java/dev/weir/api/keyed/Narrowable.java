@@ -9,9 +9,9 @@ import java.util.BitSet;
  * #verify} has the run planned again.
  */
 public interface Narrowable extends KeyedOperator, Guessing {
-    /** The slots of the input that it needs in any case, beside those that it passes on. After a failed guess that is all of them. */
+    /** Returns the input slots that the stage always needs, besides those that it passes on. After a failed guess it returns every slot. */
     BitSet alwaysRead();
 
-    /** The same stage, for an input in which only these slots have their values. */
+    /** Returns a version of this stage for an input in which only the given slots have their values. */
     KeyedOperator narrowed(BitSet present);
 }

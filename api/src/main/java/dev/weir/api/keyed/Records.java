@@ -6,10 +6,13 @@ import java.io.IOException;
 
 /** A cursor over shuffled records, bucket by bucket. The key and the value are valid until it moves. */
 public interface Records {
-    /** Moves to the next bucket that has records, once the last one is read.  */
+    /**
+     * Moves to the next bucket that has records, and returns false if there is none. Call it only after reading the current bucket to its
+     * end.
+     */
     boolean nextBucket() throws IOException;
 
-    /** Moves to the bucket's next record. */
+    /** Moves to the bucket's next record, and returns false if there is none. */
     boolean next() throws IOException;
 
     /** Which of the stage's inputs sent the record. Only {@link Exchange#HASHED} keeps this. */
@@ -34,7 +37,7 @@ public interface Records {
         return more;
     }
 
-    /** As {@link #addTo}, in place of what the chunk held. */
+    /** Clears the chunk, and then adds records to it and returns as {@link #addTo} does. */
     default boolean fill(RecordChunk chunk) throws IOException {
         chunk.clear();
         return addTo(chunk);

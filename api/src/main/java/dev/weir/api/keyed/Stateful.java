@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.io.Serializable;
 
 /**
- * What a keyed stage is on a stream. Its exchange is {@link Exchange#HASHED}. The engine keeps its entries from one batch
- * to the next, and publishes them with the stream's offsets.
+ * The form of a keyed stage that runs on a stream. Its exchange is {@link Exchange#HASHED}. Its state is a set of entries, which the engine
+ * keeps from one batch to the next and publishes with the stream's offsets.
  */
 public interface Stateful extends Serializable {
     /** What each batch emits. */
@@ -21,22 +21,30 @@ public interface Stateful extends Serializable {
         ALL
     }
 
-    /** Takes an entry for the next batch. */
+    /** Stores state entries for the next batch. */
     interface Keeper {
         void keep(byte[] entry) throws IOException;
     }
 
     Output output();
 
-    /** What the entries mean, in words for the user. Those that were kept under another layout are refused. */
+    /**
+     * Describes what the state entries mean, in words for the user. The engine refuses state that was saved under a different description.
+     */
     String layout();
 
-    /** Starts on the batch's records. */
+    /** Creates the sender for the current batch's records. */
     KeyedOperator.Sender sender(TaskContext task, Shuffle shuffle) throws IOException;
 
-    /** Sends an entry of the last batch to where its key's new records go, unless it has expired. */
+    /**
+     * Sends a state entry of the previous batch through the shuffle, so that it meets the new records with its key. An expired entry is not
+     * sent.
+     */
     void restore(byte[] entry, TaskContext task, Shuffle shuffle) throws IOException;
 
-    /** Merges both. An entry that it does not keep again is gone. */
+    /**
+     * Merges the restored state entries with the new records, and emits the results. An entry that is not passed to the keeper again is
+     * dropped.
+     */
     void receive(TaskContext task, Records records, Emitter<Event> emitter, Keeper keeper) throws IOException;
 }

@@ -2,6 +2,6 @@ package dev.weir.api.keyed;
 
 /** A keyed stage that passes on the first records of its input unchanged, and drops the rest. */
 public interface Truncating extends KeyedOperator {
-    /** How many it passes on. */
+    /** Returns the maximum number of records that the stage passes on. */
     long rows();
 }

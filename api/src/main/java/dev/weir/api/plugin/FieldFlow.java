@@ -24,21 +24,21 @@ public final class FieldFlow {
     private boolean rejects = true;
     private boolean isSelective;
 
-    /** Each field of the only input is passed on under its name. */
+    /** Returns a flow in which each field of the stage's only input is passed on under the same name. */
     public static FieldFlow passing(Schema input) {
         FieldFlow flow = new FieldFlow();
         input.names().forEach(name -> flow.feeds(name, 0, List.of(name)));
         return flow;
     }
 
-    /** The output field is computed from these fields, which are needed if it is. */
+    /** Declares that an output field is computed from these fields of an input. They are needed only if the output field is needed. */
     public FieldFlow feeds(String output, int input, Collection<String> fields) {
         Set<Input> known = origins.computeIfAbsent(output, name -> new LinkedHashSet<>());
         fields.forEach(field -> known.add(new Input(input, field)));
         return this;
     }
 
-    /** The stage looks at these fields whatever becomes of its output: keys, conditions, and whatever can reject. */
+    /** Declares fields that the stage reads even if none of its output is needed: keys, conditions, and fields that can cause a reject. */
     public FieldFlow reads(int input, Collection<String> fields) {
         fields.forEach(field -> reads.add(new Input(input, field)));
         return this;
@@ -69,7 +69,10 @@ public final class FieldFlow {
         return consulting.contains(output) ? consulted.names() : List.of();
     }
 
-    /** Promises that no record is rejected, so that an error handler does not call for every field. */
+    /**
+     * Declares that the stage never rejects a record. Otherwise an error handler needs every input field, in order to store rejected
+     * records.
+     */
     public FieldFlow neverRejects() {
         return rejects(false);
     }

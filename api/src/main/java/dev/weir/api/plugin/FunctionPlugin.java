@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FunctionPlugin extends Serializable {
 
-    /** What users call it, in lower case. A built-in function of the same name wins. */
+    /** Returns the name by which users call the function, in lower case. A built-in function of the same name takes precedence. */
     String name();
 
-    /** What it gives, in a sentence or two. */
+    /** Returns a sentence or two for users that describe the function's result. */
     String doc();
 
     /** The type of each argument. Numbers are converted to it, and {@link Type#ANY} takes every value. */

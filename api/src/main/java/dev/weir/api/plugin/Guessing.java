@@ -5,40 +5,44 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An operator that may guess, at types for instance, if its tasks check the guess. They leave findings, the driver hands
- * those to {@link #verify}, and where the guess was wrong nothing is published and the run is planned again.
+ * An operator that is planned on a guess, such as field types inferred from a sample, and whose tasks check the guess. The tasks report
+ * findings, and the driver passes them to {@link #verify}. If the guess was wrong, nothing is published and the run is planned again.
  */
 public interface Guessing extends Serializable {
-    /** Called in the driver. Whether the stage's schema rests on a sample that is less than its whole input. */
+    /** Returns whether the stage's schema was inferred from only a part of its input. It is called in the driver. */
     default boolean isSampled() {
         return false;
     }
 
-    /** Called in the driver. Whether another guess would make another value of the same input, which a stream cannot allow. */
+    /**
+     * Returns whether a different guess would turn the same input into different values, which a stream cannot allow. It is called in the
+     * driver.
+     */
     default boolean decidesValues() {
         return false;
     }
 
     /**
-     * Called in the driver with the findings so far, a source's in the order of its splits. Empty if the guesses held.
+     * Checks the guesses against the findings so far, and returns a revision if a guess was wrong or empty if all were right. It is called
+     * in the driver. A source gets its findings in the order of its splits.
      *
-     * @throws dev.weir.api.UserException if no guess could hold
+     * @throws dev.weir.api.UserException if no guess could fit the input
      */
     default Optional<Revision> verify(List<Serializable> findings) {
         return Optional.empty();
     }
 
-    /** Called in the driver with all the findings of a run whose guesses have held. It gives what the user should be warned of. */
+    /** Returns warnings for the user. It is called in the driver with all the findings of a run whose guesses were right. */
     default List<String> warnings(List<Serializable> findings) {
         return List.of();
     }
 
     /**
-     * A wrong guess, put right.
+     * The correction of a wrong guess.
      *
-     * @param learned what the next {@link StageContext#learned} gives
+     * @param learned what {@link StageContext#learned} returns when the stage is planned again
      * @param reason what was wrong, for the user
-     * @param scanFirst whether a source's readers should go over the input for their findings alone before the next run
+     * @param scanFirst whether a source's readers should scan the input, only to collect findings, before the next round
      */
     record Revision(Serializable learned, String reason, boolean scanFirst) {}
 }

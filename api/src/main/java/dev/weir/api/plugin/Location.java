@@ -3,16 +3,16 @@ package dev.weir.api.plugin;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of the pipeline file, for a message to point at.
+ * A range of text in the pipeline file, for a message to point at.
  *
  * @param index where the YAML value starts in the file, in characters
- * @param skipped the value's text before the stretch, which the file may spell with quotes, escapes and line breaks
- * @param file for a stretch of another file, which the value at this location names
+ * @param skipped the value's text before the range, which the file may spell with quotes, escapes and line breaks
+ * @param file the range in another file that the value at this location names, or null if the range is in the pipeline file itself
  */
 public record Location(
         int index, String skipped, int length, @Nullable OtherFile file) {
 
-    /** A stretch of a file that a pipeline names. */
+    /** A range of text in another file that a pipeline names. */
     public record OtherFile(String name, String text, int index, String skipped, int length) {}
 
     public Location(int index, String skipped, int length) {

@@ -1,4 +1,4 @@
 package dev.weir.api.plugin;
 
-/** A text from the pipeline file, usually a field's name, that remembers where it stands. */
+/** A text from the pipeline file, usually a field's name, together with its location in the file. */
 public record Name(String text, Location location) {}

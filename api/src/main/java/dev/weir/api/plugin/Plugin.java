@@ -14,7 +14,10 @@ import java.lang.reflect.ParameterizedType;
  * @param <C> the configuration, whose {@link Stage} annotation names and describes the stage type
  */
 public interface Plugin<C extends Record> {
-    /** The class that stands for {@code C} where the plugin's own class implements this interface. */
+    /**
+     * Returns the configuration record class. The default finds {@code C} by reflection, which works only if the plugin's own class
+     * directly implements this interface or a subinterface. Otherwise override this method.
+     */
     @SuppressWarnings("unchecked")
     default Class<C> configuration() {
         for (java.lang.reflect.Type implemented : getClass().getGenericInterfaces()) {

@@ -5,14 +5,17 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Describes a component of a configuration record. It is required unless it is optional in one of the ways here. */
+/**
+ * Describes a component of a configuration record. The property is required unless it is an {@code Optional}, has a {@link #fallback}, or
+ * is marked {@link #mayBeEmpty}.
+ */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Property {
     /** What the property means. */
     String value();
 
-    /** The value of a single-valued property that is left out, as a user would write it. */
+    /** The default value of a single-valued property, as a user would write it. The empty string means that there is no default. */
     String fallback() default "";
 
     /** Whether a list or a map may be empty or left out. */
@@ -24,21 +27,20 @@ public @interface Property {
     /** Whether it is a password or the like, which the catalog must not hold. */
     boolean secret() default false;
 
-    /** What the property leads to, which says who may set it. */
+    /** What the property gives access to outside the pipeline, which decides who may set it. */
     Reach reach() default Reach.NOTHING;
 
-    /** What a property leads to, outside the pipeline. */
+    /** The kinds of resource outside the pipeline that a property can give access to. */
     enum Reach {
         NOTHING,
-        /** It is a path. In a pipeline that is not the administrator's, it must lie in the namespace's folders. */
+        /** The property is a path. In a pipeline that is not the administrator's, it must lie in the namespace's folders. */
         FILES,
         /**
-         * It is the path of a file on the driver's disk that the pipeline's meaning rests on, such as a script or a model. Only
-         * the administrator may give it. A deployed pipeline carries a copy of the file, and the plugin is then given the copy's
-         * path.
+         * The property is the path of a file on the driver's disk that defines part of the pipeline's logic, such as a script or a model.
+         * Only the administrator may set it. A deployed pipeline carries a copy of the file, and the plugin is then given the copy's path.
          */
         LOCAL_FILE,
-        /** It is code, a class or an address, which only the administrator or a named connection may give. */
+        /** The property is code, a class name or an address, which only the administrator or a named connection may set. */
         ANYTHING
     }
 }

@@ -10,14 +10,18 @@ import java.util.function.IntFunction;
 public interface RangeFilter {
     /** What becomes of a block's records. */
     enum Verdict {
-        /** It would drop every one of them, and reject none. */
+        /** The filter would drop every record of the block, and reject none. */
         DROPS_ALL,
-        /** It may keep some, and would reject none. */
+        /** The filter may keep some records of the block, and would reject none. */
         MAY_KEEP,
-        /** It may reject one, or fail the run. */
+        /** The filter may reject a record of the block, or fail the run. */
         MAY_REJECT
     }
 
-    /** @param ranges the range of each slot of its input */
+    /**
+     * Decides from a block's statistics what the filter would do with its records.
+     *
+     * @param ranges gives the range of values in each slot of the filter's input
+     */
     Verdict judge(IntFunction<FieldRange> ranges);
 }

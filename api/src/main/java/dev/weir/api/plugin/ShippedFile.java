@@ -15,12 +15,12 @@ import java.util.List;
 /**
  * A file on the driver's disk that a stage's tasks need, such as a model.
  *
- * @param name what a task on a cluster finds it as. It holds the hash of its bytes
+ * @param name the file name under which a task on a cluster finds it. The name includes the hash of the file's bytes
  */
 public record ShippedFile(String path, String name) implements Serializable {
     private static final String PREFIX = "weir-";
 
-    /** An operator that has some. They go to the cluster with each job that runs it. */
+    /** An operator that needs shipped files. They are sent to the cluster with each job that runs the operator. */
     public interface Holder {
         List<ShippedFile> shipped();
     }
@@ -49,9 +49,9 @@ public record ShippedFile(String path, String name) implements Serializable {
     }
 
     /**
-     * Where this process finds it.
+     * Returns the path at which this process can read the file: the shipped copy if there is one, or else the original.
      *
-     * @throws UserException if it is no longer what was planned with
+     * @throws UserException if the original has changed or disappeared since the stage was planned
      */
     public Path local() throws IOException {
         if (Files.exists(Path.of(name))) {

@@ -26,9 +26,9 @@ public @interface Stage {
         ONE,
         TWO,
         MANY,
-        /** Any number. Without {@code from} it reads the stage above it, if there is one. */
+        /** The stage takes any number of inputs. Without {@code from} it reads the stage above it, if there is one. */
         ANY,
-        /** It is no stage, but an entry of {@code after}, and plans an {@link dev.weir.api.io.Action}. */
+        /** The type is used in the {@code after} list rather than as a stage, and plans an {@link dev.weir.api.io.Action}. */
         ACTION
     }
 }

@@ -31,7 +31,7 @@ public interface StageContext {
         return inputNames();
     }
 
-    /** A rough guess at how many records an input has. There is none for a stream. */
+    /** Returns a rough estimate of the number of records in an input, or empty if there is no estimate, as for a stream. */
     default OptionalLong inputRecords(int input) {
         return OptionalLong.empty();
     }
@@ -60,17 +60,17 @@ public interface StageContext {
     }
 
     /**
-     * Enters a local file that the stage reads by itself, such as a model, in the catalog as a dataset. See {@link FieldFlow#consults}.
+     * Registers a local file that the stage reads by itself, such as a model, as a dataset in the catalog. See {@link FieldFlow#consults}.
      *
-     * @param property the one that holds the file's path, which as it is written also names the dataset
-     * @param details more for the catalog to show, such as {@code format}
+     * @param property the name of the property that holds the file's path. The path, as written, also names the dataset
+     * @param details further facts for the catalog to show, such as {@code format}
      */
     default void describeFile(String property, Map<String, String> details) {}
 
     /** What the stage's {@link Guessing#verify} last learned in this run, if it is being planned again. */
     Optional<Serializable> learned();
 
-    /** Some values that a field of the input will have, for a first guess. There are none after a shuffle or a union. */
+    /** Returns sample values of an input field, on which to base a first guess. The list is empty after a shuffle or a union. */
     List<Object> sample(FieldRef field);
 
     /**
@@ -79,7 +79,10 @@ public interface StageContext {
      */
     default void wantAsText(Field field) {}
 
-    /** What a stage that guesses a column's type puts in {@link Field#guesses}. It is empty if a later stage wants the column as text. */
+    /**
+     * Returns the entry for {@link Field#guesses} when this stage guesses the type of a text column. Returns empty if a later stage has
+     * asked for the column {@linkplain #wantAsText as text}, in which case its type should not be guessed.
+     */
     default Optional<Field.Guess> guess(String column) {
         return Optional.of(new Field.Guess("", column));
     }
@@ -87,33 +90,33 @@ public interface StageContext {
     /** A parameter's value. If there is none by that name, the problem is reported and the result is empty. */
     Optional<Object> parameter(String name, Location location);
 
-    /** The zone in which a timestamp without one is read. */
+    /** Returns the time zone in which timestamps without a zone are interpreted. */
     ZoneId zone();
 
-    /** Where a property's value stands, or the stage if it was left out. */
+    /** Returns the location of a property's value in the pipeline file, or the location of the stage if the property was left out. */
     Location locate(String property);
 
-    /** Reports a problem. The message continues "stage NAME", as in {@code has no port "x".} */
+    /** Reports a problem. The message is shown after the words "stage NAME" and should continue them, as in {@code has no port "x".} */
     void error(Location location, String message);
 
     /**
-     * Reports a problem that comes from the input's types. Where those are a guess from a sample, a run looks at the
-     * whole input before it gives up.
+     * Reports a problem that is caused by the input's types. If those types were guessed from a sample, the run scans the whole input
+     * before it fails.
      */
     void typeError(Location location, String message);
 
     /** Tells the user of something that does not stop the run. */
     void warning(Location location, String message);
 
-    /** Binds a path to a schema. If it leads nowhere, the problem is reported and the result reads as null. */
+    /** Binds a path to a schema. If the schema has no such field, the problem is reported and the returned reference always reads null. */
     FieldRef field(Schema schema, FieldPath path, Location location);
 
-    /** As for a path, but a field that is called exactly this text wins. */
+    /** Binds a name to a schema. The name refers to the top-level field of that name if there is one, and is otherwise parsed as a path. */
     default FieldRef field(Schema schema, Name name) {
         return field(schema, path(schema, name.text()), name.location());
     }
 
-    /** The path that a text from a list or a map key means. */
+    /** Returns the path of the top-level field with this name if the schema has one, and otherwise parses the text as a path. */
     static FieldPath path(Schema schema, String text) {
         return schema.find(text) >= 0 ? FieldPath.of(text) : FieldPath.parse(text);
     }

@@ -15,12 +15,12 @@ public record StagePlan(Operator operator, Schema schema, FieldFlow flow, List<S
     /** The port that {@code from: STAGE} reads. */
     public static final String MAIN = "";
 
-    /** A stage with a main output alone. */
+    /** Returns the plan of a stage that has a main output and no side outputs. */
     public static StagePlan of(Operator operator, Schema schema, FieldFlow flow) {
         return new StagePlan(operator, schema, flow, List.of(MAIN), Set.of());
     }
 
-    /** A stage that takes every field of its input and has no output. */
+    /** Returns the plan of a sink, which reads every field of its input and has no output. */
     public static StagePlan sink(Operator operator, Schema input) {
         return new StagePlan(
                 operator, Schema.EMPTY, new FieldFlow().readsAll(0, input).neverRejects(), List.of(), Set.of());

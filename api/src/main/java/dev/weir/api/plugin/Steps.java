@@ -37,7 +37,7 @@ public record Steps(List<Part> parts, List<ShippedFile> shipped) implements Oper
     /** A single record with no fields, for a step that makes its records out of nothing. */
     public record OneRecord() implements Feed {}
 
-    /** The records of a source that belongs to the stage. They are in none of its counts. */
+    /** The records of a source that belongs to the stage. They are not included in the stage's record counts. */
     public record OwnSource(String label, StagePlan plan) implements Feed {}
 
     /** The plan of the whole stage, whose flow of fields is worked out from those of the steps. */

@@ -13,7 +13,10 @@ public final class Suggestions {
 
     private Suggestions() {}
 
-    /** A sentence, with a space before it, that names the nearest choice or else lists the choices. */
+    /**
+     * Returns a sentence, with a space before it, that names the nearest choice or else lists the choices. It is empty if there are no
+     * choices.
+     */
     public static String hint(String given, Collection<String> choices) {
         return nearest(given, choices)
                 .map(choice -> " Did you mean \"" + choice + "\"?")
@@ -39,7 +42,7 @@ public final class Suggestions {
         return " Choose from: " + listed + (choices.size() > LISTED ? ", ..." : ".");
     }
 
-    /** Edits from one text to the other, where swapping two neighbours is one. */
+    /** Returns the edit distance between two texts. Swapping two adjacent characters counts as one edit. */
     private static int distance(String from, String to) {
         int[] twoBack = new int[0];
         int[] previous = IntStream.rangeClosed(0, to.length()).toArray();

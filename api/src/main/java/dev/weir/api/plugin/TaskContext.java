@@ -17,14 +17,14 @@ public interface TaskContext {
     BitSet neededSlots();
 
     /**
-     * Those of the needed slots that later stages read or write out. The rest are needed only in the record of a reject, so a source
-     * does best to leave them undecoded until then, in a {@link dev.weir.api.batch.LazyVector}.
+     * Returns the subset of {@link #neededSlots} that later stages read or write out. The other needed slots are used only if a record is
+     * rejected, so a source should leave them undecoded in a {@link dev.weir.api.batch.LazyVector}.
      */
     default BitSet usedSlots() {
         return neededSlots();
     }
 
-    /** The most rows that a batch which the stage fills should have. */
+    /** Returns the maximum number of rows that the stage should put in a batch. */
     default int batchRows() {
         return Batch.DEFAULT_ROWS;
     }
@@ -40,8 +40,7 @@ public interface TaskContext {
     PreviewContext preview();
 
     /**
-     * Notes about how many bytes a stage has worked through without taking or emitting a record, so that the task is not
-     * taken for dead.
+     * Reports roughly how many bytes the stage has processed without receiving or emitting a record, so that the task does not time out.
      *
      * @throws IOException if the task should stop
      */
@@ -53,15 +52,18 @@ public interface TaskContext {
     /** Writes a line to the run's log, under the stage's name. */
     void log(String message);
 
-    /** Leaves a finding for the stage's {@link Guessing#verify}. It is sent as it is when the task ends. */
+    /**
+     * Reports a finding for the stage's {@link Guessing#verify}. The finding is serialised when the task ends, so it includes any later
+     * changes.
+     */
     void report(Serializable finding);
 
     /** Says that the finding just reported will have the run planned again, so that the job's tasks can stop early. */
     default void guessFailed() throws IOException {}
 
     /**
-     * Counts records that a {@link dev.weir.api.keyed.Truncatable} stage did not emit because its reader would drop them. They count as
-     * its output and as its reader's input.
+     * Counts records that a {@link dev.weir.api.keyed.Truncatable} stage did not emit because the next stage would drop them. They are
+     * counted as this stage's output and as the next stage's input.
      */
     default void leftOut(long records) {}
 }

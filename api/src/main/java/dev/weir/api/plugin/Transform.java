@@ -7,7 +7,7 @@ import java.io.IOException;
 
 /** A stage that works record by record. It runs in whichever task holds its input. */
 public non-sealed interface Transform extends Operator {
-    /** Starts the work on one of the stage's inputs. The result may be {@link dev.weir.api.Destroyable}. */
+    /** Creates the transformation for one of the stage's inputs in a task. The result may implement {@link dev.weir.api.Destroyable}. */
     Transformation<Event, Event> open(TaskContext task, int input) throws IOException;
 
     /** A transform that needs no setting up, and works on whole batches. */

@@ -7,12 +7,14 @@ import java.util.stream.Stream;
 /**
  * A named, typed part of a record.
  *
- * @param doubt why a text field was not read as the date or the number that it looks like, for a stage that uses it as
- *     one to tell the user; usually empty
- * @param oddValue a value that made text of a field whose other ones are numbers or dates, for messages; usually empty
- * @param declared whether the user chose the type, in a {@code schema} or with a {@code cast}. Text in such a field is
- *     put in order as text, even if it looks like numbers or dates
- * @param guesses the columns of text whose guessed types gave the field its values. See {@link dev.weir.api.plugin.StageContext#wantAsText}
+ * @param doubt why a text field was not read as the date or the number that it looks like. A stage that uses the field as a date or a
+ * number shows this to the user. It is usually empty
+ * @param oddValue a value that forced the field to be text although its other values are numbers or dates, for use in messages. It is
+ * usually empty
+ * @param declared whether the user chose the type, in a {@code schema} or with a {@code cast}. Text in such a field is sorted as text, even
+ * if it looks like numbers or dates
+ * @param guesses the text columns that the field's values come from and whose types were guessed. See
+ * {@link dev.weir.api.plugin.StageContext#wantAsText}
  */
 public record Field(String name, Type type, String doubt, String oddValue, boolean declared, List<Guess> guesses)
         implements Serializable {
@@ -35,7 +37,7 @@ public record Field(String name, Type type, String doubt, String oddValue, boole
         return new Field(other, type, doubt, oddValue, declared, guesses);
     }
 
-    /** This field, marked as one whose type the user chose or did not choose. */
+    /** Returns a copy of this field with {@link #declared} set to the given value. */
     public Field withDeclared(boolean chosen) {
         return new Field(name, type, doubt, oddValue, chosen, guesses);
     }

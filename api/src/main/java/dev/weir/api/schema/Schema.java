@@ -20,9 +20,9 @@ public final class Schema implements Serializable {
 
     /** Whether the records may have fields that the schema does not list. */
     public enum Extent {
-        /** They have no others. */
+        /** The records have only the listed fields. */
         CLOSED,
-        /** They may, as JSON records do. A source adds those that it meets, and the run is planned again. */
+        /** The records may have other fields, as JSON records do. A source adds the fields that it meets, and the run is planned again. */
         OPEN,
         /** Some input is empty or has a problem, so a name that is not listed may still be right. */
         UNKNOWN
@@ -32,7 +32,10 @@ public final class Schema implements Serializable {
     private final Extent extent;
     private transient @Nullable Shape shape;
 
-    /** The schema whose shape this one shares, so that the events of one need no reshaping to pass for the other's. */
+    /**
+     * The schema whose shape this one shares, so that events need no reshaping between the two. It is null if this schema has its own
+     * shape.
+     */
     private final @Nullable Schema original;
 
     public Schema(List<Field> fields, Extent extent) {
@@ -95,12 +98,18 @@ public final class Schema implements Serializable {
         return shape().indexOf(name);
     }
 
-    /** As {@link #indexOf}, but failing that, the one field whose name differs only in letter case. */
+    /**
+     * Returns the position of the field with exactly this name, or else of the only field whose name differs just in letter case, or else
+     * -1.
+     */
     public int find(String name) {
         return shape().find(name);
     }
 
-    /** Each name's position, or -1. As {@link #find}, but no two names get the same field, and an exact match wins. */
+    /**
+     * Returns the position of each name, or -1. Names match as in {@link #find}, but no two names get the same field, and an exact match
+     * wins.
+     */
     public int[] match(List<String> names) {
         int[] positions = names.stream().mapToInt(this::indexOf).toArray();
         BitSet taken = new BitSet();
@@ -115,7 +124,7 @@ public final class Schema implements Serializable {
         return positions;
     }
 
-    /** This schema with the field in place of the one of its name, or else at the end. */
+    /** Returns a schema in which the given field replaces the field of the same name, or is added at the end if there is none. */
     public Schema with(Field field) {
         List<Field> changed = new ArrayList<>(fields);
         int position = indexOf(field.name());
@@ -159,7 +168,7 @@ public final class Schema implements Serializable {
                 .collect(Collectors.joining(", "));
     }
 
-    /** In quotes where {@link Type#parse} would take part of it for something else. */
+    /** Returns a field's name, in quotes if {@link Type#parse} would otherwise misread it. */
     private static String spelled(String name) {
         return name.matches("(?s)[^:<>,\"]+") && name.equals(name.strip())
                 ? name

@@ -39,7 +39,7 @@ public final class Shape {
         return positions.getOrDefault(name, -1);
     }
 
-    /** As {@link #indexOf}, but failing that, the one slot whose name differs only in letter case. */
+    /** Returns the slot with exactly this name, or else the only slot whose name differs just in letter case, or else -1. */
     public int find(String name) {
         int found = indexOf(name);
         if (found >= 0) {

@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The type of a field or an expression. Any value may be null. {@link Kind} gives the classes of the others.
+ * The type of a field or an expression. Any value may be null, and {@link Kind} gives the Java class of the values that are not.
  *
- * @param precision a decimal's digits in all, or else 0
+ * @param precision a decimal's total number of digits; 0 for other kinds
  * @param scale a decimal's digits after the point, or {@link #FREE_SCALE}; 0 for other kinds
  * @param members an array's or a map's one element, or a record's fields; otherwise empty
  */
@@ -38,7 +38,7 @@ public record Type(Kind kind, int precision, int scale, Schema members) implemen
 
     /** The families of types, each with the class that holds its values. Nested values are never changed in place. */
     public enum Kind {
-        /** Nothing but nulls, so it fits wherever another type does. */
+        /** The type whose only value is null. It is accepted wherever another type is. */
         NULL,
         /** {@link Boolean}. */
         BOOLEAN,
@@ -70,7 +70,7 @@ public record Type(Kind kind, int precision, int scale, Schema members) implemen
         MAP,
         /** {@link java.util.Map} with {@link String} keys. */
         RECORD,
-        /** Any of the others, value by value. */
+        /** Each value may be of any of the other kinds. */
         ANY
     }
 
@@ -125,7 +125,7 @@ public record Type(Kind kind, int precision, int scale, Schema members) implemen
         return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
     }
 
-    /** Whether only the values themselves can tell if an operation fits them. */
+    /** Returns whether this type is {@code any} or {@code null}, for which an operation can be checked only at run time, value by value. */
     public boolean isDynamic() {
         return kind == Kind.ANY || kind == Kind.NULL;
     }

@@ -54,7 +54,7 @@ final class TypeParser {
         };
     }
 
-    /** A length, as in {@code varchar(20)}, is allowed and cuts nothing. */
+    /** Parses the rest of a text type. A length, as in {@code varchar(20)}, is accepted and ignored. */
     private Type text() {
         if (take('(')) {
             number();
@@ -97,7 +97,7 @@ final class TypeParser {
         return Type.record(Schema.of(fields));
     }
 
-    /** Up to the closing quote. Two quotes stand for one. */
+    /** Reads a name up to its closing quote. Two quotes in a row stand for one quote. */
     private String quotedName() {
         int end = text.indexOf('"', position);
         while (end >= 0 && text.startsWith("\"\"", end)) {

@@ -28,7 +28,11 @@ public final class Text implements Comparable<Text>, Serializable {
         this.length = length;
     }
 
-    /** @throws BadRecordException if the text holds half of a surrogate pair, which UTF-8 cannot */
+    /**
+     * Encodes a string as UTF-8.
+     *
+     * @throws BadRecordException if the string holds half of a surrogate pair, which UTF-8 cannot encode
+     */
     public static Text of(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i++))) {
@@ -39,7 +43,10 @@ public final class Text implements Comparable<Text>, Serializable {
         return lenient(text);
     }
 
-    /** For a message, which may quote a value that was cut in the middle of a character. Half a pair becomes a question mark. */
+    /**
+     * Encodes a string as UTF-8, and replaces half of a surrogate pair with a question mark. Use it for messages, which may quote a value
+     * that was cut in the middle of a character.
+     */
     public static Text lenient(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         return new Text(bytes, 0, bytes.length);
@@ -54,12 +61,14 @@ public final class Text implements Comparable<Text>, Serializable {
         return offset;
     }
 
-    /** In bytes. */
+    /** Returns the length of the text in bytes. */
     public int length() {
         return length;
     }
 
-    /** The same text without the buffer around it, for keeping. */
+    /**
+     * Returns an equal text whose array holds nothing else. Use it before keeping a text, so that a reader's whole buffer is not kept too.
+     */
     public Text compact() {
         return length == bytes.length ? this : new Text(Arrays.copyOfRange(bytes, offset, offset + length), 0, length);
     }

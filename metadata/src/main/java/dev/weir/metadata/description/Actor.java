@@ -3,9 +3,9 @@ package dev.weir.metadata.description;
 import dev.weir.metadata.entity.Document;
 
 /**
- * Who answers for a change to the catalog, and so whose datasets it may redefine.
+ * The person or role responsible for a change to the catalog, which decides whose datasets the change may redefine.
  *
- * @param name as the audit trail shows it
+ * @param name the name that the audit trail shows
  */
 public record Actor(String name, Rights rights) {
     /** The owner of whatever the administrator defines. No user can have this name. */
@@ -16,17 +16,20 @@ public record Actor(String name, Rights rights) {
 
     /** The datasets that an actor may redefine, beside its own. */
     public enum Rights {
-        /** None. */
+        /** The actor may redefine only its own datasets. */
         USER,
-        /** Those that the same app put where they are, unless they are the administrator's. It runs as it was deployed. */
+        /**
+         * The actor runs an app as it was deployed. It may also redefine the datasets that the same app created or moved, unless they are
+         * the administrator's.
+         */
         APP,
-        /** All of the namespace's. It is a user with the privilege {@code admin}. */
+        /** The actor is a user with the privilege {@code admin}, and may redefine every dataset of the namespace. */
         ADMIN,
-        /** All of them. */
+        /** The actor is the administrator, and may redefine every dataset. */
         ADMINISTRATOR
     }
 
-    /** The name under which it owns a dataset. */
+    /** Returns the name that is recorded as the owner of this actor's datasets. */
     public String asOwner() {
         return rights == Rights.ADMINISTRATOR ? ADMINISTRATOR : name;
     }
@@ -35,7 +38,7 @@ public record Actor(String name, Rights rights) {
         return rights == Rights.ADMIN || rights == Rights.ADMINISTRATOR;
     }
 
-    /** Adds it to a row. */
+    /** Adds the actor's name and rights to a stored document, from which {@link #in} reads them back. */
     public Document addTo(Document row) {
         return row.with("actor", name).with("rights", rights.name());
     }

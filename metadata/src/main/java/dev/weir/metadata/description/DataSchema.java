@@ -5,7 +5,7 @@ import dev.weir.api.schema.Type;
 import dev.weir.metadata.entity.SchemaField;
 import java.util.List;
 
-/** A schema, as people read it and field by field. */
+/** A schema in two forms: as text for people to read, and as a list of its fields at every depth. */
 public record DataSchema(String text, List<SchemaField> fields) {
     public static DataSchema of(Schema schema) {
         return new DataSchema(schema.toString(), SchemaField.of(schema));

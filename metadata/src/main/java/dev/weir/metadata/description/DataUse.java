@@ -15,9 +15,9 @@ import java.util.TreeMap;
 /**
  * What one source reads or one sink writes.
  *
- * @param description empty where the stage found the data by its name, or says nothing of it
- * @param used the top-level fields that the pipeline needs of a source
- * @param origins for each field of a sink, those of the sources that it is computed from
+ * @param description the stage's description of the data. It is empty if the stage found the data by name or does not describe it
+ * @param used the top-level fields that the pipeline needs from a source
+ * @param origins for each field of a sink, the source fields that it is computed from
  */
 public record DataUse(
         String stage,
@@ -28,12 +28,12 @@ public record DataUse(
         Set<String> used,
         Map<String, Set<FieldId>> origins) {
 
-    /** Where the stage has the data, or empty if it does not say. */
+    /** Returns the location at which the stage reads or writes the data, or the empty string if the stage does not describe the data. */
     public String location() {
         return description.map(Dataset::location).orElse("");
     }
 
-    /** The same use, with more for the catalog to show of the data. */
+    /** Returns a copy with more details for the catalog to show. A detail that is already present keeps its value. */
     public DataUse withDetails(Map<String, ?> more) {
         Optional<Dataset> detailed = description.map(data -> {
             Map<String, String> details = new TreeMap<>(data.details());

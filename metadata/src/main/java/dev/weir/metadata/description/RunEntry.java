@@ -9,8 +9,8 @@ import java.util.Map;
  * What one run did.
  *
  * @param logicalTime the value of {@code ${run:time}}, as it was given to the run
- * @param actor whose datasets it may move
- * @param counts the records that each source read and each sink wrote, by stage
+ * @param actor who the run acted for, which decides whose datasets it may move
+ * @param counts the number of records that each source read and each sink wrote, by stage
  */
 public record RunEntry(
         String id,

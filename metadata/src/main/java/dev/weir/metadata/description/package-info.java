@@ -1,4 +1,4 @@
-/** What the catalog is told of apps, runs and data. */
+/** The descriptions of apps, runs and data that callers give to the catalog. */
 @NullMarked
 package dev.weir.metadata.description;
 

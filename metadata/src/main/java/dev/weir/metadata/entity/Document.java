@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * A JSON object that is stored, made of texts, whole numbers, lists and maps. Jackson's own binding takes longer
- * to start than a small run takes in all.
+ * A stored JSON object, made of texts, whole numbers, lists and maps. It avoids Jackson's data binding, which takes longer to start than a
+ * whole small run takes.
  */
 public record Document(Map<String, Object> members) {
     private static final String VERSION_KEY = "version";
@@ -32,7 +32,7 @@ public record Document(Map<String, Object> members) {
     }
 
     /** A member, of the class that it was stored with. */
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The version says what the members are.
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The format version fixes the members' types.
     public <T> T get(String key) {
         return (T) requireNonNull(members.get(key), key);
     }
@@ -45,7 +45,7 @@ public record Document(Map<String, Object> members) {
         return ((Number) members.getOrDefault(key, 0L)).longValue();
     }
 
-    /** A boolean, which is read back as its text. */
+    /** Returns a boolean member, or false if it is missing. A stored boolean is parsed as text, so both forms are accepted. */
     public boolean flag(String key) {
         return String.valueOf(members.get(key)).equals("true");
     }
@@ -60,7 +60,7 @@ public record Document(Map<String, Object> members) {
                 .toList();
     }
 
-    /** With the version of the format. */
+    /** Serialises the document as JSON, together with the version of the format. */
     public byte[] toBytes() {
         Map<String, Object> versioned = new LinkedHashMap<>(Map.of(VERSION_KEY, VERSION));
         versioned.putAll(members);
@@ -79,7 +79,7 @@ public record Document(Map<String, Object> members) {
         throw new IOException("The store holds a row that another version of Weir wrote");
     }
 
-    /** Straight to strings, since a search reads hundreds of rows. */
+    /** Parses a JSON value directly into strings, longs, lists and maps. It must be fast, because a search reads hundreds of rows. */
     private static Object read(JsonParser parser) throws IOException {
         if (parser.currentToken() == JsonToken.START_OBJECT) {
             Map<String, Object> members = new LinkedHashMap<>();

@@ -69,7 +69,7 @@ public record EntityId(String namespace, EntityType type, List<String> parts) {
                 });
     }
 
-    /** The last part of its path. */
+    /** Returns the last part of the entity's path, which for an artifact is its version. */
     public String name() {
         return parts.get(parts.size() - 1);
     }
@@ -98,7 +98,7 @@ public record EntityId(String namespace, EntityType type, List<String> parts) {
         };
     }
 
-    /** What stands for it in the keys of rows. */
+    /** Returns the text that identifies the entity, within its namespace, in the keys of table rows. */
     public String key() {
         return type.letter() + String.join(String.valueOf(BETWEEN), parts);
     }

@@ -14,7 +14,7 @@ public enum EntityType {
     PROGRAM('p'),
     ARTIFACT('r');
 
-    /** Starts the entity's key, so it also orders the hits of a search that rank alike. */
+    /** The first character of an entity's key, which therefore also orders search hits of equal rank. */
     private final char letter;
 
     EntityType(char letter) {
@@ -25,7 +25,7 @@ public enum EntityType {
         return letter;
     }
 
-    /** @throws UserException if the text names none */
+    /** @throws UserException if the text is not the name of an entity type */
     public static EntityType parse(String text) {
         return Stream.of(values())
                 .filter(type -> type.toString().equalsIgnoreCase(text))

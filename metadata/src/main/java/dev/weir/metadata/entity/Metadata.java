@@ -19,7 +19,7 @@ public record Metadata(Map<String, String> properties, Set<String> tags) {
         tags = Collections.unmodifiableSet(new TreeSet<>(tags));
     }
 
-    /** With the other's as well. Where both have a key, the other's value wins. */
+    /** Returns the union of this metadata and the other. Where both have a key, the other's value wins. */
     public Metadata with(Metadata other) {
         Map<String, String> allProperties = new HashMap<>(properties);
         allProperties.putAll(other.properties);

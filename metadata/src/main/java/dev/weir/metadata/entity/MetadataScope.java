@@ -10,7 +10,7 @@ public enum MetadataScope {
     /** What Weir keeps current. Nobody else can write it. */
     SYSTEM;
 
-    /** @throws UserException if the text names none */
+    /** @throws UserException if the text is not the name of a scope */
     public static MetadataScope parse(String text) {
         return Stream.of(values())
                 .filter(scope -> scope.name().equalsIgnoreCase(text))

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 /**
  * A field of a schema, at any depth.
  *
- * @param path the names that lead to it; an array or a map on the way has none of its own
- * @param type without the members of a record, which are fields of their own
+ * @param path the field names that lead to the field. The elements of an array or a map add no name to the path
+ * @param type the field's type, without the members of a record, which are listed as separate fields
  */
 public record SchemaField(List<String> path, String type) {
     /** Every field, each before its members. */
@@ -54,7 +54,7 @@ public record SchemaField(List<String> path, String type) {
         return String.join(".", path);
     }
 
-    /** As a {@link Document} holds it: the path, then the type. */
+    /** Converts fields to the form that a {@link Document} stores: for each field, a list of the names on its path followed by its type. */
     public static List<List<String>> toJson(List<SchemaField> fields) {
         return fields.stream()
                 .map(field -> Stream.concat(field.path.stream(), Stream.of(field.type))

@@ -1,4 +1,4 @@
-/** What the catalog lists, and what it knows of each. */
+/** The entities that the catalog lists, and their metadata. */
 @NullMarked
 package dev.weir.metadata.entity;
 

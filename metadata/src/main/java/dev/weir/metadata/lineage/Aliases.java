@@ -9,13 +9,13 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** The datasets that are one and the same, since they lie in one place. Lineage shows them under one of their names. */
+/** Groups the datasets that have the same location and so are the same data. Lineage shows each group under one of its names. */
 public final class Aliases {
     private final EntityId start;
     private final Finder finder;
     private final Map<EntityId, Set<EntityId>> known = new HashMap<>();
 
-    /** Gives a dataset with the others that lie where it does. */
+    /** Returns a dataset together with the other datasets at the same location. */
     public interface Finder {
         Set<EntityId> find(EntityId data) throws IOException;
     }
@@ -38,7 +38,7 @@ public final class Aliases {
         return all;
     }
 
-    /** The one that stands for them all. */
+    /** Returns the alias under which lineage shows the data: the dataset that was asked about if it is one, or else the first by name. */
     EntityId shown(EntityId data) throws IOException {
         Set<EntityId> all = of(data);
         return all.contains(start) ? start : Collections.min(all, Comparator.comparing(EntityId::name));

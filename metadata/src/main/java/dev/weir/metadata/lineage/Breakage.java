@@ -30,10 +30,10 @@ public record Breakage(String app, String field, String was, Optional<String> no
             List<String> parent = field.path().subList(0, field.path().size() - 1);
             String was = before.getOrDefault(field.path(), field.type());
             Optional<String> now = Optional.ofNullable(after.get(field.path()));
-            // A reader of text may have guessed another type than was written, and either is then no news to it.
+            // A reader of text may have guessed another type than the one written, so neither of those two types counts as a change.
             boolean broken = now.filter(type -> alike(type, was) || alike(type, field.type()))
                     .isEmpty();
-            // The members of what is not a record are not listed, so the parent's verdict stands for them.
+            // Skip a field if its parent is already reported, or is no longer a record and so has no listed members.
             if (explained.contains(parent)
                     || !after.getOrDefault(parent, "record").contains("record")) {
                 explained.add(field.path());
@@ -49,7 +49,7 @@ public record Breakage(String app, String field, String was, Optional<String> no
                 .collect(Collectors.toMap(SchemaField::path, SchemaField::type, (first, second) -> first));
     }
 
-    /** A decimal's digits, and a field of nothing but nulls, are only what a sample happened to hold. */
+    /** Compares two types, ignoring a decimal's precision and scale and letting null match any type, since those depend on the sample. */
     private static boolean alike(String first, String second) {
         return first.contains("null")
                 || second.contains("null")

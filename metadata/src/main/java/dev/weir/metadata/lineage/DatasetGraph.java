@@ -9,8 +9,8 @@ import java.util.Set;
  * The lineage around a dataset.
  *
  * @param stale the relations that the app no longer has, as it was last deployed or run
- * @param aliases for each dataset that has them, the other names of the same data
- * @param truncated whether there are pipelines past the window's levels
+ * @param aliases for each dataset that has aliases, the other names of the same data
+ * @param truncated whether the lineage continues beyond the number of levels that was asked for
  */
 public record DatasetGraph(
         List<LineageRelation> relations,

@@ -14,8 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Walks upstream and downstream from some data. It goes through an app only along the runs that it came by, and meets each dataset and
- * each run once in each direction. */
+/**
+ * Walks the lineage upstream and downstream from a dataset or a stream. Within an app it follows only the runs that touched the data from
+ * which it arrived. It visits each dataset and each run once in each direction.
+ */
 public final class DatasetLineage {
     private final LineageStore store;
     private final LineageWindow window;
@@ -36,7 +38,7 @@ public final class DatasetLineage {
         this.window = window;
     }
 
-    /** All that each run on the way has read and written. */
+    /** Returns everything that the runs upstream and downstream of the data have read and written. */
     public DatasetGraph around(EntityId data) throws IOException {
         walk(data, Access.WRITE);
         walk(data, Access.READ);
@@ -56,7 +58,7 @@ public final class DatasetLineage {
         return new DatasetGraph(List.copyOf(relations.values()), stale, others, truncated);
     }
 
-    /** @param towards what the next apps do to the data at hand */
+    /** @param towards {@code WRITE} to walk upstream through the apps that wrote the data, or {@code READ} to walk downstream */
     private void walk(EntityId start, Access towards) throws IOException {
         Set<EntityId> met = new HashSet<>(aliases.of(start));
         Set<List<Object>> followed = new HashSet<>();
@@ -119,7 +121,7 @@ public final class DatasetLineage {
         }
     }
 
-    /** A run's id starts with its time. */
+    /** Merges two relations between the same data and app. A run's id starts with its time, so reverse order puts the newest run first. */
     private static LineageRelation merge(LineageRelation first, LineageRelation second) {
         Set<Access> accesses = EnumSet.copyOf(first.accesses());
         accesses.addAll(second.accesses());

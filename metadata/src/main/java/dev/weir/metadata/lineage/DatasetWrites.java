@@ -16,7 +16,7 @@ import java.util.Optional;
  * number finds every later write, even a write whose entry reached the catalog late.
  */
 public final class DatasetWrites {
-    /** How many of the newest writes are searched for an entry that is being made a second time. */
+    /** How many of the newest writes {@link #add} searches to detect a write that is being added a second time. */
     private static final int SEARCHED_FOR_REPEAT = 100;
 
     private final Table table;

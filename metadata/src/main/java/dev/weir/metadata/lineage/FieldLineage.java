@@ -18,7 +18,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * The steps by which a field's value comes about, and those by which other fields come from it, each nearest first.
+ * The lineage of one field: the steps that produce its value, and the steps that compute other fields from it. Each list has the nearest
+ * steps first.
  */
 public record FieldLineage(FieldId field, List<Step> incoming, List<Step> outgoing) {
     /** An app computes one field from another. */
@@ -66,7 +67,11 @@ public record FieldLineage(FieldId field, List<Step> incoming, List<Step> outgoi
         return List.copyOf(steps);
     }
 
-    /** @param steps gives, with those that it gave before, every step whose near end is in that data */
+    /**
+     * Walks breadth first from a field, following each step from its {@code near} end to its {@code far} end.
+     *
+     * @param steps returns every step whose near end is in the given data, except those that an earlier call returned
+     */
     private static List<Step> walk(
             FieldId start, Steps steps, Function<Step, FieldId> near, Function<Step, FieldId> far) throws IOException {
         Map<FieldId, List<Step>> byField = new HashMap<>();
@@ -90,12 +95,12 @@ public record FieldLineage(FieldId field, List<Step> incoming, List<Step> outgoi
         return walked;
     }
 
-    /** The other fields that it is computed from. */
+    /** Returns the other fields that this field is computed from, directly or indirectly. */
     public List<FieldId> origins() {
         return others(incoming, Step::from);
     }
 
-    /** The other fields that are computed from it. */
+    /** Returns the other fields that are computed from this field, directly or indirectly. */
     public List<FieldId> dependents() {
         return others(outgoing, Step::to);
     }

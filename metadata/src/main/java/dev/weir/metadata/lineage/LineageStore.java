@@ -111,7 +111,7 @@ public final class LineageStore {
                 && !table.compareAndSet(key, row, value));
     }
 
-    /** Notes where datasets lie. */
+    /** Records the location of each dataset, so that {@link #everAt} can find the datasets at a location. */
     public void locate(List<Map.Entry<EntityId, String>> locations) throws IOException {
         List<byte[]> keys = locations.stream()
                 .filter(each -> !each.getValue().isEmpty())
@@ -169,7 +169,7 @@ public final class LineageStore {
         return parts.get(parts.size() - 1);
     }
 
-    /** The apps that read some data as they now are, each with the fields that it needs. */
+    /** Returns the apps that read the data as they were last deployed or run, each with the fields that it needs. */
     public Map<String, List<SchemaField>> readers(EntityId data) throws IOException {
         Map<String, List<SchemaField>> readers = new LinkedHashMap<>();
         for (Table.Row row : RowKeys.scan(table, RowKeys.of(data.namespace(), "r", data.key()))) {
@@ -181,7 +181,7 @@ public final class LineageStore {
         return readers;
     }
 
-    /** Whether the app does this to the data, as it was last deployed or run. */
+    /** Returns whether the app, as it was last deployed or run, has this access to the data. */
     boolean isCurrent(EntityId data, Access access, EntityId app) throws IOException {
         return read(app.namespace(), "u", app.name())
                 .filter(usage -> access == Access.WRITE
@@ -190,7 +190,7 @@ public final class LineageStore {
                 .isPresent();
     }
 
-    /** The entities of a run, or none if there was no such run. */
+    /** Returns the entities of a run, each with the time of its metadata as the run left it. The map is empty if there was no such run. */
     public Map<EntityId, Long> seenBy(EntityId app, String runId) throws IOException {
         Map<EntityId, Long> seen = new LinkedHashMap<>();
         read(app.namespace(), "x", app.name(), runId)
@@ -199,7 +199,7 @@ public final class LineageStore {
         return seen;
     }
 
-    /** The apps that have ever done this to the data, with one look for each, however often it ran. */
+    /** Returns the apps that have ever had this access to the data. It reads one row for each app, however often the app ran. */
     List<EntityId> apps(EntityId data, Access access) throws IOException {
         List<EntityId> apps = new ArrayList<>();
         byte[] from = RowKeys.of(data.namespace(), "d", data.key(), access.toString());
@@ -212,14 +212,14 @@ public final class LineageStore {
         return apps;
     }
 
-    /** The data that an app has ever done this to. */
+    /** Returns the data to which the app has ever had this access. */
     List<EntityId> data(EntityId app, Access access) throws IOException {
         return RowKeys.scan(table, RowKeys.of(app.namespace(), "p", app.name(), access.toString())).stream()
                 .map(row -> EntityId.ofKey(app.namespace(), last(row)))
                 .toList();
     }
 
-    /** The newest runs in a window that did so. */
+    /** Returns the ids of the app's runs in the window that had this access to the data, newest first and at most {@link #MAX_RUNS}. */
     List<String> runs(EntityId data, Access access, EntityId app, LineageWindow window) throws IOException {
         LongFunction<byte[]> at = time ->
                 RowKeys.of(data.namespace(), "d", data.key(), access.toString(), app.name(), RowKeys.descending(time));
@@ -228,7 +228,7 @@ public final class LineageStore {
                 .toList();
     }
 
-    /** That of the app which wrote the data last, and those of the others that still write it. */
+    /** Returns the field mapping of the app that wrote the data last, followed by the mappings of the other apps that still write it. */
     List<Mapping> mappings(EntityId data) throws IOException {
         List<Mapping> all = new ArrayList<>();
         for (Table.Row row : RowKeys.scan(table, RowKeys.of(data.namespace(), "m", data.key()))) {

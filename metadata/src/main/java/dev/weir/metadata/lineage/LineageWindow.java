@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 /**
  * The part of the lineage that is asked for.
  *
- * @param start in milliseconds; runs that started from then to the end count
- * @param levels how many programs away, in each direction
+ * @param start in milliseconds since 1970. Only runs that started between this time and {@code end} are included
+ * @param levels how many apps to pass through in each direction
  */
 public record LineageWindow(long start, long end, int levels) {
     public static final int DEFAULT_LEVELS = 10;

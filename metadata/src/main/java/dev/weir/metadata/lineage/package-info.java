@@ -1,4 +1,4 @@
-/** Which programs read and wrote which data, which fields come from which, and whom a change would hurt. */
+/** Which programs read and wrote which data, which fields are computed from which, and which apps a schema change would break. */
 @NullMarked
 package dev.weir.metadata.lineage;
 

@@ -66,13 +66,15 @@ final class DatabaseTableNames {
                         : !location.group(2).matches(".*//[^/]*|[^/]*/"));
     }
 
-    /** The library adds the default port and the URL's database. */
+    /** Names a table through the OpenLineage library, which adds the default port and the URL's database. */
     private static DatasetName named(String url, List<String> parts) {
         DatasetIdentifier id = JdbcDatasetUtils.getDatasetIdentifier("jdbc:" + url, parts, new Properties());
         return new DatasetName(id.getNamespace(), id.getName());
     }
 
-    /** The library gives SQL Server the name that the conventions keep for Azure Synapse. */
+    /**
+     * Names a SQL Server table without the OpenLineage library, which would use the name that the conventions reserve for Azure Synapse.
+     */
     private static DatasetName ofSqlServer(String address, String table, String url) {
         List<String> parts = withSchema(parts(table, part -> part), Optional.of("dbo"));
         if (parts.size() == 2) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A dataset's name by OpenLineage's naming conventions, so that other tools' events about the same data meet Weir's. */
+/** A dataset's name by OpenLineage's naming conventions, so that Weir's events and other tools' events name the same data alike. */
 record DatasetName(String namespace, String name) {
     private static final Pattern URL = Pattern.compile("(?s)([a-z][a-z0-9+.-]*)://([^/]*)/(.*)");
 

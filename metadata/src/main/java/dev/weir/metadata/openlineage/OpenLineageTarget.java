@@ -17,10 +17,10 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * Where events go.
+ * A destination for OpenLineage events.
  *
  * @param address an http or https URL, or a local file to which each event is added as a line
- * @param apiKey for a URL, or empty
+ * @param apiKey the bearer token to send to a URL, or empty for none
  */
 public record OpenLineageTarget(String address, String apiKey) {
     private static final int TIMEOUT_MILLIS = 10_000;

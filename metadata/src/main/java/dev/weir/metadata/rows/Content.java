@@ -5,11 +5,12 @@ import dev.weir.metadata.entity.SchemaField;
 import java.util.List;
 
 /**
- * What a writer decides of an entity's row.
+ * The part of an entity's row that a writer sets.
  *
- * @param life tells the entity from earlier ones of its name. It is the sequence of the system row that made it, and a
- *     user row of another life counts as empty, so one write deletes an entity. 0 once it has been deleted
- * @param fields those of the property {@code schema}, which a search sees in place of that text
+ * @param life distinguishes the entity from earlier, deleted entities of the same name. It is the sequence number of the system row's
+ * version that created the entity, or 0 once the entity is deleted. A user row with another life counts as empty, so one write deletes an
+ * entity
+ * @param fields the fields of the property {@code schema}, which a search matches instead of that property's text
  * @param attachment a document that is kept with the row and never searched, or empty
  */
 public record Content(long life, Metadata metadata, List<SchemaField> fields, String attachment) {

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Compares one scope's index with its entities, and mends it if asked. Both are safe while others write. */
+/** Compares one scope's index with its entities, and repairs it if asked. Checking and repairing are both safe while others write. */
 public final class IndexCheck {
     private static final int ENTITIES_AT_ONCE = 100;
     private static final int CACHED_ROWS = 500_000;
@@ -75,7 +75,7 @@ public final class IndexCheck {
         }
     }
 
-    /** @param needed the rows of entities that were read before, which spares reading each once for every term */
+    /** @param needed a cache of the index rows that each entity needs, which saves reading an entity once for every term */
     private void findSurplus(List<Table.Row> rows, Map<EntityId, Set<String>> needed) throws IOException {
         if (needed.size() * 100 > CACHED_ROWS) {
             needed.clear();
@@ -95,7 +95,10 @@ public final class IndexCheck {
         }
     }
 
-    /** A row of a version that is still to come may be a live writer's. A new version makes that writer start over. */
+    /**
+     * Deletes surplus index rows. A row for a version that does not exist yet may belong to a writer that is still running, so the entity
+     * first gets a new version, which makes that writer start over.
+     */
     private void remove(List<String> rows, Map<EntityId, Version> versions) throws IOException {
         dataset.update(rows.stream()
                 .filter(row -> Version.sequenceOf(row.substring(row.lastIndexOf('\0') + 1))

@@ -16,11 +16,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One scope's three tables.
+ * One scope's three tables: entities, index and history.
  *
- * <p>An entity's row is the truth. A writer adds its index rows before it changes that row, and afterwards deletes those
- * of the values that it replaced. So at any moment, and after a crash at any moment, the index has at least the rows that
- * the entities need. A version goes into the history just before it is replaced, when it is known to have been true.
+ * <p>An entity's row is authoritative. A writer adds its index rows before it changes that row, and afterwards deletes the index rows of
+ * the values that it replaced. So at any moment, and after a crash at any moment, the index has at least the rows that the entities need. A
+ * version is copied to the history just before it is replaced, when it is known to have been committed.
  */
 public record MetadataDataset(MetadataScope scope, Table entities, Table index, Table history) {
     private static final byte[] NOTHING = {};
@@ -67,7 +67,7 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
         return versions;
     }
 
-    /** An app's programs or a stream's views, as far as they exist. */
+    /** Returns an app's programs or a stream's views, leaving out deleted ones. */
     public List<EntityId> children(EntityId parent) throws IOException {
         List<EntityId> children = new ArrayList<>();
         for (String prefix : parent.childrenPrefix().stream().toList()) {
@@ -89,7 +89,7 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
         }
     }
 
-    /** Gives the changes for which another writer came first. */
+    /** Tries each change once, and returns the changes that lost a race with another writer. */
     private List<Change> attempt(List<Change> changes) throws IOException {
         List<Write> writes = prepare(changes);
         index.put(indexRows(writes.stream().flatMap(write -> write.added().stream())));
@@ -107,7 +107,8 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
                     key(entity), write.row(), Optional.of(write.after().toBytes()))) {
                 dead.addAll(write.replaced());
             } else {
-                // A client that sent its request twice is told that it failed though it won, so the row decides.
+                // A resent request is reported as failed even if the first one succeeded, so the stored row decides which index rows to
+                // delete.
                 dead.addAll(without(write.added(), Terms.rows(scope, entity, read(entity))));
                 lost.add(write.change());
             }
@@ -134,7 +135,7 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
         return writes;
     }
 
-    /** In order, which a B-tree takes faster. */
+    /** Returns index rows for the keys in sorted order, in which a B-tree inserts them faster. */
     static List<Table.Row> indexRows(Stream<String> keys) {
         return keys.sorted().map(key -> new Table.Row(RowKeys.of(key), NOTHING)).toList();
     }
@@ -157,7 +158,7 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
         List<Version> versions = new ArrayList<>(current.time() <= notAfter ? List.of(current) : List.of());
         byte[] from =
                 RowKeys.of(entity.namespace(), entity.key(), RowKeys.descending(Math.min(notAfter, current.time())));
-        // One more, since a writer that is under way has put the current version there too.
+        // Read one extra row, since a writer in progress may have copied the current version to the history too.
         for (Table.Row row : versions.size() == limit
                 ? List.<Table.Row>of()
                 : history.scan(from, Table.after(key(entity)), limit + 1)) {

@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Text as a search sees it. */
+/** Normalises text and splits it into the words that a search compares. */
 public final class SearchWords {
     private SearchWords() {}
 
-    /** The same for texts that differ only in letter case, or in how a letter and its accent are encoded. */
+    /** Normalises a text, so that texts which differ only in letter case or in the encoding of accents become equal. */
     public static String fold(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 127) {

@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * A text that a search can match.
  *
- * @param key what stands before the colon of a query that is confined to it, as it is spelled
+ * @param key the key that a query writes before a colon to search only this text, in its original spelling
  */
 public record Searchable(Kind kind, String key, String text) {
     /** What a query calls the tags. */
@@ -24,7 +24,7 @@ public record Searchable(Kind kind, String key, String text) {
         TYPE
     }
 
-    /** All those of a row. */
+    /** Returns all the searchable texts of a row. */
     public static List<Searchable> of(MetadataScope scope, Content content) {
         List<Searchable> all = new ArrayList<>();
         content.metadata().properties().forEach((key, value) -> {
@@ -44,7 +44,7 @@ public record Searchable(Kind kind, String key, String text) {
         return all;
     }
 
-    /** Each way to write it, as words. A type {@code int} is also {@code integer}. */
+    /** Returns each spelling of the text as a list of words. The type {@code int} has the second spelling {@code integer}. */
     public List<List<String>> spellings() {
         List<String> words = SearchWords.of(text);
         return kind == Kind.TYPE && words.contains("int")

@@ -18,11 +18,11 @@ import java.util.function.BiConsumer;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * The terms of the index. An index row's key is the namespace, a term, the entity and a write id, so the entities of one
- * term lie together and in order. Terms are cut to 128 bytes, and the rows of a term may be more than its matches.
+ * The terms of the index. An index row's key is the namespace, a term, the entity and a write id, so the entities of one term are adjacent
+ * and sorted. Terms are cut to 128 bytes, so a term's rows may include entities that do not match it.
  */
 public final class Terms {
-    /** Every entity that exists has it. */
+    /** The term under which every existing entity is indexed. */
     public static final String ALL = "a";
 
     static final String KEY_IN_USE = "K";
@@ -36,14 +36,16 @@ public final class Terms {
         return cut("w" + word, MAX_BYTES);
     }
 
-    /** The term of all the words that start as this one does, if it has two characters or more. */
+    /**
+     * Returns the term shared by all the words with the same first two characters as this word, or empty if the word is shorter than that.
+     */
     public static Optional<String> start(String word) {
         return word.codePointCount(0, word.length()) < 2
                 ? Optional.empty()
                 : Optional.of("s" + word.substring(0, word.offsetByCodePoints(0, 2)));
     }
 
-    /** A word under a key. A value that has none is listed with the empty word. */
+    /** Returns the term for a word in the value of a key. A value that has no words is indexed with the empty word. */
     public static String keyed(String key, String word) {
         return cut(cut("k" + String.join(" ", SearchWords.of(key)), MAX_BYTES / 2) + ":" + word, MAX_BYTES);
     }
@@ -56,12 +58,15 @@ public final class Terms {
         return cut("n" + String.join(" ", words), MAX_BYTES);
     }
 
-    /** One for each spelling of a key or a tag. */
+    /** Returns the term that records that a key or a tag is in use. It is a hash of the exact text, so each spelling has its own term. */
     static String inUse(String kind, String text) {
         return kind + Base64.getEncoder().withoutPadding().encodeToString(Arrays.copyOf(DigestUtils.sha256(text), 12));
     }
 
-    /** Between characters. A prefix that is cut is still a prefix of each longer text that is. */
+    /**
+     * Truncates a term to a number of UTF-8 bytes without splitting a character. A truncated prefix is still a prefix of the truncated
+     * term.
+     */
     private static String cut(String term, int bytes) {
         if (term.length() * 3 <= bytes) {
             return term;
@@ -98,7 +103,7 @@ public final class Terms {
 
     private static List<String> terms(Searchable value, List<String> words) {
         List<String> terms = new ArrayList<>();
-        // A search under "schema" goes by the plain words, which spares a row for each word of each field.
+        // A search under the key "schema" uses the terms without keys, which saves an index row for each word of each field.
         boolean ofSchema = SearchWords.fold(value.key()).equals(Content.SCHEMA);
         if (!ofSchema) {
             (words.isEmpty() ? List.of("") : words).forEach(word -> terms.add(keyed(value.key(), word)));

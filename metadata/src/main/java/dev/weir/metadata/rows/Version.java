@@ -18,8 +18,9 @@ import java.util.concurrent.ThreadLocalRandom;
 /**
  * An entity's row in one scope. It changes only by compare-and-set and is never removed, so its sequence only grows.
  *
- * @param time when it became so, in milliseconds, and never before the version that it replaced
- * @param writeIds by slot, the write that gave each value. An id starts with the sequence of that write's version
+ * @param time when the content was set, in milliseconds since 1970. It is never before the time of the version that it replaced
+ * @param writeIds for each slot (a property, a tag or the entity's existence), the id of the write that set its value. An id starts with
+ * the sequence of that write's version
  */
 public record Version(long sequence, long time, Content content, Map<String, String> writeIds) {
     static final Version NONE = new Version(0, 0, Content.DELETED, Map.of());
@@ -49,7 +50,9 @@ public record Version(long sequence, long time, Content content, Map<String, Str
         return slots;
     }
 
-    /** The next version. Its values that are new have an id that no other attempt to write has. */
+    /**
+     * Returns the next version. Each value that changed gets a new write id, which is random so that no competing write has the same one.
+     */
     Version next(Content changed, long changeTime) {
         String id = Long.toHexString(sequence + 1) + "-"
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 12);
@@ -65,7 +68,10 @@ public record Version(long sequence, long time, Content content, Map<String, Str
         return Long.parseLong(writeId, 0, writeId.indexOf('-'), 16);
     }
 
-    /** What the history keeps. The attachment is among that, since it says how to read what a dataset then was. */
+    /**
+     * Returns the version as the history stores it, without fields or write ids. The attachment is kept, because it says how to read the
+     * dataset as it was at that time.
+     */
     Version stripped() {
         return new Version(
                 sequence,

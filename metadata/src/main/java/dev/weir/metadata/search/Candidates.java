@@ -4,20 +4,20 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Entities that may match, in the order of their keys. It may hold more than those that do, but never fewer. A key is its
- * bytes, each as one character, so that keys compare as the table's do.
+ * A cursor over the entities that may match, in key order. It may include entities that do not match, but never omits one that does. A key
+ * is a string with one character for each byte, so that keys compare as they do in the table.
  */
 interface Candidates {
-    /** After every key. */
+    /** A value that sorts after every key, and marks the end of the candidates. */
     String END = "\u0100";
 
-    /** The first key that is not before this one, or {@link #END}. The keys asked for never go back. */
+    /** Returns the first candidate key that is not before {@code from}, or {@link #END}. Successive calls must not pass a smaller key. */
     String seek(String from) throws IOException;
 
-    /** Says that so many candidates did not match, so that as much effort is worth spending on proposing fewer. */
+    /** Reports that this many candidates did not match, so that the cursor can spend a similar effort on narrowing its candidates. */
     default void missed(int count) throws IOException {}
 
-    /** Those of any member. */
+    /** The union of the members' candidates. */
     record Any(List<Candidates> members) implements Candidates {
         @Override
         public String seek(String from) throws IOException {

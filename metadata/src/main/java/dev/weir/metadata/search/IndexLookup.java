@@ -9,10 +9,12 @@ import java.util.Optional;
 
 /** Turns a query into ranges of the index. */
 record IndexLookup(String namespace, Table systemIndex, Table userIndex) {
-    /** A few words narrow the candidates as well as many, and each costs reads. */
+    /**
+     * The maximum number of terms, and of ranges, that are intersected. A few narrow the candidates as well as many, and each costs reads.
+     */
     private static final int WORDS = 8;
 
-    /** At least the entities that have this rank. */
+    /** Returns candidates that include every entity which matches the query with this rank. */
     Candidates of(SearchQuery query, Rank rank) {
         return new Candidates.Any(
                 query.alternatives().stream().map(clauses -> of(clauses, rank)).toList());
@@ -38,7 +40,7 @@ record IndexLookup(String namespace, Table systemIndex, Table userIndex) {
                     if (!term.open() || i < term.words().size() - 1) {
                         exact.add(postings(text));
                     } else if (key.isPresent() || !word.isEmpty()) {
-                        // The starts of words are listed without their keys, and those of types not at all.
+                        // The terms for the starts of words have no keys and omit types, so they cannot serve a clause that has a key.
                         Optional<String> start = key.isPresent() ? Optional.empty() : Terms.start(word);
                         start.ifPresent(found -> exact.add(postings(found)));
                         if (start.isEmpty() || word.codePointCount(0, word.length()) > 2) {
@@ -50,7 +52,7 @@ record IndexLookup(String namespace, Table systemIndex, Table userIndex) {
                 }
             }
         }
-        // A range may propose any key at all, so it needs a member beside it that has real ones.
+        // A prefix range may return a key that belongs to no entity, so the intersection needs at least one member that returns real keys.
         if (exact.isEmpty()) {
             exact.add(new Postings(systemIndex, namespace, Terms.ALL));
         }

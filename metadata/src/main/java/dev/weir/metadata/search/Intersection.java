@@ -5,9 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The candidates that all the members have. They leap over one another, so the rarest sets the pace. */
+/** The candidates that all the members have. Each member seeks to the key that another has found, so the rarest term decides the cost. */
 final class Intersection implements Candidates {
-    /** A member that has agreed so often in a row is likely to have everything, and is left out until something misses. */
+    /**
+     * A member that has agreed with this many keys in a row probably contains every key, and is skipped until a candidate fails to match.
+     */
     private static final int TRUST = 12;
 
     private final List<Candidates> members;

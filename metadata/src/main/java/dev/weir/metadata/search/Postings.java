@@ -7,7 +7,10 @@ import dev.weir.store.Table;
 import java.io.IOException;
 import java.util.List;
 
-/** The entities of one term in one scope's index. It reads more at a time the more of each read is of use. */
+/**
+ * The entities of one term in one scope's index. It reads larger blocks of rows while they yield several candidates, and smaller ones
+ * otherwise.
+ */
 final class Postings implements Candidates {
     private static final int FEWEST_ROWS = 32;
     private static final int MOST_ROWS = 2048;

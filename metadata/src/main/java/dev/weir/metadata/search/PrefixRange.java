@@ -8,9 +8,9 @@ import java.util.Objects;
 import java.util.TreeSet;
 
 /**
- * The entities of all the terms that start with a prefix. The index has them term by term, so they are in order only once
- * all have been read. Until then it proposes everything, and reads on only as far as the misses pay for: a common prefix
- * misses seldom, and a rare one is soon read.
+ * The entities of all the terms that start with a prefix. The index stores them term by term, so they can be put in key order only once all
+ * have been read. Until then every key is accepted as a candidate, and more of the range is read in proportion to the candidates that fail
+ * to match. A common prefix causes few misses, and a rare one is soon read in full.
  */
 final class PrefixRange implements Candidates {
     private static final int FIRST_ROWS = 256;

@@ -19,7 +19,7 @@ final class QueryInterpretations {
 
     private QueryInterpretations() {}
 
-    /** The clauses as they were written come first. */
+    /** Returns the possible readings of the clauses. The first reading is the clauses as they were written. */
     static List<List<SearchQuery.Clause>> of(List<SearchQuery.Clause> written) {
         List<List<SearchQuery.Clause>> readings = List.of(List.of());
         for (SearchQuery.Clause clause : written) {

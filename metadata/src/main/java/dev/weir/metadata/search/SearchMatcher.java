@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Decides from an entity's own rows whether it matches a query, and how well. The index only proposes. */
+/** Decides from an entity's own rows whether it matches a query, and how well. The index only supplies candidates for this check. */
 final class SearchMatcher {
     private final List<Value> values = new ArrayList<>();
 
     private record Value(MetadataScope scope, Searchable source, List<List<String>> spellings) {}
 
-    /** How well, and by which values. */
+    /** How well an entity matches, and the values that matched. */
     record Verdict(Rank rank, List<Hit.Match> matches) {}
 
     SearchMatcher(Content system, Content user) {
@@ -78,14 +78,19 @@ final class SearchMatcher {
                 && SearchWords.fold(value.key().strip()).equals(key.get());
     }
 
-    /** A type is no value of the entity's, and the index does not list it as a whole. */
+    /**
+     * Returns whether the words are the whole of one value. Field types are excluded, because the index does not list them as whole values.
+     */
     private static boolean isWhole(List<Value> values, List<String> words) {
         return values.stream()
                 .anyMatch(value -> value.source().kind() != Searchable.Kind.TYPE
                         && value.spellings().contains(words));
     }
 
-    /** Asked for as a tag, {@code pii} must not find {@code no-pii}, so the term has to be the tag from its start to its end. */
+    /**
+     * Returns whether the term matches a tag from its first word to its last, so that a search for the tag {@code pii} does not find
+     * {@code no-pii}. An open term need only match the start of the tag.
+     */
     private static boolean isAll(Value tag, SearchQuery.Term term) {
         String wanted = String.join(" ", term.words());
         String words = String.join(" ", tag.spellings().get(0));

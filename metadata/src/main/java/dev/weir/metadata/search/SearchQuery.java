@@ -24,7 +24,7 @@ record SearchQuery(List<List<Clause>> alternatives) {
     /**
      * Words that must follow one another in one value: a phrase, or a single word.
      *
-     * @param open whether the last may go on. The empty word then matches any value
+     * @param open whether the last word is matched as a prefix. An open term with only the empty word matches any value
      */
     record Term(List<String> words, boolean open) {
         static final Term ANYTHING = new Term(List.of(""), true);
@@ -77,7 +77,7 @@ record SearchQuery(List<List<Clause>> alternatives) {
                 List<Term> terms =
                         terms(token, key.filter(Searchable.TAGS::equals).isPresent());
                 Clause clause = clauses.get(clauses.size() - 1);
-                // Under a key, text without a word must not pass for no text, which asks for any value.
+                // Under a key, a text with no words must match nothing. It must not be treated as a missing text, which matches any value.
                 if (!terms.isEmpty()) {
                     clause.terms().remove(Term.NOTHING);
                 }
@@ -126,7 +126,7 @@ record SearchQuery(List<List<Clause>> alternatives) {
         return terms.isEmpty() && token.group().matches("\\*+") ? List.of(Term.ANYTHING) : terms;
     }
 
-    /** A key with nothing behind it asks for any value. Text without a word asks for nothing. */
+    /** Makes a key that has no terms match any value, and drops a clause that has neither a key nor any words. */
     private static List<Clause> settle(List<Clause> clauses) {
         return clauses.stream()
                 .filter(clause -> clause.key().isPresent() || !clause.terms().isEmpty())

@@ -47,12 +47,12 @@ public final class RowErrors {
         return errors == null ? null : errors[row];
     }
 
-    /** Those of the rows that have no error. */
+    /** Returns the given rows without those that have an error. */
     public Selection survivors(Selection rows) {
         return errors == null ? rows : rows.filter(row -> !has(row));
     }
 
-    /** Hands a row's error over, if it has one. */
+    /** Passes a row's error to {@code rejects}, as a reject or as a failure of the run. Does nothing if the row has no error. */
     public void report(Batch input, int row, Rejects rejects) throws IOException {
         if (errors != null && errors[row] instanceof BadRecordException reason) {
             rejects.reject(input, row, reason);
@@ -61,15 +61,15 @@ public final class RowErrors {
         }
     }
 
-    /** Takes a stretch of the input in which no row has an error. */
+    /** Receives a range of consecutive input rows in which no row has an error. */
     public interface Stretch {
-        /** @param to one more than its last row */
+        /** @param to the row after the last row of the range */
         void accept(int from, int to) throws IOException;
     }
 
     /**
-     * Hands over the errors in the order of their rows, and the stretches between them in their turn. Later stages then meet records
-     * and rejects in the same order as if each record had gone through the pipeline by itself.
+     * Goes through the batch in row order, passing each error to {@code rejects} and each range of rows between errors to {@code good}.
+     * Later stages then see records and rejects in the same order as if each record had gone through the pipeline by itself.
      */
     public void report(Batch input, Rejects rejects, Stretch good) throws IOException {
         int from = 0;
@@ -87,7 +87,10 @@ public final class RowErrors {
         }
     }
 
-    /** The same, for a stage whose output has the rows of its input, or some of them. Those with an error are left out of it. */
+    /**
+     * Emits the output rows that have no error and reports the errors, in row order. The output must have the same row numbers as the
+     * input, though it may select fewer of them.
+     */
     public void emit(Batch input, Batch output, BatchEmitter emitter) throws IOException {
         report(
                 input,

@@ -11,7 +11,10 @@ import dev.weir.api.codec.Bytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a column of values that {@link ValueCodec} wrote. While they have one tag or are null, a loop for that tag reads them. */
+/**
+ * Reads a column of values that {@link ValueCodec} wrote. As long as the values have the same tag or are null, a loop specialised for that
+ * tag reads them.
+ */
 final class ColumnDecoder {
     private final byte[] bytes;
     private final int[] positions;
@@ -66,7 +69,7 @@ final class ColumnDecoder {
         return tag == ValueCodec.NULL || tag == ValueCodec.ABSENT;
     }
 
-    /** Says whether the row is null or absent, in which case it has been read. */
+    /** If the row is null or absent, marks it, moves past it and returns true. Otherwise returns false. */
     private boolean skipMissing(int row) {
         int tag = bytes[positions[row]];
         if (isMissing(tag)) {
@@ -77,7 +80,7 @@ final class ColumnDecoder {
         return isMissing(tag);
     }
 
-    /** Stops at the first row that is not a short number with this tag, and gives it. */
+    /** Reads numbers with this tag whose varints fit in eight bytes. Returns the first row that it did not read, or the row count. */
     private int readLongs(int from, int tag, long[] values) {
         for (int row = from; row < count; row++) {
             int at = positions[row];
@@ -95,7 +98,7 @@ final class ColumnDecoder {
         return count;
     }
 
-    /** Stops at the first row that is not a text, and gives it. */
+    /** Reads consecutive texts. Returns the first row that it did not read, or the row count. */
     private int readTexts(int from, int[] starts, int[] lengths) {
         for (int row = from; row < count; row++) {
             int at = positions[row];
@@ -123,7 +126,9 @@ final class ColumnDecoder {
         return new LongVector(LongVector.Kind.DATE, packed, nulls);
     }
 
-    /** The whole column, given its first rows. The others are read one by one, whatever their tags. */
+    /**
+     * Returns the whole column, given a vector of its first {@code rows} rows. The remaining rows are read one by one, whatever their tags.
+     */
     private Vector readRest(Vector first, int rows) {
         if (rows == count) {
             return first;

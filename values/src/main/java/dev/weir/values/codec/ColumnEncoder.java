@@ -3,22 +3,26 @@ package dev.weir.values.codec;
 import dev.weir.api.codec.RecordChunk;
 
 /**
- * Writes one part of each of a batch's records, such as one field. The records are numbered by their positions in the batch's
- * selection. {@link KeyCodec#column} and {@link ValueCodec#column} give the usual ones.
+ * Writes one part, such as one field, of each record in a batch. The records are numbered by their positions in the batch's selection.
+ * {@link KeyCodec#column} and {@link ValueCodec#column} return the usual implementations.
  */
 public interface ColumnEncoder {
-    /** The room that it needs in every record. That includes what it may change after the bytes that count. */
+    /** Returns the number of bytes to reserve in every record, including any bytes after the value that writing may overwrite. */
     int leastRoom();
 
     /**
-     * Adds the rest of the room that it needs in some records. The first of them is at index 0.
+     * Adds to {@code room} the bytes needed beyond {@link #leastRoom} for {@code count} records. Index 0 stands for record {@code first}.
      *
-     * @return how many of them it is ready to write, which is at least one
+     * @return how many of those records the encoder is ready to write, which is at least one
      */
     default int addRoom(int first, int count, int[] room) {
         return count;
     }
 
-    /** Writes at the {@linkplain RecordChunk#ends end} of each record of a chunk, and moves that end on. */
+    /**
+     * Appends this part to each record of the chunk, and advances the record's {@linkplain RecordChunk#ends end}.
+     *
+     * @param first the number of the chunk's first record
+     */
     void write(int first, RecordChunk into);
 }

@@ -11,9 +11,9 @@ import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.convert.RawJson;
 
 /**
- * The rows of a column as rows of a vector that is neither a dictionary nor a constant.
+ * The selected rows of a column, with dictionaries and constants resolved to rows of a plain vector.
  *
- * @param rows for each record, its row in that vector
+ * @param rows for each selected record, its row in {@code values}
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Gathered(Vector values, int[] rows) {
@@ -43,7 +43,7 @@ public record Gathered(Vector values, int[] rows) {
         return new Gathered(values, rows);
     }
 
-    /** Adds so many times the length of each record's text to its room. */
+    /** Adds {@code times} the length of each record's text to the record's entry in {@code room}. */
     public static void addLengths(TextVector texts, int[] rows, int times, int first, int count, int[] room) {
         int[] lengths = texts.lengths();
         byte[] nulls = texts.nulls();

@@ -39,7 +39,9 @@ public final class KeyCodec {
     private static final int NEGATIVE_INFINITY = 0x10;
     private static final int HUGE_NEGATIVE = 0x11;
 
-    /** A number's tag is this plus the bytes in its floor, or one less and minus them if it is negative. */
+    /**
+     * The base of the tags of numbers. If a number's floor takes n bytes, its tag is {@code ZERO + n}, or {@code ZERO - 1 - n} if negative.
+     */
     private static final int ZERO = 0x20;
 
     private static final int HUGE_POSITIVE = 0x2D;
@@ -67,7 +69,7 @@ public final class KeyCodec {
         }
     }
 
-    /** Writes the same bytes for one row of a vector, without boxing the usual kinds of value. */
+    /** Writes the key for one row of a vector, without boxing the usual kinds of value. The bytes are the same as for the boxed value. */
     public static void write(Vector vector, int row, boolean descending, ByteWriter out) {
         if (vector instanceof DictionaryVector dictionary) {
             write(dictionary.entries(), dictionary.ids()[row], descending, out);
@@ -80,7 +82,7 @@ public final class KeyCodec {
         }
     }
 
-    /** Writes the same bytes for the selected rows of a vector. */
+    /** Returns an encoder that writes the key for each selected row of a vector. */
     public static ColumnEncoder column(Vector vector, Selection selection, boolean descending) {
         Gathered gathered = Gathered.of(vector, selection);
         return gathered.values() instanceof LongVector || gathered.values() instanceof TextVector
@@ -89,7 +91,10 @@ public final class KeyCodec {
                         (record, out) -> write(gathered.values().value(gathered.rows()[record]), descending, out));
     }
 
-    /** Writes one row of longs or texts where there is {@link #ROOM} for it and twice its text, and gives the position after it. */
+    /**
+     * Writes the key for one row of longs or texts, and returns the position after it. The array must have {@link #ROOM} bytes free, plus
+     * twice the length of a text.
+     */
     static int put(FlatVector vector, int row, boolean descending, byte[] out, int at) {
         if (vector.isNull(row)) {
             out[at] = (byte) NULL;
@@ -200,7 +205,10 @@ public final class KeyCodec {
         return end + 1;
     }
 
-    /** Reads the next part of a key if it is a whole number that fits in a long. After any other, the reader's position means nothing. */
+    /**
+     * Reads the next part of a key if it is a whole number that fits in a long. Otherwise returns empty and leaves the reader's position
+     * undefined.
+     */
     public static OptionalLong readWhole(ByteReader key) {
         int tag = key.remaining() < 2 ? Byte.MAX_VALUE : (int) key.readFixed(1) - ZERO;
         int sign = tag >> 31;
@@ -215,7 +223,7 @@ public final class KeyCodec {
         return key.readFixed(1) == 0 ? OptionalLong.of(value) : OptionalLong.empty();
     }
 
-    /** The floor, then the digits of what is left over, each plus one, then a zero. */
+    /** Writes a number as its floor, then a byte for each digit of its fraction (the digit plus one), then a zero byte. */
     private static void number(Number number, ByteWriter out) {
         if (!Numbers.isFinite(number)) {
             double floating = number.doubleValue();
@@ -277,7 +285,7 @@ public final class KeyCodec {
         out.truncate(putString(tag, bytes, offset, length, out.array(), at));
     }
 
-    /** Ends in a zero, so the bytes 0 and 1 are each written as two. */
+    /** Writes a tag, the bytes and a terminating zero. The bytes 0 and 1 are each escaped as two bytes, so that no other zero occurs. */
     private static int putString(int tag, byte[] bytes, int offset, int length, byte[] out, int at) {
         out[at] = (byte) tag;
         System.arraycopy(bytes, offset, out, at + 1, length);

@@ -5,22 +5,22 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Makes shuffled records of a batch's rows. It writes a column at a time, so that each loop handles only one kind of value. */
+/** Encodes the rows of a batch as shuffle records. It writes a column at a time, so that each loop handles only one kind of value. */
 public final class RecordEncoder {
-    /** So much room fits the processor's cache. */
+    /** The target size of a chunk, which is small enough to stay in the CPU cache. */
     static final int CHUNK_BYTES = 512 << 10;
 
     private final RecordChunk chunk = new RecordChunk(Integer.MAX_VALUE, CHUNK_BYTES);
     private int[] room = {};
 
-    /** Takes each chunk in turn. The next one replaces it. */
+    /** Receives each encoded chunk. The chunk is overwritten after the call returns. */
     @FunctionalInterface
     public interface Output<E extends Exception> {
         /** @param first the number of the chunk's first record */
         void accept(int first, RecordChunk chunk) throws E;
     }
 
-    /** Writes so many records, in one chunk unless they are large. */
+    /** Encodes {@code count} records and passes them to the output, in one chunk unless they are too large for one. */
     public <E extends Exception> void encode(
             List<ColumnEncoder> key, List<ColumnEncoder> value, int count, Output<E> output) throws E {
         List<ColumnEncoder> columns = new ArrayList<>(key);

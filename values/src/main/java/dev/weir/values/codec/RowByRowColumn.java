@@ -3,13 +3,16 @@ package dev.weir.values.codec;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.RecordChunk;
 
-/** A column that is written by a codec's general method, for values whose room is not known until they have been written. */
+/**
+ * A column encoder for values whose size is not known until they have been written. It writes them to a buffer with a codec's general
+ * method, and then copies them into the chunk.
+ */
 public final class RowByRowColumn implements ColumnEncoder {
     private final Writer writer;
     private final ByteWriter written = new ByteWriter();
     private int[] starts = {};
 
-    /** The records that have been written: from the first of these numbers up to the second. */
+    /** The buffer holds the records numbered from {@code from}, inclusive, to {@code to}, exclusive. */
     private int from;
 
     private int to;

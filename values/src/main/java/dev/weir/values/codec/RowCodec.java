@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an event's metadata and some of its slots. Both ends know which slots, so no schema travels. */
+/** Writes and reads an event's metadata and some of its slots. The writer and the reader agree on the slots, so no schema is written. */
 public final class RowCodec {
     private final int[] slots;
     private final EventMetadata usual;
@@ -41,7 +41,7 @@ public final class RowCodec {
         }
     }
 
-    /** Writes the same bytes for one row of a batch. */
+    /** Writes one row of a batch, with the same bytes as for the equivalent event. */
     public void write(Batch batch, int row, ByteWriter out) {
         write(batch.origins().metadata(row), out);
         for (int slot : slots) {
@@ -49,7 +49,7 @@ public final class RowCodec {
         }
     }
 
-    /** Writes the same bytes for all the records of a batch, with a {@link RecordEncoder}. */
+    /** Returns the column encoders with which a {@link RecordEncoder} writes all the records of a batch in this codec's format. */
     public List<ColumnEncoder> columns(Batch batch) {
         Origins origins = batch.origins();
         Selection rows = batch.selection();
@@ -80,7 +80,7 @@ public final class RowCodec {
         }
     }
 
-    /** For writing some rows of one batch, one at a time. It decodes the columns that travel. */
+    /** Returns an encoder that writes single rows of the batch. Creating it decodes the columns that this codec writes. */
     public Encoder encoder(Batch batch) {
         return new Encoder(batch);
     }
@@ -119,7 +119,7 @@ public final class RowCodec {
         return metadata == usual || metadata.equals(usual);
     }
 
-    /** Reads an event, in which the slots that did not travel are null. */
+    /** Reads an event. The slots that this codec does not write are null. */
     public Event read(ByteReader in, Shape shape) {
         EventMetadata metadata = readMetadata(in);
         @Nullable Object[] contents = new Object[shape.size()];
@@ -156,12 +156,15 @@ public final class RowCodec {
         return new Batch(shape, count, columns, new Origins("", 0, null, usual, each));
     }
 
-    /** The same for positions in a chunk, which may be used again afterwards. */
+    /**
+     * Reads the rows that start at some positions in a chunk. It changes the positions, and copies the bytes so that the chunk can be
+     * reused.
+     */
     public Batch read(Shape shape, RecordChunk chunk, int[] positions, int count) {
         return read(shape, Arrays.copyOf(chunk.array(), chunk.byteCount() + Long.BYTES), positions, count);
     }
 
-    /** Null if every row has the usual metadata. */
+    /** Reads each row's metadata and advances its position. Returns null if every row has the usual metadata. */
     private EventMetadata @Nullable [] readMetadata(byte[] bytes, int[] positions, int count) {
         int plain = 0;
         for (; plain < count && bytes[positions[plain]] == ValueCodec.NULL; plain++) {
@@ -196,7 +199,7 @@ public final class RowCodec {
             this.rows = new RecordChunk(mostRows, Batch.MOST_BYTES);
         }
 
-        /** Adds the row that is all the rest of a reader, and says whether the batch is full. */
+        /** Adds a row, which consists of all the reader's unread bytes, and returns whether the batch is full. */
         public boolean add(ByteReader row) {
             rows.add(noKey, row);
             return rows.isFull();
@@ -215,7 +218,7 @@ public final class RowCodec {
         return requireNonNull(JavaValues.toJava(value, Map.class));
     }
 
-    /** Writes every slot. */
+    /** Returns a codec that writes every slot of the schema. */
     public static RowCodec ofAll(Schema schema, EventMetadata usual) {
         BitSet all = new BitSet();
         all.set(0, schema.size());

@@ -57,7 +57,7 @@ public final class ValueCodec {
 
     static final long COMPACT = 1_000_000_000_000_000_000L;
 
-    /** So many days either side of 1970 are within the years that the quick conversions hold for. */
+    /** Dates within this many days of 1970 lie in the years 0 to 9999, for which the fast conversions are valid. */
     private static final long USUAL_DAYS = 700_000;
 
     /** The room that writing any value of a {@link FlatVector} needs, apart from the bytes of a text. */
@@ -85,7 +85,7 @@ public final class ValueCodec {
         }
     }
 
-    /** Writes the same bytes for one row of a vector, without boxing the usual kinds of value. */
+    /** Writes one row of a vector, without boxing the usual kinds of value. The bytes are the same as for the boxed value. */
     public static void write(Vector vector, int row, ByteWriter out) {
         if (vector instanceof DictionaryVector dictionary) {
             write(dictionary.entries(), dictionary.ids()[row], out);
@@ -98,7 +98,7 @@ public final class ValueCodec {
         }
     }
 
-    /** Writes the same bytes for the selected rows of a vector. */
+    /** Returns an encoder that writes the value of each selected row of a vector. */
     public static ColumnEncoder column(Vector vector, Selection selection) {
         Gathered gathered = Gathered.of(vector, selection);
         return gathered.values() instanceof FlatVector flat
@@ -106,7 +106,7 @@ public final class ValueCodec {
                 : new RowByRowColumn((record, out) -> write(gathered.values().content(gathered.rows()[record]), out));
     }
 
-    /** Writes one row where there is {@link #ROOM} for it and for its text, and gives the position after it. */
+    /** Writes one row and returns the position after it. The array must have {@link #ROOM} bytes free, plus the length of a text. */
     static int put(FlatVector vector, int row, byte[] out, int at) {
         byte[] nulls = vector.nulls();
         if (nulls != null && nulls[row] != 0) {
@@ -218,7 +218,7 @@ public final class ValueCodec {
         }
     }
 
-    /** The result shares no bytes with the reader. */
+    /** Reads one slot's content. The result shares no bytes with the reader. */
     public static @Nullable Object read(ByteReader in) {
         int tag = in.readByte();
         if (tag == LONG) {

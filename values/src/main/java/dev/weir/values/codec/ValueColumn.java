@@ -38,7 +38,7 @@ record ValueColumn(FlatVector values, int[] rows) implements ColumnEncoder {
         }
     }
 
-    /** Stops at the first number that is too long for the usual tag, and gives its position. */
+    /** Writes numbers up to the first decimal with more than 18 digits, which needs another tag. Returns how many it wrote. */
     private int writeNumbers(LongVector numbers, int first, int count, byte[] out, int[] ends) {
         long[] digits = numbers.values();
         int tag = ValueCodec.numberTag(numbers.scale());

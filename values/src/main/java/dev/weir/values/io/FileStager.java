@@ -28,7 +28,10 @@ public final class FileStager {
         java.nio.file.Path next() throws IOException;
     }
 
-    /** @param folder a hidden one on the targets' file system, which all the attempts share */
+    /**
+     * @param folder a hidden folder on the targets' file system, which all the task attempts share
+     * @param attempt the name of this task attempt, with which the names of its staged files start
+     */
     public FileStager(Path folder, String attempt, LocalFiles localFiles, Configuration configuration) {
         this.folder = folder;
         this.attempt = attempt;
@@ -49,7 +52,8 @@ public final class FileStager {
     }
 
     /**
-     * Called once the files are closed. It leaves out any that was never created.
+     * Returns the staged files, after uploading those that are meant for an object store. Call it once the files are closed. A file that
+     * was never created is left out.
      *
      * @param progress is called now and then during an upload
      */

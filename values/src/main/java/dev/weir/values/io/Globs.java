@@ -25,7 +25,11 @@ public final class Globs {
 
     /** Chooses among a folder's entries. */
     public interface Lister {
-        /** @param pattern one name of the whole pattern, with a wildcard */
+        /**
+         * Returns the entries of a folder whose names match.
+         *
+         * @param pattern one component of the path pattern, which has a wildcard or an escape
+         */
         List<FileStatus> matching(FileStatus folder, String pattern) throws IOException;
     }
 

@@ -44,7 +44,7 @@ public final class Listings implements Closeable {
         this.withBlocks = withBlocks;
     }
 
-    /** Starts on folders that {@link #entries} is about to be asked for. */
+    /** Starts listing, in the background, the folders that will soon be passed to {@link #entries}. */
     public void prefetch(Collection<Path> folders) throws IOException {
         for (Path folder : folders.size() > 1 ? folders : List.<Path>of()) {
             // The file system is found in this thread, which acts as the run's user.
@@ -53,13 +53,13 @@ public final class Listings implements Closeable {
         }
     }
 
-    /** Drops what has been fetched ahead, for a caller that may have changed it. */
+    /** Discards the prefetched listings. Call it after a change that may have made them stale. */
     public void forget() {
         started.values().forEach(listing -> listing.cancel(false));
         started.clear();
     }
 
-    /** A folder's entries, in the order of their names. Those of a file are the file itself. */
+    /** Returns a folder's entries, sorted by name. If the path is a file, returns just that file. */
     public List<FileStatus> entries(Path folder) throws IOException {
         Future<List<FileStatus>> listing = started.remove(folder);
         try {
@@ -83,7 +83,7 @@ public final class Listings implements Closeable {
         Map<Path, Set<Path>> byFolder = files.stream()
                 .filter(file -> !file.isRoot())
                 .collect(Collectors.groupingBy(Path::getParent, TreeMap::new, Collectors.toSet()));
-        // A lone file may lie in a large folder, or in one that this user may not list.
+        // A file that is the only one wanted from its folder is looked up directly, since the folder may be large or closed to this user.
         Map<Path, Set<String>> wanted = new LinkedHashMap<>();
         byFolder.forEach((folder, own) -> wanted.put(
                 own.size() == 1 ? own.iterator().next() : folder,
@@ -97,7 +97,7 @@ public final class Listings implements Closeable {
                                 listed.getValue().contains(file.getPath().getName()))
                         .forEach(found::add);
             } catch (FileNotFoundException absent) {
-                // It has none of them.
+                // The path does not exist, so neither do the files wanted from it.
             }
         }
         return found;

@@ -40,7 +40,10 @@ public final class SourceReader {
         });
     }
 
-    /** Gives what the reader of each split found, for {@link Source#verify}. */
+    /**
+     * Reads the source until the output wants no more or {@code isStopped} is true. Returns each split's finding, for
+     * {@link Source#verify}.
+     */
     public List<Serializable> read(SplitReader.Output output, BooleanSupplier isStopped, FailureHandler handler)
             throws IOException {
         List<Serializable> findings = new ArrayList<>();

@@ -15,10 +15,10 @@ import org.apache.hadoop.fs.Path;
 
 /** A file that a {@link FileStager} has written, and that no reader sees until it is published. */
 public sealed interface StagedFile {
-    /** Where it will appear. */
+    /** Returns the path at which the file will be published. */
     Path target();
 
-    /** One line of text, without its line end. */
+    /** Serialises this staged file as one line of text, without a line end, which {@link #parse} reads. */
     String format();
 
     /** A file in a hidden folder, which a rename publishes. */
@@ -41,10 +41,11 @@ public sealed interface StagedFile {
     }
 
     /**
-     * An upload to an object store, which completing publishes.
+     * A multipart upload to an object store, which is published by completing it.
      *
-     * @param started when it began, in milliseconds since 1970
-     * @param handle Hadoop's handle of the upload, in base64, as those of its parts are
+     * @param started when the upload began, in milliseconds since 1970
+     * @param handle Hadoop's handle of the upload, in base64
+     * @param parts Hadoop's handle of each part, in base64
      */
     record Upload(Path target, long length, long started, String handle, List<String> parts) implements StagedFile {
         @Override
@@ -78,7 +79,7 @@ public sealed interface StagedFile {
                 .toList();
     }
 
-    /** Publishes those that have not been published yet. */
+    /** Publishes the files. Files that an earlier call has already published are skipped. */
     static void publish(List<StagedFile> files, Configuration configuration) throws IOException {
         Map<FileSystem, List<Upload>> uploads = new LinkedHashMap<>();
         for (StagedFile file : files) {

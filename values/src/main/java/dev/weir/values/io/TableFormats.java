@@ -26,14 +26,14 @@ public final class TableFormats {
     /** Hive pads a write's number to seven digits, which tells its folders from one such as {@code base_2024}. */
     private static final Pattern PADDED = Pattern.compile("[a-z_]+0[0-9]{6}(_.*)?");
 
-    /** A table's own records, which may be read as the plain files that they are. */
+    /** The folders that hold a table's own log or metadata. Unlike the table's data, they may be read as plain files. */
     private static final Set<String> LOGS = Set.of("_delta_log", ".hoodie", "metadata");
 
     private final FileSystem system;
     private final String verb;
     private final Set<Path> checked = new HashSet<>();
 
-    /** @param verb what a refusal says cannot be done, such as "read" */
+    /** @param verb the operation that an error message says cannot be done, such as "read" */
     public TableFormats(FileSystem system, String verb) {
         this.system = system;
         this.verb = verb;
@@ -48,7 +48,7 @@ public final class TableFormats {
                 requireNoMarker(folder, FileSystems.child(folder, name));
             }
             if (isLog) {
-                // Another path may lead here from the table's data.
+                // Do not remember this folder as checked, because a later path may reach it from the table's data rather than from its log.
                 checked.remove(folder);
             }
             if (!folder.isRoot() && ACID_FOLDER.matcher(folder.getName()).matches()) {
@@ -68,7 +68,7 @@ public final class TableFormats {
         try {
             requireNoMarker(folder, List.of(system.getFileStatus(candidate)));
         } catch (FileNotFoundException | AccessDeniedException | AccessControlException e) {
-            // It is not there, or it is a neighbour's folder that has nothing to do with this path.
+            // The candidate does not exist, or it is someone else's folder that has nothing to do with this path.
         }
     }
 

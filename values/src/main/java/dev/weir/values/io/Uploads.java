@@ -45,7 +45,7 @@ record Uploads(FileSystem system) {
         return ByteBuffer.wrap(Base64.getDecoder().decode(handle));
     }
 
-    /** Hears of an upload before any of its bytes are sent. */
+    /** Is told of an upload before any of its bytes are sent, so that the upload can be aborted after a crash. */
     interface Recorder {
         void started(StagedFile.Upload empty) throws IOException;
     }

@@ -76,15 +76,14 @@ public record Amount(String number, String currency) {
     }
 
     /**
-     * The value of an amount where nothing says which decimal separator is in use. It is null unless the text reads with
-     * a decimal point, could not be another number with a decimal comma, and has no currency but {@code $}.
+     * Parses an amount whose decimal separator is not known. Returns null unless the text is valid with a decimal point, would not be a
+     * different number with a decimal comma, and has no currency other than {@code $}.
      */
     private static @Nullable Number withDecimalPoint(String text) {
         Amount amount = parse(text);
         Number point = amount == null ? null : NumberSpellings.grouped(amount.number);
         Number comma = amount == null ? null : NumberSpellings.comma(amount.number);
-        // Records that are read one by one cannot be compared, so a second currency could be added to the first
-        // unnoticed.
+        // Only dollars are accepted. Records are read one by one, so amounts in different currencies could otherwise be summed unnoticed.
         boolean inDollars = amount != null && List.of("", "$").contains(amount.currency);
         return inDollars && (comma == null || comma.equals(point)) ? point : null;
     }

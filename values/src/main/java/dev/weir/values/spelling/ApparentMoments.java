@@ -62,7 +62,9 @@ final class ApparentMoments {
                 .add(BigDecimal.valueOf(minutes * 60));
     }
 
-    /** The date with the year first, with the day first and with the month first. */
+    /**
+     * Returns three readings of a date: year first, day first and month first. A reading is null if the text is not valid in that order.
+     */
     private static @Nullable LocalDate[] dates(String text) {
         Matcher three = THREE_NUMBERS.matcher(text);
         Matcher two = TWO_NUMBERS.matcher(text);

@@ -10,12 +10,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The number, date or time that a person would take a text for. It is generous, and serves only to tell whether text is
- * in the order of its values: no record ever gets a value from it.
+ * The number, date or time that a person would read a text as. The parsing is lenient, because it serves only to check whether texts are
+ * sorted in the order of their values. No record ever gets a value from it.
  *
  * @param unit what follows a number, such as {@code %} or {@code kg}, or empty
- * @param readings the value in each way that a file may spell its kind, or null where the text has none in that way. A
- *     number has a decimal point or a decimal comma, and a date has the year, the day or the month first
+ * @param readings the value under each convention that a file may use, or null where the text is not valid under it. A number has a decimal
+ * point or a decimal comma, and a date has the year, the day or the month first
  */
 public record ApparentValue(Kind kind, String unit, List<@Nullable BigDecimal> readings) {
     /** No number or date takes more bytes than this. */
@@ -49,7 +49,9 @@ public record ApparentValue(Kind kind, String unit, List<@Nullable BigDecimal> r
         return moment != null ? moment : number(text);
     }
 
-    /** A real number, to set beside text that stands for one. Null if it is not finite. */
+    /**
+     * Returns the apparent value of an actual number, for comparison with texts that look like numbers. Returns null if it is not finite.
+     */
     public static @Nullable ApparentValue of(Number number) {
         BigDecimal value = Numbers.isFinite(number) ? Numbers.toDecimal(number) : null;
         return of(Kind.NUMBER, "", value, value);
@@ -94,7 +96,7 @@ public record ApparentValue(Kind kind, String unit, List<@Nullable BigDecimal> r
         return number == null ? null : new BigDecimal(number.toString()).scaleByPowerOfTen(zeros);
     }
 
-    /** Whether the two measure the same thing, so that one is more than the other or they are equal. */
+    /** Returns whether the two values have the same kind and unit, so that they can be compared. */
     public boolean isComparableWith(ApparentValue other) {
         return kind == other.kind && unit.equals(other.unit);
     }

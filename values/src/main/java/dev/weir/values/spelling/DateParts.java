@@ -4,7 +4,7 @@ import java.time.LocalDate;
 import java.time.Month;
 import java.util.Locale;
 
-/** What every reader of dates has to know about their parts. */
+/** Rules about months, years and hours that the date parsers share. */
 public final class DateParts {
     private static final int FIRST_USUAL_YEAR = 1700;
     private static final int LAST_USUAL_YEAR = 2199;
@@ -33,7 +33,7 @@ public final class DateParts {
                 || (date.getDayOfYear() == 1 && (year == 1 || year % 1000 == 999));
     }
 
-    /** The hour of the day that a 12-hour clock shows, or 24 if no such clock shows it. */
+    /** Converts an hour on a 12-hour clock to an hour from 0 to 23. Returns 24 if the hour is not from 1 to 12. */
     public static int hourOfDay(int hour, boolean afternoon) {
         return hour < 1 || hour > 12 ? 24 : hour % 12 + (afternoon ? 12 : 0);
     }

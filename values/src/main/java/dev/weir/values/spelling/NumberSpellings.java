@@ -9,7 +9,10 @@ import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads numbers as files spell them. None accepts a spelling that would not come out as it went in, such as 007 or +49. */
+/**
+ * Parses numbers as files spell them. Each parser returns null for a text that it does not accept. None accepts a spelling such as 007 or
+ * +49, which would lose characters if it were written back as a number.
+ */
 public final class NumberSpellings {
     private static final Pattern WHOLE = Pattern.compile("-?(0|[1-9][0-9]*)");
     private static final Pattern SPACED = Pattern.compile("-?[1-9][0-9]{0,2}([\u00A0\u202F][0-9]{3})+");
@@ -36,7 +39,7 @@ public final class NumberSpellings {
         return new String(characters);
     }
 
-    /** A whole number, perhaps in groups that a no-break space separates, which no one takes for a decimal separator. */
+    /** Parses a whole number whose digit groups may be separated by no-break spaces, which cannot be mistaken for a decimal separator. */
     public static @Nullable Number spaced(String text) {
         return SPACED.matcher(text).matches() ? exact(text.replaceAll("[^-0-9]", "")) : whole(text);
     }
@@ -49,24 +52,24 @@ public final class NumberSpellings {
         return WHOLE.matcher(text).matches() ? exact(text) : null;
     }
 
-    /** {@code 1234.5} or {@code 1.2345e3}. An exponent needs a point or a sign beside it, or it may be a code. */
+    /** Parses {@code 1234.5} or {@code 1.2345e3}. An exponent needs a decimal point or a sign, because a text such as 1e3 may be a code. */
     public static @Nullable Number point(String text) {
         return POINT.matcher(text).matches() ? exact(text) : null;
     }
 
-    /** {@code 1,234.5}, or the same without groups. */
+    /** Parses a number with a decimal point and optional digit groups, such as {@code 1,234.5}. */
     public static @Nullable Number grouped(String text) {
         return GROUPED.matcher(text).matches() ? exact(text.replaceAll("[^-0-9.]", "")) : point(text);
     }
 
-    /** {@code 1.234,5}, with or without groups. */
+    /** Parses a number with a decimal comma and optional digit groups, such as {@code 1.234,5}. */
     public static @Nullable Number comma(String text) {
         return COMMA.matcher(text).matches()
                 ? exact(text.replaceAll("[^-+0-9,eE]", "").replace(',', '.'))
                 : null;
     }
 
-    /** What no decimal holds, and every other number that a double holds exactly. */
+    /** Parses NaN, an infinity, or a number that converts to a double without losing digits. Returns null for anything else. */
     public static @Nullable Double floating(String text) {
         if (NOT_FINITE.matcher(text).matches()) {
             return (Double) Casts.EXACT.cast(Text.of(text), Type.DOUBLE, ZoneOffset.UTC);
