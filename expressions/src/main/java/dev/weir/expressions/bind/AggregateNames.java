@@ -75,7 +75,7 @@ public final class AggregateNames {
         return AGGREGATES.contains(canonical(name));
     }
 
-    /** Whether it is a function that only a window has. */
+    /** Returns whether the name is that of a function, such as {@code rank}, that can be used only over a window. */
     public static boolean isWindowFunction(String name) {
         return WINDOW_FUNCTIONS.contains(name);
     }

@@ -32,7 +32,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Binds one expression. It reports each problem and goes on, so the result is of use only if there was none. */
+/**
+ * Binds one expression: resolves its names, checks its types and builds its nodes. It reports each problem and continues, so the result is
+ * usable only if no problem was reported.
+ */
 public final class Binder {
     private static final Pattern PARAMETER = Pattern.compile("\\$(\\$?)\\{([^{}]*)}");
 
@@ -41,7 +44,7 @@ public final class Binder {
     private final StageContext context;
     private final TypeRules rules;
 
-    /** What must hold for the part that is being bound to be evaluated at all, from the outermost condition inwards. */
+    /** The conditions under which the subexpression that is being bound is evaluated, from the outermost inwards. */
     private final Deque<Supplier<Node>> guards = new ArrayDeque<>();
 
     public Binder(Expression expression, Scope scope, StageContext context) {
@@ -102,7 +105,10 @@ public final class Binder {
         return scope.aggregate(call, expression).orElseGet(() -> call(call));
     }
 
-    /** A parameter inside quotes becomes part of that text, after the expression has been read. */
+    /**
+     * Substitutes the parameters in a string literal. This happens after parsing, so a parameter's value cannot change the expression's
+     * structure.
+     */
     private Text withParameters(Text text, Syntax syntax) {
         return Text.of(PARAMETER
                 .matcher(text.toString())
@@ -168,9 +174,9 @@ public final class Binder {
     }
 
     /**
-     * Binds operands that are evaluated in turn until one settles the result.
+     * Binds operands that are evaluated from left to right until one decides the result.
      *
-     * @param unsettled gives, for an operand, the condition that it does not
+     * @param unsettled maps an operand to the condition that it has not decided the result
      */
     private List<Typed> inTurn(List<Syntax> operands, Need need, UnaryOperator<Node> unsettled) {
         List<Typed> bound = new ArrayList<>();
@@ -203,7 +209,7 @@ public final class Binder {
         return operands.stream().map(this::bind).toList();
     }
 
-    /** There is no type of interval, so {@code a - b < interval} is bound as {@code a < b + interval}. */
+    /** Binds a comparison. Weir has no interval type, so {@code a - b < interval} is bound as {@code a < b + interval}. */
     private Typed comparison(Syntax.Call call) {
         if (call.arguments().size() == 2
                 && call.arguments().get(0) instanceof Syntax.Call difference

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Fields that a stage lists, to become the first of its output.
+ * Input fields that a stage lists, and that become the first fields of its output.
  *
- * @param fields their names there: a path's last name, as in SQL, or the whole path where two would clash
+ * @param fields the output fields. Each is named by the last name of its path, as in SQL, or by the whole path if two names would clash
  */
 public record FieldList(List<FieldRef> references, List<Field> fields) {
     public static FieldList bind(List<Name> names, StageContext context) {
@@ -38,12 +38,12 @@ public record FieldList(List<FieldRef> references, List<Field> fields) {
         return new FieldList(List.copyOf(references.values()), fields);
     }
 
-    /** The top-level input fields that hold them. */
+    /** Returns the name of the top-level input field that holds each listed field. */
     public List<String> roots() {
         return references.stream().map(reference -> reference.path().root()).toList();
     }
 
-    /** Adds to a flow that each comes from its input field. */
+    /** Declares in the flow that each output field is computed from its top-level input field, and returns the flow. */
     public FieldFlow feed(FieldFlow flow) {
         for (int i = 0; i < fields.size(); i++) {
             flow.feeds(fields.get(i).name(), 0, List.of(references.get(i).path().root()));

@@ -32,7 +32,7 @@ record FunctionBinder(Binder binder, StageContext context) {
         if (call.name().equals("position")) {
             Collections.reverse(arguments);
         } else if (call.name().startsWith("->")) {
-            // One call for the whole chain, so that a string on the way is not taken for more JSON.
+            // Bind the whole chain as one call, so that a string found along the path is not parsed as JSON again.
             while (arguments.get(0) instanceof Syntax.Call inner && inner.name().equals("->")) {
                 arguments.remove(0);
                 arguments.addAll(0, inner.arguments());

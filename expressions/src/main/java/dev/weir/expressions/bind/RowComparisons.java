@@ -12,7 +12,10 @@ final class RowComparisons {
 
     private RowComparisons() {}
 
-    /** Empty unless the call compares rows of one length. Values are repeated, so a row inside one could grow without bound, and is not taken. */
+    /**
+     * Rewrites a comparison of rows as comparisons of their values. Returns empty unless the call compares rows of equal length. Nested
+     * rows are not supported, because the rewrite repeats values and the result could grow without bound.
+     */
     static Optional<Syntax> spellOut(Syntax.Call call) {
         List<List<Syntax>> rows = new ArrayList<>();
         for (Syntax argument : call.arguments()) {
@@ -59,7 +62,7 @@ final class RowComparisons {
                 span);
     }
 
-    /** The first pair that is not equal decides. */
+    /** Rewrites an ordering comparison of two rows lexicographically: the first pair of values that are not equal decides. */
     private static Syntax ordered(String operator, List<Syntax> left, List<Syntax> right, Syntax.Span span) {
         int last = left.size() - 1;
         Syntax rest = new Syntax.Call(operator, List.of(left.get(last), right.get(last)), span);

@@ -14,16 +14,19 @@ public interface Scope {
 
     Typed reference(FieldPath path, Location location);
 
-    /** Whether a field has this name, which then does not stand for a function such as {@code current_date}. */
+    /** Returns whether a field has this name. If so, the name means the field and not a function such as {@code current_date}. */
     boolean has(String name);
 
-    /** Binds the call if it is an aggregate or a window function, which a scope may refuse. */
+    /**
+     * Binds a call of an aggregate or a window function, or reports a problem if the scope does not allow one. Returns empty for any other
+     * call.
+     */
     Optional<Typed> aggregate(Syntax.Call call, Expression expression);
 
     /**
-     * Binds a subquery. The parser gives one only inside a query.
+     * Binds a subquery. The parser produces subqueries only inside a query.
      *
-     * @param needed gives the conditions under which the expression around it comes to use its value
+     * @param needed supplies the conditions under which the enclosing expression uses the subquery's value
      */
     default Typed subquery(Syntax.Subquery subquery, Supplier<List<Node>> needed) {
         throw new IllegalStateException("Only a query has subqueries");

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 public final class Spellings {
 
     /**
-     * What a call means, by its name and the number of its arguments, which are a, b and c. Each stands once, so that nested calls do not
-     * grow.
+     * Each function's equivalent in Weir, keyed by its name and number of arguments. The arguments are called a, b and c. Each occurs only
+     * once in the equivalent, so that nested calls do not grow exponentially.
      */
     private static final Map<String, String> MEANINGS = table(
             "if/3 iff/3: case when a then b else c end",
@@ -116,7 +116,7 @@ public final class Spellings {
         return Optional.ofNullable(MEANINGS.get(keyOf(call))).map(meaning -> fill(Parser.parse(meaning), call));
     }
 
-    /** Every part but the arguments stands where the call does. */
+    /** Substitutes the call's arguments into its equivalent. Every other part gets the call's span, so that messages point at the call. */
     private static Syntax fill(Syntax meaning, Syntax.Call call) {
         if (meaning instanceof Syntax.Reference argument) {
             return call.arguments().get(argument.path().root().charAt(0) - 'a');

@@ -33,7 +33,10 @@ public final class TypeRules {
         this.context = context;
     }
 
-    /** The operand, checked for each record if its type leaves a doubt. */
+    /**
+     * Returns the operand if its type meets the need, or wraps it in a run-time check if only some of its values may. Otherwise reports a
+     * problem and returns {@link Typed#NULL}.
+     */
     public Typed require(Typed operand, Need need, Location location) {
         if (need.isMetBy(operand.type())) {
             return operand;
@@ -63,9 +66,9 @@ public final class TypeRules {
     }
 
     /**
-     * Brings operands to one type. Text beside dates or times is read as one, so {@code day < '2024-03-01'} works.
+     * Converts operands to a common type. Text that is combined with dates or times is parsed as one, so {@code day < '2024-03-01'} works.
      *
-     * @param verb what is done with them, as in "cannot compare"
+     * @param verb the operation for an error message, such as "compare" in "cannot compare"
      */
     public List<Typed> unify(List<Typed> operands, String verb, Location location) {
         Optional<Typed> temporal = operands.stream()
@@ -94,11 +97,11 @@ public final class TypeRules {
     }
 
     /**
-     * Checks an operand that a stage puts in order: text that may be dates or numbers has another order than they do.
+     * Checks an operand that a stage sorts by, because text that holds dates or numbers sorts differently from those values.
      *
-     * @param filter the records whose values count, if not all
+     * @param filter the condition that selects the records whose values are sorted, or null for all records
      * @param written the operand as the user wrote it
-     * @return what the run has to check, if anything
+     * @return the text whose order the run must check, or empty if the operand needs no check
      */
     public Optional<OrderedText> ordered(Typed operand, @Nullable Node filter, String written, Location location) {
         reportDoubts(operand, location);
@@ -138,7 +141,7 @@ public final class TypeRules {
                 || (values.isEmpty() && !constants.isEmpty())) {
             return Collation.PLAIN;
         }
-        // Plain digits in quotes may well be a code, beside which any other text is in order.
+        // A quoted string of plain digits may be a code rather than a number, so it is valid to compare it with any other text.
         List<Text> bounds = values.stream()
                 .filter(value -> !value.toString().matches("[0-9]+"))
                 .toList();
@@ -158,10 +161,12 @@ public final class TypeRules {
         }
     }
 
-    /** As {@link #unify}, for operands that are only compared, which numbers of any two types can be as they are. */
+    /**
+     * Prepares operands for comparison. It unifies their types as {@link #unify} does, except that numbers of different types need no cast.
+     */
     public List<Node> comparable(List<Typed> operands, Location location) {
         boolean numbers = operands.stream().allMatch(operand -> Need.NUMBER.isMetBy(operand.type()));
-        // Which of these values have a zone is not known yet, so each is placed in the pipeline's before they meet.
+        // It is not yet known which values have a zone, so convert each date or timestamp to an instant in the pipeline's zone first.
         boolean placed = !context.zone().equals(ZoneOffset.UTC)
                 && operands.stream().anyMatch(operand -> operand.type().is(Type.Kind.ANY));
         return (numbers ? operands : unify(operands, "compare", location))
@@ -176,7 +181,7 @@ public final class TypeRules {
         if (other.is(Type.Kind.TIME) || other.is(Type.Kind.TIMESTAMPTZ)) {
             return cast(text, other, false, location);
         }
-        // A date would cut off the time of a text that has one.
+        // Casting to a date would drop the time of day from a text that has one.
         return text.known().isPresent()
                 ? require(text, Need.MOMENT, location)
                 : cast(text, Type.TIMESTAMP, false, location);

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param field the field that the expression reads, if that is all it does; otherwise one with no name
  */
 public record Typed(Node node, Field field) {
-    /** Null, and the stand-in for a part that has a problem: it fits everywhere, so one mistake gives one message. */
+    /**
+     * The null constant, which also replaces a subexpression that has a problem. It fits every type, so one mistake gives only one message.
+     */
     public static final Typed NULL = constant(null);
 
     public Typed(Node node, Type type) {
@@ -43,7 +45,7 @@ public record Typed(Node node, Field field) {
         return node instanceof Node.Constant constant ? Optional.ofNullable(constant.value()) : Optional.empty();
     }
 
-    /** Whether its values may be text that the user has not said is only text. */
+    /** Returns whether the values may be text that the user has not declared as a string, and that may therefore hold numbers or dates. */
     public boolean mayBeUndeclaredText() {
         return type().is(Type.Kind.ANY) || (type().is(Type.Kind.STRING) && !field.declared());
     }
@@ -55,7 +57,7 @@ public record Typed(Node node, Field field) {
         return new Typed(node, new Field("", type).withDeclared(declared));
     }
 
-    /** Such as {@code "price" (string)}, for a message. */
+    /** Describes the expression and its type for a message, such as {@code "price" (string)}. */
     public String describe() {
         String what = field.name().isEmpty()
                 ? known().map(Values::describe).orElse("an expression")

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of {@code + - * / %} on two numbers. It is exact unless one of them is floating-point.
  *
- * @param roundedTo for a quotient that is only ever rounded, to how many places. It may then be any number that rounds as it does
+ * @param roundedTo the number of places to which the caller rounds a quotient, or {@link #UNROUNDED}. If it is set, the result may be any
+ * number that rounds to the same value as the true quotient
  */
 public record Arithmetic(char operator, Node left, Node right, int roundedTo) implements Node {
     static final int UNROUNDED = Integer.MAX_VALUE;
@@ -28,7 +29,10 @@ public record Arithmetic(char operator, Node left, Node right, int roundedTo) im
         this(operator, left, right, UNROUNDED);
     }
 
-    /** A node for the operand of a function that rounds it to so many places. Most quotients need far fewer than their 38 digits for that. */
+    /**
+     * Tells a division that its result will be rounded to this many places, so that it need not compute all 38 digits. Any other operand is
+     * returned unchanged.
+     */
     public static Node toBeRounded(Node operand, long places) {
         return operand instanceof Arithmetic own && own.operator == '/' && places >= 0 && places < LongVector.MAX_SCALE
                 ? new Arithmetic('/', own.left, own.right, (int) places)

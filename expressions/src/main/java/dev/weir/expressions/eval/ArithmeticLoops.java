@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class ArithmeticLoops {
     private ArithmeticLoops() {}
 
-    /** Gives null if there is no loop for these vectors, or if a row might fail. */
+    /**
+     * Applies the operator to the selected rows. Returns null if there is no specialised loop for these vectors, or if a row might fail.
+     */
     public static @Nullable Vector apply(char operator, Vector left, Vector right, Selection rows, int size) {
         return apply(operator, left, right, Arithmetic.UNROUNDED, rows, size);
     }

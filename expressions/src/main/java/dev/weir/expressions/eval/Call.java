@@ -25,7 +25,7 @@ public final class Call implements Node {
     private final List<Node> operands;
     private transient @Nullable Memory memory;
 
-    /** What it remembers of the one argument that varies, for as long as the others stay the same. */
+    /** Cached results for the one argument that varies. They are valid for as long as the constant arguments stay the same. */
     private static final class Memory {
         final @Nullable Object[] constants;
         final int varying;
@@ -105,7 +105,10 @@ public final class Call implements Node {
         return byEntry != null ? byEntry : byRow(arguments, constants, known, run, rows);
     }
 
-    /** Maps that differ only in their order are equal, and yet give different text. */
+    /**
+     * Returns whether the constant arguments are unchanged. Only simple values are compared with {@code equals}, because maps that differ
+     * in their order are equal and yet print differently.
+     */
     @SuppressWarnings("ReferenceEquality")
     private static boolean areSame(@Nullable Object[] earlier, @Nullable Object[] now) {
         for (int i = 0; i < now.length; i++) {
@@ -117,7 +120,10 @@ public final class Call implements Node {
         return true;
     }
 
-    /** Gives null until half as many rows have come as the dictionary has entries, since a filter may leave few of them in use. */
+    /**
+     * Applies the operation once to each dictionary entry. Returns null, so that the caller works row by row, until it has seen half as
+     * many rows as the dictionary has entries, since a filter may leave few entries in use.
+     */
     @SuppressWarnings("ReferenceEquality")
     private @Nullable Vector byEntry(
             Vector[] arguments, DictionaryVector dictionary, Memory known, Evaluation run, Selection rows) {
@@ -150,7 +156,7 @@ public final class Call implements Node {
                 : new DictionaryVector(results.values, dictionary.entryCount(), ids);
     }
 
-    /** An entry's error counts only once a row refers to that entry. */
+    /** Computes the result or the error of every dictionary entry. An entry's error is reported only when a row refers to that entry. */
     private EntryResults ofEntries(Vector[] arguments, DictionaryVector dictionary, Memory known, Batch batch) {
         Batch entries = new Batch(batch.shape(), dictionary.entryCount(), new Vector[0], batch.origins());
         Evaluation run = new Evaluation(entries, new RowErrors(entries), Map.of(), Batch.MOST_BYTES);
@@ -169,7 +175,7 @@ public final class Call implements Node {
                 run.errors());
     }
 
-    /** The entries that rows use are plain values. Any other that is not is taken for null. */
+    /** Returns the dictionary's entries, with null in place of any {@link RawJson}. The selected rows refer only to plain values. */
     private static @Nullable Object[] valuesOf(DictionaryVector dictionary) {
         @Nullable Object[] values = new Object[dictionary.entryCount()];
         for (int entry = 0; entry < values.length; entry++) {
@@ -179,7 +185,7 @@ public final class Call implements Node {
         return values;
     }
 
-    /** @param values the constant arguments, and places for the others */
+    /** @param values the values of the constant arguments, with a free position for each of the other arguments */
     private Vector byRow(
             Vector[] arguments, @Nullable Object[] values, @Nullable Memory known, Evaluation run, Selection rows) {
         Vector unboxed = operation.applyToAll(arguments, rows, run.size());

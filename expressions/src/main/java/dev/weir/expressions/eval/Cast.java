@@ -59,7 +59,10 @@ public record Cast(Type type, boolean lenient, String field, ZoneId zone) implem
         }
     }
 
-    /** The node that gives the operand's values as those of a type that {@link Type#common} widened theirs to. */
+    /**
+     * Returns a node that converts the operand's values to a wider type, which {@link Type#common} gave. It is the operand itself if the
+     * values need no conversion.
+     */
     public static Node widen(Node operand, Type from, Type to, ZoneId zone) {
         boolean same = from.equals(to) || from.is(Type.Kind.NULL) || to.is(Type.Kind.ANY) || to.isExact();
         return same ? operand : new Call(new Cast(to, false, "", zone), List.of(operand));

@@ -18,7 +18,10 @@ final class CastLoops {
 
     private CastLoops() {}
 
-    /** Gives what {@link Casts#ROUNDING} would, or null if there is no loop for the cast or a row might fail. */
+    /**
+     * Casts the selected rows as {@link dev.weir.api.convert.Casts#ROUNDING} would. Returns null if there is no specialised loop for the
+     * cast, or if a row might fail.
+     */
     static @Nullable Vector cast(FlatVector vector, Type type, ZoneId zone, Selection rows, int size) {
         Type from = Vectors.typeOf(vector);
         if (from.equals(type) && !type.is(Type.Kind.DECIMAL)) {
@@ -61,7 +64,10 @@ final class CastLoops {
                 : null;
     }
 
-    /** Reads texts that have only a minus sign, up to 18 digits and a point. If any has more, the result is the texts. */
+    /**
+     * Parses texts that consist of up to 18 digits, with an optional minus sign and point. If any text has another form, returns the text
+     * vector unchanged.
+     */
     private static Vector plainNumbers(TextVector texts, Selection rows, int size) {
         VectorBuilder numbers = new VectorBuilder(size);
         for (int i = 0; i < rows.count(); i++) {

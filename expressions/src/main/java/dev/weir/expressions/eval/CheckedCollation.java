@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares text that nobody has declared to be text. Two moments in ISO 8601 compare by their values. Other text compares
- * by its code points, and fails the run if it stands for values that are in another order.
+ * Compares text that the user has not declared as a string. Two dates or timestamps in ISO 8601 compare by their values. Other text
+ * compares by its code points, and fails the run if it looks like numbers or dates whose order is different.
  *
  * @param subject the operand that is not a constant, as a message names it
  * @param bounds the constant operands that can only be meant as values, such as {@code '2024-01-31'} or {@code '$50'}
@@ -34,7 +34,9 @@ public record CheckedCollation(String subject, List<Text> bounds, boolean equali
         return order;
     }
 
-    /** A quick test that spares most free text and most codes the regular expressions. */
+    /**
+     * Returns whether a text might be a number or a date. This quick test avoids the regular expressions for most free text and most codes.
+     */
     private static boolean mayStandForValue(Text text) {
         byte[] bytes = text.bytes();
         int end = text.length() > ApparentValue.LONGEST ? 0 : text.offset() + text.length();
@@ -46,7 +48,7 @@ public record CheckedCollation(String subject, List<Text> bounds, boolean equali
         return false;
     }
 
-    /** Whether both are as many plain digits, as zip codes are, and so in the same order either way. */
+    /** Returns whether both texts are plain digits of the same length, as zip codes are. They then sort the same as text and as numbers. */
     private static boolean haveOneShape(Text a, Text b) {
         boolean digits = a.length() == b.length();
         for (int i = 0; digits && i < a.length(); i++) {
@@ -77,7 +79,7 @@ public record CheckedCollation(String subject, List<Text> bounds, boolean equali
         }
     }
 
-    /** A cell such as "unknown" is neither before nor after a date. */
+    /** Fails the run if a constant bound, such as a date, is ordered against a cell that is not of its kind, such as "unknown". */
     private void requireLikeBound(Text bound, @Nullable ApparentValue value, Text cell) {
         if (value != null && !equality && bounds.contains(bound)) {
             throw new UserException(TextOrderAdvice.message(subject, TextOrderAdvice.odd(cell, bound), cell, value));

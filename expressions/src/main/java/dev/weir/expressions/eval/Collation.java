@@ -8,7 +8,11 @@ public interface Collation extends Serializable {
     /** By value, and text by its code points. */
     Collation PLAIN = new Plain();
 
-    /** @throws BadRecordException if the values are of kinds that a binder would not have let meet */
+    /**
+     * Returns a negative number, zero or a positive number as the left value is less than, equal to or greater than the right.
+     *
+     * @throws BadRecordException if the values' types cannot be compared
+     */
     int order(Object left, Object right);
 
     /** See {@link #PLAIN}. */

@@ -9,7 +9,7 @@ import dev.weir.values.codec.ValueOrder;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One of {@code = <> < <= > >=}, as the three answers that it gives. */
+/** One of {@code = <> < <= > >=}, represented by its result when the left operand is less than, equal to and greater than the right. */
 public record Comparison(Node left, Node right, boolean ifLess, boolean ifEqual, boolean ifGreater, Collation collation)
         implements Condition {
     public static Comparison of(String operator, Node left, Node right) {
@@ -53,7 +53,7 @@ public record Comparison(Node left, Node right, boolean ifLess, boolean ifEqual,
         return type;
     }
 
-    /** Orders two values, and rejects the record if they are of kinds that a binder would not have let meet. */
+    /** Orders two values, and rejects the record if their types cannot be compared. */
     static int order(Object left, Object right) {
         if (left.getClass() != right.getClass()
                 && !(left instanceof Number && right instanceof Number)

@@ -4,7 +4,7 @@ import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
 
-/** A node whose value is true, false or null. Between such nodes those pass as one byte for each row. */
+/** A node whose value is true, false or null. Conditions pass their values to each other as one byte for each row. */
 public sealed interface Condition extends Node
         permits Comparison,
                 Comparison.Distinct,
@@ -18,7 +18,10 @@ public sealed interface Condition extends Node
     byte TRUE = 1;
     byte UNKNOWN = 2;
 
-    /** As {@link #compute}. The caller may change the array. */
+    /**
+     * Computes the condition as {@link #compute} does, but returns {@link #TRUE}, {@link #FALSE} or {@link #UNKNOWN} for each row. The
+     * caller may change the array.
+     */
     byte[] test(Evaluation run, Selection rows);
 
     @Override

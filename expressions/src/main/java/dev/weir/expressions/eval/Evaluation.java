@@ -29,7 +29,7 @@ public final class Evaluation {
     /** The values of a subexpression that repeats, and the rows that they were computed for. */
     private record Result(Node node, Vector values, Selection rows) {}
 
-    /** Says that the values which functions have built for the batch take too much memory. */
+    /** Thrown when the values that functions have built for the batch take too much memory. */
     static final class TooLarge extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -60,22 +60,22 @@ public final class Evaluation {
         return errors;
     }
 
-    /** The length of an array that has a place for each row. */
+    /** Returns the number of rows in the batch, selected or not, which is the length of an array indexed by row. */
     public int size() {
         return batch.size();
     }
 
-    /** Those of the rows that have no error. */
+    /** Returns the given rows without those that have an error. */
     public Selection survivors(Selection rows) {
         return errors.survivors(rows);
     }
 
-    /** As {@link Node#evaluate(Batch, RowErrors)}. */
+    /** Evaluates a node for all the selected rows of the batch, as {@link Node#evaluate(Batch, RowErrors)} describes. */
     public Vector values(Node node) {
         return values(node, batch.selection());
     }
 
-    /** The same, for only some of the rows that count. */
+    /** Evaluates a node for a subset of the selected rows, skipping those that already have an error. */
     public Vector values(Node node, Selection wanted) {
         Selection rows = survivors(wanted);
         if (rows.isEmpty()) {
@@ -94,7 +94,7 @@ public final class Evaluation {
         return known.values;
     }
 
-    /** Those of the rows for which a condition is true. None of them has an error. */
+    /** Returns the given rows for which the condition is true and that have no error. */
     public Selection select(Node condition, Selection rows) {
         byte[] truths = truths(condition, rows);
         return Truths.where(truths, survivors(rows), Condition.TRUE);
@@ -135,7 +135,7 @@ public final class Evaluation {
         return contents.build();
     }
 
-    /** As {@link #eachRow}, where every row has the same result or the same error. */
+    /** Computes one result for all the rows. If the computation throws, every row gets that error. */
     Vector once(Selection rows, IntFunction<@Nullable Object> contentOf) {
         try {
             return new ConstantVector(contentOf.apply(0));
@@ -153,7 +153,7 @@ public final class Evaluation {
         Arrays.fill(results, null);
     }
 
-    /** Whether one more call may keep a table of results. */
+    /** Returns whether one more call may keep a table of {@link RecentResults}, and counts the request towards the limit. */
     boolean grantTable() {
         return tables++ < MOST_TABLES;
     }

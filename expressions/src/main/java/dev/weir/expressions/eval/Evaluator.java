@@ -14,7 +14,7 @@ public final class Evaluator {
     /** The most that functions such as {@code repeat} may build for one batch, before it is split. */
     private static final long MOST_BYTES = 8L * Batch.MOST_BYTES;
 
-    /** A batch in which fewer than one row in so many counts is copied, so that its results need no long arrays. */
+    /** A batch is compacted if fewer than one row in this many is selected, so that its results do not need long arrays. */
     private static final int SPARSE = 32;
 
     @SuppressWarnings("IdentityHashMapUsage") // The hash code of a node takes a walk through its whole tree.
@@ -47,7 +47,7 @@ public final class Evaluator {
         }
     }
 
-    /** Starts on a whole batch. */
+    /** Starts the evaluation of a whole batch, with no limit on the memory that its values take. */
     public Evaluation start(Batch batch, RowErrors errors) {
         return new Evaluation(batch, errors, repeated, Long.MAX_VALUE);
     }

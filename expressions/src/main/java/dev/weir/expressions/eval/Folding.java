@@ -45,7 +45,7 @@ public final class Folding {
                     : !(value instanceof List || value instanceof Map || value instanceof byte[]);
             return isSmall ? new Node.Constant(value instanceof Text text ? text.compact() : value) : node;
         } catch (BadRecordException | UserException e) {
-            // It fails only if a record reaches it.
+            // Leave the node unfolded, so that it fails only if a record reaches it.
             return node;
         }
     }

@@ -41,9 +41,9 @@ public final class IsoText {
     }
 
     /**
-     * Compares by value. If only one has an offset, both are taken as the clock times that they show.
+     * Compares two dates or timestamps by value. If only one has an offset, both are compared as local times.
      *
-     * @param asText the order of their code points, which holds if either is no moment
+     * @param asText the order of their code points, which is returned if either is not a valid date or timestamp
      */
     static int compare(Text a, Text b, int asText) {
         int differsAt = Arrays.mismatch(

@@ -11,19 +11,24 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A vector of timestamps as microseconds on the clocks of a zone, where that takes only an addition. Every day then has 24 hours, so the
- * parts of a time are plain arithmetic.
+ * A vector of timestamps viewed as microseconds of local time, for zones in which the conversion is just adding an offset. Every day then
+ * has 24 hours, so the parts of a time are plain arithmetic.
  *
  * @param present the rows that are not null
- * @param offset what takes one of the vector's longs to the zone's clocks
+ * @param offset the microseconds to add to one of the vector's longs to get local time
  */
 public record LocalMicros(LongVector moments, Selection present, long offset, int size) {
     public static final long PER_DAY = 86_400_000_000L;
 
-    /** About 126,000 years. Two such distances can be added without an overflow. */
+    /**
+     * The greatest supported distance from 1970 in microseconds, about 126,000 years. Two such distances can be added without an overflow.
+     */
     static final long FARTHEST = 4_000_000_000_000_000_000L;
 
-    /** Gives null for any other vector, and for instants in a zone whose clocks have ever changed. */
+    /**
+     * Returns the view of a vector. Returns null if it does not hold timestamps, if it holds instants and the zone's offset is not fixed,
+     * or if a value is beyond {@link #FARTHEST}.
+     */
     public static @Nullable LocalMicros of(Vector vector, ZoneId zone, Selection rows, int size) {
         if (!(vector instanceof LongVector longs)) {
             return null;
@@ -50,7 +55,7 @@ public record LocalMicros(LongVector moments, Selection present, long offset, in
         return new LongVector(kind, counts, moments.nulls());
     }
 
-    /** The same count, starting from 0 again each time that it reaches the period, as the hour of the day does. */
+    /** Returns the number of whole units since 1970 modulo the period, such as the hour of the day for a period of 24. */
     public LongVector countWithin(long unit, long period) {
         LongVector counts = count(unit, LongVector.Kind.NUMBER);
         long[] values = counts.values();
@@ -82,12 +87,12 @@ public record LocalMicros(LongVector moments, Selection present, long offset, in
         return results;
     }
 
-    /** The timestamps, of this vector's kind, at which the clocks show these numbers of units since 1970. */
+    /** Converts numbers of units since 1970 in local time back to timestamps of this vector's kind. */
     public LongVector fromCounts(LongVector counts, long unit) {
         return scaled(counts.values(), unit, -offset);
     }
 
-    /** @param micros at most {@link #FARTHEST} either way */
+    /** @param micros the amount to add, whose absolute value is at most {@link #FARTHEST} */
     LongVector plus(long micros) {
         return scaled(moments.values(), 1, micros);
     }

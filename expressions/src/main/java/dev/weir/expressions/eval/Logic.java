@@ -106,8 +106,8 @@ public final class Logic {
     }
 
     /**
-     * Whether a condition is true or fails. It lets a filter that can reject drop records early, at a place where a reject would be wrong
-     * because the record may never reach the filter itself.
+     * A condition that is true if its operand is true or fails. It lets a filter that can reject records drop them earlier in the plan,
+     * where rejecting would be wrong because the record might never have reached the filter itself.
      */
     public record MayHold(Node operand) implements Condition {
 
@@ -177,7 +177,8 @@ public final class Logic {
                 parts.add(run.values(results.get(i), chosen), chosen);
                 open = Truths.except(truths, open, Condition.TRUE);
             }
-            // Both parts in one evaluation, so that nested cases do not double the work at each level.
+            // Evaluate the else branch once for the untested and the unmatched rows, so that nested cases do not double the work at each
+            // level.
             Selection rest = neverTested.isEmpty()
                     ? open
                     : rows.without(rows.without(neverTested).without(open));

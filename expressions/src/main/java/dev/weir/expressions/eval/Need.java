@@ -34,7 +34,7 @@ public enum Need {
         return words;
     }
 
-    /** Whether every value of the type will do as it is. */
+    /** Returns whether every value of the type meets this need without a check or a conversion. */
     public boolean isMetBy(Type type) {
         return type.is(Type.Kind.NULL)
                 || switch (this) {
@@ -50,7 +50,7 @@ public enum Need {
                 };
     }
 
-    /** Whether some values of the type will do, once {@link Check} has looked at them. */
+    /** Returns whether values of the type may meet this need, which {@link Check} then decides for each value. */
     public boolean mayBeMetBy(Type type) {
         return type.is(Type.Kind.ANY)
                 || (this == INTEGER && type.isNumber())
@@ -61,7 +61,7 @@ public enum Need {
         return this == MOMENT || this == CLOCK;
     }
 
-    /** Checks a value whose type was not known. Text in ISO 8601 does for a date or a time, as JSON has no other. */
+    /** Checks at run time that a value meets a need. Text in ISO 8601 is accepted as a date or a time, because JSON has no such types. */
     public record Check(Need need, String field) implements Operation {
         @Override
         public Type type() {

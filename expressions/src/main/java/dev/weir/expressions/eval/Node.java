@@ -39,16 +39,16 @@ public sealed interface Node extends Serializable
                 Logic.NullIf,
                 Logic.Extremum,
                 OrderedText {
-    /** A type that holds all its values. */
+    /** Returns a type that covers every value the node can produce. */
     Type type();
 
     /** Its operands, in the order in which they are evaluated. */
     List<Node> children();
 
-    /** Whether it could reject a record or fail the run, even if none of its operands does. */
+    /** Returns whether this node could reject a record or fail the run, even if none of its operands does. */
     boolean canFailItself();
 
-    /** Whether it or any of its operands could reject a record or fail the run. When in doubt, it can. */
+    /** Returns whether this node or any of its operands could reject a record or fail the run. It returns true when in doubt. */
     default boolean canFail() {
         boolean canFail = canFailItself();
         for (Node child : children()) {
@@ -67,15 +67,15 @@ public sealed interface Node extends Serializable
     }
 
     /**
-     * The node's own part of an evaluation, which only {@link Evaluation} calls.
+     * Computes this node's values. Only {@link Evaluation} calls it.
      *
-     * @param rows at least one, and none that has an error
+     * @param rows the rows to compute. There is at least one, and none has an error
      */
     Vector compute(Evaluation run, Selection rows);
 
     /**
-     * The values for the rows of a batch that count. A row that has an error already is not evaluated, and one that has no value gets
-     * an error. The result holds nothing for either. It has no unparsed JSON, and an absent field gives null.
+     * Evaluates the node for the selected rows of a batch. A row that already has an error is skipped, and a row whose evaluation fails
+     * gets an error. The result is undefined in both kinds of row. It contains no unparsed JSON, and an absent field gives null.
      */
     default Vector evaluate(Batch batch, RowErrors errors) {
         return new Evaluation(batch, errors).values(this);
@@ -140,7 +140,7 @@ public sealed interface Node extends Serializable
 
     /** A top-level field. */
     record Slot(int slot, Type type) implements Node {
-        /** A field of which nothing is known. */
+        /** Creates a node for a field whose type is not known. */
         public Slot(int slot) {
             this(slot, Type.ANY);
         }
@@ -173,7 +173,7 @@ public sealed interface Node extends Serializable
         }
     }
 
-    /** A member of a record that is a field, or such a member itself. It is found without parsing the JSON around it. */
+    /** A member of a record, where the record is a field or another such member. It is found without parsing the JSON around it. */
     record Nested(Node parent, String name, Text spelled, Type type) implements Node {
         @Override
         public List<Node> children() {

@@ -29,7 +29,10 @@ public final class Nodes {
         return conditions.size() == 1 ? conditions.get(0) : new Logic.Junction(true, List.copyOf(conditions));
     }
 
-    /** The conditions that one joins with {@code and}, or itself alone. */
+    /**
+     * Splits a condition into the operands of its {@code and}s. Any other condition is returned alone, and a constant true gives an empty
+     * list.
+     */
     public static List<Node> conjuncts(Node condition) {
         return condition instanceof Logic.Junction all && !all.decisive()
                 ? all.operands().stream()
@@ -47,7 +50,7 @@ public final class Nodes {
         return new Logic.Case(null, List.of(test), List.of(result), otherwise);
     }
 
-    /** Whether it has more than so many nodes. It looks at no more than that, however often a part is shared. */
+    /** Returns whether the tree has more than {@code most} nodes. It visits at most that many, however often a subtree is shared. */
     public static boolean isLargerThan(Node node, int most) {
         Deque<Node> pending = new ArrayDeque<>(List.of(node));
         for (int seen = 0; !pending.isEmpty() && seen < most; seen++) {

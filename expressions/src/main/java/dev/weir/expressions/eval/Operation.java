@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * for many rows. Two operations that compute the same are equal.
  */
 public interface Operation extends Serializable {
-    /** A type that holds all its results. */
+    /** Returns a type that covers every result of the operation. */
     Type type();
 
     /** Whether it could throw for some values of these operands. */
@@ -21,19 +21,19 @@ public interface Operation extends Serializable {
     }
 
     /**
-     * Computes one row's result. It must not keep the array.
+     * Computes one row's result. It must not keep a reference to the array.
      *
-     * @throws dev.weir.api.BadRecordException if there is none
+     * @throws dev.weir.api.BadRecordException if the operation fails for these arguments
      */
     @Nullable
     Object apply(@Nullable Object[] arguments);
 
     /**
-     * Computes what {@link #apply} would for all the rows, with no boxing. It gives null if it has no loop for these vectors or if a row
-     * would fail, and then the general loop runs.
+     * Computes what {@link #apply} would for all the rows, with no boxing. Returns null if there is no specialised loop for these vectors
+     * or if a row would fail, and the caller then applies the operation row by row.
      *
-     * @param arguments of which at least one is not a constant
-     * @param size the length of an array that has a place for each row
+     * @param arguments the operands' values, of which at least one is not a constant
+     * @param size the length of an array indexed by row
      */
     default @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
         return null;

@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value that a stage puts in order, and that may be text which stands for numbers or dates. It evaluates to that value.
+ * A value that a stage sorts by, and that may be text which looks like numbers or dates. The node evaluates to that value.
  *
- * @param filter the records whose values count, if not all
+ * @param filter the condition that selects the records whose values are sorted, or null for all records
  * @param subject the field or the expression, as a message names it
  */
 public record OrderedText(Node value, @Nullable Node filter, String subject) implements Node {

@@ -62,7 +62,9 @@ record Outcomes(boolean ifLess, boolean ifEqual, boolean ifGreater, Collation co
         return doubles(Vectors.doubles(a, present), Vectors.doubles(b, present), present, truths);
     }
 
-    /** It has no branches, since the outcomes are hard to predict. */
+    /**
+     * Compares two arrays of longs, or returns false if either is null. The loop has no branches, since the outcomes are hard to predict.
+     */
     private boolean longs(long @Nullable [] a, long @Nullable [] b, Selection rows, byte[] truths) {
         if (a == null || b == null) {
             return false;

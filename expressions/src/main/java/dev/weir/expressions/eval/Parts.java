@@ -19,7 +19,7 @@ final class Parts {
         this.run = run;
     }
 
-    /** No row may be in two parts. One that has an error is left out. */
+    /** Adds the values of some rows, which must not be in any other part. Rows that have an error are left out. */
     Parts add(Vector values, Selection wanted) {
         Selection rows = run.survivors(wanted);
         if (!rows.isEmpty()) {
@@ -60,7 +60,7 @@ final class Parts {
         }
     }
 
-    /** Later stages can then work on each of the texts once. */
+    /** Builds a dictionary vector from parts that are all constant texts or nulls, so that later stages can process each text once. */
     private Vector asDictionary() {
         VectorBuilder entries = new VectorBuilder(vectors.size());
         int[] ids = new int[run.size()];

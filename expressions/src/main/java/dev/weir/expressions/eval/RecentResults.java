@@ -19,8 +19,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers a call's results for recent values of its one varying argument, which pays for dates, codes and other values that repeat. Each
- * value has one place in a table, and takes it over from any other. If few values are found there, it rests for a while.
+ * Caches a call's results for recent values of its one varying argument, which helps with dates, codes and other values that repeat. The
+ * cache is direct-mapped: each value has one place in the table, and evicts whatever was there. If the hit rate is low, the cache is
+ * switched off for a while.
  */
 final class RecentResults {
     private static final int INDEX_BITS = 14;
@@ -39,7 +40,10 @@ final class RecentResults {
     /** For each place, the argument, or the hash code of a text. */
     private long[] keys = {};
 
-    /** What tells arguments with the same key apart: the kind and the scales of a long, or {@link #TEXT_FORM}. It is 0 if there is none. */
+    /**
+     * For each place, what distinguishes arguments with the same key: a long's kind and scales, {@link #TEXT_FORM}, or 1 for null. It is 0
+     * if the place is free.
+     */
     private int[] forms = {};
 
     private Text[] texts = {};
@@ -68,7 +72,7 @@ final class RecentResults {
                 : value instanceof Number || value instanceof Boolean || value instanceof Temporal;
     }
 
-    /** The results for these rows, or null if looking in the table is not likely to pay. */
+    /** Returns the results for these rows, or null if using the cache is unlikely to save time. */
     @Nullable
     Vector find(Vector argument, IntFunction<@Nullable Object> resultOf, Evaluation run, Selection rows) {
         if (resting > 0 || rows.count() < FEWEST_ROWS) {
@@ -163,7 +167,7 @@ final class RecentResults {
         return (int) ((key * GOLDEN_RATIO) >>> (Long.SIZE - INDEX_BITS));
     }
 
-    /** Gives a row's argument its place, which stays free if the row fails. Says whether the result could be kept. */
+    /** Computes a row's result and caches it, or leaves the place free if the row fails. Returns false if the result cannot be cached. */
     private boolean remember(long key, int form, int row, IntFunction<@Nullable Object> resultOf, Evaluation run) {
         int place = placeOf(key);
         missed++;
@@ -193,7 +197,7 @@ final class RecentResults {
         return results.size() - 1;
     }
 
-    /** New entries are made only once enough rows have come to pay for them. */
+    /** Builds the vector of results. The dictionary's entries are rebuilt only after enough rows have been seen to justify the cost. */
     private Vector resultsOf(int[] found, Evaluation run, Selection rows) {
         rowsSinceEntries += rows.count();
         if (entryCount < results.size()) {

@@ -23,7 +23,7 @@ final class RowByRow {
     /** The positions of the arguments that are not constants. */
     private final int[] varying;
 
-    /** @param values the constant arguments, and places for the others */
+    /** @param values the values of the constant arguments, with a free position for each of the other arguments */
     RowByRow(Operation operation, Vector[] arguments, @Nullable Object[] values, Evaluation run) {
         this.operation = operation;
         this.arguments = arguments;

@@ -33,7 +33,7 @@ public final class ScaledLongs {
         return fits ? new LongVector(results, scale, ownScales(operator, left, right, rows, size), nulls) : null;
     }
 
-    /** The numbers with at least as many digits after the point as they have. */
+    /** Returns the unscaled values at a scale that is at least the vector's own, or null if one of them overflows. */
     static long @Nullable [] atScale(LongVector numbers, int scale, Selection present) {
         return scale == numbers.scale()
                 ? numbers.values()
@@ -117,11 +117,11 @@ public final class ScaledLongs {
     }
 
     /**
-     * Sets a row to a quotient, if that ends within 18 digits. As in {@link BigDecimal#divide}, it has the difference of the scales, or
-     * as many more digits as it needs.
+     * Sets a row to a quotient and returns true, if the quotient terminates within 18 digits. As in {@link java.math.BigDecimal#divide},
+     * its scale is the difference of the operands' scales, or more if it needs more digits.
      *
-     * @param roundedTo see {@link Arithmetic#roundedTo}. A quotient that goes on past the place after those is cut there, and
-     *     gets one more digit, a 1, to show that it went on. It then rounds in every mode as the whole quotient does
+     * @param roundedTo see {@link Arithmetic#roundedTo}. A quotient with more places than that is cut one place later, and a digit 1 is
+     * appended to show that it was cut. It then rounds in every mode as the whole quotient does
      */
     static boolean divide(LongVector left, LongVector right, int row, int roundedTo, VectorBuilder results) {
         long dividend = left.ownDigits(row & Vectors.mask(left.values().length));

@@ -3,7 +3,7 @@ package dev.weir.expressions.eval;
 import dev.weir.api.convert.Values;
 import dev.weir.values.spelling.ApparentValue;
 
-/** Words the failure of a stage that would put text in an order that its values do not have. */
+/** Builds the error message for a stage that would order text differently from the numbers or dates that the text holds. */
 public final class TextOrderAdvice {
     private TextOrderAdvice() {}
 
@@ -18,12 +18,12 @@ public final class TextOrderAdvice {
                 + " For the order of text, declare it a string, or use cast(... as string).";
     }
 
-    /** The evidence that two cells are in one order as text and in another by their values. */
+    /** Describes two cells whose order as text differs from the order of their values. */
     public static String misplaced(Object earlier, Object later) {
         return "as text " + Values.describe(earlier) + " comes before " + Values.describe(later);
     }
 
-    /** The evidence of a cell that would be ordered among the values, although it is none. */
+    /** Describes a cell that is not a number or a date, but would be ordered among cells that are. */
     public static String odd(Object cell, Object value) {
         return "unlike " + Values.describe(value) + ", " + Values.describe(cell)
                 + " is not one (list it in the `null-values` of a CSV source, or use nullif)";

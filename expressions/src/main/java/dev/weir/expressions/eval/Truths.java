@@ -40,7 +40,7 @@ final class Truths {
         }
     }
 
-    /** Takes one more operand of {@code and} or {@code or} into the results so far, none of which is decisive yet. */
+    /** Combines one more operand of {@code and} or {@code or} with the results so far, in rows whose result is not yet decided. */
     static void combine(byte[] results, byte[] operand, Selection rows, byte decisive) {
         int[] all = rows.rows();
         for (int i = 0; i < rows.count(); i++) {

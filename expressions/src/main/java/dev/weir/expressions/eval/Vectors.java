@@ -21,7 +21,10 @@ public final class Vectors {
 
     private Vectors() {}
 
-    /** Whether no row is absent or unparsed JSON. Boxed values count as such, so that they are unboxed once. */
+    /**
+     * Returns whether the vector is known to have no absent field and no unparsed JSON in these rows. It returns false for a vector of
+     * boxed values, so that the caller unboxes them once.
+     */
     static boolean holdsOnlyValues(Vector vector, Selection rows) {
         int[] all = rows.rows();
         if (vector instanceof FlatVector flat) {
@@ -144,10 +147,10 @@ public final class Vectors {
     }
 
     /**
-     * The numbers of a {@link #flat} vector as doubles. The result is null if they are no numbers, or if one has more digits than a
-     * double holds.
+     * Returns the numbers of a {@link #flat} vector as doubles, or null if it does not hold numbers or one has more digits than a double
+     * holds.
      *
-     * @param present rows that are not null
+     * @param present the rows that are not null
      */
     public static double @Nullable [] doubles(Vector flat, Selection present) {
         if (flat instanceof DoubleVector doubles) {
@@ -167,10 +170,10 @@ public final class Vectors {
     }
 
     /**
-     * Doubles that have at most six places, as prices do, as the exact numbers that they stand for. They all get the same scale. If any has
-     * more places, the result is the doubles.
+     * Converts doubles that have at most six decimal places, as prices do, to exact numbers of one scale. If any has more places or too
+     * many digits, returns the doubles unchanged.
      *
-     * @param present rows that are not null
+     * @param present the rows that are not null
      */
     public static Vector exactIfFewPlaces(DoubleVector doubles, Selection present) {
         double[] values = doubles.values();
@@ -193,7 +196,7 @@ public final class Vectors {
         return doubles;
     }
 
-    /** Whether every row is at least the first number and at most the second. */
+    /** Returns whether the value in every given row is between {@code least} and {@code greatest}, inclusive. */
     public static boolean isWithin(long[] values, Selection rows, long least, long greatest) {
         int[] all = rows.rows();
         for (int i = 0; i < rows.count(); i++) {

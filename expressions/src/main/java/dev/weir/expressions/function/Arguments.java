@@ -69,7 +69,9 @@ public final class Arguments {
         return (Long) value(position);
     }
 
-    /** A count or a position, held to a range in which sums of two cannot overflow. No text or array is as long. */
+    /**
+     * Returns a count or a position, clamped to a billion either way so that the sum of two cannot overflow. No text or array is that long.
+     */
     int small(int position, int ifLeftOut) {
         return position < values.length
                 ? (int) Math.max(-1_000_000_000, Math.min(1_000_000_000, integer(position)))
@@ -81,7 +83,7 @@ public final class Arguments {
         return cached(key, null, type, maker);
     }
 
-    /** The same, where the thing also depends on an option. */
+    /** Returns the object made from a key, and makes it again only when the key or the option changes. */
     <K, T> T cached(K key, @Nullable Object option, Class<T> type, Function<K, T> maker) {
         if (!Objects.equals(key, cachedFor) || !Objects.equals(option, cachedOption)) {
             cached = maker.apply(key);
@@ -91,7 +93,7 @@ public final class Arguments {
         return type.cast(requireNonNull(cached));
     }
 
-    /** An empty buffer, which serves until the next record. */
+    /** Returns an empty buffer, which the next call clears and reuses. */
     ByteWriter scratch() {
         scratch = scratch.size() > LARGEST_SCRATCH ? new ByteWriter() : scratch;
         scratch.clear();

@@ -171,7 +171,7 @@ public enum ArrayFunction implements ScalarFunction {
         return elements.filter(setOf(List.of())::add).toList();
     }
 
-    /** Nested calls double an array each time. */
+    /** Rejects the record if the array is too long. Nested calls could otherwise double an array's length at each level. */
     private static List<?> limited(List<?> array) {
         if (array.size() > Limits.RECORD_BYTES / 2) {
             throw new BadRecordException(

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The functions of dates and times that are plain arithmetic on their longs. Each gives null for any other. */
+/** Vectorised date and time functions, for the cases that are plain arithmetic on longs. Each method returns null for any other case. */
 final class DateArithmetic {
     private static final Map<String, Long> MICROS =
             Map.of("second", 1_000_000L, "minute", 60_000_000L, "hour", 3_600_000_000L, "day", LocalMicros.PER_DAY);

@@ -5,7 +5,9 @@ import java.util.regex.Pattern;
 
 /** Refuses the spellings of Java, Hive and Python that RE2 would accept with another meaning. */
 final class ForeignRegexps {
-    /** Hive's texts double each backslash. Here that would match a backslash and a letter. */
+    /**
+     * Matches a doubled backslash, as Hive's string literals need. In Weir that would match a literal backslash and the character after it.
+     */
     private static final Pattern DOUBLED_BACKSLASH =
             Pattern.compile("(?<!\\\\)\\\\\\\\([dswDSW])(?!\\p{L})|^\\\\\\\\([.|])$");
 

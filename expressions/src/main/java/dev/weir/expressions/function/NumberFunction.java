@@ -103,7 +103,7 @@ public enum NumberFunction implements ScalarFunction {
         };
     }
 
-    /** Whether it rounds its first argument, to as many places as its second says or else to none. */
+    /** Returns whether the function rounds its first argument, to the number of places in its second argument or else to a whole number. */
     public boolean rounds() {
         return this == ROUND || this == TRUNC || this == FLOOR || this == CEIL;
     }

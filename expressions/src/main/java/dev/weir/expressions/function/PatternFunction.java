@@ -55,7 +55,10 @@ public enum PatternFunction implements ScalarFunction {
         }
     }
 
-    /** A constant regular expression has been checked, and only a pattern of {@code like} that ends in its escape is wrong. */
+    /**
+     * A constant regular expression was checked during planning, and a {@code like} pattern can fail only if it ends in its escape
+     * character.
+     */
     @Override
     public boolean canFail(List<Node> operands) {
         if (operands.size() > 2 || !(operands.get(1) instanceof Node.Constant pattern)) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The operation of a function from a plugin's jar. It converts the arguments and the result to the types that the function declares. */
 public record PluginCall(FunctionPlugin function, ZoneId zone) implements Operation {
 
-    /** Such as "string, long". */
+    /** Returns the function's parameter types for a message, such as "string, long". */
     public static String parametersOf(FunctionPlugin function) {
         return function.parameters().stream().map(Type::toString).collect(Collectors.joining(", "));
     }

@@ -36,7 +36,7 @@ final class Rounding {
         return Numbers.isFloating(number) ? (Number) rounded.doubleValue() : Numbers.bounded(rounded);
     }
 
-    /** The same for a flat vector, or null if there is no loop for it. */
+    /** Rounds the selected rows of a flat vector as {@link #round} does. Returns null if there is no specialised loop for this case. */
     static @Nullable Vector roundAll(FlatVector numbers, long places, RoundingMode mode, Selection rows, int size) {
         if (places < 0 || places > MOST_QUICK_PLACES) {
             return null;
@@ -54,7 +54,10 @@ final class Rounding {
         return null;
     }
 
-    /** A double is rounded as its shortest decimal is, but the digits are worked out only if it is too close to call. */
+    /**
+     * Rounds a double as its shortest decimal would round. The decimal is computed only if the value is large or close to a rounding
+     * boundary.
+     */
     private static double roundDouble(double value, int places, RoundingMode mode) {
         double unit = (double) Numbers.powerOfTen(places);
         double scaled = value * unit;

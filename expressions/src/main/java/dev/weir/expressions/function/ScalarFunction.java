@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A function of one record's values. */
 public interface ScalarFunction extends Serializable {
-    /** In upper case, as the enum has it. */
+    /** Returns the function's name in upper case, which is the name of its enum constant. */
     String name();
 
     Signature signature();
@@ -32,7 +32,7 @@ public interface ScalarFunction extends Serializable {
         return null;
     }
 
-    /** Whether it could reject a record for some values of these operands. */
+    /** Returns whether the function could reject a record for some values of these operands. */
     default boolean canFail(List<Node> operands) {
         return true;
     }

@@ -268,7 +268,7 @@ public enum TextFunction implements ScalarFunction {
         return new Text(out.array(), 0, out.size());
     }
 
-    /** The offset of the next separator, or -1. An empty one never occurs. */
+    /** Returns the offset of the next separator, or -1 if there is none or the separator is empty. */
     private static int next(Text text, Text separator, int from) {
         return separator.length() == 0 ? -1 : Utf8.indexOf(text, separator, from);
     }

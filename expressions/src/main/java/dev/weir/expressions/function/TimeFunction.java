@@ -101,7 +101,10 @@ public enum TimeFunction implements ScalarFunction {
                 : Optional.empty();
     }
 
-    /** A constant unit has been checked, and every date and timestamp has every part. */
+    /**
+     * Only {@code date_part} with a constant unit cannot fail: the unit was checked during planning, and every date and timestamp has every
+     * part.
+     */
     @Override
     public boolean canFail(List<Node> operands) {
         return !(this == DATE_PART
@@ -238,7 +241,7 @@ public enum TimeFunction implements ScalarFunction {
     private static Object truncate(String unit, Object moment, ZoneId zone) {
         LocalDateTime start = truncate(unit, Moments.local(moment, zone));
         if (moment instanceof Instant instant) {
-            // In the hour that a zone's clocks show twice, stay on the same side of the change.
+            // In the hour that is repeated when the clocks go back, keep the instant's original offset.
             return ZonedDateTime.ofLocal(start, zone, zone.getRules().getOffset(instant))
                     .toInstant();
         }
@@ -290,7 +293,7 @@ public enum TimeFunction implements ScalarFunction {
             throw new IllegalArgumentException(
                     "that many seconds is past the year 9999. If they are milliseconds, divide them by 1000");
         }
-        // Through a zone, so that an instant which no calendar can show is refused here.
+        // Convert through an offset, so that an instant outside the calendar's range is rejected here.
         return Instant.ofEpochSecond(
                         parts[0].longValueExact(), parts[1].movePointRight(9).longValue())
                 .atOffset(ZoneOffset.UTC)

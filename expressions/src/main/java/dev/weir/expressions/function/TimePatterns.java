@@ -55,7 +55,7 @@ final class TimePatterns {
         return !reading && claimsUtc(pattern) ? formatter.withZone(ZoneOffset.UTC) : formatter;
     }
 
-    /** The pattern's parts, up to the first place where it has none. */
+    /** Splits a pattern into its parts, stopping at the first text that is not a valid part. */
     private static List<MatchResult> parts(String pattern) {
         List<MatchResult> parts = new ArrayList<>();
         Matcher matcher = PART.matcher(pattern);

@@ -14,13 +14,13 @@ record CallParser(Tokens tokens, Parser values) {
 
     private static final Set<String> WINDOW_WORDS = Set.of("partition", "order", "rows", "range", "groups");
 
-    // Outside a query, "from" and "all" may be the names of fields, which these words then stand beside.
+    // Outside a query, "from" and "all" may be field names. These words show that they are, by coming before or after an operand.
     private static final Set<String> BEFORE_OPERANDS =
             Set.of("and", "or", "not", "case", "when", "then", "else", "like", "ilike", "between", "distinct");
     private static final Set<String> AFTER_OPERANDS =
             Set.of("and", "or", "not", "is", "in", "between", "like", "ilike", "at", "from", "for", "order");
 
-    /** Goes on after the opening bracket. */
+    /** Parses the rest of a call, after its opening bracket. */
     Syntax call(String name, int start) {
         if (name.equals("cast") || name.equals("try_cast")) {
             Syntax operand = values.expression();

@@ -47,7 +47,7 @@ public final class ColumnNames {
         return replaced.toString();
     }
 
-    /** The result is -1 if the query cannot be parsed, as when the name is one of SQL's words. */
+    /** Counts the uses of a name as an identifier. Returns -1 if the query cannot be parsed, as when the name is an SQL keyword. */
     private static long countIdentifiers(String query, String name) {
         try {
             return QueryParser.identifiersIn(query).stream()

@@ -306,7 +306,7 @@ public final class Parser {
         return reference(token);
     }
 
-    /** The arguments are a text with its units, or an amount and its unit. */
+    /** Parses an interval into a call whose arguments are either one text that includes the units, or an amount and its unit. */
     private Syntax interval(int start) {
         Syntax amount = primary();
         if (tokens.peek().kind() != Token.Kind.WORD
@@ -341,7 +341,9 @@ public final class Parser {
         throw new SyntaxException("the number is too long.", token.start(), token.end());
     }
 
-    /** The arguments are the operand if there is one, each test and its result, and last the result for the rest. */
+    /**
+     * Parses {@code case} into a call whose arguments are the operand if there is one, each test and its result, and last the else result.
+     */
     private Syntax caseForm(int start) {
         List<Syntax> parts = new ArrayList<>();
         if (!tokens.peek().is("when")) {
@@ -358,7 +360,7 @@ public final class Parser {
         return call("case", start, parts);
     }
 
-    /** A literal that stands where the last token does. */
+    /** Returns a literal whose span is that of the last token taken. */
     Syntax literal(@Nullable Object value) {
         return new Syntax.Literal(value, tokens.span(tokens.last().start(), List.of()));
     }

@@ -17,10 +17,10 @@ public final class QueryParser {
 
     public static final int MAX_CHARACTERS = 200_000;
 
-    /** Of tables, and of {@code select}s and {@code values}. All that walks a query is recursive. */
+    /** The maximum total number of tables, {@code select}s and {@code values} in a query. The code that walks a query is recursive. */
     public static final int MAX_TABLES = 1000;
 
-    /** The words that start a clause, and so are neither a value nor a name without {@code as}. */
+    /** The words that start a clause. They cannot be a value, and can be an alias only after {@code as}. */
     static final Set<String> CLAUSES = Set.of(
             "select",
             "from",
@@ -37,7 +37,7 @@ public final class QueryParser {
             "using",
             "as");
 
-    /** More words that are no name without {@code as}. */
+    /** Further words that can be an alias only after {@code as}. */
     private static final Set<String> KEYWORDS = Set.of(
             "window",
             "qualify",
@@ -88,8 +88,7 @@ public final class QueryParser {
      * A whole query.
      *
      * @param tables each use of a table that the query does not define with {@code with}
-     * @param selects all that it has, at any depth
-     *
+     * @param selects every {@code select} in the query, at any depth
      */
     public record Parsed(Query query, List<Query.Named> tables, List<Query.Select> selects) {}
 
@@ -285,7 +284,7 @@ public final class QueryParser {
         }
     }
 
-    /** A comma may follow the last one. */
+    /** Parses the items of a select list, which may end with a trailing comma. */
     private List<Query.Item> items() {
         List<Query.Item> items = new ArrayList<>();
         do {
@@ -317,7 +316,7 @@ public final class QueryParser {
         return new Query.Value(values.expression(), alias());
     }
 
-    /** The name that follows, if one does. */
+    /** Parses an alias if one comes next, and otherwise returns null. */
     Query.@Nullable Identifier alias() {
         Token next = tokens.peek();
         boolean isBare = next.isName() && !next.isAmong(CLAUSES) && !next.isAmong(KEYWORDS);
@@ -337,7 +336,7 @@ public final class QueryParser {
         return new Query.Identifier(tokens.identifier(name), tokens.span(name.start(), List.of()));
     }
 
-    /** The names in the brackets that follow, if they do. */
+    /** Parses a list of names in brackets if one comes next, and otherwise returns an empty list. */
     List<Query.Identifier> columns() {
         return tokens.peek().is("(") ? tokens.bracketed(() -> tokens.separated(",", this::identifier)) : List.of();
     }

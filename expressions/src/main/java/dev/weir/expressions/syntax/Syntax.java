@@ -25,7 +25,7 @@ public sealed interface Syntax {
         return test.test(this) || parts().stream().anyMatch(part -> part.anyMatch(test));
     }
 
-    /** The conditions that this one joins with {@code and}, or itself alone. */
+    /** Splits this condition into the operands of its {@code and}s. Any other condition is returned alone. */
     default List<Syntax> conjuncts() {
         return this instanceof Call call && call.name().equals("and")
                 ? call.arguments().stream()
@@ -107,7 +107,7 @@ public sealed interface Syntax {
      */
     record Subquery(Use use, String operator, List<Syntax> operands, Query query, Span span) implements Syntax {
 
-        /** What is made of its rows. {@code in} is {@code = any}, and {@code all} is {@code not any} of the opposite comparison. */
+        /** How the subquery's rows are used. {@code in} is {@code = any}, and {@code all} is {@code not any} of the opposite comparison. */
         public enum Use {
             VALUE,
             EXISTS,

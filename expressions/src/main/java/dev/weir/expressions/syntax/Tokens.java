@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A parser's place in the tokens of a text. */
 final class Tokens {
 
-    /** Each operator in a chain adds a level, and all that walks the tree is recursive. */
+    /** The maximum depth of a syntax tree, to which each operator in a chain adds a level. The code that walks the tree is recursive. */
     private static final int MAX_DEPTH = 250;
 
     private final String text;
@@ -53,7 +53,7 @@ final class Tokens {
         return tokens.get(Math.min(next + ahead, tokens.size() - 1));
     }
 
-    /** How far ahead the bracket is that closes the one which is so far ahead. */
+    /** Returns the position of the bracket that closes the one at {@code ahead}. Both positions count from the next token. */
     int closerOf(int ahead) {
         return closers[next + ahead] - next;
     }
@@ -135,7 +135,7 @@ final class Tokens {
         return inner;
     }
 
-    /** Reads a part that may hold others of its kind. */
+    /** Parses a construct that can contain itself, and enforces the limit on nesting. */
     <T> T nested(Supplier<T> part) {
         if (nesting++ > Limits.NESTING) {
             throw problem("it nests past the limit of " + Limits.NESTING + " levels.");
@@ -145,7 +145,7 @@ final class Tokens {
         return inner;
     }
 
-    /** From the given start to the last token taken. */
+    /** Returns the span from {@code start} to the end of the last token taken, one level deeper than its deepest part. */
     Syntax.Span span(int start, List<Syntax> parts) {
         int depth =
                 1 + parts.stream().mapToInt(part -> part.span().depth()).max().orElse(0);

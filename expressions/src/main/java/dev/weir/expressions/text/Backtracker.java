@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Matches a simple pattern in ASCII text by trying its alternatives in order, which finds the same match as RE2 does. That is quick for
- * nearly every text and could take for ever on a few, so it gives up after a number of steps in proportion to the text's length.
+ * nearly every text but can take exponential time on a few, so it gives up after a number of steps in proportion to the text's length.
  */
 final class Backtracker implements Matches {
     private static final int STEPS_PER_BYTE = 64;
@@ -16,7 +16,7 @@ final class Backtracker implements Matches {
 
     private final PatternInstruction first;
 
-    /** The step that takes the first characters, if it takes any number of them. */
+    /** The pattern's first instruction, ignoring group marks, if it is an unbounded repeat of a character class. Otherwise null. */
     private final @Nullable PatternInstruction leadingRun;
 
     /** Where each group starts and ends in the array, or -1. */
@@ -28,7 +28,7 @@ final class Backtracker implements Matches {
     private int resume;
     private long budget;
 
-    /** Says that the text must be searched in another way. */
+    /** Thrown when the search has used up its steps or nested too deeply, so that the caller must use a full engine. */
     static final class OverBudget extends RuntimeException {
         private static final long serialVersionUID = 1;
 

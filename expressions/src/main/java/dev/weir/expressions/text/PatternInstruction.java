@@ -17,7 +17,7 @@ final class PatternInstruction {
     enum Kind {
         /** Takes one of the {@link #members}. */
         ONE,
-        /** Takes as many of them as the {@link #repeat} allows. */
+        /** Takes as many of the {@link #members} as the {@link #repeat} allows. */
         RUN,
         /** Tries {@link #next}, and if that fails the {@link #other}. */
         FORK,
@@ -39,14 +39,14 @@ final class PatternInstruction {
     int argument;
     Term.@Nullable Repeat repeat;
 
-    /** The characters before which it may succeed. Testing for those saves most of the attempts that would fail. */
+    /** The characters at which this instruction can start a match. Testing for them avoids most of the attempts that would fail. */
     boolean[] starters = ANY;
 
     private PatternInstruction(Kind kind) {
         this.kind = kind;
     }
 
-    /** The first step of a pattern, unless its repeats would make too many. */
+    /** Compiles a pattern and returns its first instruction, or empty if expanding its repeats would make too many instructions. */
     static Optional<PatternInstruction> compile(Term pattern) {
         return size(pattern) > MOST_STEPS
                 ? Optional.empty()

@@ -20,7 +20,7 @@ public final class Regexp {
     /** Text that every match contains. */
     private final Text required;
 
-    /** @throws IllegalArgumentException if it is not one */
+    /** @throws IllegalArgumentException if the source is not a valid regular expression in RE2's syntax */
     public Regexp(String source, boolean ignoresCase) {
         try {
             int flags = Pattern.DOTALL | (ignoresCase ? Pattern.CASE_INSENSITIVE : 0);

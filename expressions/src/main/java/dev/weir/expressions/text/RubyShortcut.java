@@ -6,13 +6,13 @@ import dev.weir.api.value.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A quick first attempt at a regular expression in Ruby's syntax, as {@code grok} has it. It settles most lines, and leaves the others
- * to a full engine. Only named groups capture, and they are numbered in their order. An instance serves one thread.
+ * A fast path for a regular expression in Ruby's syntax, as {@code grok} uses. It decides most lines, and leaves the others to a full
+ * engine. Only named groups capture, and they are numbered in their order. An instance serves one thread.
  */
 public final class RubyShortcut {
     private final @Nullable Backtracker backtracker;
 
-    /** What the attempt found out. */
+    /** The result of a search. {@code UNDECIDED} means that the caller must use the full engine. */
     public enum Outcome {
         MATCH,
         NO_MATCH,
@@ -43,7 +43,7 @@ public final class RubyShortcut {
         return requireNonNull(backtracker).group(number);
     }
 
-    /** Whether it is ASCII with no control character but the tab. */
+    /** Returns whether the line is ASCII with no control character other than the tab. */
     private static boolean isPlain(Text line) {
         byte[] bytes = line.bytes();
         for (int at = line.offset(); at < line.offset() + line.length(); at++) {

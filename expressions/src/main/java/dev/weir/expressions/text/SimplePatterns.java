@@ -36,7 +36,10 @@ final class SimplePatterns {
         return parse(new SimplePatterns(source, ignoresCase, false));
     }
 
-    /** Only named groups capture. The result holds for a text with no control character but the tab, and so of one line. */
+    /**
+     * Parses a pattern in Ruby's syntax, in which only named groups capture. The result is valid only for a single line of text with no
+     * control character other than the tab.
+     */
     static Optional<Term> parseRuby(String source) {
         return parse(new SimplePatterns(source, false, true));
     }

@@ -41,9 +41,9 @@ sealed interface Term {
     }
 
     /**
-     * A term without groups that is matched by itself, and whose choices are not tried again.
+     * A lookahead or an atomic group. It has no capturing groups, and the matcher never backtracks into it.
      *
-     * @param kind {@code =} or {@code !} to test what follows, or {@code >} to take it
+     * @param kind {@code =} for a lookahead, {@code !} for a negative lookahead, or {@code >} for an atomic group
      */
     record Apart(Term term, char kind) implements Term {
         @Override
@@ -52,7 +52,7 @@ sealed interface Term {
         }
     }
 
-    /** A test of the one character before the position. */
+    /** A lookbehind of one character, which is negative if {@code isWanted} is false. */
     record Behind(boolean[] members, boolean isWanted) implements Term {
         @Override
         public boolean canBeEmpty() {
@@ -101,7 +101,11 @@ sealed interface Term {
         }
     }
 
-    /** @param term one that cannot be empty, since engines differ in how they repeat one that can */
+    /**
+     * A repeated term.
+     *
+     * @param term a term that cannot match the empty text, since engines differ in how they repeat one that can
+     */
     record Repeat(Term term, int least, int most, boolean isGreedy) implements Term {
         @Override
         public boolean canBeEmpty() {
