@@ -1,4 +1,5 @@
 package dev.weir.service.deploy;
+import dev.weir.service.access.Privilege;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
@@ -80,7 +81,11 @@ public record Deployer(
     public Deployed deploy(EntityId app, Candidate candidate, Precondition precondition, Caller caller)
             throws IOException {
         precondition.check(apps.find(app));
-        return store(app, check(app, candidate), precondition, caller);
+        Deployed deployed = store(app, check(app, candidate), precondition, caller);
+List<String> warnings = new ArrayList<>(deployed.warnings());
+// An edit may lead a template's instances to one output. The warnings show what other pipelines write.
+if (!deployed.copy().instances().isEmpty() && caller.may(Privilege.READ, app.namespace())) { warnings.addAll(sharedOutputs.warnings(app, instance -> true)); }
+return new Deployed(deployed.copy(), warnings);
     }
 
     /**
@@ -174,10 +179,8 @@ public record Deployer(
         }
         List<String> warnings = new ArrayList<>(checked.warnings());
         warnings.addAll(instances.strayParameters(app, copy));
-        if (!copy.instances().isEmpty()) {
-            warnings.addAll(sharedOutputs.warnings(app, instance -> true));
-        }
-        return new Deployed(copy, warnings.stream().distinct().toList());
+        
+        return new Deployed(copy, warnings);
     }
 
     private static String unique() {

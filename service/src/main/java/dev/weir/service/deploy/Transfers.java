@@ -174,8 +174,7 @@ public record Transfers(
                 clash == Clash.VERSION
                         ? deployer.freeze(app, deployed.copy(), "Imported.", caller)
                                 .number()
-                        : deployed.copy().version(),
-                warnings);
+                        : deployed.copy().version(), warnings.stream().distinct().toList());
     }
 
     /** The export's definitions of the datasets that a namespace does not have. */

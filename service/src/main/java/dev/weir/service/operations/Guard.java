@@ -78,7 +78,11 @@ public record Guard(Namespaces namespaces, Audit audit) {
             T result = work.run();
             record(caller, action.concerning(app.apply(result)), outcome.apply(result));
             return result;
-        } catch (Ownership.NotOwnerException e) {
+        } catch (Refusal e) {
+// Some changes need a further privilege, which only the work itself can tell.
+if (e.kind() == Refusal.Kind.FORBIDDEN) { record(caller, action, REFUSED); }
+throw e;
+} catch (Ownership.NotOwnerException e) {
             record(caller, action, REFUSED);
             throw new Refusal(Refusal.Kind.FORBIDDEN, String.valueOf(e.getMessage()));
         }
