@@ -9,16 +9,16 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableInput;
 import org.apache.avro.generic.GenericDatumReader;
 
-/** Reads an Avro file's blocks. The library takes an empty one, and one that is cut short, for the end of the file. */
+/** Reads an Avro file's blocks. The Avro library alone would mistake an empty or truncated block for the end of the file. */
 final class AvroBlocks extends DataFileReader<Object> {
-    /** A count, a size and the marker. */
+    /** The size of an empty block: one byte each for its record count and its length, and the sync marker. */
     private static final int EMPTY_BLOCK_BYTES = 2 + DataFileConstants.SYNC_SIZE;
 
     AvroBlocks(SeekableInput input) throws IOException {
         super(input, new GenericDatumReader<>());
     }
 
-    /** Adds the bytes of the block that has been found to a writer, and gives its number of records. */
+    /** Appends the bytes of the block that {@link #hasNextBefore} found to {@code out}, and returns its number of records. */
     long takeBlock(ByteWriter out) throws IOException {
         long records = getBlockCount();
         ByteBuffer block = nextBlock();
@@ -30,11 +30,11 @@ final class AvroBlocks extends DataFileReader<Object> {
         return records;
     }
 
-    /** Finds the next block that has records, if it starts before an offset. */
+    /** Advances to the next block that has records, and returns whether there is one that starts before the offset {@code end}. */
     boolean hasNextBefore(long end) throws IOException {
         while (true) {
             boolean past = pastSync(end);
-            // Even at the end, since only this call finds that a block with no records held some bytes.
+            // Call hasNext() even past the end, since only that call detects a block that has bytes but no records.
             boolean found = hasNext();
             if (past || found) {
                 return !past;

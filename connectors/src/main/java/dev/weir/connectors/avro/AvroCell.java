@@ -15,11 +15,11 @@ import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes over or decodes one field of each record. The usual types are read straight from the bytes. Any other, and any value that is
- * unusually long or not well formed, is left to the library.
+ * Skips or decodes one field of each record. Common types are read straight from the bytes. Other types, and values that are unusually long
+ * or malformed, are left to the Avro library.
  */
 final class AvroCell {
-    /** The bytes that an array must have after its last record. */
+    /** The spare bytes that an array must have after its last record, because values are read eight bytes at a time. */
     static final int ROOM = 2 * Long.BYTES;
 
     private static final long FIRST_GREGORIAN_DAY = Calendars.FIRST_GREGORIAN_DAY.toEpochDay();
@@ -28,7 +28,10 @@ final class AvroCell {
     private final Schema schema;
     private final Calendars calendars;
 
-    /** In a union of null and one other type, the byte that each of the two starts with. */
+    /**
+     * For a union of null and one other type, the first byte of a null; {@code valueTag} is the first byte of any other value. Both are
+     * {@link #NO_TAG} if the field is not such a union.
+     */
     private final int nullTag;
 
     private final int valueTag;
@@ -75,7 +78,7 @@ final class AvroCell {
         generic.setSchema(schema);
     }
 
-    /** The position after the value that starts here. It is past the end of the block if the value is cut short. */
+    /** Returns the position after the value at {@code start}. It is past the end of the block if the value is truncated. */
     int skip(byte[] bytes, int start, int end) throws IOException {
         int at = nullTag == NO_TAG ? start : start + 1;
         if (bytes[start] == nullTag) {
@@ -102,7 +105,7 @@ final class AvroCell {
         return end - decoder.inputStream().available();
     }
 
-    /** Reads a value that {@link #skip} has passed over. A text shares the array. */
+    /** Decodes a value that {@link #skip} has already checked. A string may point into {@code bytes} instead of being copied. */
     void read(byte[] bytes, int start, VectorBuilder into, int row) throws IOException {
         if (bytes[start] == nullTag) {
             into.setNull(row);
@@ -114,7 +117,7 @@ final class AvroCell {
         }
     }
 
-    /** Reads a value straight from its bytes. It gives false, and sets nothing, for one that must be left to the library. */
+    /** Reads a value straight from its bytes. Returns false, and sets nothing, if the Avro library must decode the value. */
     private boolean readUsual(byte[] bytes, int at, VectorBuilder into, int row) {
         long word = Bytes.word(bytes, at);
         if (form == Form.DOUBLE) {

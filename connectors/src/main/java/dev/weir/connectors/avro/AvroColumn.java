@@ -23,15 +23,15 @@ import org.apache.avro.io.Encoder;
 import org.apache.avro.io.EncoderFactory;
 
 /**
- * Writes a column of longs or texts straight into the records' bytes, as {@link AvroEncoding} would.
+ * Writes a column of longs or strings straight into the records' bytes, as {@link AvroEncoding} would.
  *
- * @param decimalFactor what takes the numbers of a decimal column to its scale, or 0 for any other column
+ * @param decimalFactor the power of ten that raises a decimal column's numbers to its scale, or 0 for any other column
  */
 @SuppressWarnings("ArrayRecordComponent")
 record AvroColumn(FlatVector values, int[] rows, long decimalFactor) implements ColumnEncoder {
     private static final int SECOND_BRANCH = 2;
 
-    /** Writes the selected rows of any column. A row whose value cannot be written gets an error. */
+    /** Returns an encoder for the selected rows of any column. A value that cannot be written is noted in {@code errors}. */
     static ColumnEncoder of(Vector column, Selection selection, Field field, RowErrors errors) {
         Gathered gathered = Gathered.of(column, selection);
         Type type = field.type();

@@ -29,13 +29,16 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
-/** Avro's types and values as Weir's. */
+/** Converts Avro's types and values to Weir's. */
 final class AvroDecoding {
     private AvroDecoding() {}
 
-    /** It leaves all text as bytes, whatever class the schema asks for, since the library would replace those that are not UTF-8. */
+    /**
+     * Returns a reader that leaves all strings as bytes, whatever class the schema asks for. The Avro library would otherwise silently
+     * replace bytes that are not UTF-8.
+     */
     static GenericDatumReader<Object> reader() {
-        // Avro's fast reader would pass over the method below.
+        // Avro's fast reader is turned off because it would not call the overridden method below.
         return new GenericDatumReader<>(null, null, new GenericData().setFastReaderEnabled(false)) {
             @Override
             protected Class<?> findStringClass(org.apache.avro.Schema schema) {
@@ -54,7 +57,11 @@ final class AvroDecoding {
         return Objects.toString(schema.getProp(AvroEncoding.LOGICAL), "");
     }
 
-    /** @param within the records that the type lies in. One that holds itself has no end, and is {@code any} there */
+    /**
+     * Returns the Weir type for an Avro schema.
+     *
+     * @param within the full names of the enclosing records. A recursive record gets the type {@code any} where it contains itself
+     */
     static Type type(org.apache.avro.Schema schema, Set<String> within) {
         String logical = logical(schema);
         return switch (schema.getType()) {
@@ -95,7 +102,7 @@ final class AvroDecoding {
         };
     }
 
-    /** A timestamp's digits of a second, or 0 for another type. */
+    /** Returns the number of fractional-second digits of a logical timestamp type, or 0 for any other type. */
     private static int digits(String logical) {
         return switch (logical) {
             case "timestamp-millis", "local-timestamp-millis" -> 3;
@@ -138,7 +145,7 @@ final class AvroDecoding {
                                 .map(element -> value(element, schema.getElementType(), calendars))
                                 .toList();
             case MAP -> {
-                // The library's map has an order of its own.
+                // Sort the keys, since the Avro library's map does not keep the file's order.
                 Map<String, @Nullable Object> map = new TreeMap<>();
                 ((Map<?, ?>) datum)
                         .forEach((key, member) ->
@@ -171,9 +178,9 @@ final class AvroDecoding {
     }
 
     /**
-     * See {@link TypedFormat.Reader#fieldIds}.
+     * Adds the id of each field under this schema to {@code ids}. See {@link dev.weir.connectors.typed.TypedFormat.Reader#fieldIds}.
      *
-     * @param within as for {@link #type}
+     * @param within the full names of the enclosing records, which stop the walk at a recursive record
      */
     static void collectIds(
             org.apache.avro.Schema schema, List<String> path, Set<String> within, Map<List<String>, Integer> ids) {

@@ -17,16 +17,16 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a schema out as Avro's, and writes values in it. Every field may be null. */
+/** Converts a Weir schema to an Avro schema, and encodes values for it. Every field is nullable. */
 final class AvroEncoding {
     static final String LOGICAL = "logicalType";
 
-    /** Marks a string that holds JSON. Other readers see the text. */
+    /** The logical type that marks a string as holding JSON. Other programs read it as a plain string. */
     static final String JSON = "json";
 
     private AvroEncoding() {}
 
-    /** @param fields with every scale fixed */
+    /** @param fields the schema to convert, in which every decimal and timestamp has a fixed scale */
     static org.apache.avro.Schema schema(Schema fields) {
         return record(fields, new AtomicInteger());
     }
@@ -122,7 +122,7 @@ final class AvroEncoding {
         }
     }
 
-    /** A string is encoded as its bytes are. */
+    /** Writes a string without decoding it, since Avro encodes strings and byte arrays in the same way. */
     private static void text(Text text, Encoder out) throws IOException {
         out.writeBytes(text.bytes(), text.offset(), text.length());
     }

@@ -40,7 +40,7 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
         return "Avro";
     }
 
-    /** The first name, at any depth, that Avro's rules do not allow. */
+    /** Returns the first field name, at any depth, that Avro does not allow, or empty if all are valid. */
     public static Optional<String> firstBadName(Schema schema) {
         return schema.fields().stream()
                 .flatMap(field -> field.name().matches("[A-Za-z_][A-Za-z0-9_]*")
@@ -122,7 +122,7 @@ public record AvroFormat(Compression compression) implements TypedFormat, Record
         };
     }
 
-    /** Copies the blocks as they are. */
+    /** Joins the parts by copying their blocks, without decoding the records. */
     @Override
     public void join(List<Path> parts, Path whole, Configuration configuration) throws IOException {
         FileSystem system = FileSystems.of(whole, configuration);

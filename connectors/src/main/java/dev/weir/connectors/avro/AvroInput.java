@@ -4,7 +4,10 @@ import java.io.IOException;
 import org.apache.avro.file.SeekableInput;
 import org.apache.hadoop.fs.FSDataInputStream;
 
-/** Hadoop has such a class, but on a cluster it implements the interface of the cluster's Avro, and not Weir's. */
+/**
+ * Adapts a Hadoop stream to Avro's {@link SeekableInput}. Hadoop has its own adapter, but on a cluster that one implements the interface
+ * from the cluster's copy of Avro, not from Weir's.
+ */
 record AvroInput(FSDataInputStream in, long length) implements SeekableInput {
     @Override
     public void seek(long position) throws IOException {

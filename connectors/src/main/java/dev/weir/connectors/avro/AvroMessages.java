@@ -23,7 +23,7 @@ import org.apache.avro.io.DecoderFactory;
  * @param definition the writer's schema, as JSON
  */
 public record AvroMessages(String definition, Schema schema) implements MessageFormat {
-    /** @throws UserException unless it defines a record */
+    /** @throws UserException if the definition is not the Avro schema of a record */
     public static AvroMessages of(String definition) {
         try {
             Type type = AvroDecoding.type(new org.apache.avro.Schema.Parser().parse(definition), Set.of());
@@ -66,7 +66,7 @@ public record AvroMessages(String definition, Schema schema) implements MessageF
                 return datum;
             }
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
-            // Other bytes read as any length, even one that no heap could hold.
+            // Decoding bytes that are not Avro can yield any length, even one that no heap could hold. The message is rejected below.
         }
         throw new BadRecordException(
                 "avro",

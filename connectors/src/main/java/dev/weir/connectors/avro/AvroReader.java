@@ -21,8 +21,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Reads the blocks that start in one stretch of an Avro file. It first finds where each field of a batch's records starts, and decodes a
- * column when a stage asks for it.
+ * Reads the blocks that start in one byte range of an Avro file. For each batch it first finds where every field starts, and it decodes a
+ * column only when a stage asks for it.
  */
 final class AvroReader implements TypedFormat.Reader {
     /** Blocks are loaded until there is a batch of records, or about this many bytes. */
@@ -110,7 +110,7 @@ final class AvroReader implements TypedFormat.Reader {
         return rows;
     }
 
-    /** Texts share the array, so it is a new one each time. */
+    /** Loads the next blocks into a new array. The old array cannot be reused, because strings already read point into it. */
     private void load() throws IOException {
         ByteWriter all = new ByteWriter(Math.min(bytes.length, 2 * LOADED_BYTES));
         long records = 0;

@@ -16,18 +16,18 @@ import java.util.stream.Stream;
 import org.apache.avro.SchemaCompatibility;
 
 /**
- * Avro messages with Confluent's header: a zero byte, and then four with the id of their schema in a registry. Each is resolved to one
- * schema by Avro's rules, so that all have the same fields.
+ * Avro messages with Confluent's header: a zero byte, then the four-byte id of their schema in a registry. Each message is resolved to one
+ * reader schema by Avro's rules, so that all records have the same fields.
  *
- * @param wanted that schema
- * @param keepsAllFields whether to reject a message that has a field which the schema lacks
+ * @param wanted the reader schema
+ * @param keepsAllFields whether to reject a message that has a field which the reader schema lacks
  */
 public record RegistryMessages(SchemaRegistry registry, AvroMessages wanted, boolean keepsAllFields)
         implements MessageFormat {
     private static final int HEADER_BYTES = 5;
     private static final int MOST_SCHEMAS = 10_000;
 
-    /** @param definition the schema to read with. If there is none, it is the newest of the topic's values */
+    /** @param definition the reader schema. If it is empty, the newest schema registered for the topic's values is used */
     public static RegistryMessages of(
             SchemaRegistry registry, String topic, Optional<String> definition, boolean keepsAllFields)
             throws IOException {
@@ -89,9 +89,10 @@ public record RegistryMessages(SchemaRegistry registry, AvroMessages wanted, boo
     }
 
     /**
-     * What Avro's rules would drop or change with no word, such as a field, a decimal's scale or a timestamp's unit. It is empty if they would not.
+     * Describes the first thing that Avro's schema resolution would silently drop or change, such as a field, a decimal's scale or a
+     * timestamp's unit. Returns an empty string if nothing would be lost.
      *
-     * @param seen the records that have been compared, since one may hold itself
+     * @param seen the record fields already compared, since a record may contain itself
      */
     private String loss(
             org.apache.avro.Schema written, org.apache.avro.Schema expected, String path, Set<String> seen) {

@@ -45,7 +45,7 @@ public record SchemaRegistry(String url, String login) implements Serializable {
                         "finds no subject \"" + subject + "\" in the registry. Give the schema as `avro-schema`.")));
     }
 
-    /** Nothing if the registry has no schema with this id. */
+    /** Returns the schema with this id, or empty if the registry has none. */
     Optional<org.apache.avro.Schema> find(int id) throws IOException {
         Optional<Map<?, ?>> answer = get("schemas/ids/" + id);
         return answer.isEmpty() ? Optional.empty() : Optional.of(parse(answer.get()));
@@ -59,7 +59,7 @@ public record SchemaRegistry(String url, String login) implements Serializable {
         return parse(answer, new org.apache.avro.Schema.Parser(), new HashSet<>());
     }
 
-    /** The parser learns the named types of the schemas that this one refers to. */
+    /** Parses the schema in a response. The schemas that it refers to are fetched and parsed first, so the parser knows their types. */
     private org.apache.avro.Schema parse(Map<?, ?> answer, org.apache.avro.Schema.Parser parser, Set<String> seen)
             throws IOException {
         Object kind = answer.get("schemaType");
@@ -81,7 +81,10 @@ public record SchemaRegistry(String url, String login) implements Serializable {
         }
     }
 
-    /** A 404 means that there is none only if it has one of the registry's own codes. Any other server may answer 404 too. */
+    /**
+     * Fetches a schema's JSON, or returns empty if the registry does not have it. A 404 counts as "not found" only if it carries one of the
+     * registry's own error codes, since a server that is not a registry may answer 404 too.
+     */
     private Optional<Map<?, ?>> get(String path) throws IOException {
         HttpURLConnection connection = (HttpURLConnection)
                 URI.create(url.replaceFirst("/*$", "/") + path).toURL().openConnection();

@@ -1,4 +1,4 @@
-/** Avro's container files, through its own library. */
+/** Reads and writes Avro container files, and decodes Avro messages, with the Avro library. */
 @NullMarked
 package dev.weir.connectors.avro;
 

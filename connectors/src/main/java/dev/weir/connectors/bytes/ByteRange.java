@@ -1,6 +1,6 @@
 package dev.weir.connectors.bytes;
 
-/** The start and the end of a stretch of bytes, held in one long. */
+/** Packs the start and the end of a byte range into one long. */
 public final class ByteRange {
     private ByteRange() {}
 

@@ -15,11 +15,11 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * A stretch of a file's bytes that moves forward. Each refill makes a new array, so text that points into an old one
- * stays valid. A line feed lies just past the limit, with room for 64 bytes after it, so scanners need no bounds test.
+ * A sliding buffer over a file's bytes. Each refill allocates a new array, so text that points into an old one stays valid. A line feed
+ * lies just past the limit, with room for 64 bytes after it, so scanners need no bounds test.
  */
 public final class ByteWindow implements Closeable {
-    /** What a decoder puts for bytes that it cannot read: a code point that is no character. */
+    /** The replacement for bytes that cannot be decoded in a file's encoding. U+FFFF is a noncharacter, so real text lacks it. */
     public static final String UNDECODED = "\uFFFF";
 
     private static final int FIRST_READ_BYTES = 16 << 10;
@@ -48,7 +48,7 @@ public final class ByteWindow implements Closeable {
         return of(List.of(text));
     }
 
-    /** A window on some texts, of which there is at least one, with a line feed between each and the next. */
+    /** Returns a window on one or more texts, joined with line feeds. */
     public static ByteWindow of(List<Text> texts) {
         int length = 0;
         for (Text text : texts) {
@@ -89,13 +89,13 @@ public final class ByteWindow implements Closeable {
         return base + position;
     }
 
-    /** Shows only one of the texts that the window was made {@link #of}. */
+    /** Restricts the window to one of the texts that were passed to {@link #of(List)}. */
     public void narrow(int start, int end) {
         position = start;
         limit = end;
     }
 
-    /** The most that the limit can be in the current array. */
+    /** Returns the largest limit that the current array allows. */
     public int capacity() {
         return bytes.length - PADDING;
     }
@@ -114,7 +114,10 @@ public final class ByteWindow implements Closeable {
         return hasMore() ? bytes[position++] & 0xFF : -1;
     }
 
-    /** Reads on, keeping what lies after the position. It refuses if that is past the limit on a record's size. */
+    /**
+     * Reads more input into a new array, keeping the bytes after the position. Returns false, and reads nothing, if those bytes already
+     * exceed the limit on a record's size.
+     */
     public boolean refill() throws IOException {
         int kept = limit - position;
         if (kept > Limits.RECORD_BYTES) {
@@ -134,7 +137,7 @@ public final class ByteWindow implements Closeable {
         return true;
     }
 
-    /** @throws BadRecordException if the stretch holds bytes that are not text */
+    /** @throws BadRecordException if the range holds bytes that are not valid in the file's encoding */
     public void requireText(int start, int end) {
         try {
             java.nio.CharBuffer text = checker.decode(ByteBuffer.wrap(bytes, start, end - start));
@@ -148,12 +151,12 @@ public final class ByteWindow implements Closeable {
         throw new BadRecordException("encoding", "it has bytes that mean nothing in the `encoding` that was given");
     }
 
-    /** A stretch as text for a reject. Bytes that are not UTF-8 are spelled out, as {@code \xE9}, so none is lost. */
+    /** Returns a range as text for a rejected record. Bytes that are not UTF-8 are escaped, as {@code \xE9}, so none is lost. */
     public Text raw(int start, int end) {
         return raw(bytes, start, end);
     }
 
-    /** The same for a stretch of one of the window's earlier arrays. */
+    /** Returns a range of one of the window's earlier arrays as text, escaping the bytes that are not UTF-8. */
     public Text raw(byte[] array, int start, int end) {
         ByteBuffer source = ByteBuffer.wrap(array, start, end - start);
         java.nio.CharBuffer text = java.nio.CharBuffer.allocate(4 * (end - start));

@@ -2,9 +2,9 @@ package dev.weir.connectors.bytes;
 
 import dev.weir.api.codec.Bytes;
 
-/** Looks at eight bytes at a time, in a long. */
+/** Searches and parses bytes eight at a time, by loading them into a long (a "word"). */
 public final class LongWords {
-    /** The bit of each byte that is set outside ASCII. */
+    /** The high bit of each byte, which is set only in bytes that are not ASCII. */
     public static final long HIGH_BITS = 0x8080808080808080L;
 
     private static final long LOW_BITS = 0x0101010101010101L;
@@ -19,18 +19,21 @@ public final class LongWords {
         return LOW_BITS * character;
     }
 
-    /** Marks the first byte that equals the pattern's. Later marks may be false, so ask only for {@link #first}. */
+    /**
+     * Sets the high bit of the first byte of {@code word} that equals the pattern's byte. Later bytes may be marked wrongly, so rely only
+     * on the position that {@link #first} returns.
+     */
     public static long matches(long word, long pattern) {
         long difference = word ^ pattern;
         return (difference - LOW_BITS) & ~difference & HIGH_BITS;
     }
 
-    /** As {@link #matches}, for the first byte that is less than the pattern's, which is ASCII. */
+    /** Marks the first byte that is less than the pattern's byte, which must be ASCII. Later marks may be wrong, as in {@link #matches}. */
     public static long below(long word, long pattern) {
         return (word - pattern) & ~word & HIGH_BITS;
     }
 
-    /** As {@link #matches}, for the first byte that is no digit. */
+    /** Marks the first byte that is not a digit. Later marks may be wrong, as in {@link #matches}. */
     public static long notDigits(long word) {
         long values = word ^ repeat('0');
         return (values | (values + repeat(0x76))) & HIGH_BITS;
@@ -41,10 +44,10 @@ public final class LongWords {
     }
 
     /**
-     * The number that a stretch of digits makes, or -1 if it holds anything else. Up to eight bytes take no loop, whose
-     * end the processor could not foresee. Past 18 digits the result means nothing.
+     * Parses a range of digits, or returns -1 if it holds anything else. Up to eight bytes are parsed without a loop, which avoids a
+     * mispredicted branch. The result is meaningless for more than 18 digits.
      *
-     * @param gap the position of one byte to leave out, or the end
+     * @param gap the position of one byte to skip, such as a decimal point, or {@code end} to skip none
      */
     public static long digits(byte[] bytes, int start, int gap, int end) {
         if (end - start > Long.BYTES) {
@@ -55,14 +58,14 @@ public final class LongWords {
         return eightDigits((word & before) | ((word >>> 8) & ~before), end - start - (gap < end ? 1 : 0));
     }
 
-    /** The same for a stretch with no gap. */
+    /** Parses a range of up to 18 digits, or returns -1 if it is empty or holds anything else. */
     public static long digits(byte[] bytes, int start, int end) {
         return end - start > Long.BYTES
                 ? manyDigits(bytes, start, end, end)
                 : eightDigits(at(bytes, start), end - start);
     }
 
-    /** The number in a word's first bytes, or -1. */
+    /** Parses the first {@code count} bytes of a word, or returns -1 if there are none or they are not all digits. */
     private static long eightDigits(long word, int count) {
         long digits = (word ^ repeat('0')) << (8 * (Long.BYTES - count));
         if (count <= 0 || ((digits | (digits + repeat(0x76))) & HIGH_BITS) != 0) {
@@ -87,7 +90,10 @@ public final class LongWords {
         return number;
     }
 
-    /** The position of the first such byte from the start on, or one at or past the limit. Reads up to a word beyond it. */
+    /**
+     * Returns the position of the first byte from {@code start} on that equals the pattern's byte, or a position at or past the limit if
+     * there is none. It may read up to eight bytes beyond the limit.
+     */
     public static int find(byte[] bytes, int start, int limit, long pattern) {
         int position = start;
         for (; position < limit; position += Long.BYTES) {

@@ -1,4 +1,4 @@
-/** Works on the bytes of a text file in place: a window that moves over them, and searches through eight at a time. */
+/** Helpers that work on a text file's bytes in place: a sliding buffer, and searches that test eight bytes at a time. */
 @NullMarked
 package dev.weir.connectors.bytes;
 

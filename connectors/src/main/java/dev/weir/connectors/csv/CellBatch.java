@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class CellBatch {
     private static final int FIRST_ROWS = 16;
 
-    /** Arrays whose length is a power of two would all compete for the same few places in the processor's cache. */
+    /** Extra length for the arrays of bounds. Arrays whose length is a power of two would compete for the same CPU cache sets. */
     private static final int STAGGER = 8;
 
     private final CsvScanner scanner;
     private final boolean quotes;
 
-    /** The cells that some column reads. */
+    /** The positions in a row of the cells that some column reads. */
     private final int[] wanted;
 
     private final int mostRows;
@@ -46,12 +46,12 @@ final class CellBatch {
         this.mostRows = Math.min(mostRows, Batch.MOST_BYTES / Long.BYTES / Math.max(1, wanted.length));
     }
 
-    /** Whether the scanner's row can join those that are here. */
+    /** Whether the scanner's current row can be added: the batch is empty, or is not full and lies in the same byte array. */
     boolean hasRoom() {
         return count == 0 || (count < mostRows && bytes == scanner.bytes());
     }
 
-    /** Adds the scanner's row, which has enough cells. */
+    /** Adds the scanner's current row. The caller has checked that the row has enough cells. */
     void add() {
         int row = addLine();
         long[] found = scanner.bounds();
@@ -134,7 +134,7 @@ final class CellBatch {
         return unquoted(bounds[cell][row]) != bounds[cell][row];
     }
 
-    /** Whether the text of some cell of the row is not just its bytes. */
+    /** Whether some cell of the row has an escape or a doubled quote, so that its text differs from its bytes. */
     boolean hasEscapes(int row) {
         return escapes[row];
     }
@@ -144,7 +144,7 @@ final class CellBatch {
         return scanner.text(bytes, bounds[cell][row], escapes[row]);
     }
 
-    /** The array of bytes once for each row. All the columns of text share it. */
+    /** Returns the batch's byte array repeated once for each row, as a text vector needs it. All text columns share the result. */
     byte[][] arrays() {
         if (arrays == null) {
             arrays = new byte[count][];
@@ -153,7 +153,7 @@ final class CellBatch {
         return arrays;
     }
 
-    /** Room for the values of a column that is only checked. */
+    /** Returns a reusable array for the values of a column that is validated but not kept. */
     long[] scratch() {
         return scratch;
     }

@@ -7,34 +7,34 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the different short cells of a column, and keeps what each one means. Most columns have few distinct values, and looking
- * one up is faster than checking and building it again.
+ * A dictionary of a column's distinct short cells, which maps each cell's bytes to an entry number and its parsed value. Most columns have
+ * few distinct values, and looking one up is faster than parsing it again.
  */
 final class CellDictionary {
     /** What {@link #find} gives for a cell that has not been added. */
     static final int UNKNOWN = -1;
 
-    /** A cell and its length must fit in two longs. */
+    /** The length of the longest cell that is kept. A cell's bytes and its length must fit in two longs. */
     private static final int LONGEST = 2 * Long.BYTES - 1;
 
     private static final long MIXER = 0x9E3779B97F4A7C15L;
     private static final int FIRST_ENTRIES = 16;
 
-    /** So many places in the table for each entry make a collision rare. */
+    /** The number of hash table slots for each entry, which is high enough to make collisions rare. */
     private static final int SPREAD = 4;
 
     private final int mostEntries;
 
-    /** One more than the number of the entry at each place, or 0. */
+    /** The hash table. Each slot holds an entry's number plus one, or 0 if it is free. */
     private short[] table = new short[SPREAD * FIRST_ENTRIES];
 
-    /** Two longs for each entry. */
+    /** The key of each entry: the cell's bytes and length, packed into two longs. */
     private long[] keys = new long[2 * FIRST_ENTRIES];
 
     private @Nullable Object[] values = new Object[FIRST_ENTRIES];
     private int count;
 
-    /** @param columns how many there are. The more, the less room each gets */
+    /** @param columns the number of columns in the source. The more there are, the fewer entries each dictionary may hold */
     CellDictionary(int mostEntries, int columns) {
         this.mostEntries = Math.max(1, Math.min(mostEntries, (1 << 17) / Math.max(1, columns)));
     }

@@ -14,7 +14,7 @@ enum CellKind {
     DOTTED_DATE("\\d{1,4}\\.\\d\\d?\\.\\d{1,4}"),
     PERCENTAGE("[-+\u2212]?[\\d.,]+\\h?%"),
     NUMBER("[-+\u2212(]?\\p{Sc}?\\h?-?[.,]?\\d[\\d.,'\u2019\\h]*(e[-+]?\\d+)?\\h?\\p{Sc}?[-)]?"),
-    /** Digits with other punctuation: mostly dates, but also ranges and telephone numbers. */
+    /** Digits with other punctuation or a month's name. Most are dates, but ranges and telephone numbers match too. */
     DATE(
             "(?=.*\\d)([\\d\\p{Punct}\\h]|(?<=\\d)(t\\d|z$)|[ap]m|utc|gmt"
                     + "|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)++"),
@@ -50,12 +50,12 @@ enum CellKind {
         return this != NONE && this != TEXT;
     }
 
-    /** Whether such cells can be added up. A time may be a duration. */
+    /** Whether cells of this kind can be added up. A time counts, since it may be a duration. */
     boolean isAmount() {
         return this == NUMBER || this == PERCENTAGE || this == TIME;
     }
 
-    /** The value of an amount, read with that decimal separator, or NaN if the cell is no such amount. */
+    /** Returns a number, percentage or time as a double, read with the given decimal separator, or NaN for any other cell. */
     static double number(String cell, char decimalSeparator) {
         CellKind kind = of(cell);
         if (kind == TIME) {

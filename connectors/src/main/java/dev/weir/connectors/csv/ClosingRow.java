@@ -18,7 +18,7 @@ final class ClosingRow {
     private static final Pattern ONLY_LABEL = Pattern.compile("\\W*(" + WORDS + ")\\W*", FLAGS);
     private static final Pattern WITH_LABEL = Pattern.compile(".{0,30}\\b(" + WORDS + ")\\b.{0,30}", FLAGS);
 
-    /** What SQL clients print below a result, and the labels that are nobody's name. */
+    /** Matches what SQL clients print below a result, and labels such as "Grand total" that cannot be a name in the data. */
     private static final Pattern NEVER_DATA = Pattern.compile(
             "\\(\\d+ (rows?|records?)( \\w+)?\\)|\\d+ (rows?|records?) (selected|affected|returned|exported)\\.?"
                     + "|grand totals?:?|totals?:|gesamtsumme:?|end of (file|report)|eof"
@@ -29,14 +29,14 @@ final class ClosingRow {
             "(?s)(sources?|notes?|quelle|stand|hinweis|fuente|(\\w+ )?(generated|exported|printed|created|updated|downloaded))\\b.*|.*\u00A9.*|\\*.*",
             FLAGS);
 
-    /** Longer than a name or a title, or closed with a full stop. */
+    /** Matches text that reads like a sentence: it has more lower-case words than a name or a title, or ends with a full stop. */
     private static final Pattern SENTENCE =
             Pattern.compile("(?s)(?=.{0,200}$)(.*? \\p{Ll}+\\b){3}.*|.* \\p{Ll}+ .*\\p{Ll}\\.");
 
-    /** Such a word is a label only on its own, since many names hold it. */
+    /** Matches words such as "all", which count as a label of totals only when they stand alone, since many names contain them. */
     private static final Pattern COMMON_WORD = Pattern.compile(".*\\b(all|mean|average|overall)\\b.*", FLAGS);
 
-    /** Totals are often rounded apart from the rows that they sum. */
+    /** The relative tolerance for a total, which is often rounded separately from the rows that it sums. */
     private static final double ROUNDING = 0.005;
 
     private final Row last;
@@ -53,10 +53,10 @@ final class ClosingRow {
                 start.layout().names().size() + start.layout().spare());
     }
 
-    /** What the row looks like, if that is not data. */
+    /** Describes the last row for a message if it looks like totals or a note. Returns empty if it looks like data. */
     static Optional<String> describe(Row last, FileStart start) {
         ClosingRow row = new ClosingRow(last, start);
-        // A row with text in a declared column is rejected, with its cell.
+        // A row with text where a column's declared type allows none is rejected anyway, with a message that names the cell.
         if (row.above.rows().isEmpty()
                 || start.declared().stream().anyMatch(column -> last.kind(column) == CellKind.TEXT)) {
             return Optional.empty();
@@ -80,7 +80,7 @@ final class ClosingRow {
         List<Row> summed = above.rows().stream()
                 .filter(row -> !ONLY_LABEL.matcher(row.cell(label)).matches())
                 .toList();
-        // One column in which a few small numbers happen to add up says little, unless the label is plain.
+        // A few small numbers may add up by chance, so a matching sum is weak evidence unless the label is clearly one of totals.
         if ((start.whole()
                         ? bare || summed.size() > 1
                         : !seenAbove
@@ -100,7 +100,7 @@ final class ClosingRow {
                 || (plain && bare && isUnlikeTheRest(label));
     }
 
-    /** Whether something other than its sums sets a row with a plain label apart. */
+    /** Whether a row whose label is only a word such as "Total" differs from the rows above in some way other than its sums. */
     private boolean isUnlikeTheRest(int label) {
         boolean onlyCapitals = last.cell(label).equals("TOTAL")
                 && above.rows().stream().allMatch(row -> row.cell(label).matches(".*\\p{Ll}.*"));
@@ -113,7 +113,7 @@ final class ClosingRow {
                 || (!start.whole() && numbers().anyMatch(this::hasBothSigns));
     }
 
-    /** Without a label, the row must lack the text that all the others have, and have only sums. */
+    /** Whether a row with no label is a row of totals. It must lack text that all other rows have, and all its numbers must be sums. */
     private boolean isUnlabelledTotals() {
         return above.rows().size() > 1
                 && hasGaps()
@@ -141,7 +141,7 @@ final class ClosingRow {
                         last.kind(column).isAmount() && above.kind(column).isAmount());
     }
 
-    /** The first rows of such a column say nothing about the size of its total. */
+    /** Whether the column has both positive and negative values. If so, its first rows say nothing about the size of its total. */
     private boolean hasBothSigns(int column) {
         double[] values = values(column, above.rows(), '.');
         return Arrays.stream(values).anyMatch(value -> value < 0)
@@ -181,8 +181,8 @@ final class ClosingRow {
     }
 
     /**
-     * Of a long file only the first rows are known, and a total is at least their sum. A column that counts up, such as an
-     * id, gets that large by itself, so its total must be nearer to what all the rows would add up to.
+     * Whether {@code total} could be the sum of a column in a long file, of which only the first rows are known. A total is at least their
+     * sum. A rising column, such as an id, gets that large by itself, so its total must be nearer to the estimate for all rows.
      */
     private boolean mayBeSum(double total, double sum, double[] values) {
         List<Row> rows = above.rows();

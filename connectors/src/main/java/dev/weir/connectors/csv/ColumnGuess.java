@@ -10,14 +10,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the cells seen so far say about a column. Guesses only widen, and merge in any order to the same result.
+ * The type inference state of one column: what the cells seen so far say about it. Guesses only widen, and merge in any order to the same
+ * result.
  *
- * @param readings the bits of each {@link Reading} that fits every value
- * @param example a value that shows why the verdict is what it is, or empty if there was none or the first was text
- * @param sawNullWord whether a cell such as {@code NA} came, which is text if the column has no other values
+ * @param readings a bit for each {@link Reading} that fits every value
+ * @param example a value that explains the verdict in messages, or empty if there was no value or the first was text
+ * @param sawNullWord whether a cell such as {@code NA} was seen, which is text if the column has no other values
  * @param momentType the narrowest of date, timestamp and timestamptz that holds the dates so far
  * @param besideDecimalCommas whether another column has decimal commas, so that 1.200 may be twelve hundred
- * @param looksWhole whether the column's own first rows suggest that too
+ * @param looksWhole whether the column's own first rows suggest that a point separates thousands
  */
 record ColumnGuess(
         int readings,
@@ -31,10 +32,10 @@ record ColumnGuess(
     static final ColumnGuess TEXT = new ColumnGuess(0, "", false, Type.DATE, false, false);
 
     /**
-     * How the column is read.
+     * The type that a guess leads to, and how the column's cells are parsed.
      *
      * @param reading null for text, and for a column with no values
-     * @param doubt why a column with two readings stays text, or empty
+     * @param doubt the explanation for the user if the column stays text because it is ambiguous, or else empty
      */
     record Verdict(@Nullable Reading reading, Type type, String doubt) {
         boolean sameAs(Verdict other) {
@@ -53,7 +54,7 @@ record ColumnGuess(
             fitting |= value == null ? 0 : reading.bit();
             moments = Moments.isMoment(value) ? wider(moments, Values.typeOf(value)) : moments;
         }
-        // A whole number reads the same in every way, so it is a poor example of a doubt.
+        // A whole number is the same under every numeric reading, so it is a poor example of an ambiguity.
         boolean better =
                 example.isEmpty() || fitting == 0 || (fits(Reading.WHOLE) && (fitting & Reading.WHOLE.bit()) == 0);
         boolean textFromTheStart = fitting == 0 && example.isEmpty();
@@ -83,7 +84,7 @@ record ColumnGuess(
         return first.common(second).orElseThrow();
     }
 
-    /** This guess, in a file that is known to write decimal commas. */
+    /** Returns a copy of this guess for a file that is known to use decimal commas. */
     ColumnGuess withDecimalCommasBeside() {
         return new ColumnGuess(readings, example, sawNullWord, momentType, true, looksWhole);
     }
@@ -96,7 +97,7 @@ record ColumnGuess(
         return new ColumnGuess(readings, cell, sawNullWord, momentType, besideDecimalCommas, looksWhole);
     }
 
-    /** The guesses of a file's columns, each of which knows whether any of them has decimal commas. */
+    /** Returns the guesses of a file's columns, all marked with {@code besideDecimalCommas} if any column uses decimal commas. */
     static List<ColumnGuess> besideEachOther(Collection<ColumnGuess> columns) {
         boolean commas = columns.stream().anyMatch(column -> column.besideDecimalCommas || column.needsDecimalComma());
         return columns.stream()
@@ -118,7 +119,7 @@ record ColumnGuess(
         return readings == 0;
     }
 
-    /** @param delimiter the source's; where it is a semicolon, decimal commas are as likely as points */
+    /** @param delimiter the source's delimiter. If it is a semicolon, decimal commas are as likely as decimal points */
     Verdict verdict(char delimiter, CsvOptions options) {
         if (example.isEmpty() || isText()) {
             return new Verdict(null, sawNullWord || isText() ? Type.STRING : Type.NULL, "");

@@ -16,8 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What the first rows show that a {@link ColumnGuess} misses, since it sees one column and stops at the first cell of
- * text: whether the file writes decimal commas, and which cell spoils a column of numbers or dates from its first row.
+ * Collects evidence from the first rows that a {@link ColumnGuess} misses, since a guess sees one column and stops at the first cell of
+ * text. It finds whether the file uses decimal commas, and which cell makes a column of mostly numbers or dates text.
  */
 final class ColumnHints {
     private static final int FIRST_CELLS = 16;
@@ -28,23 +28,25 @@ final class ColumnHints {
     private boolean sawFraction;
     private final Map<String, Set<Text>> firstCells = new HashMap<>();
 
-    /** What a column's cells with a comma say about the decimal separator. Of two findings, the later one here holds. */
+    /** What a column's cells with a comma say about the decimal separator. If cells disagree, the constant declared later wins. */
     private enum Commas {
-        /** As in 1,200. */
+        /** The comma may separate decimals or thousands, as in 1,200. */
         EITHER,
-        /** As in 12,75 or 1.234,50 €. */
+        /** The comma is a decimal separator, as in 12,75 or 1.234,50 €. */
         DECIMAL,
-        /** As in 1,234.50, a list or a sentence. */
+        /** The comma is not a decimal separator, as in 1,234.50, a list or a sentence. */
         OTHER
     }
 
     /** What a cell says about the meaning of a point. */
     private enum Shape {
-        /** As 35: a whole number that is too small for a thousands separator. Zero is left out, since it often stands for no value. */
+        /**
+         * A whole number, such as 35, that is too small for a thousands separator. Zero is left out, since it often stands for no value.
+         */
         SMALL,
-        /** As 1.200. */
+        /** A number whose points may separate thousands, such as 1.200. */
         GROUPED,
-        /** As 12.5 or 0.250. */
+        /** A number whose point must be a decimal point, such as 12.5 or 0.250. */
         FRACTION,
         OTHER;
 
@@ -65,7 +67,7 @@ final class ColumnHints {
     }
 
     void note(String column, Text cell, char delimiter) {
-        // A file that is separated by commas has decimal points, and one with semicolons is in doubt in any case.
+        // A comma-separated file has decimal points, and a semicolon-separated one is treated as ambiguous anyway.
         if (delimiter != ','
                 && delimiter != ';'
                 && !Readings.isNull(cell)
@@ -86,27 +88,27 @@ final class ColumnHints {
         }
     }
 
-    /** Whether any column has decimal commas, be it declared, guessed, or text such as 12,75 €. */
+    /** Whether any column has decimal commas. Declared columns and text such as 12,75 € count too. */
     boolean sawDecimalCommas() {
         return commas.containsValue(Commas.DECIMAL);
     }
 
     /**
-     * Whether a point in this column may separate thousands. It may if the column has numbers like 35, and no others but ones like 1.200,
-     * unless some cell in any column is plainly a fraction.
+     * Whether a point in this column may separate thousands. It may if the column has small whole numbers like 35, all its other cells look
+     * like 1.200, and no cell in any column is clearly a fraction.
      */
     boolean looksWhole(String column) {
         Set<Shape> own = shapes.getOrDefault(column, Set.of());
         return own.contains(Shape.SMALL) && !own.contains(Shape.OTHER) && !sawFraction;
     }
 
-    /** Such as $9.50 or 12%. */
+    /** Whether the cell is a number with formatting, such as $9.50 or 12%. */
     private static boolean isFormattedNumber(Text cell) {
         ApparentValue value = ApparentValue.of(cell.toString());
         return value != null && value.kind() == ApparentValue.Kind.NUMBER;
     }
 
-    /** The guess for a column, with what these rows add to it. */
+    /** Returns the column's guess with these hints added to it. */
     ColumnGuess addTo(String column, ColumnGuess guess) {
         ColumnGuess known = sawDecimalCommas()
                 ? guess.withDecimalCommasBeside()

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * from the bytes, and every other cell is read here by itself.
  */
 final class ColumnReader {
-    /** Stands for a cell that does not fit the guess. */
+    /** A sentinel for a cell that does not fit the guessed type. */
     private static final Object MISFIT = new Object();
 
     private static final int MOST_REPEATS = 4096;
@@ -43,27 +43,27 @@ final class ColumnReader {
     private final PlainCells plain;
     private final CellDictionary repeats;
 
-    /** Null unless the column is one of text. */
+    /** The builder of the column's text vectors, or null unless its type is string or any. */
     private final @Nullable TextCells texts;
 
-    /** The plain values of the batch that was read last. */
+    /** The values that {@link PlainCells} parsed from the last batch. */
     private long[] values = {};
 
-    /** Marks the rows that have none. */
+    /** Marks the rows that have no entry in {@link #values}. It may be null if every row has one. */
     private byte @Nullable [] nulls;
 
-    /** The values that were spelled in some other way. */
+    /** The values, by row, that {@link PlainCells} could not parse and the general path did. Null if there are none. */
     private @Nullable Object @Nullable [] others;
 
     /** What later stages want of a column. */
     enum Demand {
         NOTHING,
-        /** Its values only in the records of rejects. */
+        /** The values are needed only to fill in rejected records. */
         REJECTS,
         VALUES
     }
 
-    /** Where a column's cells come from and go. */
+    /** A column's name, its position in a row of the file, its slot in the output schema, and what later stages need of it. */
     record Place(String name, int cell, int slot, Demand demand) {}
 
     /** @param reading null for text, or for a declared type that has only its standard spelling */
@@ -111,7 +111,7 @@ final class ColumnReader {
         return false;
     }
 
-    /** A new array that marks the null cells, or null if the user has listed no values that stand for null. */
+    /** Returns a new array that marks the null cells, or null if the user has listed no {@code null-values}. */
     byte @Nullable [] listedNulls(CellBatch cells) {
         byte[] marks = nullValues.length == 0 ? null : new byte[cells.count()];
         for (int row = 0; marks != null && row < marks.length; row++) {
@@ -178,7 +178,10 @@ final class ColumnReader {
         return value;
     }
 
-    /** The values of a batch all of whose rows have been {@link #read}, and kept if the demand is for values. */
+    /**
+     * Returns the column's values, or null if no stage needs them. Every row of the batch must have been {@link #read}, with {@code keeps}
+     * set if the demand is {@link Demand#VALUES}.
+     */
     @Nullable
     Vector vector(CellBatch cells) {
         if (type.is(Type.Kind.NULL) && !declared) {
@@ -210,7 +213,7 @@ final class ColumnReader {
         return all.build();
     }
 
-    /** The cells have been checked, and are read again if a reject needs their values. */
+    /** A column whose cells were validated but not kept. They are parsed again if a rejected record needs their values. */
     private final class Deferred extends LazyVector {
         private final CellBatch cells;
         private final long generation;
@@ -230,7 +233,7 @@ final class ColumnReader {
         }
     }
 
-    /** A timestamp with nanoseconds, or with an offset of a rarer form. */
+    /** Parses a timestamp that the fast path leaves, such as one with nanoseconds or a rare offset, or returns {@link #MISFIT}. */
     private Object moment(byte[] bytes, int start, int end) {
         Object moment = Moments.moment(bytes, start, end);
         return (type.is(Type.Kind.TIMESTAMP) ? moment instanceof LocalDateTime : moment instanceof Instant)
@@ -268,7 +271,7 @@ final class ColumnReader {
         return fits ? requireNonNull(Casts.EXACT.cast(value, type, zone)) : MISFIT;
     }
 
-    /** A number loses its currency, so it must be the one of the column's first rows. */
+    /** Rejects an amount whose currency differs from that of the column's first rows, since parsing drops the currency. */
     private void requireOwnCurrency(Text text) {
         Amount amount = Amount.parse(text.toString());
         if (amount != null && !amount.currency().isEmpty() && !amount.currency().equals(currency)) {
@@ -301,7 +304,7 @@ final class ColumnReader {
             value = readings.readDeclared(Reading.GROUPED, text);
         }
         try {
-            // Beside decimal commas, the standard spelling would take a thousands separator for a point.
+            // In a column with decimal commas, the standard cast would mistake a thousands separator for a decimal point.
             if (value == null
                     && (readings.isInDoubt(text)
                             || (reading == Reading.COMMA && text.toString().contains(".")))) {

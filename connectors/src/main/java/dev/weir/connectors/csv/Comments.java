@@ -6,10 +6,10 @@ import java.util.regex.Pattern;
 
 /** Tells a comment, in a source that has not set {@code comment}, from a row whose first cell merely starts like one. */
 final class Comments {
-    /** The last is the fence that comes along when a table is copied from Markdown. */
+    /** The prefixes that commonly start a comment. The last is the code fence that is copied along with a table from Markdown. */
     private static final List<String> MARKERS = List.of("#", "//", "--", "```");
 
-    /** A marker that stands apart from its text. "# of visits" is a name. */
+    /** Matches a marker with a space before its text, or a code fence. "# of visits" does not match, since it is a column name. */
     private static final Pattern SET_APART = Pattern.compile("(?is)(#+|//+|--+)\\s+(?!of\\b)[^\\s,;|].*|```.*");
 
     /** What a spreadsheet shows in place of a value, such as #N/A or #DIV/0!. */
@@ -21,7 +21,7 @@ final class Comments {
         return MARKERS.stream().filter(row.line()::startsWith).findFirst();
     }
 
-    /** A quick test of a cell's first bytes, which is true wherever a marker starts. */
+    /** Whether a comment marker may start at this position. It is a quick test with false positives but no false negatives. */
     static boolean mayStartAt(byte[] bytes, int at) {
         byte first = bytes[at];
         return first == '#' || ((first == '/' || first == '-' || first == '`') && bytes[at + 1] == first);
@@ -33,7 +33,7 @@ final class Comments {
         return sample.size() > 1 && sample.stream().allMatch(row -> marker(row).isPresent());
     }
 
-    /** A sentence to end a message with if the row starts like a comment, or else nothing. */
+    /** Returns advice to append to a message if the row starts like a comment, or else an empty string. */
     static String hint(Row row) {
         return marker(row)
                 .map(marker ->
@@ -56,7 +56,7 @@ final class Comments {
         if (isSetApart(next) || header.line().startsWith("```")) {
             return true;
         } else if (next.hasValue() && next.width() == header.width()) {
-            // Some programs write the header itself behind a marker.
+            // Some programs start the header itself with a comment marker.
             return false;
         }
         return isSetApart(header)

@@ -6,15 +6,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a file's bytes are cut into rows and cells.
+ * The rules by which a file's bytes are split into rows and cells.
  *
- * @param separator the whole delimiter, or empty while it has yet to be recognised
- * @param quotes whether cells are quoted as in RFC 4180, or a quote is a character like any other
+ * @param separator the whole delimiter, or empty if it has yet to be detected
+ * @param quotes true if cells are quoted as in RFC 4180, false if a quote is an ordinary character
  * @param escape the character that takes the special meaning from the next one, or 0
- * @param padded whether spaces follow each delimiter and are no part of the cells
+ * @param padded whether spaces follow each delimiter and are not part of the cells
  * @param comment what a comment line starts with, or empty
  * @param footerLines how many lines at the end are not rows
- * @param widths what cuts the cells in the place of the delimiter, or null
+ * @param widths the column widths of a fixed-width file, or null for a delimited file
  */
 public record CsvDialect(
         String separator,
@@ -45,7 +45,7 @@ public record CsvDialect(
                     "needs 1 to " + LONGEST_DELIMITER + " characters as its delimiter, with no quote or line end.");
             separator = ",";
         }
-        // A quote that escapes a quote is the rule of RFC 4180, which always holds.
+        // A doubled quote is always read as one quote, as in RFC 4180, so a quote as the escape needs no setting.
         String mark = escape.filter(given -> !given.equals("\"")).orElse("");
         if (!mark.isEmpty() && (!mark.matches("[\\p{Punct}&&[^,;|]]") || separator.contains(mark))) {
             context.error(
@@ -94,7 +94,7 @@ public record CsvDialect(
         return new CsvDialect(separator, quotes, escape, true, comment, footerLines, widths);
     }
 
-    /** This dialect with the rules that only a whole file has. */
+    /** Returns this dialect with the settings that apply only to files: quoting, the comment prefix and the number of footer lines. */
     CsvDialect inFile(boolean quoted, String commentStart, long footer) {
         return new CsvDialect(separator, quoted, escape, padded, commentStart, footer, widths);
     }

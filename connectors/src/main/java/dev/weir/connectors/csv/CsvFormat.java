@@ -31,7 +31,7 @@ public final class CsvFormat extends TextFormat {
     private final char delimiter;
     private final Options options;
 
-    /** A delimiter that the user chose may turn up in a number or a date. */
+    /** Whether the delimiter is a comma, semicolon, bar or tab. Any other may occur in a number or a date, which then needs quotes. */
     private final boolean usualDelimiter;
 
     /**
@@ -49,7 +49,7 @@ public final class CsvFormat extends TextFormat {
             }
         }
 
-        /** Whether each cell's text has to be looked at. */
+        /** Whether a custom null value or {@code quotes: false} is set, so that each written cell has to be checked. */
         boolean isUnusual() {
             return !nullValue.isEmpty() || !quotes;
         }
@@ -68,7 +68,7 @@ public final class CsvFormat extends TextFormat {
         ByteWriter out = new ByteWriter();
         Quoting quoting = new Quoting(delimiter, true);
         for (int i = 0; i < names.size(); i++) {
-            // Quotes tell a reader that a number in the header is a name. It expects years there anyway.
+            // Quotes tell a reader that a number in the header is a name. A year needs none, since readers expect years in headers.
             String name = names.get(i);
             boolean number = CellKind.of(name) == CellKind.NUMBER && !RowsByColumn.isPeriod(name);
             if (!options.quotes()) {
@@ -104,7 +104,11 @@ public final class CsvFormat extends TextFormat {
         };
     }
 
-    /** @param usual writes a cell as it would be with quotes, and null as nothing */
+    /**
+     * Wraps a cell writer to apply {@code null-value} and {@code quotes: false}, and to refuse values that would not read back.
+     *
+     * @param usual writes a cell with the default options: quoted where needed, and null as nothing
+     */
     private RowWriter checked(Vector column, RowWriter usual) {
         Text nullValue = Text.of(options.nullValue());
         return (row, out) -> {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
-/** Reads the start of a file by itself. */
+/** Reads the header of a CSV file without reading its data. */
 public final class CsvHeader {
     private CsvHeader() {}
 
@@ -26,7 +26,7 @@ public final class CsvHeader {
         }
     }
 
-    /** All that stands above a file's first row of data. */
+    /** Returns the bytes before a file's first row of data: its header, and any titles or skipped lines. */
     public static byte[] above(InputFile file, TextFiles text, CsvOptions options, Configuration configuration)
             throws IOException {
         long end = FileStart.of(new FirstRows.Input(file, text, configuration), options)
@@ -41,7 +41,7 @@ public final class CsvHeader {
         return top.toByteArray();
     }
 
-    /** How many cells its first row has, or 0 if the file is empty. */
+    /** Returns the number of cells in the file's first row, or 0 if the file is empty. */
     public static int width(InputFile file, char delimiter, boolean quotes, Configuration configuration)
             throws IOException {
         try (ByteWindow window = new TextFiles("UTF-8").open(file, 0, configuration)) {

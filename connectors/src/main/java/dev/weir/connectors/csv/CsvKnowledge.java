@@ -9,10 +9,10 @@ import java.util.Map;
 /**
  * What a run knows of a CSV source, from its sample and from the jobs whose guesses failed.
  *
- * @param columns every column, in the order in which the files name them; a declared one's guess stays empty
- * @param layout the first file's
- * @param spellings how the declared numbers and dates are spelled
- * @param currencies the one currency that each declared number may have, or empty text
+ * @param columns the guess for every column, in the order in which the files name them; a declared column's guess stays empty
+ * @param layout the layout of the first file
+ * @param spellings how each declared number or date column is parsed
+ * @param currencies the one currency that each declared number column may have, or an empty string
  * @param complete whether the sample was the whole input
  */
 record CsvKnowledge(
@@ -31,10 +31,10 @@ record CsvKnowledge(
     }
 
     /**
-     * Where splits stand among quotes.
+     * Records whether each split starts inside a quoted cell.
      *
-     * @param splitBytes the size that the splits were cut to when a guess failed, which they keep; or 0
-     * @param states the state at the start of each split, by {@link #key}; empty until a pass has found them
+     * @param splitBytes the split size in use when a split was found to start inside quotes, which later rounds keep; 0 before that
+     * @param states the state at the start of each split, by {@link #key}; empty until a {@link QuoteProbe} job has found them
      */
     record Starts(long splitBytes, Map<String, QuoteState> states) implements Serializable {
         static final Starts GUESSED = new Starts(0, Map.of());
@@ -43,7 +43,7 @@ record CsvKnowledge(
             return split.start() + " " + split.file().id();
         }
 
-        /** Whether the next job should only find the states. */
+        /** Whether the next job should only find each split's quote state, and read no records. */
         boolean areWanted() {
             return splitBytes > 0 && states.isEmpty();
         }

@@ -22,7 +22,7 @@ public record CsvMessages(Schema schema, CsvDialect dialect, ZoneId zone) implem
                 throw new BadRecordException("cells", "the message is empty");
             }
             try {
-                // Once for nothing, so that no row is added of a message that is then rejected whole.
+                // Scan the message once without output, so that no row is added from a message that is then rejected as a whole.
                 for (CsvScanner trial = new CsvScanner(ByteWindow.of(text), dialect); trial.next(); ) {}
             } catch (UserException e) {
                 throw new BadRecordException("quote", "a quote in the message is never closed");

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What the user said about a CSV source.
+ * The options that the user set on a CSV source.
  *
- * @param usualDelimiter the format's own, for a file that shows none
- * @param given the delimiter, if there was one, and the escape
+ * @param usualDelimiter the format's default delimiter, for a file in which none is detected
+ * @param given a dialect with the escape and the delimiter that the user set, if any
  * @param dateFormat the pattern of a {@link DateFormat}, or empty
- * @param decimalSeparator a point, a comma, or 0
- * @param quotesMarkText whether a column is text if its first value has quotes, as in the CSV that is made of a workbook
+ * @param decimalSeparator a point, a comma, or 0 if it is not set
+ * @param quotesMarkText whether a column is text if its first value has quotes, as in the CSV that is made from a workbook
  */
 public record CsvOptions(
         char usualDelimiter,
@@ -29,7 +29,7 @@ public record CsvOptions(
         boolean quotesMarkText)
         implements Serializable {
 
-    /** The names that the columns take where no header names them, if these are as many as they. */
+    /** Returns the column names from {@code widths} or the declared schema. A file with no header uses them if their number matches. */
     List<String> namesWithoutHeader() {
         return given.widths() == null
                 ? List.copyOf(declared.keySet())
@@ -40,7 +40,7 @@ public record CsvOptions(
         return !given.separator().isEmpty();
     }
 
-    /** How a file is read if this is its delimiter. */
+    /** Returns the dialect for reading a file with this delimiter. */
     CsvDialect dialect(String separator) {
         return given.separatedBy(separator)
                 .inFile(quotes, requireNonNullElse(lines.comment(), ""), requireNonNullElse(lines.skipFooter(), 0L));

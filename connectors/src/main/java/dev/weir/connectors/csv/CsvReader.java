@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one split of a CSV file, and widens its own guesses where a cell does not fit them. */
 final class CsvReader implements SplitReader {
-    /** How many records one call reads. The driver's sample of a file is one call. */
+    /** The most rows that one call of {@link #read} scans. The driver samples a file with a single call. */
     private static final int READ_ROWS = 4096;
 
-    /** Stands for any offset that has no record after it. Splits that begin in a footer agree only on that. */
+    /** The position reported for any offset that has no record after it, so that splits which begin in a footer agree on it. */
     private static final long END = Long.MAX_VALUE;
 
     private final CsvSource source;
@@ -56,20 +56,20 @@ final class CsvReader implements SplitReader {
     private final long begin;
     private final List<String> names;
 
-    /** The declared columns come first, so that a rejected row widens no guess. */
+    /** The readers of the columns. Declared columns come first, so that a rejected row widens no guess. */
     private final ColumnReader[] columns;
 
-    /** For each of those, whether any cell at all could change its guess: it has had no value, or has two readings. */
+    /** For each of {@link #columns}, whether any cell could change its guess, because it has had no value yet or is ambiguous. */
     private final boolean[] undecided;
 
     private boolean stale;
     private long stop = -1;
     private long skipped;
 
-    /** Why a line may be no data, once the reader has met one. */
+    /** The error for a line that may not be data, or null until the reader meets such a line. */
     private @Nullable UserException doubt;
 
-    /** The offset of the row that is being rejected or is in doubt, or -1 where that is the scanner's row. */
+    /** The offset of the row that is being rejected or may not be data, or -1 if that is the scanner's current row. */
     private long earlierOffset = -1;
 
     /**
@@ -81,8 +81,8 @@ final class CsvReader implements SplitReader {
             implements Serializable {}
 
     /**
-     * @param guesses changed in place
-     * @param task null for the driver's sample
+     * @param guesses the guess for each column, which this reader updates in place
+     * @param task the running task, or null when the driver samples the file
      */
     CsvReader(
             CsvSource source,
@@ -129,7 +129,7 @@ final class CsvReader implements SplitReader {
         begin = position();
     }
 
-    /** A file's column names as the source spells them. */
+    /** Maps a file's column names to the source's spelling of them. A name that the source does not know yet is kept as it is. */
     static List<String> columnNames(List<String> names, Map<String, ColumnGuess> known) {
         Schema schema = new Schema(
                 known.keySet().stream().map(name -> new Field(name, Type.ANY)).toList(), Schema.Extent.CLOSED);
@@ -192,7 +192,7 @@ final class CsvReader implements SplitReader {
         try {
             more = gather(output);
         } catch (UserException e) {
-            // The rows before the fault come first.
+            // Emit the rows before the faulty line first.
             flush(output);
             throw e;
         }
@@ -296,7 +296,7 @@ final class CsvReader implements SplitReader {
                 shape, cells.count(), vectors, new Origins(file(), 0, cells.offsets(), context.metadata(), null));
     }
 
-    /** Emits the stretches between the rejected rows, and those rows in their turn. */
+    /** Emits the batch in row order, reporting each rejected row between the runs of good rows. */
     private void emit(Batch batch, Output output) throws IOException {
         int from = 0;
         for (int row = 0; cells.hasRejects() && row < batch.size(); row++) {
@@ -310,7 +310,7 @@ final class CsvReader implements SplitReader {
         emit(batch, from, batch.size(), output);
     }
 
-    /** A stretch becomes a batch of its own, so that later stages' work on it does not grow with the size of the whole. */
+    /** Emits a range of rows as a batch of its own, so that the work of later stages does not grow with the size of the whole batch. */
     private static void emit(Batch batch, int from, int to, Output output) throws IOException {
         if (from < to && output.wantsRecords()) {
             output.emit(
@@ -329,7 +329,7 @@ final class CsvReader implements SplitReader {
         }
     }
 
-    /** Why the line at {@link #offset} may be no data, if that is what stopped the reader. */
+    /** Returns the error that stopped the reader if the line at {@link #offset} may not be data, or else empty. */
     Optional<UserException> doubt() {
         return Optional.ofNullable(doubt);
     }
@@ -389,7 +389,7 @@ final class CsvReader implements SplitReader {
     @Override
     public Serializable finding() {
         Map<String, ColumnGuess> changed = new LinkedHashMap<>();
-        // With the whole header, since which column a name means depends on the others.
+        // Report every column of the header, since matching one name to a column depends on the other names.
         if (stale) {
             names.forEach(name -> changed.put(name, guess(name)));
         }

@@ -29,7 +29,7 @@ final class CsvScanner {
     private final @Nullable Footer footer;
     private final @Nullable FixedWidths widths;
 
-    /** Each cell's {@link ByteRange}. A quoted cell's lie outside its quotes. */
+    /** Each cell's {@link ByteRange}. The range of a quoted cell includes its quotes. */
     private long[] bounds;
 
     private int count;
@@ -64,9 +64,9 @@ final class CsvScanner {
     }
 
     /**
-     * Moves to the next record, or to the next comment, which has no cells.
+     * Moves to the next record, or to the next comment, which has no cells. Returns false at the end.
      *
-     * @throws UserException if the record has no end, since nobody can tell how many rows it has swallowed
+     * @throws UserException if the record has no end, since there is then no way to tell where the following rows start
      */
     boolean next() throws IOException {
         if (isAtEnd()) {
@@ -96,7 +96,7 @@ final class CsvScanner {
         return true;
     }
 
-    /** As {@link #scan}, for cells of fixed widths. */
+    /** Scans a record of fixed-width cells. Returns false if the window ends before the record does. */
     private boolean scanFixed(FixedWidths columns) {
         byte[] bytes = window.bytes();
         marks.of(window);
@@ -110,7 +110,7 @@ final class CsvScanner {
         return endRecord(bounds.length, position);
     }
 
-    /** As {@link #scan}, for any dialect. */
+    /** Scans a record of any dialect with the {@link Tokenizer}. Returns false if the window ends before the record does. */
     private boolean scanTokens() {
         byte[] bytes = window.bytes();
         int limit = window.limit();
@@ -149,7 +149,7 @@ final class CsvScanner {
         return endRecord(filled, position);
     }
 
-    /** Scans the record at the window's position, unless the window ends first. */
+    /** Scans the record at the window's position on the fast path. Returns false if the window ends before the record does. */
     private boolean scan() {
         byte[] bytes = window.bytes();
         long[] blocks = marks.of(window);
@@ -216,14 +216,14 @@ final class CsvScanner {
         return endRecord(filled, position);
     }
 
-    /** Gives how many of the bounds are then filled. */
+    /** Stores a cell's bounds, and returns the new number of used entries in {@link #bounds}. */
     private int addCell(int filled, int cellStart, int cellEnd) {
         int at = filled == bounds.length ? makeRoom() : filled;
         bounds[at] = ByteRange.of(cellStart, cellEnd);
         return at + 1;
     }
 
-    /** Moves the window past the record that ends at the position, unless the window may have cut it short. */
+    /** Moves the window past the record that ends at the position. Returns false instead if the window may have cut the record short. */
     private boolean endRecord(int filled, int position) {
         byte[] bytes = window.bytes();
         int limit = window.limit();
@@ -253,7 +253,7 @@ final class CsvScanner {
         return -1;
     }
 
-    /** Only spaces may lie between a closing quote and the delimiter. */
+    /** Returns {@code quotedEnd}, and marks the record malformed if anything but spaces lies between there and the delimiter. */
     private int checkedEnd(byte[] bytes, int quotedEnd, int delimiterAt) {
         for (int i = quotedEnd; i < delimiterAt; i++) {
             malformed |= bytes[i] != ' ';
@@ -261,7 +261,10 @@ final class CsvScanner {
         return quotedEnd;
     }
 
-    /** Cells past the limit are counted but not kept. No layout is that wide, so their record is rejected. */
+    /**
+     * Grows {@link #bounds} and returns the index for the next cell. Cells past the limit on fields are counted but not kept: no layout is
+     * that wide, so their record is rejected.
+     */
     private int makeRoom() {
         int filled = bounds.length;
         if (filled > Limits.FIELDS) {
@@ -302,7 +305,7 @@ final class CsvScanner {
         return ByteRange.end(bounds[cell]);
     }
 
-    /** The {@link ByteRange} of the record's cells, which hold until the scanner moves on. */
+    /** Returns the {@link ByteRange} of each of the record's cells. The array is valid until the scanner moves on. */
     long[] bounds() {
         return bounds;
     }
@@ -342,7 +345,7 @@ final class CsvScanner {
         return text(window.bytes(), bounds[cell], escapes);
     }
 
-    /** The same for a cell of an earlier record. */
+    /** Returns the text of a cell of an earlier record, without its quotes and escapes. */
     Text text(byte[] bytes, long cell, boolean hasEscapes) {
         boolean quoted = bytes[ByteRange.start(cell)] == '"' && quotes;
         int from = ByteRange.start(cell) + (quoted ? 1 : 0);
@@ -362,12 +365,12 @@ final class CsvScanner {
         return new Text(text, 0, length);
     }
 
-    /** Whether the record has several cells, and nothing but one byte of delimiter for each after the first. */
+    /** Whether the record has several cells and all but the first are empty. It detects this only for a one-byte delimiter. */
     boolean hasOnlyFirstCell() {
         return widths == null && count > 1 && end - end(0) == count - 1;
     }
 
-    /** Makes each cell of two quotes an empty one. */
+    /** Turns each quoted empty cell ({@code ""}) into an unquoted empty cell, which is read as null. */
     void dropEmptyQuotes() {
         for (int cell = 0; cell < count; cell++) {
             if (end(cell) - start(cell) == 2 && isQuoted(cell)) {
@@ -382,7 +385,7 @@ final class CsvScanner {
 
     /**
      * @param spare how many empty cells may follow the expected ones
-     * @param model what has the expected number, as a message names it
+     * @param model the word that an error uses for what sets the expected number, such as "header" or "schema"
      * @throws BadRecordException if the record is not text, or not CSV, or has another number of cells
      */
     void requireCells(int expected, int spare, String model) {
@@ -425,7 +428,7 @@ final class CsvScanner {
         return end;
     }
 
-    /** The record as a reject holds it. */
+    /** Returns the record's text for a reject, with bytes that are not UTF-8 escaped. */
     Text raw() {
         return window.raw(start, end);
     }

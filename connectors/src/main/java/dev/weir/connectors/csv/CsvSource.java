@@ -63,7 +63,7 @@ public final class CsvSource extends TextSource {
                 : new Schema(fields, everyHeader ? Schema.Extent.CLOSED : Schema.Extent.OPEN);
     }
 
-    /** Plans the source from a sample, or from what an earlier attempt of this run learned. */
+    /** Plans the source from a sample, or from what an earlier round of this run learned. */
     public static StagePlan plan(List<InputFile> inputs, TextFiles text, CsvOptions options, SourceContext context)
             throws IOException {
         CsvKnowledge known = context.learned().isPresent()
@@ -136,8 +136,7 @@ public final class CsvSource extends TextSource {
                     blank, split, requireNonNull(starts.get(split.file())), columns, null, configuration));
             return readers.get(readers.size() - 1);
         });
-        // A doubt comes before any fault that the line may cause in the stages below, such as a column that it makes
-        // text.
+        // Report a line that may not be data now, before it causes an error in a later stage, such as by making a column text.
         for (CsvReader reader : readers) {
             Optional<UserException> doubt = reader.doubt();
             if (doubt.isPresent()) {
@@ -176,7 +175,7 @@ public final class CsvSource extends TextSource {
         return schema;
     }
 
-    /** A window at the first line that a split owns. */
+    /** Opens a window at the first line that belongs to the split. */
     ByteWindow open(FileSplit split, CsvLayout layout, Configuration configuration) throws IOException {
         ByteWindow window = text().open(split.file(), Math.max(split.start(), layout.dataStart()), configuration);
         if (split.start() > 0 && split.start() >= layout.dataStart()) {

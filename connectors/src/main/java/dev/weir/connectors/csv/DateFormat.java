@@ -26,7 +26,7 @@ public final class DateFormat {
     static final Pattern DAY_MONTH_YEAR = Pattern.compile("dd?'[-/.]MM?'[-/.]yyyy");
     static final Pattern MONTH_DAY_YEAR = Pattern.compile("MM?'[-/.]dd?'[-/.]yyyy");
 
-    /** Padding, and the no-break space that some systems put before AM. */
+    /** Matches runs of padding, and the no-break space that some systems put before AM. */
     private static final Pattern SPACES = Pattern.compile("\\h{2,}|[\\h&&[^ ]]");
 
     private static final Pattern NUMBER = Pattern.compile("[ydDHhkKmsS]+|MM?");
@@ -52,9 +52,9 @@ public final class DateFormat {
     }
 
     /**
-     * Gives the format back if it can be used.
+     * Validates a format and returns it unchanged.
      *
-     * @throws UserException if it is no pattern of a date
+     * @throws UserException if it is not a usable date pattern
      */
     public static String checked(String format) {
         try {
@@ -112,28 +112,28 @@ public final class DateFormat {
                 builder.appendFraction(
                         ChronoField.NANO_OF_SECOND, alone ? 1 : part.length(), alone ? 9 : part.length(), false);
             case 'X', 'x', 'Z' -> appendOffset(builder);
-            // Not the short names of zones: IST and CST each stand for several.
+            // Accept zone ids and offsets, but not short zone names: IST and CST each stand for several zones.
             case 'z', 'V' -> builder.appendZoneOrOffsetId();
             default -> builder.appendPattern(part);
         }
     }
 
-    /** A Z or a UTC that the format takes literally still says which zone the time is in. */
+    /** Appends a literal Z, UTC or GMT. Although the format treats it as plain text, it still means that the time is in UTC. */
     private static void appendUtc(DateTimeFormatterBuilder builder, String part) {
         builder.appendLiteral(part.substring(1)).parseDefaulting(ChronoField.OFFSET_SECONDS, 0);
     }
 
-    /** Reads the full name or the short one. */
+    /** Appends a field that accepts the full or the short name of a month or a weekday. */
     private static void appendName(DateTimeFormatterBuilder builder, ChronoField field) {
         builder.parseLenient().appendText(field, TextStyle.SHORT).parseStrict();
     }
 
-    /** Reads Z, +02, +0200 and +02:00 alike. */
+    /** Appends an offset that accepts Z, +02, +0200 and +02:00 alike. */
     private static void appendOffset(DateTimeFormatterBuilder builder) {
         builder.parseLenient().appendOffset("+HH", "Z").parseStrict();
     }
 
-    /** Whether the format begins with a date in that order. */
+    /** Whether the format begins with a date in the given order, such as {@link #DAY_MONTH_YEAR}. */
     boolean startsWith(Pattern order) {
         return order.matcher(String.join("", parts)).lookingAt();
     }

@@ -50,7 +50,7 @@ final class DateFormatSyntax {
             "'(?:[^']|'')*'|\"[^\"]*\""
                     + "|(?i:HH24|HH12|MONTH|MON|MI|DAY|DY|[AP]M|TZH:?TZM|TZH|OF|FM|RRRR|RR|FF[1-9]?|(?<=[.,])[MU]S)|([A-Za-z])\\1*|.");
 
-    /** The words of SQL, in any case. */
+    /** Maps the upper-case words of SQL date formats to Java's pattern letters. */
     private static final Map<String, String> WORDS = Map.ofEntries(
             entry("HH24", "HH"),
             entry("HH12", "hh"),
@@ -93,7 +93,7 @@ final class DateFormatSyntax {
 
     private static List<String> ofLetters(String format) {
         List<String> parts = new ArrayList<>();
-        // Beside AM, the HH of SQL is an hour from 1 to 12.
+        // In a SQL format with AM or PM, HH is an hour from 1 to 12.
         boolean twelveHours = false;
         for (Matcher next = PART.matcher(format); next.find(); ) {
             String part = next.group();
@@ -119,8 +119,8 @@ final class DateFormatSyntax {
     }
 
     /**
-     * What a run of one letter means after the fields before it. People write {@code yyyy-mm-dd HH:MM:SS}, so its place
-     * tells a month from the minutes, and seconds from their fraction.
+     * Returns the Java pattern for a run of one letter, given the fields before it. People write {@code yyyy-mm-dd HH:MM:SS}, so the run's
+     * position is what tells a month from minutes, and seconds from their fraction.
      */
     private static String run(String run, String before) {
         boolean afterHour = before.endsWith("H") || before.endsWith("h");

@@ -40,7 +40,7 @@ final class DateSpellings {
         return read(YEAR_LAST.matcher(text), 3, 1, 2);
     }
 
-    /** With the month's English name. */
+    /** Parses a date that has the month's English name, or returns null if the text is not one. */
     static @Nullable Object named(String text) {
         Object moment = read(DAY_THEN_NAME.matcher(text), 3, 2, 1);
         return moment != null ? moment : read(NAME_THEN_DAY.matcher(text), 3, 1, 2);

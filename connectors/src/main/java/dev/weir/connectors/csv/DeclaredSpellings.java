@@ -51,7 +51,9 @@ final class DeclaredSpellings {
         this.hints = new ColumnHints(readings);
     }
 
-    /** Takes the cells of a file's first rows that are not spelled in the standard way. */
+    /**
+     * Collects the cells in a file's first rows that show how a declared column is spelled, which are those not in the standard spelling.
+     */
     void sample(ByteWindow window, CsvLayout layout) throws IOException {
         Schema declared = CsvSource.declared(options);
         int[] fields = declared.match(layout.names());
@@ -71,7 +73,7 @@ final class DeclaredSpellings {
                 }
             }
         } catch (UserException e) {
-            // The run meets the same fault, and reports it with its line.
+            // The task that reads this row meets the same fault, and reports it with its line number.
         }
     }
 
@@ -80,7 +82,7 @@ final class DeclaredSpellings {
         return currencies;
     }
 
-    /** What the same rows show about every column. */
+    /** Returns the hints that the sampled rows give about every column, declared or not. */
     ColumnHints hints() {
         return hints;
     }
@@ -100,10 +102,10 @@ final class DeclaredSpellings {
     }
 
     /**
-     * The reading of a declared field, or null if its type has only the standard spelling. It is {@link Reading#WHOLE}
-     * if the sample shows no decimal separator and the file could have either.
+     * Chooses how to parse a declared field, or returns null if its type has only the standard spelling. Returns {@link Reading#WHOLE} if
+     * the sample shows no decimal separator and the file could use either a point or a comma.
      *
-     * @throws UserException if two fit equally well
+     * @throws UserException if two readings fit equally well
      */
     @Nullable
     Reading choose(String name, Type type, char delimiter) {
@@ -159,7 +161,10 @@ final class DeclaredSpellings {
         return chosen;
     }
 
-    /** A number loses its currency, so amounts in two of them would be added up as if they were in one. */
+    /**
+     * Returns the currency of the sampled cells, or an empty string if they have none. It refuses several currencies, because parsing drops
+     * the currency and the amounts would then be added up as if they were in one.
+     */
     private static String onlyCurrency(String name, Type type, Set<Text> seen) {
         Map<String, String> examples = new LinkedHashMap<>();
         for (Text cell : seen) {

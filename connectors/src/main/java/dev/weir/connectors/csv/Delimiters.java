@@ -17,21 +17,24 @@ import java.util.regex.Pattern;
 final class Delimiters {
     private static final List<Character> RECOGNISED = List.of('\t', ';', '|', ',');
 
-    /** Excel's first line. A spreadsheet that saves the file again may quote it, or fill its row with delimiters. */
+    /**
+     * Matches the {@code sep=;} line that tells Excel the delimiter. A spreadsheet that saves the file again may quote the line, or pad it
+     * with delimiters.
+     */
     private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=(\\\\t|[^\"\\p{Alnum}]+?)\"?(\\1|[,;])* *");
 
     private static final int LONGEST_SEP_LINE = 1000;
 
-    /** Delimiters that are too rare to be taken without asking. */
+    /** Matches delimiters that are too rare to be chosen automatically, so the user is asked about them. */
     private static final Pattern UNUSUAL = Pattern.compile("[|~^\u00A7\u00A6\\x01\\x1F]+|::+|;;+");
 
     private Delimiters() {}
 
     /**
-     * The first rows below the lines that are skipped, cut by the delimiter that was given, that the file names, or that
-     * fits it best.
+     * Returns the first rows below the skipped lines. They are split by the delimiter that the user set, or else the one that a
+     * {@code sep=} line names, or else the one that fits best.
      *
-     * @throws UserException if two fit equally well
+     * @throws UserException if two delimiters fit equally well
      */
     static FirstRows choose(FirstRows.Input input, CsvOptions options) throws IOException {
         Long skipRows = options.lines().skipRows();
@@ -78,7 +81,10 @@ final class Delimiters {
         }
     }
 
-    /** The delimiter that cuts the most rows to one width, with the fewest quotes out of place. The format's own comes first. */
+    /**
+     * Returns the trial that splits the most rows to one width, with the fewest stray quotes. The first trial must be the format's default
+     * delimiter, which is chosen if no trial finds more than one column.
+     */
     private static FirstRows best(List<FirstRows> trials, FirstRows.Input input) {
         Comparator<FirstRows> fit = Comparator.<FirstRows, Boolean>comparing(trial -> trial.width() > 1)
                 .thenComparingLong(FirstRows::agreeing)
@@ -89,7 +95,7 @@ final class Delimiters {
         FirstRows best = Collections.max(trials, fit);
         List<FirstRows> equals =
                 trials.stream().filter(trial -> fit.compare(trial, best) == 0).toList();
-        // A tab is rarely part of a cell, so it leaves no doubt.
+        // A tab is rarely part of a cell, so it wins a tie.
         Optional<FirstRows> tab = equals.stream()
                 .filter(trial -> trial.dialect().delimiter() == '\t')
                 .findFirst();
@@ -102,7 +108,7 @@ final class Delimiters {
                         + input.file().shown() + ". Set `delimiter`.");
     }
 
-    /** A delimiter that the first row lacks, and that does not cut most others alike, is only part of the text. */
+    /** Whether the file has one column, because the trial's delimiter is absent from the first row and splits most other rows unevenly. */
     private static boolean isOneColumn(FirstRows trial) {
         return !trial.rows().isEmpty()
                 && trial.rows().get(0).width() == 1
@@ -111,7 +117,7 @@ final class Delimiters {
                 && !trial.endsInTable();
     }
 
-    /** Refuses a file in which every row has the same number of an unusual delimiter, and the first row has no other. */
+    /** Refuses a file in which every row has the same number of an unusual delimiter, and the first row lacks the chosen delimiter. */
     private static void requireNoUnusual(FirstRows chosen, FirstRows.Input input) {
         if (chosen.rows().isEmpty()
                 || !UNUSUAL.matcher(chosen.rows().get(0).line()).find()) {

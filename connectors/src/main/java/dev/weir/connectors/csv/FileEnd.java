@@ -10,18 +10,20 @@ import java.util.Optional;
  * This needs no second read, so it works in a compressed file too.
  */
 final class FileEnd {
-    /** So many notes may follow a row of totals. */
+    /** The most note lines that may follow a row of totals. */
     private static final int MOST_NOTES = 20;
 
     private final FileStart start;
     private final LineOptions lines;
 
-    /** The last row with only its first cell filled, as a note has, is kept apart so that it cannot hide the totals above it. */
+    /**
+     * The last row that has only its first cell filled, as a note does. It is tracked separately so that it cannot hide totals above it.
+     */
     private final Place lastShort = new Place();
 
     private final Place lastFull = new Place();
 
-    /** Why the row at an offset may be no data. */
+    /** A row that may not be data: the message for the user, and the row's offset. */
     record Doubt(String reason, long offset) {}
 
     /** Where a row lies in one of the window's arrays, which never change. Noting a row allocates nothing. */
@@ -48,7 +50,11 @@ final class FileEnd {
         place.offset = row.offset();
     }
 
-    /** @param rest stands at the end of the split, and is moved on if a row looks doubtful */
+    /**
+     * Returns a doubt if the split's last rows end the file and look like totals or a note.
+     *
+     * @param rest a scanner at the end of the split, which is advanced if a row looks doubtful
+     */
     Optional<Doubt> check(CsvScanner rest) throws IOException {
         if (!lines.checksBeside(lines.skipFooter())) {
             return Optional.empty();

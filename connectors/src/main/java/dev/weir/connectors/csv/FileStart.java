@@ -22,8 +22,8 @@ import java.util.stream.Stream;
  * What one file's first rows say about it. Every task works this out again from the same bytes.
  *
  * @param titles the rows above the header that were recognised as a title
- * @param header the header's row, or no row if the file has none
- * @param rows the first rows of data, blank ones too
+ * @param header a list with the header row, or an empty list if the file has none
+ * @param rows the first rows of data, including blank ones
  * @param columns the same rows, by column
  * @param declared the columns whose declared type rejects a row with text there
  * @param whole whether the rows are all that the file has
@@ -72,7 +72,9 @@ record FileStart(
         return of(layout, titles, List.of(header), rows, first.whole(), options);
     }
 
-    /** A file of fixed widths is taken to have no header, so one that it does have would become a record. */
+    /**
+     * Refuses a fixed-width file whose first row looks like a header. By default such a file has none, so the row would become a record.
+     */
     private static void requireNoHeader(FirstRows first, CsvOptions options, FirstRows.Input input) {
         FixedWidths widths = options.given().widths();
         Row top = first.rows().get(0);
@@ -93,7 +95,7 @@ record FileStart(
         }
     }
 
-    /** A file with nothing in its cells has no columns, unless it needs no header and the schema names them. */
+    /** Describes a file whose rows are all blank. It has no columns, unless no header is expected and the options name them. */
     private static FileStart empty(FirstRows first, CsvOptions options) {
         List<String> names = options.lines().hasHeader() ? List.of() : options.namesWithoutHeader();
         CsvLayout layout = new CsvLayout(first.dialect(), names, 0, first.start(), 0);
@@ -119,8 +121,8 @@ record FileStart(
     }
 
     /**
-     * Whether the file quotes every cell, needed or not. Two quotes are then its only way to leave a cell empty, so they
-     * mean null. Weir's own files never look like this, since it does not quote a plain name.
+     * Whether the file quotes every cell, needed or not. Two quotes are then its only way to leave a cell empty, so they mean null. Weir's
+     * own files never look like this, since Weir does not quote a plain column name.
      */
     boolean quotesEverything() {
         return Stream.concat(header.stream(), columns.rows().stream())
@@ -131,7 +133,7 @@ record FileStart(
                                 row -> row.cells().stream().anyMatch(name -> name.matches("\\p{L}[\\w ]*\\w|\\p{L}")));
     }
 
-    /** Whether a row with so many cells has a cell for each column. */
+    /** Whether a row with this number of cells fits the layout, allowing for spare empty cells at the end. */
     boolean fits(int cells) {
         return cells >= layout.names().size() && cells <= layout.names().size() + layout.spare();
     }
@@ -153,7 +155,10 @@ record FileStart(
         }
     }
 
-    /** Bytes that do not decode have become other characters in the row, so one that is not ASCII is read again. */
+    /**
+     * Whether the row is valid in the file's encoding. A {@link Row} has already replaced invalid bytes, so a row that is not ASCII is read
+     * again from the file.
+     */
     private static boolean isText(Row row, CsvDialect dialect, FirstRows.Input input) throws IOException {
         if (row.line().chars().allMatch(character -> character < 128)) {
             return true;

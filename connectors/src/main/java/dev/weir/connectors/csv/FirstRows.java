@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * The first rows of a file as one dialect cuts them. They have no comments among them, and the first is not blank.
+ * The first rows of a file, as one dialect splits them. Comments and leading blank rows are left out.
  *
  * @param start the offset of the first line that was not skipped
  * @param width the number of cells that the file's table seems to have
@@ -24,13 +24,13 @@ record FirstRows(CsvDialect dialect, List<Row> rows, long start, int width, long
     private static final int SEEN_ROWS = 100;
     private static final int SEEN_BYTES = 256 << 10;
 
-    /** A file, with all that it takes to open it. */
+    /** A file, with the encoding and the configuration that are needed to open it. */
     record Input(InputFile file, TextFiles text, Configuration configuration) {
         ByteWindow open(long offset) throws IOException {
             return text.open(file, offset, configuration);
         }
 
-        /** The offset that lies so many lines after another. Lines that start with the dialect's comment are not counted. */
+        /** Returns the offset after skipping {@code lines} lines from {@code offset}. The dialect's comment lines are not counted. */
         long skipLines(long offset, long lines, CsvDialect dialect) throws IOException {
             if (lines == 0) {
                 return offset;
@@ -72,7 +72,7 @@ record FirstRows(CsvDialect dialect, List<Row> rows, long start, int width, long
                     }
                 }
             } catch (UserException e) {
-                // The run reports a row that has no end with its line, unless it is the first.
+                // A later row that has no end is reported by its task, with its line number. Only the first row is reported here.
                 if (rows.isEmpty()) {
                     throw new UserException(
                             "cannot read the first row of " + input.file().shown() + ": " + e.reason(), e);

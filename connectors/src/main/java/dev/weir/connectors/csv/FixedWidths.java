@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The columns of a file whose cells have no delimiter, and are padded with spaces.
  *
- * @param unit what the widths count, or null if the user has not said. They then count characters, and a line that suggests otherwise is rejected
+ * @param unit what the widths count, or null if the user has not said. In that case they count characters, and a line that suggests
+ *     otherwise is rejected
  * @param doubtsHeader whether to refuse a first line that looks like a header
  */
 public record FixedWidths(
@@ -20,9 +21,9 @@ public record FixedWidths(
     }
 
     /**
-     * Cuts a line into cells without their padding. A line may end early, as an editor leaves it.
+     * Splits a line into cells without their padding. A line may end early, as when an editor has trimmed its trailing spaces.
      *
-     * @param bounds gets each cell's {@link ByteRange}
+     * @param bounds receives each cell's {@link ByteRange}
      * @return why the line does not fit, or null if it does
      */
     @Nullable

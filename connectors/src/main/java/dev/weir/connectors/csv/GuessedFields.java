@@ -6,14 +6,14 @@ import dev.weir.api.schema.Type;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives columns the fields that their guesses call for, unless a later stage wants their text. */
+/** Applies the guessed types of columns, except where a later stage needs a column's original text. */
 record GuessedFields(StageContext context) {
-    /** The guess to read a column by. */
+    /** Returns the guess unchanged, or {@link ColumnGuess#TEXT} if the column must be read as text. */
     ColumnGuess allowed(String column, ColumnGuess guess) {
         return context.guess(column).isPresent() ? guess : ColumnGuess.TEXT;
     }
 
-    /** The field of a column whose type is not declared, with what later stages need to know of where the type came from. */
+    /** Returns the field of an undeclared column, marked so that later stages can tell that its type was guessed, or why it is text. */
     Field marked(Field field) {
         Optional<Field.Guess> guess = context.guess(field.name());
         return new Field(

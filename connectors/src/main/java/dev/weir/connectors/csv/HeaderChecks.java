@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Refuses a file whose header may be no header, or whose first rows below it may be no data. */
+/** Refuses a file whose first row may not be a header, or whose first rows below the header may not be data. */
 final class HeaderChecks {
     private final FileStart start;
     private final Row header;
@@ -22,7 +22,7 @@ final class HeaderChecks {
 
     /**
      * @param firstNames the columns of the source's first file
-     * @throws UserException with the line in doubt, and the properties that settle it either way
+     * @throws UserException if a line is ambiguous. The message quotes the line and names the properties that settle it
      */
     static void run(FileStart start, List<String> firstNames, CsvOptions options, InputFile file) {
         LineOptions lines = options.lines();
@@ -56,7 +56,7 @@ final class HeaderChecks {
         List<String> names = start.layout().names();
         boolean foreign = names.size() == firstNames.size()
                 && names.stream().noneMatch(name -> firstNames.stream().anyMatch(name::equalsIgnoreCase));
-        // This spares a clean header the look at every cell below it.
+        // A header that clearly holds only names returns here, which avoids classifying every cell below it.
         if (!foreign
                 && header.line().chars().noneMatch(Character::isDigit)
                 && !header.hasValue()

@@ -23,7 +23,7 @@ public record LineOptions(
     /** The options of a source that sets none. */
     public static final LineOptions DEFAULTS = new LineOptions(null, null, null, null, null, null, Rows.SKIP, true);
 
-    /** What becomes of the rows of some kind. */
+    /** Whether rows of some kind, such as blank rows or repeated headers, are skipped or kept. */
     public enum Rows {
         SKIP,
         KEEP
@@ -33,12 +33,12 @@ public record LineOptions(
         return header == null || header;
     }
 
-    /** Whether the lines next to those that a property skips are checked. A count may be too low, so only 0 ends the doubt. */
+    /** Whether to check the lines next to those that a property skips. A positive count may be too low, so only 0 turns the check off. */
     boolean checksBeside(@Nullable Long skipped) {
         return checked && (skipped == null || skipped > 0);
     }
 
-    /** The property with which the user says that a line next to the skipped ones is data. */
+    /** Returns the setting, for a message, with which the user declares that a line next to the skipped ones is data. */
     static String keeping(String property, @Nullable Long skipped) {
         return skipped == null ? "`" + property + ": 0`" : "`check-lines: false`";
     }

@@ -124,22 +124,24 @@ public final class ParseCsv implements Plugin<ParseCsv.Config> {
             try {
                 parser.parse(0, value, window);
             } catch (BadRecordException e) {
-                // The run rejects it, so it says nothing about the others.
+                // The task will reject this value, so it must not affect the guesses.
             }
         }
         return new Guesses(ColumnGuess.besideEachOther(parser.guesses()));
     }
 
-    /** One for each column. */
+    /** The type guesses of the stage, one for each column. */
     private record Guesses(List<ColumnGuess> columns) implements Serializable {}
 
-    /** What a task has seen so far. */
+    /** The guesses that a task has reached so far, which it reports to the driver. */
     private static final class Finding implements Serializable {
         private static final long serialVersionUID = 1;
 
         private List<ColumnGuess> columns = List.of();
 
-        /** Whether the task left rows out. A guess may change and then come back to text, so the last guesses do not show that. */
+        /**
+         * Whether the task dropped rows because a guess changed. A guess may change and return to text, so the final guesses may hide that.
+         */
         private boolean hasFailed;
     }
 

@@ -21,17 +21,17 @@ final class ParsedColumn {
     private final CellDictionary repeats;
     private final ColumnGuess.Verdict known;
 
-    /** The {@link PlainNumbers#form}s that the guess has taken in. Another number of such a form cannot change it. */
+    /** The {@link PlainNumbers#form}s that the guess has already observed. Another number of such a form cannot change it. */
     private final BitSet forms = new BitSet();
 
-    /** Null unless the column is one of exact numbers with a decimal point. */
+    /** The fast parser for plain numbers, or null unless the column holds integers, or decimals with a decimal point. */
     private @Nullable PlainNumbers numbers;
 
     private ColumnGuess guess;
     private ColumnGuess.Verdict verdict;
     private boolean hasChanged;
 
-    /** @param columns how many there are */
+    /** @param columns the number of columns in a row, which limits the size of this column's dictionary */
     ParsedColumn(
             @Nullable Field declared,
             ColumnGuess guess,
@@ -67,7 +67,7 @@ final class ParsedColumn {
         return guess;
     }
 
-    /** Whether the column has ever been read in another way than it was at first. */
+    /** Whether the column's type or reading has at any point differed from the planned one. */
     boolean hasChanged() {
         return hasChanged;
     }
@@ -88,7 +88,7 @@ final class ParsedColumn {
         }
     }
 
-    /** Whether a plain number can do without being shown to the guess. The caller shows it if not. */
+    /** Whether a plain number cannot change the guess, so it may take the fast path. If not, the caller must pass it to the guess. */
     private boolean isFamiliar(PlainNumbers plain, byte[] bytes, int start, int end) {
         if (declared != null) {
             return true;

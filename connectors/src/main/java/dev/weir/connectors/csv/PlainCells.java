@@ -7,12 +7,15 @@ import dev.weir.api.schema.Type;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the plain spellings of one type straight from a column's bytes into longs. {@link ColumnReader} reads the cells that it leaves. */
+/**
+ * The fast path that parses the common ("plain") spellings of one type straight from a column's bytes into longs. {@link ColumnReader}
+ * parses the remaining cells.
+ */
 interface PlainCells {
-    /** Stands for a cell that is empty or has some other spelling. */
+    /** A sentinel for a cell that is empty or is not in a plain spelling. */
     long OTHER = Moments.NONE;
 
-    /** For a type or a way of reading that has no plain spelling. */
+    /** Parses nothing. It is used for a type or a reading that has no fast path. */
     PlainCells NONE = new PlainCells() {
         @Override
         public boolean read(CellBatch cells, int cell, int from, long[] values) {
@@ -26,7 +29,7 @@ interface PlainCells {
         }
     };
 
-    /** Sets the value of each row from this one on, and says whether none of them is {@link #OTHER}. */
+    /** Sets the value of each row starting at {@code from}, and returns true if none of them is {@link #OTHER}. */
     boolean read(CellBatch cells, int cell, int from, long[] values);
 
     /**

@@ -68,7 +68,9 @@ final class PlainMoments implements PlainCells {
                 : day * MICROS_PER_DAY + nanos / NANOS_PER_MICRO;
     }
 
-    /** The timestamp ends in {@code Z} or in an offset such as {@code +01:00}. */
+    /**
+     * Parses a timestamp that ends in {@code Z} or in an offset such as {@code +01:00} to epoch microseconds, or returns {@link #OTHER}.
+     */
     private static long instant(byte[] bytes, int start, int end) {
         if (end - start <= DATE_LENGTH) {
             return OTHER;

@@ -11,12 +11,12 @@ import dev.weir.connectors.bytes.ByteRange;
 import dev.weir.connectors.bytes.LongWords;
 import org.jspecify.annotations.Nullable;
 
-/** Reads numbers of up to 18 digits that have nothing but a minus sign and a decimal point, and no zero in front. */
+/** Reads numbers of up to 18 digits with an optional minus sign and decimal point, and no leading zeros. */
 final class PlainNumbers implements PlainCells {
     private static final long POINTS = LongWords.repeat('.');
     private static final int LONG_DIGITS = 18;
 
-    /** A double holds so many digits exactly. */
+    /** The number of decimal digits that a double always holds exactly. */
     private static final int DOUBLE_DIGITS = 15;
 
     private final boolean isExact;
@@ -25,13 +25,13 @@ final class PlainNumbers implements PlainCells {
     private final int mostWholeDigits;
     private final int mostPlaces;
 
-    /** 3 if the point in 1.200 may be a thousands separator, and otherwise -1. */
+    /** The number of decimal places that makes a cell ambiguous: 3 if the point in 1.200 may be a thousands separator, and otherwise -1. */
     private final int doubtedPlaces;
 
     /** For the rows that were read last, how many digits each has after the point. */
     private byte[] places = {};
 
-    /** A bit for each number of places that those rows have. */
+    /** A bit set of the numbers of decimal places that occur in {@link #places}. */
     private int seenPlaces;
 
     PlainNumbers(Type type, boolean pointsInDoubt) {
@@ -104,7 +104,7 @@ final class PlainNumbers implements PlainCells {
         return allPlain;
     }
 
-    /** The digits of a plain number without its sign, or -1. */
+    /** Returns the unsigned digits of a plain number as a long, or -1 if the cell is not a plain number. */
     private long digits(byte[] bytes, int first, int point, int end) {
         int after = Math.max(0, end - point - 1);
         return isWholePart(bytes, first, point)
@@ -130,8 +130,8 @@ final class PlainNumbers implements PlainCells {
     }
 
     /**
-     * A small number that two plain cells share if they fit the same {@link Reading}s: they have their sign, a first digit of zero, their
-     * point and their end in the same places. It is -1 for a cell that is not plain, or that a double may not hold.
+     * Returns a code for the number's shape: its length, whether it has a sign or starts with 0, and where its point is. Cells with the
+     * same code fit the same {@link Reading}s. Returns -1 for a cell that is not plain, or that a double may not hold.
      */
     int form(byte[] bytes, int start, int end) {
         int first = bytes[start] == '-' ? start + 1 : start;
@@ -165,7 +165,7 @@ final class PlainNumbers implements PlainCells {
                 : new LongVector(raised, common, scale == Type.FREE_SCALE ? places : null, nulls);
     }
 
-    /** The values at one scale, or null if some would not fit a long. That cannot happen at a declared scale. */
+    /** Returns the values rescaled to a common scale, or null if some would overflow a long. That cannot happen at a declared scale. */
     private long @Nullable [] raised(long[] values, int common) {
         long[] raised = new long[values.length];
         long overflow = 0;

@@ -9,7 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads a split only to learn how it leaves the quotes, for each state that it may start in. All splits do so at once. */
+/**
+ * Scans a split only to learn which {@link QuoteState} it ends in, for each state that it may start in. All splits can therefore be scanned
+ * in parallel, and the driver chains the results.
+ */
 final class QuoteProbe implements SplitReader {
     private static final long BATCH_BYTES = 4 << 20;
 

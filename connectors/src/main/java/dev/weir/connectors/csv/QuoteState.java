@@ -1,6 +1,6 @@
 package dev.weir.connectors.csv;
 
-/** Where a position between two of {@link Tokenizer}'s tokens stands in a row. */
+/** The state of the {@link Tokenizer} between two tokens: at the start of a row or a cell, or inside or outside quotes. */
 enum QuoteState {
     ROW_START,
     CELL_START,

@@ -6,15 +6,15 @@ import dev.weir.connectors.bytes.LongWords;
 
 /** Writes a cell of text, in quotes if a reader could otherwise mistake it. */
 public final class Quoting {
-    /** The bytes that call for quotes. */
+    /** For each byte value, whether a cell that contains it needs quotes. */
     private final boolean[] special = new boolean[256];
 
     private final long delimiters;
 
-    /** Whether {@link StructuralBytes#candidates} finds all of those bytes. */
+    /** Whether {@link StructuralBytes#candidates} finds all the {@link #special} bytes, so that eight can be tested at a time. */
     private final boolean checksWords;
 
-    /** @param anyDelimiter whether a reader judges the delimiter by this row, so that all bytes which could be one call for quotes */
+    /** @param anyDelimiter whether a reader may detect the delimiter from this row, so that every common delimiter needs quotes */
     Quoting(char delimiter, boolean anyDelimiter) {
         ("\"\r\n" + delimiter + (anyDelimiter ? ",;|\t" : "")).chars().forEach(character -> special[character] = true);
         delimiters = LongWords.repeat(delimiter);
@@ -26,7 +26,7 @@ public final class Quoting {
     }
 
     void write(byte[] bytes, int start, int end, boolean startsRow, ByteWriter out) {
-        // A reader might take a space at either end for padding, and the first byte for that of a byte order mark.
+        // A reader might take a space at either end for padding, and a leading 0xEF for the start of a byte order mark.
         if (start == end
                 || bytes[start] == ' '
                 || bytes[end - 1] == ' '
@@ -76,7 +76,7 @@ public final class Quoting {
         out.writeByte('"');
     }
 
-    /** Passes eight bytes at a time for as long as none of them is a quote. */
+    /** Skips eight bytes at a time while none of them is a quote, and returns the position reached. */
     private static int afterPlainWords(byte[] bytes, int start, int end) {
         int position = start;
         while (position <= end - Long.BYTES

@@ -2,18 +2,18 @@ package dev.weir.connectors.csv;
 
 import dev.weir.api.schema.Type;
 
-/** One way to read a column's cells. Of those that fit every cell, the first is taken. */
+/** One way to parse a column's cells. Of the readings that fit every cell, the one declared first is used. */
 public enum Reading {
-    /** First, since a format of digits only reads cells that are numbers too. */
+    /** The user's {@code date-format}. It comes first, since a format of digits only matches cells that are valid numbers too. */
     PATTERN(Type.DATE),
     BOOLEAN(Type.BOOLEAN),
     LONG(Type.LONG),
     WHOLE(Type.decimal(Type.MAX_PRECISION, 0)),
-    /** Such as 1 200, which is the same number whichever the decimal separator is. */
+    /** A whole number with spaces between thousands, such as 1 200, which is the same whichever the decimal separator is. */
     SPACED(Type.LONG),
     POINT(Type.DECIMAL),
     GROUPED(Type.DECIMAL),
-    /** Such as 192.168.100.200, which would otherwise pass for a number in groups. */
+    /** An IP address such as 192.168.100.200, which would otherwise pass for a number with thousands separators. */
     ADDRESS(Type.STRING),
     COMMA(Type.DECIMAL),
     DOUBLE(Type.DOUBLE),
@@ -31,7 +31,10 @@ public enum Reading {
         this.type = type;
     }
 
-    /** A column of dates is one of timestamps once any cell has a time of day, with a zone if any has an offset. */
+    /**
+     * Returns the narrowest type of this reading. Dates widen to timestamps if any cell has a time, and to timestamptz if any has an
+     * offset.
+     */
     Type type() {
         return type;
     }

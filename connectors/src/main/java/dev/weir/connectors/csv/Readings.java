@@ -10,9 +10,9 @@ import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads cells in the ways that a source's options leave open. */
+/** Parses cells with each {@link Reading} that a source's options allow. */
 final class Readings {
-    /** No number or date is longer, so a long text costs nothing to rule out. */
+    /** The length beyond which a cell is not tried as a number or a date, so that long text is ruled out cheaply. */
     private static final int LONGEST = 80;
 
     private static final Set<String> NULL_WORDS = Set.of("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "\\N");
@@ -24,8 +24,8 @@ final class Readings {
     private final @Nullable DateFormat pattern;
 
     /**
-     * @param otherDelimiter the file's delimiter if it is not that of the source's first file, or else 0. Such a file comes
-     *     from elsewhere, so it neither settles how the others spell numbers and dates nor takes their word for it.
+     * @param otherDelimiter the file's delimiter if it differs from that of the source's first file, or else 0. Such a file probably comes
+     *     from another program, so its spelling of numbers and dates is neither applied to the other files nor inferred from them.
      */
     Readings(CsvOptions options, char otherDelimiter) {
         plainNumbers = otherDelimiter != 0 && options.decimalSeparator() == 0;
@@ -61,12 +61,12 @@ final class Readings {
         return cell.length() <= LONGEST && NULL_WORDS.contains(cell.toString().strip());
     }
 
-    /** Whether a point in this file's numbers may be a thousands separator, whatever it is in the others'. */
+    /** Whether a point in this file's numbers may be a thousands separator, whatever it means in the source's other files. */
     boolean doubtsPoints() {
         return pointsInDoubt;
     }
 
-    /** Whether the cell is a number that this file leaves two ways to read. */
+    /** Whether the cell is a number, such as 1.200, that is ambiguous in this file. */
     boolean isInDoubt(Text cell) {
         return pointsInDoubt && isInDoubt(plainNumber(cell));
     }
@@ -84,7 +84,7 @@ final class Readings {
         return NumberSpellings.tidy(cell.toString());
     }
 
-    /** The value of a cell whose type is guessed, in that reading, or null if it has none. */
+    /** Parses a cell of a guessed column with the given reading, or returns null if it does not fit. */
     @Nullable
     Object read(Reading reading, Text cell) {
         if (cell.length() > LONGEST) {
@@ -98,8 +98,8 @@ final class Readings {
     }
 
     /**
-     * As {@link #read}, for a column whose type is declared. Nothing there can be a code, so a date may have any year, and
-     * a number may be written as an {@link Amount}.
+     * Parses a cell of a declared column with the given reading, or returns null if it does not fit. The cell cannot be a version or an
+     * account number, so a date may have any year, and a number may be written as an {@link Amount}.
      */
     @Nullable
     Object readDeclared(Reading reading, Text cell) {
@@ -134,7 +134,7 @@ final class Readings {
         };
     }
 
-    /** Without seconds, 12:30 could as well be a duration or a score, so it is no time. */
+    /** Parses an ISO date, timestamp or time, or returns null. A time needs seconds, since 12:30 could be a duration or a score. */
     private static @Nullable Object iso(Reading reading, byte[] bytes) {
         if (reading == Reading.TIME) {
             return bytes.length > "12:30".length() ? Moments.time(bytes, 0, bytes.length) : null;

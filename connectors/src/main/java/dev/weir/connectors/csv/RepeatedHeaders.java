@@ -24,12 +24,12 @@ final class RepeatedHeaders {
         this.names = header.stream().map(RepeatedHeaders::plain).collect(Collectors.toSet());
     }
 
-    /** Any of these may come first in a repeated header, since the other file may have had its columns in another order. */
+    /** Returns the header's cells. Any of them may come first in a repeated header, since a joined file may have another column order. */
     List<String> cells() {
         return header;
     }
 
-    /** A name without the byte order mark of the file that it came from, and without the quotes that the mark hides. */
+    /** Normalises a name for comparison: trimmed, in lower case, and without a byte order mark or the quotes that follow the mark. */
     private static String plain(String cell) {
         String name = cell.startsWith("\uFEFF") ? cell.substring(1).replace("\"", "") : cell;
         return name.strip().toLowerCase(Locale.ROOT);
@@ -53,7 +53,7 @@ final class RepeatedHeaders {
     /**
      * Whether the scanner's row is a repeated header that is to be skipped.
      *
-     * @throws UserException if it is one, and the user has not said what to do with it, or skipping it is not enough
+     * @throws UserException if the row repeats the header and the user has not said what to do with it, or skipping it is not enough
      */
     boolean skips(CsvScanner scanner) {
         for (int cell = 0; cell < Math.min(2, scanner.count()); cell++) {

@@ -10,12 +10,12 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * A row as text, for the rules that tell data from other lines. The reader itself never builds one for a clean row.
+ * A row as strings, for the heuristics that tell data from other lines. The reader never builds one for an ordinary row.
  *
- * @param cells without the spaces around those that have no quotes
+ * @param cells the text of the cells, with the spaces around unquoted cells removed
  * @param quoted which of the cells have quotes
  * @param line the whole row, as the file has it
- * @param offset where it starts in the file
+ * @param offset where the row starts in the file
  * @param end where the next row starts
  * @param padded whether a space follows every delimiter
  */
@@ -41,7 +41,7 @@ record Row(List<String> cells, BitSet quoted, String line, long offset, long end
                 padded);
     }
 
-    /** The row that a line holds, which was read from that offset. */
+    /** Parses a line that was read from the given offset in the file. */
     static Row of(Text line, long offset, CsvDialect dialect) throws IOException {
         CsvScanner scanner = new CsvScanner(ByteWindow.of(line), dialect.inFile(dialect.quotes(), "", 0));
         scanner.next();
@@ -75,7 +75,7 @@ record Row(List<String> cells, BitSet quoted, String line, long offset, long end
         return cells.stream().anyMatch(cell -> CellKind.of(cell).isValue());
     }
 
-    /** The row as a message quotes it. */
+    /** Returns the row in the form in which error messages quote it. */
     String shown() {
         return Values.describe(Text.of(line));
     }

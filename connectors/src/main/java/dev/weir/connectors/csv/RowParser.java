@@ -42,14 +42,14 @@ final class RowParser {
         values.add(new VectorBuilder(size));
     }
 
-    /** Starts on a batch of that size, whose texts the window holds. */
+    /** Starts a batch of {@code rows} rows, whose texts the window holds. */
     void begin(ByteWindow window, int rows) {
         scanner = new CsvScanner(window, cells.options().given());
         size = rows;
         values.replaceAll(unused -> new VectorBuilder(rows));
     }
 
-    /** @param window narrowed to the content, if that is text */
+    /** @param window the batch's window, already narrowed to {@code content} if that is text */
     void parse(int row, @Nullable Object content, ByteWindow window) {
         CsvScanner line = requireNonNull(scanner);
         int count = content == null ? 0 : split(content, line, window);
@@ -71,7 +71,7 @@ final class RowParser {
         }
     }
 
-    /** Gives the number of cells. */
+    /** Scans the content as one row of CSV, and returns its number of cells. */
     private int split(Object content, CsvScanner line, ByteWindow window) {
         if (!(content instanceof Text text)) {
             throw new BadRecordException("type", Values.describe(content) + " is not text");

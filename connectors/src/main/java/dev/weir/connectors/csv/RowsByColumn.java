@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some rows of one width, seen column by column. They show whether the row above them is a header or one of them. */
+/** Some rows of equal width, viewed column by column. They are used to decide whether the row above them is a header or data. */
 final class RowsByColumn {
     /** A year, perhaps with a month and a day, as in 202405. */
     private static final Pattern PERIOD = Pattern.compile("(18|19|20)\\d\\d((0[1-9]|1[0-2])([0-3]\\d)?)?");
@@ -19,13 +19,13 @@ final class RowsByColumn {
 
     /** What a row looks like above these columns. */
     enum Look {
-        /** It has names over columns of numbers, dates or the like. */
+        /** The row has names over columns of numbers, dates or the like. */
         NAMES,
-        /** Its numbers are years or a series, as in the header of a cross table. */
+        /** The row's numbers are years or a series, as in the header of a pivot table. */
         LABELS,
-        /** It has values of the same kinds as those below them. */
+        /** The row has values of the same kinds as those below it. */
         DATA,
-        /** Nothing tells, as in a table of text. */
+        /** There is no evidence either way, as in a table that holds only text. */
         UNKNOWN
     }
 
@@ -37,7 +37,7 @@ final class RowsByColumn {
         kinds = new CellKind[width];
     }
 
-    /** The columns below one of the rows. */
+    /** Returns the rows after {@code index} that are as wide as the row at {@code index}. */
     static RowsByColumn below(List<Row> rows, int index) {
         return new RowsByColumn(
                 rows.subList(index + 1, rows.size()), rows.get(index).width());
@@ -51,7 +51,10 @@ final class RowsByColumn {
         return IntStream.range(0, kinds.length);
     }
 
-    /** The kind of more than half of the column's cells that have one, or text if they are mixed. */
+    /**
+     * Returns the kind of the majority of the column's non-null cells, {@code TEXT} if there is no majority, or {@code NONE} if all are
+     * null.
+     */
     CellKind kind(int column) {
         CellKind known = kinds[column];
         if (known != null) {
@@ -87,7 +90,7 @@ final class RowsByColumn {
                     ? Look.NAMES
                     : repeatsCellsOf(above) ? Look.DATA : Look.UNKNOWN;
         }
-        // One odd cell does not make a header of a row with many values, unless it is the corner of a cross table.
+        // One odd cell does not make a row with many values a header, unless it is the corner cell of a pivot table.
         long names = indexes().filter(column -> isName(above, column)).count();
         if (isName(above, 0) || names * 2 >= alike.length) {
             return Look.NAMES;
@@ -101,7 +104,7 @@ final class RowsByColumn {
                 .filter(column -> !above.cell(column).isBlank()
                         && rows.stream().anyMatch(row -> row.cell(column).equals(above.cell(column))))
                 .count();
-        // A row that has them all may be the header again.
+        // If a row below repeats all the cells, it may be a repeated header, so the repeats prove nothing.
         return repeated > 1 && rows.stream().noneMatch(row -> RepeatedHeaders.hasSameCells(row, above.cells()));
     }
 
@@ -125,7 +128,10 @@ final class RowsByColumn {
                 .allMatch(row -> row.cell(column).replaceAll("\\d+", "0").equals(form));
     }
 
-    /** Many programs quote text and leave numbers bare, so a quoted number over bare ones is a name too. */
+    /**
+     * Whether the cell looks like a name over a column of values: its kind differs from theirs, or it is a quoted number over unquoted
+     * ones. Many programs quote text and leave numbers bare.
+     */
     private boolean isName(Row above, int column) {
         CellKind kind = above.kind(column);
         if (kind == CellKind.NONE || !kind(column).isValue()) {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** Looks among the first rows below the header for more of the header, such as a row of units, and for the header of another table. */
 final class SecondHeaders {
-    /** A header has at most this many more rows of units, types or descriptions. */
+    /** The most rows of units, types or descriptions that may follow a header. */
     private static final int MOST_EXTRA_ROWS = 3;
 
     private static final Pattern BRACKETED = Pattern.compile("[(\\[].*[)\\]]");
@@ -28,7 +28,7 @@ final class SecondHeaders {
     /** The line that SQL clients and Markdown put below a header. */
     private static final Pattern RULE = Pattern.compile("(?=.*(---|===))[-=:+|,;\\s]+");
 
-    /** A preamble that no blank line ends is looked for in so many rows. */
+    /** The number of rows in which to look for the end of a preamble that no blank line follows. */
     private static final int LONGEST_PREAMBLE = 20;
 
     private final FileStart start;
@@ -49,12 +49,12 @@ final class SecondHeaders {
         }
         Row next = rows.get(0);
         if (start.declared().stream().anyMatch(column -> next.kind(column) == CellKind.TEXT)) {
-            // The row will be rejected, with its cell.
+            // The row will be rejected anyway, with a message that names the cell.
             return false;
         } else if (RULE.matcher(next.line()).matches() || hasOnlyDashes(rows)) {
             return true;
         } else if (next.hasValue()) {
-            // A number can be a unit too, as 1 is for a ratio, so it takes several real ones to outweigh it.
+            // The row has a value, but that may be a unit too, as 1 is for a ratio. It takes several real units to outweigh the value.
             return hasYearsUnderGroups(rows)
                     || (next.cells().stream().filter(UNIT.asMatchPredicate()).count() > 1
                             && namesOverValues(next, RowsByColumn.below(rows, 0)).stream()
@@ -106,7 +106,7 @@ final class SecondHeaders {
                 .toList();
     }
 
-    /** In a table of text, only brackets or gaps in the header show that the row belongs to it. */
+    /** Whether the upper row continues the header of an all-text table. The only signs are brackets in the row or gaps in the header. */
     private boolean standsOutFromText(Row upper, Row lower) {
         return (isBracketed(upper) && !isBracketed(lower)) || (hasGroups() && upper.filled() == upper.width());
     }
@@ -134,7 +134,7 @@ final class SecondHeaders {
         return values.length > 1 && below.arePeriods(next, values);
     }
 
-    /** The first row that may be the real header, below a preamble as wide as the table, or that of a second table. */
+    /** Returns the first later row that may be a header: the real one, below a preamble as wide as the table, or that of a second table. */
     Optional<Row> findLater() {
         List<Row> rows = start.rows();
         for (int i = 1; i < rows.size() - 1; i++) {
@@ -152,7 +152,7 @@ final class SecondHeaders {
         return Optional.empty();
     }
 
-    /** With no blank line above it, a row is a header only if its columns hold other things below it than above it. */
+    /** Whether the columns hold different kinds of value below the row than above it. That marks a header with no blank line above it. */
     private boolean changesKinds(int index) {
         Row row = start.rows().get(index);
         List<Row> before = start.rows().subList(0, index);
@@ -174,7 +174,8 @@ final class SecondHeaders {
         RowsByColumn above = new RowsByColumn(rows.subList(0, index), row.width());
         RowsByColumn below = RowsByColumn.below(rows, index);
         if (row.width() == 1 && above.rows().isEmpty()) {
-            // In one column a blank line is also a null, so it counts only after a phrase, and if it is the only one.
+            // In a one-column file a blank line may be a null. It ends a title only if the first line has several words and no other gap
+            // follows.
             return header.cell(0).contains(" ")
                     && options.lines().blankRows() == LineOptions.Rows.SKIP
                     && rows.stream()
@@ -182,7 +183,7 @@ final class SecondHeaders {
                             .dropWhile(other -> !other.isBlank())
                             .allMatch(Row::isBlank);
         }
-        // Only the first gap can end a preamble, whose dates and numbers then stand over a column of text.
+        // Only the first blank line can end a preamble. The preamble's dates and numbers may then stand over a column of text.
         boolean firstGap =
                 rows.stream().limit(index).dropWhile(other -> !other.isBlank()).allMatch(Row::isBlank);
         return hasUnits(row, below)

@@ -21,10 +21,10 @@ final class StrayLines {
     private final boolean watchesComments;
     private final boolean mostlyMisfits;
 
-    /** For each first byte, a bit for each length of cell, modulo 64, with which a repeated header may start. */
+    /** A filter on a row's first cell: for each first byte, a bit for each cell length (modulo 64) that a repeated header could have. */
     private final long[] suspects = new long[256];
 
-    /** The bytes with which a row that needs a look at all may start. */
+    /** For each byte value, whether a row that starts with it needs any further check. */
     private final boolean[] telling = new boolean[256];
 
     StrayLines(FileStart start, LineOptions lines) {
@@ -55,9 +55,9 @@ final class StrayLines {
     }
 
     /**
-     * Whether the row is to be skipped.
+     * Whether the row is a repeated header that is to be skipped.
      *
-     * @throws UserException if it may be no data, and the user has not said
+     * @throws UserException if the row may be a comment or a repeated header, and the user has not said how to treat those
      */
     boolean skips(CsvScanner row) {
         byte[] bytes = row.bytes();
@@ -91,7 +91,7 @@ final class StrayLines {
         }
     }
 
-    /** Adds to the reason why a row has the wrong cells what the line may be instead, and the property for that. */
+    /** Adds a hint to the reason for rejecting a row: what the line may be instead, and which property deals with that. */
     BadRecordException explain(BadRecordException reason, CsvScanner scanner) {
         Row row = Row.of(scanner);
         String hint = Comments.hint(row);

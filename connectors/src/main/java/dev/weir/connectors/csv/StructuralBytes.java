@@ -4,9 +4,9 @@ import dev.weir.connectors.bytes.ByteWindow;
 import dev.weir.connectors.bytes.LongWords;
 
 /**
- * Finds the bytes of a window that may matter to CSV: delimiters, quotes and line ends, and a few others, which the caller passes
- * over. It notes those of 64 bytes in the bits of one long. Searching from cell to cell would make each search wait for
- * the one before it.
+ * Finds the bytes of a window that may matter to CSV: delimiters, quotes and line ends, and a few false positives that the caller ignores.
+ * It builds a bitmap with one long for each 64 bytes. That is faster than searching from cell to cell, where each search must wait for the
+ * one before it.
  */
 final class StructuralBytes {
     private static final long ONES = LongWords.repeat(1);
@@ -28,7 +28,7 @@ final class StructuralBytes {
         delimiters = LongWords.repeat(delimiter);
     }
 
-    /** A long for each 64 bytes of the window. There is always one more mark, at its limit. */
+    /** Returns the bitmap of the window, with a long for each 64 bytes. The line feed at the limit is always marked, so searches end. */
     long[] of(ByteWindow window) {
         if (window.bytes() != bytes) {
             load(window.bytes(), window.capacity() / Long.SIZE + 1);
@@ -72,7 +72,7 @@ final class StructuralBytes {
         return (block << 6) + Long.numberOfTrailingZeros(left);
     }
 
-    /** True only if all the bytes of a stretch are ASCII. */
+    /** Returns true only if all the bytes of a range are ASCII. It may return false because of up to seven bytes after the range. */
     boolean isAscii(int start, int end) {
         if ((seenBytes & LongWords.HIGH_BITS) == 0) {
             return true;

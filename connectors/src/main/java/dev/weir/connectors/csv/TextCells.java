@@ -10,19 +10,21 @@ import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
 import org.jspecify.annotations.Nullable;
 
-/** Makes vectors of a column of text: a dictionary for as long as it has only a few short values, and otherwise slices of the file. */
+/**
+ * Builds the vectors of a text column: dictionary-encoded while it has only a few short values, and otherwise slices of the file's bytes.
+ */
 final class TextCells {
     private static final int MOST_ENTRIES = 256;
 
     private final int cell;
 
-    /** Null once the column has proved too varied. */
+    /** The dictionary of the column's values, or null once it has had too many values or one that is too long. */
     private @Nullable CellDictionary repeats;
 
     private Vector entries = ConstantVector.NULL;
     private int entryCount;
 
-    /** @param columns how many the source has */
+    /** @param columns the number of columns in the source, which limits the size of this column's dictionary */
     TextCells(int cell, int columns) {
         this.cell = cell;
         this.repeats = new CellDictionary(MOST_ENTRIES, columns);
@@ -46,7 +48,7 @@ final class TextCells {
         return new DictionaryVector(entries, entryCount, ids);
     }
 
-    /** Says whether the dictionary could take every cell. */
+    /** Fills {@code ids} with each row's dictionary entry, adding new ones. Returns false if some cell could not be added. */
     private boolean findEntries(CellBatch cells, ColumnReader column, CellDictionary known, int[] ids) {
         for (int row = findKnown(cells, known, 0, ids); row < ids.length; row = findKnown(cells, known, row + 1, ids)) {
             Text text = column.isNull(cells, row) ? null : cells.text(row, cell);
@@ -58,7 +60,9 @@ final class TextCells {
         return true;
     }
 
-    /** Gives the first row whose cell is new, or the number of rows. */
+    /**
+     * Fills {@code ids} from the row {@code from} on, and returns the first row whose cell is not in the dictionary, or the number of rows.
+     */
     private int findKnown(CellBatch cells, CellDictionary known, int from, int[] ids) {
         byte[] bytes = cells.bytes();
         long[] bounds = cells.bounds(cell);

@@ -17,10 +17,10 @@ final class Titles {
     }
 
     /**
-     * The header is the first row, unless that is a title: rows of one cell each, or rows that a blank one ends, above a
-     * wider row of names. A header over rows that all have a cell too many must not pass for one.
+     * Returns the index of the header. It is the first row unless there is a title: rows of one cell each, or rows followed by a blank one,
+     * above a wider row of names. A header over rows that all have one cell too many must not be mistaken for a title.
      *
-     * @throws UserException if the first row could be either
+     * @throws UserException if the first row could be either a header or a title
      */
     static int findHeader(FirstRows first, CsvOptions options, InputFile file) {
         if (options.lines().skipRows() != null || !options.lines().hasHeader() || first.width() < 2) {
@@ -72,7 +72,7 @@ final class Titles {
         boolean phrase = judged.stream()
                 .allMatch(title ->
                         title.cell(0).contains(" ") || Comments.marker(title).isPresent());
-        // Lines of one cell may be notes after the table, but among its rows they are rows like the first.
+        // One-cell lines after the table may be notes. Between its rows they suggest that the file has a single column.
         boolean interleaved = rows.stream()
                 .skip(header)
                 .filter(row -> !row.isBlank() && Comments.marker(row).isEmpty())

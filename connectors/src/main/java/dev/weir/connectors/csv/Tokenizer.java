@@ -84,7 +84,7 @@ final class Tokenizer {
         return token;
     }
 
-    /** A carriage return and a line feed count as one character. */
+    /** Returns 2 for a carriage return followed by a line feed, which count as one character, and otherwise 1. */
     private int lengthAt(int at) {
         return bytes[at] == '\r' && at + 1 < limit && bytes[at + 1] == '\n' ? 2 : 1;
     }
@@ -139,7 +139,10 @@ final class Tokenizer {
         }
     }
 
-    /** Moves past the line at the window's position, and changes each state that it may start in to the one that it ends in. */
+    /**
+     * Moves past the line at the window's position. Each of {@code states} is a state that the line may start in, and is replaced by the
+     * state that the line then ends in.
+     */
     void followLine(ByteWindow window, QuoteState[] states) throws IOException {
         int end = lineEnd(window);
         for (int i = 0; i < states.length; i++) {
@@ -168,7 +171,7 @@ final class Tokenizer {
         }
     }
 
-    /** Moves from the start of a line, which stands in that state, to the start of a row. */
+    /** Moves from the start of a line, whose quote state is {@code from}, to the nearest start of a row. */
     void skipToRow(ByteWindow window, QuoteState from) throws IOException {
         for (QuoteState[] now = {from}; now[0] != QuoteState.ROW_START && window.hasMore(); ) {
             followLine(window, now);

@@ -16,7 +16,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 
-/** Puts the files in zip archives in the place of the archives. */
+/** Replaces each zip archive in a list of input files with the files inside it. */
 final class Archives {
     private Archives() {}
 
@@ -24,7 +24,7 @@ final class Archives {
         return name.toLowerCase(Locale.ROOT).endsWith(".zip");
     }
 
-    /** @param entries a glob for the last names of the files to read */
+    /** @param entries a glob for the names of the files to read, without their folders */
     static List<InputFile> expand(List<InputFile> files, Optional<String> entries, Configuration configuration)
             throws IOException {
         PathFilter wanted = Globs.filter(entries.orElse("*"));
@@ -60,7 +60,7 @@ final class Archives {
         return expanded;
     }
 
-    /** As in a folder, with what macOS and Windows leave there. */
+    /** Whether an entry is skipped: it would be hidden in a folder, or is metadata that macOS or Windows adds. */
     private static boolean isHidden(String name) {
         return Stream.of(name.split("[/\\\\]", -1))
                 .anyMatch(part -> part.matches("(?is)[._].*|thumbs\\.db|desktop\\.ini")

@@ -59,7 +59,7 @@ record CellFormats(ReadFile.Config config, Format format, SourceContext context)
         return plan;
     }
 
-    /** All that stands above a file's first row of data. */
+    /** Returns the bytes before a file's first row of data: its header, and any titles or skipped lines. */
     byte[] above(InputFile file) throws IOException {
         return CsvHeader.above(file, text(), options(config.schema()), context.configuration());
     }

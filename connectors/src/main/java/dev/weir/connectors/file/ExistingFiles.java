@@ -34,8 +34,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Finds the columns of the files in a folder that a sink adds to. It looks at the newest files only, so that the cost does
- * not grow with the folder. In a format that lists its columns a sink writes every one that it finds, so those files have them all.
+ * Finds the columns of the files in a folder that a sink appends to. It reads only the newest files, so that the cost does not grow with
+ * the folder. In a format that lists its columns, a sink writes every column that it finds, so the newest files have them all.
  */
 final class ExistingFiles implements FilesSink.Basis {
     private static final int MOST_FOLDERS = 64;
@@ -110,7 +110,7 @@ final class ExistingFiles implements FilesSink.Basis {
         };
     }
 
-    /** Goes down into the partitions that changed last. */
+    /** Returns the folder's newest files in this format, newest first. It visits the most recently changed partitions first. */
     private List<InputFile> newest(Configuration configuration) throws IOException {
         FileSystem system = FileSystems.of(path, configuration);
         List<FileStatus> found = new ArrayList<>();
@@ -138,7 +138,9 @@ final class ExistingFiles implements FilesSink.Basis {
                 .toList();
     }
 
-    /** Hive gives its files no extension. */
+    /**
+     * Whether a file's name shows it to be in this format. Hive's names, such as 000000_0, have no extension and match any typed format.
+     */
     private static boolean isOf(Format format, String name) {
         return Format.of(name)
                 .map(format::equals)
@@ -153,7 +155,7 @@ final class ExistingFiles implements FilesSink.Basis {
         }
     }
 
-    /** Files with no header show only how many columns they have. */
+    /** Checks an append with {@code header: false}: the existing CSV files must have no header, and as many columns as the sink writes. */
     private void requireSameWidth(Schema given, WriteFile.Config config, SourceContext context) throws IOException {
         int width = files.isEmpty() || !format.isCsv()
                 ? 0
@@ -182,7 +184,7 @@ final class ExistingFiles implements FilesSink.Basis {
         }
     }
 
-    /** The sink's arrangement for the folder as it is. The files there set the order of the columns and their types. */
+    /** Adapts the sink's arrangement to the folder. The existing files set the order of the columns and their types. */
     Arrangement join(Arrangement own, WriteFile.Config config, SourceContext context) throws IOException {
         Schema present = columns(
                 format.delimiter(config.delimiter(), context), own.stored().names(), context);

@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 final class FileDatasets {
     private FileDatasets() {}
 
-    /** @param more what else {@code read-file} needs to read them */
+    /** @param more the properties besides the path and the format that {@code read-file} needs to read the files */
     static Dataset describe(
             String path, Optional<Format> format, Map<String, Object> more, boolean adds, SourceContext context)
             throws IOException {

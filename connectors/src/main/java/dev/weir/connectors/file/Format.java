@@ -22,7 +22,7 @@ public enum Format {
     FIXED,
     OTLP;
 
-    /** Files that must not be taken for text, whatever format is asked for. */
+    /** The extensions of unsupported binary files, which must not be read as text whatever format is asked for. */
     private static final List<String> FOREIGN =
             List.of(".zip", ".xz", ".snappy", ".lz4", ".deflate", ".tar", ".tgz", ".7z", ".xls", ".xlsb", ".ods");
 
@@ -50,12 +50,12 @@ public enum Format {
         return isTyped() || this == XLSX;
     }
 
-    /** Whether its files carry their schema, and are compressed inside. */
+    /** Whether this format's files carry their own schema, and are compressed internally. */
     boolean isTyped() {
         return this == PARQUET || this == AVRO || this == ORC;
     }
 
-    /** The format that a name's extension gives, before that of a compression. */
+    /** Returns the format that a file name's extension implies, ignoring a compression suffix such as .gz, or empty if there is none. */
     static Optional<Format> of(String name) {
         return Stream.of(values())
                 .filter(format -> endsIn(name, format.extensions))

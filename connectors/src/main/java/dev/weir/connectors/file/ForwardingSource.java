@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** A source that leaves to another whatever it does not do itself. */
+/** A base class for decorators of a source. Its methods delegate to the wrapped source. */
 abstract class ForwardingSource implements Source {
     private static final long serialVersionUID = 1;
 

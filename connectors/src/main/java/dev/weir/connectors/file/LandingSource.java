@@ -6,14 +6,14 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
-/** Reads the files that a mark does not have yet. */
+/** An incremental source that reads only the files that its {@code mark} does not yet record as loaded. */
 final class LandingSource extends ForwardingSource implements Incremental {
     private static final long serialVersionUID = 1;
 
     private final transient LoadedFiles mark;
     private final boolean hasNewFiles;
 
-    /** @param inner reads the new files. If there are none, it is there only to say what the fields are */
+    /** @param inner the source that reads the new files. If there are none, it only supplies the schema */
     LandingSource(Source inner, LoadedFiles mark, boolean hasNewFiles) {
         super(inner);
         this.mark = mark;

@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 
-/** Finds the files that a path means. */
+/** Lists the files that a path or a glob refers to. */
 final class Listing {
     /** {@code hadoop fs -put} writes under this name, and renames the file once it is whole. */
     private static final String COPYING = "._COPYING_";
@@ -40,7 +40,9 @@ final class Listing {
         this.tables = new TableFormats(system, "read");
     }
 
-    /** The files of a file, a folder or a glob, each once and in the order of their names; empty if the path matches nothing. */
+    /**
+     * Lists the files of a file, a folder or a glob, each once and in the order of their names. Returns empty if the path matches nothing.
+     */
     static Optional<List<InputFile>> of(String text, SourceContext context) throws IOException {
         Path path = FileSystems.qualify(text, context.configuration());
         context.willList(path);
@@ -72,7 +74,7 @@ final class Listing {
             if (entries.stream()
                     .anyMatch(entry ->
                             entry.isDirectory() && entry.getPath().getName().startsWith("."))) {
-                // A hidden folder may be that of a dead run, which is then finished.
+                // A hidden folder may belong to a run that died. willList() recovers such a run, so the folder is listed again afterwards.
                 context.willList(new Path(path, "*"));
                 listings.forget();
                 entries = listings.entries(path);
@@ -116,7 +118,7 @@ final class Listing {
             }
             found.add(entry);
         }
-        // Where a wildcard only passes through the folder, what it leads to is checked by itself.
+        // A folder that a wildcard only passes through needs no check, since the folders below it are checked separately.
         if (isRead || found.stream().anyMatch(FileStatus::isFile)) {
             tables.requireNoMarker(folder.getPath(), entries);
         }
@@ -127,7 +129,7 @@ final class Listing {
         return found;
     }
 
-    /** Hadoop's local listing passes over what it cannot look at, and that file's records would be missing without a word. */
+    /** Refuses a local folder with a broken link or an unreadable name. Hadoop's listing skips those, which would silently lose records. */
     private static void requireListable(Path folder, PathFilter wanted, String pattern) throws IOException {
         if (!FileSystems.isLocal(folder)) {
             return;

@@ -22,8 +22,8 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.Path;
 
 /**
- * The mark of a landing folder: the files that have been loaded. It holds 12 bytes for each, in base64 after a heading. Those are a hash
- * of the file's path, and a hash of its size and modification time. The entries are in the order of the first.
+ * The mark of a landing folder: a file that records which files have been loaded. After a heading it holds 12 bytes for each file, in
+ * base64: a hash of the file's path, then a hash of its size and modification time. The entries are sorted by the path's hash.
  */
 final class LoadedFiles {
     private static final String HEADING = "weir files mark 1\n";
@@ -37,7 +37,7 @@ final class LoadedFiles {
     private final ByteBuffer entries;
     private final MessageDigest digest = DigestUtils.getSha256Digest();
 
-    /** The hash of each file's size and time, by that of its path, for the files that this run adds to the mark. */
+    /** The entries that this run adds to the mark. Each maps the hash of a file's path to the hash of its size and modification time. */
     private final TreeMap<Long, Integer> added = new TreeMap<>();
 
     LoadedFiles(String path, SourceContext context) throws IOException {
@@ -75,7 +75,7 @@ final class LoadedFiles {
                 + " as its mark: that file is damaged, or is not the mark of a `read-file`. Give `mark` another path.";
     }
 
-    /** The files that this run is to read, which the mark will then have. */
+    /** Returns the listed files that this run must read, and records all new or changed files for the next mark. */
     List<InputFile> take(List<InputFile> listed, ReadFile.IfChanged ifChanged) {
         List<InputFile> fresh = new ArrayList<>();
         List<InputFile> changed = new ArrayList<>();
@@ -114,12 +114,12 @@ final class LoadedFiles {
         return fresh;
     }
 
-    /** Takes a file back out of those that {@link #take} gave, since the run will not read it. */
+    /** Leaves a file that {@link #take} returned out of the next mark, because the run will not read it after all. */
     void leave(InputFile unread) {
         added.remove(hash(nameOf(unread)));
     }
 
-    /** The way from the mark to the file, so that the two can move together. */
+    /** Returns the file's path relative to the mark, so that the mark and the landing folder can be moved together. */
     private String nameOf(InputFile input) {
         URI location = URI.create(input.location());
         return Objects.equals(location.getScheme(), file.toUri().getScheme())
@@ -140,7 +140,7 @@ final class LoadedFiles {
         return entries.capacity() / ENTRY_BYTES;
     }
 
-    /** The number of the entry with this name or, as {@link Arrays#binarySearch} gives it, of the place for one. */
+    /** Returns the index of the entry with this path hash or, like {@link Arrays#binarySearch}, {@code -(insertion point) - 1}. */
     private int find(long name) {
         int low = 0;
         for (int high = count() - 1; low <= high; ) {
@@ -157,7 +157,7 @@ final class LoadedFiles {
         return -low - 1;
     }
 
-    /** Whether that is the mark's own file, which may lie in the landing folder. */
+    /** Whether the input is the mark's own file, which may lie in the landing folder. */
     boolean is(InputFile input) {
         return input.location().equals(file.toUri().toString());
     }

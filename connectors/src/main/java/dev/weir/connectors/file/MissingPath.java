@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 final class MissingPath {
     private MissingPath() {}
 
-    /** A sentence with a space before it, or the empty text. */
+    /** Returns advice to append to a message, starting with a space, or an empty string if there is none. */
     static String hint(String text, SourceContext context) throws IOException {
         Path path = FileSystems.qualify(text, context.configuration());
         FileSystem system = FileSystems.of(path, context.configuration());

@@ -28,7 +28,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to each record of a source the values that its file's path gives, where it has none of its own. */
+/** Adds the values from a file's path, such as those of partition folders, to each of its records. A non-null value in the record wins. */
 final class PartitionedSource extends ForwardingSource {
     private static final long serialVersionUID = 1;
 
@@ -55,10 +55,10 @@ final class PartitionedSource extends ForwardingSource {
     }
 
     /**
-     * @param schema the inner source's fields, and then the folders'
-     * @param slots those of the folders' fields
-     * @param kept the files to read, with those values
-     * @param listed all the files, skipped or not
+     * @param schema the inner source's fields, followed by those that come from paths
+     * @param slots the slots of the fields that come from paths
+     * @param kept the files to read, each with its values for those fields
+     * @param listed all the files, including those that partition pruning skips
      */
     PartitionedSource(
             Source inner, Schema schema, int[] slots, Map<InputFile, @Nullable Object[]> kept, List<InputFile> listed) {
@@ -94,7 +94,7 @@ final class PartitionedSource extends ForwardingSource {
         return kept.keySet().stream().map(InputFile::location).collect(Collectors.toSet());
     }
 
-    /** The file of a split, whether of this source or of one that reads files by itself. */
+    /** Returns the file of a split, which may be a {@link Part} of this source or a plain {@link FileSplit}. */
     static InputFile fileOf(Split split) {
         return (split instanceof Part part ? part.split() : (FileSplit) split).file();
     }
@@ -141,7 +141,9 @@ final class PartitionedSource extends ForwardingSource {
                     return output.wantsRecords();
                 }
 
-                /** The statistics do not know of the folders' values, which take the place of nulls. */
+                /**
+                 * Ignores the file's statistics for fields that come from the path, since they do not cover the values that replace nulls.
+                 */
                 @Override
                 public boolean wouldDrop(IntFunction<FieldRange> ranges) {
                     return output.wouldDrop(slot -> Arrays.stream(slots).anyMatch(filled -> filled == slot)
@@ -151,7 +153,7 @@ final class PartitionedSource extends ForwardingSource {
             });
         }
 
-        /** A column that the file has too, with the folder's value in the place of its nulls. */
+        /** Returns a column that the file also has, with its nulls replaced by the partition folder's value. */
         private static Vector filled(Batch batch, int slot, @Nullable Object value) {
             Vector own = batch.column(slot);
             VectorBuilder filled = new VectorBuilder(batch.size());

@@ -41,9 +41,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that the names of folders give a source's files, as in Hive. */
+/** Turns Hive-style partition folders ({@code key=value}) into fields of a source, and skips the files that later filters rule out. */
 final class Partitions {
-    /** Tried in turn. One fits if every value comes out of it as it was spelled. */
+    /** The types to try for a partition field, in order. A type fits if every value, parsed and printed again, gives the same text. */
     private static final List<Type> GUESSES =
             List.of(Type.LONG, Type.DECIMAL, Type.BOOLEAN, Type.DATE, Type.TIME, Type.TIMESTAMP, Type.TIMESTAMPTZ);
 
@@ -56,7 +56,7 @@ final class Partitions {
         StagePlan plan(List<InputFile> files, Map<String, Type> declared) throws IOException;
     }
 
-    /** @param path as the user wrote it. Folders above it count only as far as they are all partitions */
+    /** @param path the path that the user gave. Folders at or above it give fields only up to the first that is not a partition */
     Partitions(List<InputFile> files, Path path, Map<String, Type> declared, SourceContext context) {
         this.declared = declared;
         this.context = context;
@@ -99,7 +99,7 @@ final class Partitions {
         return name.indexOf('=') > 0;
     }
 
-    /** @param fileField the field for each record's file, if one is wanted */
+    /** @param fileField the name of a field to add with the path of each record's file, or empty */
     StagePlan plan(Optional<Name> fileField, Planner planner) throws IOException {
         Set<String> keys = spelled.values().stream()
                 .flatMap(own -> own.keySet().stream())
@@ -121,10 +121,10 @@ final class Partitions {
             }
             Map<String, Type> rest = new LinkedHashMap<>(declared);
             rest.keySet().removeIf(name -> own.find(name) >= 0);
-            // With every folder skipped, one file still says what the fields are.
+            // If every partition is skipped, one file is still planned, to get the schema.
             StagePlan inner = planner.plan(
                     kept.isEmpty() ? spelled.keySet().stream().limit(1).toList() : List.copyOf(kept.keySet()), rest);
-            // Where the files have the field themselves, theirs is the value, and no folder can be skipped by it.
+            // If the files have a partition field themselves, their value wins and no folder can be skipped by it, so plan again.
             if (!keys.removeIf(key -> inner.schema().find(key) >= 0)) {
                 if (fileField.isEmpty()) {
                     return withFolders(inner, fields, kept);

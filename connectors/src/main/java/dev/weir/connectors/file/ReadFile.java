@@ -156,20 +156,20 @@ public final class ReadFile implements Connector<ReadFile.Config> {
             @Property("JSON: the path to the array of records in each document, such as `data.items`.")
             Optional<String> records) {}
 
-    /** What becomes of a file that a mark has, and that has changed. */
+    /** What to do with a file that the mark records as loaded, but that has changed since. */
     public enum IfChanged {
         FAIL,
         SKIP,
         READ
     }
 
-    /** Whether a CSV file has a header. It is no boolean, since leaving it out is a third answer. */
+    /** Whether a CSV file has a header. It is an enum, not a boolean, because leaving the property out is a third choice. */
     public enum Header {
         TRUE,
         FALSE
     }
 
-    /** What a path that matches nothing gives. */
+    /** What to do when the path matches nothing: fail, or read no records. */
     public enum IfMissing {
         FAIL,
         EMPTY
@@ -183,7 +183,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
 
     @Override
     public boolean sharesWithReader(String property) {
-        // A dataset is all the files, whichever of them are new to one reader.
+        // A dataset means all the files, so the properties that track what one reader has loaded are not part of it.
         return !List.of("mark", "if-changed").contains(property);
     }
 
@@ -192,7 +192,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
         SourceContext context = (SourceContext) stage;
         String path = StandardStreams.resolve(config.path(), StandardStreams.INPUT, context.configuration());
         Optional<List<InputFile>> listed = Listing.of(path, context);
-        // A landing folder may well be empty, but one that has never been seen is more likely misspelled.
+        // With a mark, a glob may match nothing yet. If its folder is missing too, the path is more likely misspelled.
         boolean mayBeMissing = config.ifMissing() == IfMissing.EMPTY
                 || (config.mark().isPresent()
                         && Globs.hasWildcard(path)
@@ -210,7 +210,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
         }
         LoadedFiles mark = new LoadedFiles(config.mark().get(), context);
         List<InputFile> fresh = context.isReplaying() ? List.of() : mark.take(files, config.ifChanged());
-        // With no new file, the latest of the others says what the fields are.
+        // If there is no new file, the newest loaded file supplies the schema.
         StagePlan plan = read(
                 config,
                 path,
@@ -223,7 +223,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
                                 .toList(),
                 context);
         if (plan.operator() instanceof PartitionedSource partitioned) {
-            // A filter on the run's date skips another day's folder, whose files must still be new on that day.
+            // Files in a skipped partition, such as another day's, stay out of the mark so that a later run still finds them new.
             Set<String> read = partitioned.locationsRead();
             fresh.stream().filter(file -> !read.contains(file.location())).forEach(mark::leave);
         }
@@ -243,7 +243,7 @@ public final class ReadFile implements Connector<ReadFile.Config> {
         }
         List<InputFile> replayed = ReplayedFiles.substitutes(files, format, config, context);
         Set<String> ids = replayed.stream().map(InputFile::id).collect(Collectors.toSet());
-        // The files that the lines came from show their types better than a few lines can.
+        // Plan with the original files too, since they show the types better than a few rejected lines can.
         StagePlan plan = read(
                 config,
                 path,

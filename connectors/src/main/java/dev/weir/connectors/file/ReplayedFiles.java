@@ -23,17 +23,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 
-/** Reads again the lines that a {@code read-file} rejected. Each file is read as if it held only its header and those of its lines. */
+/** Replays the lines that a {@code read-file} rejected. Each file is read as if it held only its header and its rejected lines. */
 final class ReplayedFiles extends ForwardingSource implements SourceContext.Replaying {
     private static final long serialVersionUID = 1;
     private static final Pattern SPELLED_BYTE = Pattern.compile("\\\\x([89A-F][0-9A-F])");
 
-    /** @param inner reads the {@link #substitutes}, and other files that only help to guess the types */
+    /** @param inner the source over the {@link #substitutes}, and over the original files, which only help to guess the types */
     ReplayedFiles(Source inner) {
         super(inner);
     }
 
-    /** @param files all that the path has now */
+    /**
+     * Returns an in-memory stand-in for each file that has rejects, holding the file's header and its rejected lines.
+     *
+     * @param files all the files that the source's path matches now
+     */
     static List<InputFile> substitutes(
             List<InputFile> files, Format format, ReadFile.Config config, SourceContext context) throws IOException {
         Map<String, InputFile> byId = new HashMap<>();
@@ -67,7 +71,10 @@ final class ReplayedFiles extends ForwardingSource implements SourceContext.Repl
         return substitutes;
     }
 
-    /** A line that was not UTF-8 has its other bytes spelled out. They become bytes again, and are decoded if the source now names an encoding. */
+    /**
+     * Returns the bytes of a rejected line. If it was rejected for its encoding, its {@code \xE9} escapes are turned back into bytes, which
+     * are then converted to UTF-8 if they are valid in the encoding that the source now names.
+     */
     private static byte[] bytesOf(SourceContext.Unread reject, Charset encoding) {
         byte[] bytes = reject.text().toString().getBytes(UTF_8);
         if (!reject.code().equals("encoding")) {

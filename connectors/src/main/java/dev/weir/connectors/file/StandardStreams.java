@@ -15,7 +15,7 @@ public final class StandardStreams {
 
     private StandardStreams() {}
 
-    /** The path of the file that stands for a stream, or any other path as it is. */
+    /** Resolves the path {@code -} to the file that stands in for the standard stream. Any other path is returned unchanged. */
     static String resolve(String path, String stream, Configuration configuration) {
         if (!path.equals(PATH)) {
             return path;

@@ -108,7 +108,7 @@ public final class WriteFile implements Connector<WriteFile.Config> {
 
             @Property("For a folder: the size, such as 100MB, at which a new part file is begun.")
             Optional<String> maxFileSize) {
-        /** With `replace-where` the sink swaps partitions, and leaves the rest of the folder. */
+        /** Returns the mode to publish with. With {@code replace-where}, {@code replace} swaps only partitions and keeps the rest. */
         FileSink.Mode effectiveMode() {
             return replaceWhere.isPresent() && mode == FileSink.Mode.REPLACE ? FileSink.Mode.REPLACE_PARTITIONS : mode;
         }
@@ -261,7 +261,7 @@ public final class WriteFile implements Connector<WriteFile.Config> {
     }
 
     private static void warnOfAny(Schema stored, Format format, StageContext context) {
-        // The error handler's records come from every stage, so nothing can be done about theirs.
+        // The error handler gets records from every stage, so the user cannot avoid fields of type any there.
         if (!context.inputNames().equals(List.of("errors"))) {
             stored.fields().stream()
                     .filter(field -> holdsAny(field.type()))

@@ -9,11 +9,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.util.ReflectionUtils;
 
-/** A format's class and the properties that it reads. */
+/** The class name of a Hadoop input or output format, and the configuration properties to give it. */
 record FormatSetup(String className, Map<String, String> properties) implements Serializable {
     static final String PROPERTIES = "The Hadoop properties that it reads.";
 
-    /** A call to a format, which may wait on something. */
+    /** A call into a Hadoop format, which may block and be interrupted. */
     interface Call<T> {
         T call() throws IOException, InterruptedException;
     }
@@ -32,7 +32,11 @@ record FormatSetup(String className, Map<String, String> properties) implements 
         return job;
     }
 
-    /** @throws UserException if it is missing, or is of neither kind */
+    /**
+     * Creates an instance of the format.
+     *
+     * @throws UserException if the class is missing or abstract, or is not a format of either Hadoop API
+     */
     Object instantiate(JobConf job, Class<?> current, Class<?> older) {
         Class<?> type = job.getClassByNameOrNull(className);
         if (type == null

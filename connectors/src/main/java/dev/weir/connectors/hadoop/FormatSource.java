@@ -51,7 +51,7 @@ final class FormatSource implements Source {
     private final transient List<Path> files = new ArrayList<>();
     private final transient Map<Path, InputFile> listed = new HashMap<>();
 
-    /** One of the format's splits, as Hadoop would send it. */
+    /** One of the format's input splits, serialised as Hadoop would send it to a task. */
     private record Stored(
             String className, byte[] written, String title, long bytes, List<String> hosts, List<InputFile> files)
             implements Split {
@@ -64,9 +64,9 @@ final class FormatSource implements Source {
     }
 
     /**
-     * A reader of either API.
+     * Wraps a record reader of either Hadoop API, {@code mapred} or {@code mapreduce}.
      *
-     * @param next gives the next key and value
+     * @param next returns the next key and value, or empty at the end
      */
     private record Pairs(FormatSetup.Call<Optional<Object[]>> next, Closeable reader) {}
 
@@ -75,7 +75,7 @@ final class FormatSource implements Source {
         this.schema = schema;
         this.zone = zone;
         JobConf job = setup.job(configuration);
-        // For a format whose splits do not say which files they are of.
+        // Record the input paths too, since some formats' splits do not say which files they read.
         files.addAll(List.of(org.apache.hadoop.mapred.FileInputFormat.getInputPaths(job)));
         Object format = format(job);
         if (format instanceof org.apache.hadoop.mapred.InputFormat<?, ?> older) {
@@ -88,7 +88,7 @@ final class FormatSource implements Source {
                 add(split, FormatSetup.call(split::getLength), FormatSetup.call(split::getLocations), job);
             }
         }
-        // Hadoop's own formats read files as they lie. Another's may be the table's own reader.
+        // Hadoop's own formats ignore table metadata, so they must not read inside a table. Another format may be the table's reader.
         if (format.getClass().getName().startsWith("org.apache.hadoop.mapred")) {
             for (Path folder :
                     listed.keySet().stream().map(Path::getParent).distinct().toList()) {
@@ -116,7 +116,7 @@ final class FormatSource implements Source {
             read.add(listed.get(file));
             files.add(file);
         }
-        // A format that does not know its sizes says 0, and each of its splits should still have a task.
+        // A format that does not know its sizes reports 0. Assume a large size, so that each split still gets its own task.
         splits.add(new Stored(
                 split.getClass().getName(),
                 bytes.toByteArray(),

@@ -34,7 +34,7 @@ final class FormatWriter implements EventWriter, Destroyable {
     private final Closeable afterwards;
     private boolean finished;
 
-    /** A format, and the fields that it gets. */
+    /** An output format, and the fields that are written as its key and value. */
     record Pair(FormatSetup setup, FieldRef key, FieldRef value) implements Serializable {}
 
     private static Object format(FormatSetup setup, JobConf job) {
@@ -75,7 +75,7 @@ final class FormatWriter implements EventWriter, Destroyable {
         });
     }
 
-    /** @param afterwards is closed once the job has committed */
+    /** @param afterwards a callback that is closed once the format's committer has committed the job */
     @SuppressWarnings("unchecked")
     FormatWriter(Pair pair, Optional<Path> folder, Configuration configuration, Closeable afterwards)
             throws IOException {

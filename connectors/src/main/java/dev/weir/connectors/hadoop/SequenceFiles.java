@@ -11,14 +11,14 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.WritableUtils;
 
-/** Hadoop's reader takes a block-compressed sequence file that is cut short for one that has ended. */
+/** Detects truncated block-compressed sequence files, which Hadoop's reader would treat as complete. */
 final class SequenceFiles {
     private static final int SYNC_BYTES = 20;
     private static final int PARTS_OF_A_BLOCK = 4;
 
     private SequenceFiles() {}
 
-    /** @throws UserException if a block that starts in the stretch runs past the file's end */
+    /** @throws UserException if a block that starts in the range runs past the file's end */
     static void requireWhole(Path file, long start, long length, Configuration configuration) throws IOException {
         FileSystem system = file.getFileSystem(configuration);
         long size = system.getFileStatus(file).getLen();

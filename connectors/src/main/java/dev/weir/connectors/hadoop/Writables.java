@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Writables {
     private Writables() {}
 
-    /** A copy, since readers use their objects again. */
+    /** Converts a Hadoop key or value to a Weir value. The result is a copy, since record readers reuse their objects. */
     static @Nullable Object toValue(@Nullable Object given) {
         if (given == null || given instanceof NullWritable) {
             return null;
@@ -45,7 +45,7 @@ final class Writables {
             return JavaValues.fromJava(given);
         }
         try {
-            // The writables of numbers and booleans share no interface, only this method.
+            // The writables of numbers and booleans have no common interface, but each has a get() method.
             return given.getClass().getPackage().equals(Writable.class.getPackage())
                     ? toValue(given.getClass().getMethod("get").invoke(given))
                     : asText(given);
@@ -76,7 +76,7 @@ final class Writables {
         };
     }
 
-    /** A field's value as the class of its type. One that has no class of its own is text. */
+    /** Returns a field's value as the writable for its type. A type with no writable of its own is written as text. */
     static Writable of(FieldRef field, Event event) {
         Object value = field.get(event);
         if (value == null && !field.type().is(Type.Kind.NULL)) {

@@ -95,7 +95,10 @@ public final class WriteHadoop implements Plugin<WriteHadoop.Config> {
                 input);
     }
 
-    /** Each task runs the format as a job of its own in a folder of its own, and takes the files from there. */
+    /**
+     * The sink for a format that writes files. Each task runs the format as a one-task job in a private folder, and then moves the files to
+     * the sink's part files.
+     */
     private record OfFiles(FormatWriter.Pair pair, Destination destination) implements FileSink {
         @Override
         public EventWriter open(Parts parts, TaskContext task, Configuration configuration) throws IOException {

@@ -13,11 +13,11 @@ import java.time.ZoneId;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** How values lie in HBase's keys and cells. */
+/** How values are encoded in HBase's row keys and cells. */
 public enum Encoding {
-    /** As their text, in UTF-8. */
+    /** Values are stored as their text, in UTF-8. */
     TEXT,
-    /** Numbers and booleans as HBase's own {@code Bytes} writes them, and the rest as text. */
+    /** Numbers and booleans are stored as HBase's own {@code Bytes} writes them, and other values as text. */
     BINARY;
 
     byte[] encode(Object value, Type type) {
@@ -38,7 +38,7 @@ public enum Encoding {
         };
     }
 
-    /** @throws BadRecordException if the bytes are no value of the type */
+    /** @throws BadRecordException if the bytes are not a valid value of the type */
     @Nullable
     Object decode(byte[] bytes, Type type, ZoneId zone) {
         if (type.is(Type.Kind.BYTES)) {

@@ -23,7 +23,7 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 
 /**
- * Where a record's fields lie in a table.
+ * Maps a record's fields to the row key and the columns of an HBase table.
  *
  * @param key the slot of the row's key
  * @param columns the column of each other slot

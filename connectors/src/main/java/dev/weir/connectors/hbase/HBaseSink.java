@@ -31,10 +31,10 @@ record HBaseSink(HBaseLayout layout) implements ReplayedSink {
     private static final int BATCH_ROWS = 5000;
     private static final int BATCH_BYTES = 8 << 20;
 
-    /** HBase's own limit, unless it has been raised. */
+    /** HBase's default limit on the size of a cell. */
     private static final int MAX_CELL_BYTES = 10_000_000;
 
-    /** A row with no cell does not exist, so one whose fields are all null gets this empty one. */
+    /** The qualifier of an empty cell that is written when all of a row's fields are null, since HBase has no rows without cells. */
     private static final byte[] PLACEHOLDER = "_weir".getBytes(UTF_8);
 
     @Override
@@ -110,7 +110,7 @@ record HBaseSink(HBaseLayout layout) implements ReplayedSink {
             if (put.isEmpty()) {
                 put.addColumn(layout.families().iterator().next().getBytes(UTF_8), PLACEHOLDER, new byte[0]);
             }
-            // A delete that names no column would take the whole row.
+            // Leave out a Delete that names no column, since it would delete the whole row.
             rows.put(ByteBuffer.wrap(key), RowMutations.of(delete.isEmpty() ? List.of(put) : List.of(put, delete)));
             bytes += put.heapSize();
             if (rows.size() == BATCH_ROWS || bytes > BATCH_BYTES) {
@@ -120,14 +120,14 @@ record HBaseSink(HBaseLayout layout) implements ReplayedSink {
 
         @Override
         public void finish() throws IOException {
-            // Plain puts are applied many at a time, and the rest row by row.
+            // Send a row with no deletes as a plain Put, which HBase applies in bulk. It applies RowMutations one row at a time.
             List<Row> actions = rows.values().stream()
                     .<Row>map(row ->
                             row.getMutations().size() == 1 ? row.getMutations().get(0) : row)
                     .toList();
             try (Table table = connection.getTable(layout.name())) {
                 table.batch(actions, new Object[actions.size()]);
-                // A delete hides whatever is written in its millisecond, even afterwards.
+                // A delete marker hides later writes with the same timestamp, so wait for the next millisecond.
                 Thread.sleep(2);
             } catch (InterruptedException e) {
                 throw new InterruptedIOException("Interrupted while writing to HBase");

@@ -41,12 +41,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Scans a range of keys, region by region.
  *
- * @param stop empty for the table's end
+ * @param stop the key before which to stop, or an empty array to scan to the table's end
  */
 record HBaseSource(HBaseLayout layout, byte[] start, byte[] stop) implements Source, Authenticated {
     private static final int BATCH_ROWS = 1000;
 
-    /** Asking the regions' sizes takes an administrator's rights. This keeps a table from being taken for small. */
+    /** The size reported to the planner, large so that the table is never treated as small. Real region sizes need admin rights. */
     private static final long ASSUMED_BYTES = 1L << 30;
 
     private record Range(byte[] start, byte[] stop, long bytes, List<String> hosts) implements Split {}
@@ -83,8 +83,8 @@ record HBaseSource(HBaseLayout layout, byte[] start, byte[] stop) implements Sou
             if (!User.isHBaseSecurityEnabled(connection.getConfiguration())) {
                 return;
             }
-            // HBase hands a token only to a user. This one keeps it from the process, which would go on using it after
-            // it expired.
+            // HBase stores a token in a user's credentials. A throwaway user keeps it out of this process's own, where it would still be
+            // used after it expired.
             User holder = User.create(UserGroupInformation.createRemoteUser("weir"));
             ClientTokenUtil.obtainAndCacheToken(connection, holder);
             credentials.addAll(holder.getUGI().getCredentials());
@@ -119,7 +119,7 @@ record HBaseSource(HBaseLayout layout, byte[] start, byte[] stop) implements Sou
             this.connection = connection;
         }
 
-        /** Each row's first cell comes too, since a row that has none of the columns is still a row. */
+        /** Builds a scan of the wanted columns plus each row's first cell, so that a row with none of the columns is still returned. */
         private Scan scan() {
             FilterList any = new FilterList(FilterList.Operator.MUST_PASS_ONE, new FirstKeyOnlyFilter());
             layout.columns().values().stream()

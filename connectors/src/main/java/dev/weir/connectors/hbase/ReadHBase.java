@@ -113,7 +113,7 @@ public final class ReadHBase implements Connector<ReadHBase.Config>, Connects {
                 new FieldFlow());
     }
 
-    /** For text keys a bound may be any start of one, whatever their type. */
+    /** Encodes a start or stop key, or returns an empty array if none is given. With text keys a bound may be any prefix of a key. */
     private static byte[] bound(Optional<String> given, HBaseLayout layout) {
         Type type = layout.encoding() == Encoding.TEXT
                         && !layout.fields().field(0).type().is(Type.Kind.BYTES)

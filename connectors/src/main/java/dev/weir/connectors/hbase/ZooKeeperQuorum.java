@@ -17,9 +17,9 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 
 /**
- * The ZooKeeper that leads to an HBase.
+ * The ZooKeeper quorum through which an HBase cluster is found.
  *
- * @param address empty for the one that the configuration names
+ * @param address the quorum as {@code host1,host2:2181/hbase}, or empty to use the one in the Hadoop configuration
  */
 record ZooKeeperQuorum(String address) implements Serializable {
     static final String ADDRESS = "HBase's ZooKeeper, as `host1,host2:2181/hbase`.";
@@ -28,11 +28,11 @@ record ZooKeeperQuorum(String address) implements Serializable {
 
     private static final Pattern FORM = Pattern.compile("([^/]+?)(?::([0-9]{1,5}))?(/.*)?");
 
-    /** HBase's own defaults try for many minutes, which to a user is a hang. */
+    /** Lower retry counts. With HBase's defaults a client retries for many minutes, which looks like a hang. */
     private static final Map<String, String> PATIENCE =
             Map.of("hbase.client.retries.number", "7", "zookeeper.recovery.retry", "1");
 
-    /** What a named connection holds. */
+    /** The properties of a named HBase connection. */
     record Named(@Property(ADDRESS) String zookeeper) {}
 
     private static String test(Named named, Configuration configuration) throws IOException {
@@ -52,7 +52,7 @@ record ZooKeeperQuorum(String address) implements Serializable {
         });
         Matcher parts = FORM.matcher(address);
         if (parts.matches()) {
-            // Each of these would lead to the configuration's own cluster instead.
+            // These settings would override the given address and reach the configuration's own cluster.
             List.of(
                             "hbase.client.zookeeper.quorum",
                             "hbase.client.zookeeper.property.clientPort",

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
-/** How a file, or each block of one, is compressed. The first three after none suit text, and have an extension. */
+/** How a file, or each block of one, is compressed. Gzip, bzip2 and zstd can compress a whole text file, and have an extension. */
 public enum Compression {
     NONE(""),
     GZIP(".gz"),
@@ -32,7 +32,7 @@ public enum Compression {
         return extension;
     }
 
-    /** The one that a name's last extension gives. */
+    /** Returns the compression that a file name's last extension implies, or {@link #NONE}. */
     public static Compression of(String name) {
         return Stream.of(GZIP, BZIP2, ZSTD)
                 .filter(each -> name.regionMatches(
@@ -41,7 +41,7 @@ public enum Compression {
                 .orElse(NONE);
     }
 
-    /** Reads every member of the file. Where one is damaged or cut short, a read throws a {@link UserException}. */
+    /** Decompresses a file, including concatenated streams. A read throws a {@link UserException} if it is damaged or truncated. */
     InputStream decompress(InputStream in, InputFile file) throws IOException {
         Function<IOException, UserException> damaged = e -> new UserException(
                 "cannot decompress " + file.shown() + ", which is damaged, cut short or not "
@@ -67,7 +67,7 @@ public enum Compression {
         }
     }
 
-    /** Writes one member. Members end to end are a valid file. */
+    /** Returns a stream that compresses into {@code out}. Several such streams can be concatenated into one valid file. */
     public OutputStream compress(OutputStream out) throws IOException {
         return switch (this) {
             case GZIP -> new GZIPOutputStream(out, BUFFER_BYTES);
@@ -79,7 +79,7 @@ public enum Compression {
         };
     }
 
-    /** Apart, so that only a run that uses it loads its library. */
+    /** A separate class, so that the zstd library is loaded only by a run that uses it. */
     private static final class Zstd {
         static InputStream reading(InputStream in) {
             return new ZstdFrames(in);

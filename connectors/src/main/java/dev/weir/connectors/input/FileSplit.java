@@ -13,10 +13,10 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocatedFileStatus;
 
 /**
- * Part of a file. In a text file it owns each record that follows a line break from {@code start} up to, but not including,
- * {@code end}, and the first split owns the first record too.
+ * Part of a file. In a text file it owns each record that follows a line break from {@code start} up to, but not including, {@code end},
+ * and the first split owns the first record too.
  *
- * @param expansion about how many times its size the records are
+ * @param expansion the estimated ratio of the records' size to the split's size in the file
  */
 public record FileSplit(InputFile file, long start, long end, int expansion, List<String> hosts)
         implements Source.Split {
@@ -35,7 +35,7 @@ public record FileSplit(InputFile file, long start, long end, int expansion, Lis
         file.requireUnchanged(configuration);
     }
 
-    /** The hosts of the blocks of each file that is not local. */
+    /** Returns the block locations of each file that is not local. */
     public static Map<InputFile, BlockLocation[]> locate(List<InputFile> files, Configuration configuration)
             throws IOException {
         Map<InputFile, BlockLocation[]> blocks = new HashMap<>();
@@ -52,9 +52,9 @@ public record FileSplit(InputFile file, long start, long end, int expansion, Lis
     }
 
     /**
-     * Adds a file's splits, of equal size and at most this many of its bytes.
+     * Cuts a file into splits of equal size, each of at most about {@code bytes}, and adds them to {@code splits}.
      *
-     * @param located what {@link #locate} gave
+     * @param located the result of {@link #locate}
      */
     public static void cut(
             InputFile file,

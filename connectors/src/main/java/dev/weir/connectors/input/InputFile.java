@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file as it was when the run listed it.
  *
- * @param entry where it lies in the zip archive at that location, or null for a file on its own
- * @param substitute the text to read in the place of the file's, as in a replay, or null
+ * @param entry the file's place in the zip archive at {@code location}, or null if it is not in an archive
+ * @param substitute the text to read instead of the file's content, as in a replay, or null
  */
 public record InputFile(
         String location,
@@ -29,14 +29,16 @@ public record InputFile(
         long modified,
         @Nullable ZipEntryLocation entry,
         @Nullable Text substitute) implements Serializable {
-    /** The time of a file that a table lists. Such a file never changes, and only its length is known. */
+    /**
+     * The value of {@code modified} for a data file that a table's metadata lists. Such a file never changes, and only its length is known.
+     */
     public static final long OF_TABLE = -1;
 
     public InputFile(String location, long length, long modified) {
         this(location, length, modified, null, null);
     }
 
-    /** The same file, as if it held this text. */
+    /** Returns a copy of this file that reads as the given text instead of its real content. */
     public InputFile holding(Text text) {
         return new InputFile(location, text.length(), modified, entry, text);
     }
@@ -58,7 +60,7 @@ public record InputFile(
         return FileSystems.show(path()) + inArchive();
     }
 
-    /** The path as text, with the name in the archive after it. No other file has the same. */
+    /** Returns a unique id for the file: its path, followed by the entry's name if it is in an archive. */
     public String id() {
         return path() + inArchive();
     }
@@ -67,12 +69,12 @@ public record InputFile(
         return entry == null ? "" : "/" + entry.name();
     }
 
-    /** A name that ends in the file's extensions. */
+    /** Returns the name from which to read the file's extensions: the entry's name in an archive, or else the file's location. */
     public String name() {
         return entry == null ? location : entry.name();
     }
 
-    /** @throws UserException if the file has changed since, for its splits would then belong to different versions */
+    /** @throws UserException if the file has changed since it was listed, because its splits would then read different versions */
     public void requireUnchanged(Configuration configuration) throws IOException {
         if (substitute != null) {
             return;
@@ -128,7 +130,7 @@ public record InputFile(
         }
     }
 
-    /** Whether a reader can start in the middle of it. */
+    /** Whether a reader can start in the middle of the file, which it cannot if it is compressed, archived or substituted. */
     public boolean isSeekable() {
         return entry == null && substitute == null && compression() == Compression.NONE;
     }
@@ -137,7 +139,7 @@ public record InputFile(
         return Compression.of(name());
     }
 
-    /** About how many times its size the file's text is. */
+    /** Returns the estimated ratio of the file's decompressed size to its stored size. */
     public int expansion() {
         return compression() == Compression.NONE ? 1 : 5;
     }

@@ -20,14 +20,14 @@ public final class ZipDirectory {
 
     private static final long USUAL_RATIO = 200;
 
-    /** What an archive may unpack to however small it is. */
+    /** The size that any archive may unpack to, whatever its compression ratio. */
     private static final long FREE_BYTES = 256 << 20;
 
     private static final int MOST_ENTRIES = 100_000;
 
     private ZipDirectory() {}
 
-    /** The files by their names, in the order of those. */
+    /** Returns the archive's files, keyed and sorted by name. */
     public static Map<String, ZipEntryLocation> of(InputFile archive, Configuration configuration) throws IOException {
         try (FSDataInputStream in = archive.open(configuration);
                 ZipFile zip = directory(archive, in)) {
@@ -87,7 +87,7 @@ public final class ZipDirectory {
         return new UserException("cannot read " + archive.shown() + ": " + reason + ".");
     }
 
-    /** Lets the library read a file of any of Hadoop's file systems. */
+    /** Adapts a Hadoop input stream to the seekable channel that Commons Compress reads. */
     private static final class Channel implements SeekableByteChannel {
         private final FSDataInputStream in;
         private final long size;

@@ -24,7 +24,7 @@ public record ZipEntryLocation(
         implements Serializable {
     private static final int BUFFER_BYTES = 64 << 10;
 
-    /** The unpacked bytes. A read throws a {@link UserException} if they are not those that the directory describes. */
+    /** Opens the unpacked bytes. A read throws a {@link UserException} if their size or checksum differs from the archive's directory. */
     public InputStream open(Configuration configuration) throws IOException {
         FSDataInputStream in = archive.open(configuration);
         try {

@@ -10,8 +10,8 @@ import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 
 /**
- * Reads zstd frames that lie end to end. The library's own stream takes a frame that is cut short for the end of the
- * file, if the frame before it ended in the same buffer.
+ * Decompresses concatenated zstd frames. The library's own stream mistakes a truncated frame for the end of the file if the frame before it
+ * ended in the same buffer.
  */
 final class ZstdFrames extends InputStream {
     private static final int BUFFER_BYTES = 128 << 10;

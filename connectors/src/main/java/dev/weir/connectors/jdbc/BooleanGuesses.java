@@ -8,11 +8,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The columns of whole numbers that are read as booleans, because the database stores its booleans so. If one turns out to hold
- * another number than 0 and 1, the run starts again and reads it as numbers.
+ * The integer columns that are read as booleans, because the database stores its booleans that way. If one turns out to hold a number other
+ * than 0 or 1, the run starts another round and reads it as numbers.
  *
  * @param guessed the columns that are read as booleans
- * @param disproved those that an earlier attempt of the run found other numbers in
+ * @param disproved the columns in which an earlier round found other numbers
  */
 record BooleanGuesses(Set<String> guessed, Set<String> disproved) implements Serializable {
     /** @param declared the columns whose types the user has given */

@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A range of the incremental column below the overlap, of whose rows a mark keeps only a summary. That is enough to notice that
- * a row has come, but not to tell which it is. A range starts above the one before it.
+ * A range of the incremental column below the overlap, for whose rows a mark keeps only a summary. That is enough to notice that a late row
+ * has arrived, but not to tell which row it is. Each range starts just above the previous range's {@code upTo}.
  *
- * @param upTo its greatest value
+ * @param upTo the range's inclusive upper bound
  * @param greatestKey the greatest value of {@link RowIdentity#numberedBy}, if there is such a column and the range has rows
  * @param checksum the sum of the {@linkplain #hash hashes} of the values of {@link RowIdentity#summedBy}, or null if it is not known
  */
@@ -33,13 +33,13 @@ record CountedRange(
         return shifted * shifted % MODULUS;
     }
 
-    /** The same for a column, as SQL, if the dialect has a way to write it. */
+    /** Returns the SQL that computes {@link #hash(long)} of a column, or empty if the dialect has no remainder function. */
     static Optional<String> hash(String column, Dialect dialect) {
         return dialect.remainder(column, MODULUS)
                 .map(remainder -> "(" + remainder + " + " + SHIFT + ")")
                 .flatMap(shifted -> dialect.remainder("(" + shifted + " * " + shifted + ")", MODULUS));
     }
-    /** With several ranges, the old rows that a purge deletes do not hide a row that comes late. */
+    /** The most ranges that a mark keeps. With several, deleting old rows in one range does not hide a late row in another. */
     private static final int MOST = 16;
 
     static CountedRange empty(Object upTo) {
@@ -47,7 +47,7 @@ record CountedRange(
     }
 
     /**
-     * Whether rows have come since the earlier summary. Rows that leave can only lower the count and the greatest key, and cannot change
+     * Whether rows have been added since the earlier summary. Deleted rows can only lower the count and the greatest key, and cannot change
      * the checksum without changing the count.
      */
     boolean hasGrownSince(CountedRange earlier, boolean sameKey) {
@@ -63,7 +63,7 @@ record CountedRange(
                         && Numbers.compare(greatestKey, earlier.greatestKey) > 0);
     }
 
-    /** This range together with more rows, up to their greatest value. */
+    /** Merges this range with the next one. The result ends at {@code next}'s upper bound. */
     CountedRange and(CountedRange next) {
         return new CountedRange(
                 next.upTo,
@@ -80,7 +80,7 @@ record CountedRange(
                 : known;
     }
 
-    /** Joins the smallest neighbours until the ranges are few enough. */
+    /** Merges the neighbouring ranges with the fewest rows until at most {@link #MOST} are left. */
     static List<CountedRange> bounded(List<CountedRange> all) {
         List<CountedRange> ranges = new ArrayList<>(all);
         while (ranges.size() > MOST) {

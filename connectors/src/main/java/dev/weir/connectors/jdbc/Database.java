@@ -21,7 +21,7 @@ import java.util.ServiceLoader;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** How a database is reached. */
+/** The settings for connecting to a database, and its dialect. */
 record Database(String url, String user, String password, ZoneId zone, Dialect dialect) implements Serializable {
     static final String URL =
             "The JDBC URL. PostgreSQL's and SQLite's drivers are built in, and others come with `-libjars`.";
@@ -30,7 +30,7 @@ record Database(String url, String user, String password, ZoneId zone, Dialect d
 
     static final ConnectionType<Login> CONNECTION = new ConnectionType<>("jdbc", Login.class, Database::test);
 
-    /** What a named connection holds. */
+    /** The properties of a named JDBC connection. */
     record Login(
             @Property(URL) String url,
             @Property(USER) Optional<String> user,
@@ -44,7 +44,7 @@ record Database(String url, String user, String password, ZoneId zone, Dialect d
                 });
     }
 
-    /** Work in a session. */
+    /** A callback that runs with an open session. */
     interface Work<T extends @Nullable Object> {
         T in(Session session) throws SQLException, IOException;
     }
@@ -83,7 +83,7 @@ record Database(String url, String user, String password, ZoneId zone, Dialect d
         return session;
     }
 
-    /** {@link DriverManager} is not used, because it does not see the jars of {@code -libjars}. */
+    /** Finds the driver for the URL. {@link DriverManager} is not used, because it does not see the jars of {@code -libjars}. */
     private Driver driver(Configuration configuration) throws SQLException {
         for (Driver driver : ServiceLoader.load(Driver.class, configuration.getClassLoader())) {
             if (driver.acceptsURL(url)) {
@@ -93,7 +93,7 @@ record Database(String url, String user, String password, ZoneId zone, Dialect d
         throw new SQLException("no JDBC driver takes that URL. Give one's jar with -libjars");
     }
 
-    /** Does work in a session of its own, in which each statement commits at once. */
+    /** Runs the work in a new session in auto-commit mode, and then closes the session. */
     <T extends @Nullable Object> T with(Session.Purpose purpose, Configuration configuration, Work<T> work)
             throws IOException {
         try (Session session = open(purpose, configuration)) {
@@ -111,7 +111,10 @@ record Database(String url, String user, String password, ZoneId zone, Dialect d
                 fault);
     }
 
-    /** A lost connection is worth another attempt of the task, and anything else is not. */
+    /**
+     * Returns an {@link IOException} for a lost connection, which is worth another task attempt. For any other fault it throws a
+     * {@link UserException}.
+     */
     IOException failureInTask(SQLException fault) {
         if (!String.valueOf(fault.getSQLState()).matches("08.*|57P0.*")) {
             throw failure(fault);

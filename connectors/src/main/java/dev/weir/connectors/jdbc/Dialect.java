@@ -60,7 +60,10 @@ interface Dialect extends TypeMapping, Serializable {
 
     // Reading
 
-    /** Starts a transaction whose view of the data others can share, and returns the statement with which they do. */
+    /**
+     * Starts a transaction whose snapshot other sessions can share, and returns the statement with which they join it. Returns empty if the
+     * database cannot share snapshots.
+     */
     default Optional<Sql> shareSnapshot(Session session) throws SQLException {
         return Optional.empty();
     }
@@ -75,7 +78,7 @@ interface Dialect extends TypeMapping, Serializable {
         session.close();
     }
 
-    /** What follows {@code order by} to tell the database that only the first rows will be read. */
+    /** Returns the clause after {@code order by} that limits a result to its first rows, or an empty string if the dialect has none. */
     default String limit(int rows) {
         return "";
     }
@@ -97,7 +100,7 @@ interface Dialect extends TypeMapping, Serializable {
         return false;
     }
 
-    /** The number of bytes after which the database cuts off a name and reports nothing. */
+    /** Returns the length in bytes beyond which the database silently truncates a name. */
     default int longestName() {
         return Integer.MAX_VALUE;
     }
@@ -109,7 +112,9 @@ interface Dialect extends TypeMapping, Serializable {
 
     // Tables
 
-    /** It must not fail the open transaction, nor take a lost connection for a missing table. */
+    /**
+     * Whether the table exists. An implementation must not abort the open transaction, or mistake a lost connection for a missing table.
+     */
     default boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.tablesStartingWith(table).contains(table.simpleName());
     }
@@ -159,7 +164,7 @@ interface Dialect extends TypeMapping, Serializable {
 
     // Writing
 
-    /** The database that holds the staging table of a sink which has this folder. */
+    /** Returns the database that holds the staging table of the sink with this staging folder. By default it is the target database. */
     default Database stagingDatabase(Database database, org.apache.hadoop.fs.Path folder) {
         return database;
     }
@@ -212,13 +217,19 @@ interface Dialect extends TypeMapping, Serializable {
         return "a foreign key would carry the deletion on to " + child;
     }
 
-    /** Waits until no other run's transaction holds the lock of this number, and holds it to the end of this one. */
+    /**
+     * Takes the advisory lock with this number until the transaction ends, waiting for any other run that holds it. The default does
+     * nothing.
+     */
     default void lock(Session session, long number) throws SQLException {}
 
     /** Keeps other writers out of a table to the end of the transaction. */
     default void lockTable(Session session, QualifiedName table) throws SQLException {}
 
-    /** Whether a statement that stored fewer rows than it was given has lost the others. A trigger may have put them elsewhere. */
+    /**
+     * Whether an update count lower than the number of rows given means that rows were lost. It does not if a trigger may store them
+     * elsewhere.
+     */
     default boolean countsStoredRows(Session session, QualifiedName table) throws SQLException {
         return false;
     }
@@ -226,7 +237,7 @@ interface Dialect extends TypeMapping, Serializable {
     /** Checks the constraints that would otherwise be checked by the commit. */
     default void checkDeferredConstraints(Session session) throws SQLException {}
 
-    /** The dialect of a database into which Weir can upsert. In its SQL the rows are called {@code present} and {@code staged}. */
+    /** A dialect that supports upserts. In its SQL the target's rows have the alias {@code present}, and the new rows {@code staged}. */
     interface Upserting extends Dialect {
         /** The statement that copies these columns from each staged row to the present rows that meet the condition. */
         default String update(QualifiedName table, String staged, List<String> columns, String condition) {

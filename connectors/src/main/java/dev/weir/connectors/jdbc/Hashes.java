@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Hashes {
     private Hashes() {}
 
-    /** Numbers that are equal have one hash, whatever their types and scales. */
+    /** Returns a value's hash. Equal numbers have the same hash, whatever their types and scales. */
     static long of(@Nullable Object value) {
         Text json = JsonWriter.toText(normalised(value));
         try {

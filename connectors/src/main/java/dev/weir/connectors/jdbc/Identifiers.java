@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes names into SQL so that they stay names. */
+/** Quotes and parses SQL identifiers by a database's rules, so that a name is never interpreted as code. */
 record Identifiers(String quote, boolean lowerCase, boolean upperCase) implements Serializable {
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")++)\"|[^.]++");
 
@@ -30,7 +30,7 @@ record Identifiers(String quote, boolean lowerCase, boolean upperCase) implement
         return names.map(this::exact).collect(Collectors.joining(", "));
     }
 
-    /** A table's name as SQL reads it: parts between dots, whose letter case counts only in double quotes. */
+    /** Splits a table's name at its dots. Parts that are not in double quotes are folded to the letter case that the database stores. */
     List<String> parts(String table) {
         return PART.matcher(table)
                 .results()

@@ -9,14 +9,14 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The questions that the driver asks about the column of an incremental source. */
+/** The queries that Weir's driver runs on the column of an incremental source before the job starts. */
 record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
-    /** The condition that a row is above a value, which all are if there is none. */
+    /** Returns the condition that the column is greater than the value. It is always true if the value is null. */
     Sql above(@Nullable Object value) {
         return value == null ? SourceRows.ALL : rows.compare(column, ">", value);
     }
 
-    /** The opposite of {@link #above}. */
+    /** Returns the condition that the column is at most the value. It is always false if the value is null. */
     Sql upTo(@Nullable Object value) {
         return value == null ? new Sql("1 = 0") : rows.compare(column, "<=", value);
     }
@@ -29,7 +29,7 @@ record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
         return session.count(rows.select("count(*)", rows.compare(column, "=", value)));
     }
 
-    /** The values of the newest rows above a value, from the greatest down. */
+    /** Returns the column's {@code count} greatest values above {@code value}, in descending order. */
     List<Object> greatest(int count, @Nullable Object value) throws SQLException {
         Dialect dialect = session.dialect();
         Sql query = Sql.of(
@@ -41,10 +41,11 @@ record IncrementalColumn(SourceRows rows, JdbcColumn column, Session session) {
     }
 
     /**
-     * The value above which about so many of the newest rows lie. More are taken if they all have the greatest value, since more
-     * rows are likely to come with it. If even those are too many, the overlap is empty.
+     * Returns the lower bound of the next overlap: the value above which about {@code count} of the newest rows lie. If those rows all have
+     * the greatest value, the overlap grows to hold every row with it, since more are likely to arrive. If even those are too many, the
+     * overlap is empty.
      *
-     * @return null if there are no more rows than that above the present floor
+     * @return null if the overlap keeps its present floor, because all the rows above that belong in it
      */
     @Nullable
     Object nextFloor(int count, @Nullable Object floor) throws SQLException {

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the rows that no earlier run has passed on, up to the greatest value that there is when its job starts.
  *
- * <p>A row may commit after one with a greater value. So each run reads the newest rows below the mark again, and passes on those
- * that the mark's {@link Overlap} does not have. The rows below those are only counted, and one more among them fails the run.
+ * <p>A row may commit after a row with a greater value. So each run reads the newest rows below the mark again, and passes on those that
+ * the mark's {@link Overlap} does not have. Older rows are only counted, and the run fails if a new row appears among them.
  */
 final class IncrementalSource extends JdbcSource implements Incremental {
     private static final long serialVersionUID = 1;
@@ -115,7 +115,7 @@ final class IncrementalSource extends JdbcSource implements Incremental {
         return Sql.of("case when ", condition, " then " + flag + " else 0 end");
     }
 
-    /** A mark of version 1 says how many rows had its value, but not which. */
+    /** Fails if rows have arrived at the value of a version 1 mark. Such a mark records how many rows had its value, but not which. */
     private void requireNoUnknownTies(IncrementalColumn values) throws SQLException {
         Object last = mark.value();
         if (last != null
@@ -128,7 +128,7 @@ final class IncrementalSource extends JdbcSource implements Incremental {
         }
     }
 
-    /** Counts the rows below the overlap again, and fails if any have come. */
+    /** Counts the rows below the overlap again, and fails if late rows have arrived among them. */
     private List<CountedRange> recount(Overlap overlap, IncrementalColumn values) throws SQLException {
         List<CountedRange> before = overlap.below();
         List<CountedRange> now =
@@ -191,7 +191,7 @@ final class IncrementalSource extends JdbcSource implements Incremental {
         after = mark.at(found.greatest(), new Overlap(identity, CountedRange.bounded(below), newest));
     }
 
-    /** With no key, a row that was edited looks the same as one that has left and another that has come with its value. */
+    /** Fails if a remembered row is gone and an unknown row has its incremental value. Without a key, that may be an edit or a new row. */
     private void requireNoEdits(Overlap overlap, List<OverlapFilter.Seen> seen) {
         Map<RowIdentity.Fingerprint, Integer> missing = new HashMap<>();
         overlap.newest().forEach(row -> missing.merge(row, 1, Integer::sum));

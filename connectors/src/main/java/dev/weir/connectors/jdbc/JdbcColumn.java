@@ -77,7 +77,7 @@ record JdbcColumn(String name, Type type, String typeName, int fractionDigits, i
         }
     }
 
-    /** A column that is still to be made. It keeps microseconds, and as many digits of a decimal as its type has. */
+    /** Describes a column that is yet to be created. It keeps microseconds, and as many digits of a decimal as its type has. */
     static JdbcColumn planned(Field field, Type type, String typeName) {
         return new JdbcColumn(field.name(), type, typeName, type.is(Type.Kind.DECIMAL) ? ALL_DIGITS : MICROS, 0);
     }

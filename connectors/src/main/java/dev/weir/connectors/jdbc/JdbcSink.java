@@ -18,8 +18,8 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * Each attempt of a task puts its rows into a staging table under its own name, and the driver moves those of the attempts
- * that count.
+ * Writes a table through a staging table. Each task attempt inserts its rows there, tagged with its id, and the driver then moves the rows
+ * of the successful task attempts to the target.
  *
  * @param keys the slots of the fields that identify a row
  */
@@ -50,7 +50,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
                 });
     }
 
-    /** The work to keep a receipt of. The other modes can be repeated with no harm. */
+    /** Returns the work to record a receipt for. It is empty for replace and upsert, which are idempotent and need no receipt. */
     private Optional<Work> work(Staging staging) {
         return staging.work().filter(unused -> mode == WriteJdbc.Mode.APPEND || mode == WriteJdbc.Mode.CREATE);
     }
@@ -122,7 +122,7 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
             QualifiedName name = QualifiedName.of(table, session);
             StagingTables tables = new StagingTables(database, name, staging);
             if (!tables.markApplied(session)) {
-                // A run that died has committed the rows. It may not have renamed the table that it created for them.
+                // A run that died has already committed the rows, but may not have renamed the table that it created for them.
                 if (session.exists(tables.newTarget())) {
                     transaction.renameAfterCommit(tables.newTarget(), name, transactions);
                 }
@@ -146,7 +146,9 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
         }
     }
 
-    /** Two runs at once would each miss the other's rows. Only those that append different work to an existing table need not wait. */
+    /**
+     * Takes locks so that concurrent runs do not miss each other's rows. Runs that append different work to an existing table do not wait.
+     */
     private void waitForOtherRuns(QualifiedName name, Staging staging, JdbcTransaction transaction)
             throws SQLException {
         Session session = transaction.session();
@@ -162,10 +164,13 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
         }
     }
 
-    /** Brings the table's receipts up to date. It returns false if another run has added this work since this one began. */
+    /**
+     * Updates the table's receipts, and returns whether to move the rows. It returns false if the work already has a receipt, as when
+     * another run has added it since this one began, unless the work is meant to be repeated.
+     */
     private boolean updateReceipts(TargetTable target, StagingTables tables, Session session) throws SQLException {
         ReceiptTable receipts = ReceiptTable.of(tables.target(), session);
-        // They are listed before the table is looked at, so that one which is committed in between is kept.
+        // List the receipts before checking for rows, so that a receipt which is committed in between is not removed.
         List<String> earlier = receipts.all();
         if (mode == WriteJdbc.Mode.REPLACE || (!earlier.isEmpty() && !target.hasRows(session))) {
             receipts.remove(earlier);

@@ -20,13 +20,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table or a query. The splits' conditions are open at both ends and the first takes the nulls, so between them they
- * cover every row. Where the database can share a snapshot they all read one, which the driver holds.
+ * Reads a table or a query. The first split has no lower bound and takes the nulls, and the last has no upper bound, so together they cover
+ * every row. Where the database can share a snapshot, all splits read one that the driver holds open.
  */
 class JdbcSource implements Source, Destroyable {
     private static final long serialVersionUID = 1;
 
-    /** No database says cheaply how large a result is. This keeps it from being taken for small. */
+    /** The size assumed for each split, large so that the source is never treated as small. No database reports a result's size cheaply. */
     private static final long BYTES_OF_A_SPLIT = 256 << 20;
 
     private final SourceRows rows;
@@ -60,12 +60,12 @@ class JdbcSource implements Source, Destroyable {
         return rows;
     }
 
-    /** Called in the driver when the job starts. */
+    /** Returns the columns and rows to read. It is called in the driver when the job starts. */
     Selection select(Session session) throws SQLException {
         return new Selection(new Sql(rows.everyColumn()), SourceRows.ALL);
     }
 
-    /** Called in a task. It returns null if every row that is selected is passed on. */
+    /** Returns a task's filter for rows that were already read, or null if every selected row is passed on. */
     @Nullable
     OverlapFilter newFilter() {
         return null;
@@ -117,7 +117,7 @@ class JdbcSource implements Source, Destroyable {
         }
     }
 
-    /** The conditions of the splits. */
+    /** Divides the condition {@code wanted} into one condition for each split, by ranges of the {@code split-by} column. */
     private List<Sql> cut(Sql wanted, Session session) throws SQLException {
         JdbcColumn stored = rows.column(reading.splitBy());
         List<Object> bounds = bounds(stored, wanted, session);

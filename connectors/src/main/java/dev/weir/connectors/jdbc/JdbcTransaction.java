@@ -40,8 +40,8 @@ final class JdbcTransaction implements Transactions.Transaction {
     }
 
     /**
-     * Has a table renamed once this transaction has committed. To the engine that is a second transaction. So it records the run's
-     * decision first, and if the run dies between the two, the next run does the renaming.
+     * Schedules a table to be renamed once this transaction has committed. The rename is registered as a second transaction, so the engine
+     * records the run's decision to commit first. If the run dies between the two, the next run does the renaming.
      */
     void renameAfterCommit(QualifiedName temporary, QualifiedName table, Transactions transactions) throws IOException {
         temporaryNames.put(table, temporary);
@@ -65,18 +65,18 @@ final class JdbcTransaction implements Transactions.Transaction {
         }
     }
 
-    /** A text that is equal for the names which mean one table. */
+    /** Returns a key that is equal for all the names which refer to the same table. */
     String identify(QualifiedName table) throws SQLException {
         Session.Location place = session.locate(table);
         return database.dialect().canonicalName(place.catalog() + "." + place.schema() + "." + table.simpleName());
     }
 
-    /** Notes that a sink writes the table, and says whether it is the first to. */
+    /** Records that a sink writes the table, and returns true if no other sink in this transaction has done so. */
     boolean writes(QualifiedName table) throws SQLException {
         return written.add(identify(table));
     }
 
-    /** A deferred constraint would otherwise fail the commit, after another database's. */
+    /** Checks deferred constraints now. Otherwise one could fail this commit after another database has already committed. */
     @Override
     public void check() {
         step(() -> database.dialect().checkDeferredConstraints(session));

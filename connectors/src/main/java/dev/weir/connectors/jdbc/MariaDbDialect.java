@@ -27,8 +27,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MariaDB and MySQL, through either one's driver. Both drivers change some dates and times as they convert them, each in its
- * own way, so these values travel as text that the server writes and reads.
+ * MariaDB and MySQL, through either one's driver. Both drivers change some dates and times as they convert them, each in its own way, so
+ * these values are transferred as text, which the server formats and parses.
  */
 record MariaDbDialect() implements Dialect.Upserting {
     private static final int NO_SUCH_TABLE = 1146;
@@ -78,13 +78,13 @@ record MariaDbDialect() implements Dialect.Upserting {
         session.connection().setAutoCommit(false);
     }
 
-    /** Connector/J takes the whole result into memory with any other size. */
+    /** Returns {@code Integer.MIN_VALUE} for Connector/J, which loads the whole result into memory with any other fetch size. */
     @Override
     public int fetchSize(Session session, int rows) throws SQLException {
         return session.connection().getMetaData().getDriverName().startsWith("MySQL") ? Integer.MIN_VALUE : rows;
     }
 
-    /** Both drivers would read the rest of the result before they closed. */
+    /** Aborts the connection, since on a normal close both drivers would first read the rest of the result. */
     @Override
     public void abandon(Session session) throws SQLException {
         session.connection().abort(Runnable::run);
@@ -152,7 +152,7 @@ record MariaDbDialect() implements Dialect.Upserting {
                   and not (constraint_schema = unique_constraint_schema and table_name = cast(referenced_table_name as binary))""")).map(Dialect::cascadesTo);
     }
 
-    /** The lock is held until the connection closes. */
+    /** Takes a named lock, which is held until the connection closes and not only until the transaction ends. */
     @Override
     public void lock(Session session, long number) throws SQLException {
         if (session.count(Sql.withTexts("select coalesce(get_lock(?, " + A_YEAR_IN_SECONDS + "), 0)", "weir " + number))
@@ -260,7 +260,7 @@ record MariaDbDialect() implements Dialect.Upserting {
         };
     }
 
-    /** The usual collations take "a", "A", "á" and "a " for one value. */
+    /** Returns a binary collation clause. The default collations treat "a", "A", "á" and "a " as equal. */
     private static String exactText(Session session) throws SQLException {
         boolean mariaDb =
                 session.connection().getMetaData().getDatabaseProductVersion().contains("MariaDB");
@@ -272,7 +272,7 @@ record MariaDbDialect() implements Dialect.Upserting {
         return column.typeName().equals(BOOLEAN);
     }
 
-    /** Whether it is of the type that stores an instant, and shows it on the session's clock. */
+    /** Whether the column has the type {@code timestamp}, which stores an instant and shows it in the session's time zone. */
     private static boolean isTimestamp(JdbcColumn column) {
         return column.typeName().startsWith("timestamp");
     }
@@ -293,7 +293,9 @@ record MariaDbDialect() implements Dialect.Upserting {
         return form.formatted(expression);
     }
 
-    /** What is no date or time, such as 0000-00-00 or 30:15:00, stays text. Its row is rejected unless text was asked for. */
+    /**
+     * Reads a value. An invalid date or time, such as 0000-00-00 or 30:15:00, stays text, so its row is rejected unless the field is text.
+     */
     @Override
     public @Nullable Object get(ResultSet row, int position, JdbcColumn column) throws SQLException {
         Type type = column.type();
@@ -322,7 +324,7 @@ record MariaDbDialect() implements Dialect.Upserting {
             return Boolean.TRUE.equals(Casts.EXACT.cast(given, Type.BOOLEAN, zone)) ? 1L : 0L;
         }
         Object value = column.fit(given, zone);
-        // A timestamp that cannot be null takes the present time for a null.
+        // A timestamp column that is not nullable would store the current time in place of a null.
         if (value == null
                 ? isTimestamp(column) && column.typeName().endsWith(" not null")
                 : value instanceof Number number && !Numbers.isFinite(number)) {
@@ -348,7 +350,7 @@ record MariaDbDialect() implements Dialect.Upserting {
         return PREDICTABLE.matcher(column.typeName()).matches();
     }
 
-    /** An instant is given on the session's clock, as {@code now()} is. */
+    /** Passes an instant as a time in the session's zone, which is how {@code now()} gives it. */
     @Override
     public Sql parameter(Object value) {
         return value instanceof Instant instant
@@ -356,7 +358,9 @@ record MariaDbDialect() implements Dialect.Upserting {
                 : Sql.value(value);
     }
 
-    /** A timestamp is otherwise compared on the session's clock, which repeats an hour each autumn. */
+    /**
+     * Sorts a {@code timestamp} by epoch seconds. It would otherwise be compared in the session's zone, which may repeat an hour in autumn.
+     */
     @Override
     public String sortKey(String expression, JdbcColumn column) {
         return isTimestamp(column) ? "unix_timestamp(" + expression + ")" : expression;
@@ -367,7 +371,7 @@ record MariaDbDialect() implements Dialect.Upserting {
         if (!isTimestamp(column)) {
             return Sql.value(value);
         }
-        // The zero timestamp is text, and a mark of version 0.1 is a time on the session's clock.
+        // The value is not an instant if it is the zero timestamp, read as text, or a local time from a mark of Weir 0.1.
         return value instanceof Instant instant
                 ? epochSeconds(instant)
                 : Sql.of("coalesce(unix_timestamp(", Sql.value(value), "), 0)");

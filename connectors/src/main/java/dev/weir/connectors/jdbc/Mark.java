@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far an incremental source has been read. Its file has two lines of JSON. The first has the value, which a user may edit.
- * The second has the {@link Overlap}. Without it, every row up to the value counts as read.
+ * The watermark of an incremental source: how far it has been read. Its file has two lines of JSON. The first has the value, which a user
+ * may edit. The second has the {@link Overlap}; without that line, every row up to the value counts as read.
  *
  * @param text what the file holds, or empty
- * @param table as it was written, or empty for a query
- * @param value the greatest of the column, if any row has been read
- * @param rowsAtValue how many rows had that value. Only a mark of version 1, which has no overlap, says so
+ * @param table the table's name as the user wrote it, or empty for a query
+ * @param value the greatest value read from the column, or null if no row has been read
+ * @param rowsAtValue how many rows had that value. Only a mark of version 1, which has no overlap, records this
  */
 record Mark(
         String path,
@@ -39,7 +39,7 @@ record Mark(
         @Nullable Overlap overlap) {
     private static final long VERSION = 2;
 
-    /** As much as {@link FileSystems#readSmall} reads. */
+    /** The size limit of a mark's file, which is the most that {@link FileSystems#readSmall} reads. */
     private static final int MOST_BYTES = 1 << 20;
 
     static Mark read(String path, String table, String column, SourceContext context) throws IOException {
@@ -76,7 +76,9 @@ record Mark(
                 + (table.isEmpty() ? "" : " of " + table) + " in " + path + ". Give each source a file of its own.");
     }
 
-    /** The second line has a hash of the value. If the user has changed the first, the overlap no longer applies. */
+    /**
+     * Parses the mark's second line. Returns null if its hash of the value does not match, which means that the user has edited the value.
+     */
     private static @Nullable Overlap overlap(String line, @Nullable Object value) {
         Map<?, ?> json = Overlap.member(JsonValues.parse(Text.lenient(line)), Map.class);
         Overlap overlap = Overlap.fromJson(json);
@@ -99,7 +101,7 @@ record Mark(
         return Casts.EXACT.cast(json.get("value"), Type.parse(String.valueOf(json.get("type"))), ZoneOffset.UTC);
     }
 
-    /** The file's text once the rows up to another value have been read. */
+    /** Returns the file's new text, for when the rows up to {@code greatest} have been read. */
     String at(@Nullable Object greatest, Overlap next) {
         Map<String, @Nullable Object> first = new LinkedHashMap<>();
         first.put("version", VERSION);
@@ -116,7 +118,7 @@ record Mark(
         return lines;
     }
 
-    /** What a user can do when Weir cannot tell which rows are new. */
+    /** Returns advice for an error message on what the user can do when Weir cannot tell which rows are new. */
     String waysOut() {
         return "To go on without those rows, delete the second line of " + path
                 + ". To read again from an earlier value, lower the `value` in its first line.";

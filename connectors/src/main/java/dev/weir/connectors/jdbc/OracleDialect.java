@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 record OracleDialect() implements Dialect {
     private static final int NO_SUCH_TABLE = 942;
 
-    /** The scale that the driver reports for a number whose point floats. */
+    /** The scale that the JDBC driver reports for a number column with no fixed scale. */
     private static final int NO_SCALE = -127;
 
     private static final int LONGEST_TEXT = 4000;
 
-    /** A key may take somewhat less than a block of 8 KB, and a character up to four bytes. */
+    /**
+     * The characters shared among a key's columns. A key must be somewhat smaller than an 8 KB block, and a character takes up to 4 bytes.
+     */
     private static final int KEY_CHARACTERS = 1000;
 
     @Override
@@ -25,7 +27,7 @@ record OracleDialect() implements Dialect {
         return " fetch first " + rows + " rows only";
     }
 
-    /** The driver's list of tables would miss a public synonym. */
+    /** Tests for the table by selecting from it, since the JDBC driver's list of tables would miss a public synonym. */
     @Override
     public boolean exists(Session session, QualifiedName table) throws SQLException {
         return session.canSelectFrom(table, NO_SUCH_TABLE);
@@ -49,7 +51,7 @@ record OracleDialect() implements Dialect {
     @Override
     public JdbcColumn column(JdbcColumn.Metadata column) {
         return switch (column.typeName()) {
-            // A date has a time of day, to the second.
+            // Oracle's date type includes a time of day, to the second.
             case "date" -> column.as(Type.TIMESTAMP).withFractionDigits(0);
             case "timestamp with time zone", "timestamp with local time zone" -> column.as(Type.TIMESTAMPTZ);
             case "binary_float" -> column.as(Type.FLOAT);

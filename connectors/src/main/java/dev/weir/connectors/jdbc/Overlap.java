@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a mark remembers about the rows that have been read.
  *
- * @param below summaries of the older rows, in order
- * @param newest the fingerprints of all the rows above those, up to the mark. The next run reads that part again
+ * @param below summaries of the older rows, in ascending order
+ * @param newest the fingerprints of all the newer rows, up to the mark. The next run reads these rows again, to find late ones among them
  */
 record Overlap(RowIdentity identity, List<CountedRange> below, List<RowIdentity.Fingerprint> newest)
         implements Serializable {
     /** The most rows that a run sets out to remember. */
     static final int MOST_ROWS = 40_000;
 
-    /** The most that fit into a mark's file. The difference is for rows that come while the tasks are starting. */
+    /** The most fingerprints that fit in a mark's file. The margin over {@link #MOST_ROWS} is for rows that arrive while tasks start. */
     static final int CAPACITY = 42_000;
 
     /** The value above which rows are read again, or null if all are. */
@@ -35,7 +35,7 @@ record Overlap(RowIdentity identity, List<CountedRange> below, List<RowIdentity.
         return below.isEmpty() ? null : below.get(below.size() - 1).upTo();
     }
 
-    /** Where the incremental column has since been named as the whole key, the other columns no longer count. */
+    /** Returns this overlap with fingerprints of the incremental column alone if that has since become the whole key, or else unchanged. */
     Overlap adaptedTo(RowIdentity current) {
         return current.isValueAlone()
                         && !identity.isValueAlone()
@@ -69,7 +69,7 @@ record Overlap(RowIdentity identity, List<CountedRange> below, List<RowIdentity.
         return json;
     }
 
-    /** @throws BadRecordException if it is not what {@link #toJson} gave */
+    /** @throws BadRecordException if the JSON is not in the form that {@link #toJson} writes */
     static Overlap fromJson(Map<?, ?> json) {
         List<CountedRange> below = new ArrayList<>();
         for (Object each : member(json.get("below"), List.class)) {

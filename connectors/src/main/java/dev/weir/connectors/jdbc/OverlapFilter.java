@@ -12,10 +12,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds back the rows of one split that an earlier run has passed on, and notes what the next mark must remember. The mark is
- * made of what the tasks saw, so it agrees with their output even where they share no snapshot with the driver.
+ * Drops the rows of one split that an earlier run has passed on, and collects what the next mark must remember. The mark is built from what
+ * the tasks saw, so it agrees with their output even where they share no snapshot with the driver.
  *
- * <p>Only the database knows how its values compare, so it gives each row a number made of the two flags below.
+ * <p>Only the database knows how its values compare, so the query computes the two flags below for each row.
  */
 final class OverlapFilter {
     /** The row's value is not above the mark. */
@@ -30,7 +30,7 @@ final class OverlapFilter {
     private final int keySlot;
     private final int summedSlot;
 
-    /** How many rows with each fingerprint the mark has that have not been met yet. */
+    /** For each fingerprint in the mark, how many of its rows this split has not read yet. */
     private final Map<RowIdentity.Fingerprint, Integer> expected = new HashMap<>();
 
     private final Set<Long> earlierValues = new HashSet<>();
@@ -43,10 +43,12 @@ final class OverlapFilter {
     private long olderChecksum;
 
     /**
-     * @param recognised the rows of the mark's overlap that were met again
-     * @param ties the values, by their hashes, at which the mark has rows and another was met
+     * What the filter saw in one split.
+     *
+     * @param recognised the rows of the mark's overlap that were read again
+     * @param ties the incremental values, by hash, that occur both in the mark's overlap and in a row that it does not know
      * @param newest the rows of the next overlap, up to its capacity
-     * @param newestRows how many of those there were
+     * @param newestRows how many rows the next overlap has, including any beyond its capacity
      * @param olderRows how many rows were below the next overlap
      */
     record Seen(
@@ -63,7 +65,7 @@ final class OverlapFilter {
         }
     }
 
-    /** @param earlier the mark's overlap. If it has none, every row up to the mark has been passed on */
+    /** @param earlier the mark's overlap, or null if it has none, in which case every row up to the mark counts as passed on */
     OverlapFilter(SourceRows rows, RowIdentity identity, @Nullable Overlap earlier) {
         this.fingerprint = identity.bind(rows);
         this.earlierFingerprint = earlier == null ? null : earlier.identity().bind(rows);
@@ -81,7 +83,7 @@ final class OverlapFilter {
             olderRows++;
             greatestOlderKey = keySlot < 0 ? null : CountedRange.greater(greatestOlderKey, row[keySlot]);
             if (summedSlot >= 0 && row[summedSlot] != null) {
-                // SQLite lets such a column hold other values too, and its dialect counts those as zero.
+                // SQLite lets an integer column hold other values too, and its dialect's checksum counts those as zero.
                 olderChecksum += CountedRange.hash(row[summedSlot] instanceof Long whole ? whole : 0);
             }
         } else if (++newestRows <= Overlap.CAPACITY) {

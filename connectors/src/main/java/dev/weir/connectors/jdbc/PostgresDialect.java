@@ -73,7 +73,7 @@ record PostgresDialect() implements Dialect.Upserting {
         begin(session, "read committed");
     }
 
-    /** The transaction may be idle for as long as the tasks, or the other sinks, take. */
+    /** Starts a transaction with no idle timeout, since it may be idle for as long as the tasks or the other sinks take. */
     private static void begin(Session session, String isolation) throws SQLException {
         session.connection().setAutoCommit(false);
         session.execute(
@@ -112,7 +112,7 @@ record PostgresDialect() implements Dialect.Upserting {
         return session.hasRows(Sql.withTexts("select 1 where to_regclass(?) is not null", table.sql()));
     }
 
-    /** A table that is named without its schema may be in any schema of the search path. */
+    /** Looks up the table's schema, since a table that is named without one may be in any schema of the search path. */
     @Override
     public Session.Location locate(Session session, QualifiedName table) throws SQLException {
         Optional<String> schema = session.firstText(Sql.withTexts(
@@ -122,7 +122,9 @@ record PostgresDialect() implements Dialect.Upserting {
         return new Session.Location(written.catalog(), schema.orElse(written.schema()));
     }
 
-    /** Only a table's owner has rights to it, so the users of one schema cannot share a table of receipts. */
+    /**
+     * Returns a separate name for each user. By default only a table's owner has rights to it, so users cannot share a table of receipts.
+     */
     @Override
     public String receiptTable(Session session) throws SQLException {
         return session.firstText(new Sql("select ('weir_receipts_' || current_user)::name"))
@@ -215,7 +217,7 @@ record PostgresDialect() implements Dialect.Upserting {
         return value;
     }
 
-    /** The driver gives the greatest or the least Java value for infinity, and for 24:00. */
+    /** Whether the value is the greatest or the least Java value, which the JDBC driver returns for infinity and for 24:00. */
     private static boolean isOutOfRange(TemporalAccessor moment) {
         return moment instanceof Instant instant
                 ? instant.equals(OffsetDateTime.MAX.toInstant()) || instant.equals(OffsetDateTime.MIN.toInstant())
@@ -245,7 +247,7 @@ record PostgresDialect() implements Dialect.Upserting {
         return value;
     }
 
-    /** These types take text, and round it or cut it with no error. */
+    /** Rejects text that a money, interval, timetz or name column would silently round or truncate. */
     private static void requireUnchanged(@Nullable Object value, JdbcColumn column) {
         if (value instanceof List<?> elements) {
             elements.forEach(element -> requireUnchanged(element, column));

@@ -9,7 +9,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** @param parts the catalog and the schema if they were given, and then the table, each as the database stores it */
+/**
+ * A table's name, split into its parts.
+ *
+ * @param parts the catalog and the schema if they were given, and then the table, each as the database stores it
+ */
 record QualifiedName(Identifiers names, List<String> parts) implements Serializable {
     /** Reads a name as a user wrote it. */
     static QualifiedName of(String written, Session session) throws SQLException {
@@ -17,7 +21,7 @@ record QualifiedName(Identifiers names, List<String> parts) implements Serializa
         return new QualifiedName(names, names.parts(written));
     }
 
-    /** Says what is wrong with a name that the database would cut off, and so take for another table's. */
+    /** Returns an error message if the name is empty, or so long that the database would truncate it and might find another table. */
     static Optional<String> problem(String written, Dialect dialect) {
         List<String> parts = new Identifiers("\"", false, false).parts(written);
         if (parts.isEmpty()) {

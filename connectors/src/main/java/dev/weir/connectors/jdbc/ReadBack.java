@@ -39,7 +39,7 @@ final class ReadBack {
         }
     }
 
-    /** @throws UserException if a column of the attempt's rows reads back otherwise than it was written */
+    /** @throws UserException if a column of the task attempt's rows reads back differently from how it was written */
     void verify(QualifiedName staging, String attempt, Session session) throws SQLException {
         int[] slots =
                 IntStream.range(0, checked.length).filter(slot -> checked[slot]).toArray();
@@ -82,7 +82,10 @@ final class ReadBack {
         }
     }
 
-    /** Standard SQL pads text of a fixed width, so spaces at its end do not count. MariaDB removes them, and its types have a size in their names. */
+    /**
+     * Hashes a value, ignoring trailing spaces in a fixed-width text column, since standard SQL pads those. MariaDB strips the spaces
+     * instead; its type names include a size, so they are not in {@link #PADDED} and the loss is detected.
+     */
     private static long hash(@Nullable Object value, JdbcColumn column) {
         return Hashes.of(
                 value instanceof Text text && PADDED.contains(column.typeName())

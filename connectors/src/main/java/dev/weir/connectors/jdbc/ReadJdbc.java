@@ -101,7 +101,7 @@ public final class ReadJdbc implements Connector<ReadJdbc.Config>, Connects {
                         new SourceDefinition("read-jdbc", Map.of("url", SourceDefinition.literal(database.url())))));
     }
 
-    /** A dataset is the whole table, whatever part of it is new to one reader. */
+    /** Excludes the properties of incremental reading, since a dataset is the whole table and not the part that is new to one reader. */
     @Override
     public boolean sharesWithReader(String property) {
         return !Set.of("incremental", "mark", "keys", "overlap").contains(property);

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 
 /**
  * The permanent record of which work has been added to which table. It lies in the target's schema, and has a row for each
- * {@link Receipts.Work} that a table holds.
+ * {@link dev.weir.api.io.Receipts.Work} that a table holds.
  *
  * @param target the simple name of the table whose receipts this reads and writes
  */
@@ -45,7 +45,7 @@ record ReceiptTable(Session session, QualifiedName name, String target) {
         return session.exists(name) ? session.texts(Sql.of("select " + workColumn(), receipts())) : List.of();
     }
 
-    /** Where a dialect has no locks, the primary key fails the second of two runs that add the same work at once. */
+    /** Adds a receipt. Where a dialect has no locks, the primary key fails the second of two runs that add the same work at once. */
     void add(String workId) throws SQLException {
         session.execute(Sql.withTexts("insert into " + name.sql() + " values (?, ?)", target, workId));
     }

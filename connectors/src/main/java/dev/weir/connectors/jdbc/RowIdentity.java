@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an incremental source knows a row again: by its value in the incremental column, and by its key or else by all its values.
+ * How an incremental source recognises a row: by its value in the incremental column, and by its key or else by all its values.
  *
- * @param columns their names, the incremental column's first
- * @param kinds the kind of value in each. A row has another fingerprint once one of these has changed
- * @param isKey whether the columns identify a row, so that it is known again after an edit
+ * @param columns the names of those columns, with the incremental column first
+ * @param kinds the kind of value in each column. A row's fingerprint changes if one of these does
+ * @param isKey whether the columns are a key, so that a row is still recognised after an edit
  */
 record RowIdentity(List<String> columns, List<String> kinds, boolean isKey) implements Serializable {
     /** The kind of whole numbers and decimals, whose hashes do not depend on their types. */
@@ -44,7 +44,7 @@ record RowIdentity(List<String> columns, List<String> kinds, boolean isKey) impl
         return column.type().isExact() ? NUMBER : column.type().toString();
     }
 
-    /** One of the columns that the rows no longer have, or have with another kind of value. */
+    /** Returns the first of the identity's columns that the rows no longer have, or have with another kind of value. */
     Optional<String> columnLostFrom(SourceRows rows) {
         return IntStream.range(0, columns.size())
                 .filter(i -> rows.slotOf(columns.get(i)) < 0
@@ -57,14 +57,17 @@ record RowIdentity(List<String> columns, List<String> kinds, boolean isKey) impl
         return isKey && columns.size() == 1;
     }
 
-    /** The first of the key's other columns, if it holds numbers. New rows usually have its greatest values. */
+    /** Returns the first key column other than the incremental one, if it holds numbers. New rows usually have its greatest values. */
     Optional<String> numberedBy() {
         return isKey && columns.size() > 1 && kinds.get(1).equals(NUMBER)
                 ? Optional.of(columns.get(1))
                 : Optional.empty();
     }
 
-    /** The column of whole numbers that best tells rows apart: the key's, or else the incremental column. */
+    /**
+     * Returns the integer column to checksum: {@link #numberedBy} if possible, or else the incremental column. It is empty if neither is
+     * one.
+     */
     Optional<String> summedBy(SourceRows rows) {
         return Stream.concat(numberedBy().stream(), Stream.of(columns.get(0)))
                 .filter(name -> rows.column(name).type().is(Type.Kind.INT)
@@ -72,7 +75,7 @@ record RowIdentity(List<String> columns, List<String> kinds, boolean isKey) impl
                 .findFirst();
     }
 
-    /** Gives the fingerprints of these rows. */
+    /** Returns a function that computes the fingerprint of a row of this source. */
     Function<@Nullable Object[], Fingerprint> bind(SourceRows rows) {
         int[] slots = columns.stream().mapToInt(rows::slotOf).toArray();
         return row -> {

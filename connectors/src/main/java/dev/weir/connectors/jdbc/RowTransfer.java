@@ -77,7 +77,7 @@ record RowTransfer(Session session, String title, TargetTable target, String sta
         }
     }
 
-    /** A table may skip a row with no error, by a conflict clause or a collation. */
+    /** Fails if the table stored fewer rows than were staged. A conflict clause or a collation can make it skip rows with no error. */
     private void requireAllStored(long stored) throws SQLException {
         long wanted = session.count(new Sql("select count(*) from " + staged));
         if (stored < wanted && session.dialect().countsStoredRows(session, target.name())) {

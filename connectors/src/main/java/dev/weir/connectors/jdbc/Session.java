@@ -25,7 +25,7 @@ record Session(Database database, Connection connection) implements AutoCloseabl
         STATEMENT
     }
 
-    /** Where a table is, in the terms of {@link DatabaseMetaData}. */
+    /** Where a table is, in the terms of {@link java.sql.DatabaseMetaData}. */
     record Location(@Nullable String catalog, @Nullable String schema) {}
 
     Dialect dialect() {
@@ -65,10 +65,10 @@ record Session(Database database, Connection connection) implements AutoCloseabl
     }
 
     /**
-     * The first rows of a query.
+     * Returns the first rows of a query.
      *
-     * @param most how many, or 0 for all
-     * @param types the columns whose values the query selects, or none to go by the driver
+     * @param most the most rows to return, or 0 for all
+     * @param types the columns that the query selects, or an empty list to use the types that the JDBC driver reports
      */
     List<List<@Nullable Object>> rows(Sql query, int most, List<JdbcColumn> types) throws SQLException {
         try (PreparedStatement statement = prepare(query)) {
@@ -138,7 +138,7 @@ record Session(Database database, Connection connection) implements AutoCloseabl
         return dialect().exists(this, table);
     }
 
-    /** Whether a table exists, in a database where an error leaves the transaction open. */
+    /** Tests whether a table exists by selecting from it. Use it only where a failed statement does not abort the transaction. */
     boolean canSelectFrom(QualifiedName table, int codeIfMissing) throws SQLException {
         try {
             columnsOf(new Sql(table.sql()));
@@ -161,7 +161,7 @@ record Session(Database database, Connection connection) implements AutoCloseabl
         return dialect().locate(this, table);
     }
 
-    /** The simple names of the tables in one schema that start with the given one. */
+    /** Returns the simple names of the tables in the prefix's schema whose names start with the prefix's simple name. */
     List<String> tablesStartingWith(QualifiedName prefix) throws SQLException {
         Location place = locate(prefix);
         List<String> names = new ArrayList<>();
@@ -174,7 +174,7 @@ record Session(Database database, Connection connection) implements AutoCloseabl
         return names;
     }
 
-    /** It rolls back first, because some drivers commit an open transaction when they close. */
+    /** Rolls back and closes the connection. Some drivers would otherwise commit an open transaction on close. */
     @Override
     public void close() throws SQLException {
         try (connection) {

@@ -29,7 +29,7 @@ record SourceRows(Database database, String title, Identifiers names, Sql from, 
     }
 
     static SourceRows ofQuery(Sql query, Session session) throws SQLException {
-        // The query may end in a comment.
+        // The line break is needed because the query may end in a comment.
         Sql from = Sql.of("(", query, "\n) " + ALIAS);
         return new SourceRows(
                 session.database(), "the query", Identifiers.of(session.connection()), from, session.columnsOf(from));
@@ -61,7 +61,7 @@ record SourceRows(Database database, String title, Identifiers names, Sql from, 
                 .collect(Collectors.joining(", "));
     }
 
-    /** @param list a string or an {@link Sql} */
+    /** @param list the select list, as a string or an {@link Sql} */
     Sql select(Object list, Sql condition) {
         return Sql.of("select ", list, " from ", from, " where ", condition);
     }

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class SplitBoundaries {
     private SplitBoundaries() {}
 
-    /** Fewer than so many values, in order and all different. There are none where the values have no distance. */
+    /**
+     * Returns at most {@code parts - 1} distinct boundaries, in order. There are none unless both ends are finite numbers, dates or
+     * timestamps.
+     */
     static List<Object> between(@Nullable Object least, @Nullable Object greatest, int parts) {
         if (least == null || greatest == null || !hasPosition(least) || !hasPosition(greatest)) {
             return List.of();
@@ -34,7 +37,7 @@ final class SplitBoundaries {
         return value instanceof Number number ? Numbers.isFinite(number) : Moments.isMoment(value);
     }
 
-    /** Whole numbers, days or seconds. */
+    /** Maps a value to an integer: a number's whole part, a date's epoch day, or a timestamp's epoch second. */
     private static BigInteger position(Object value) {
         return value instanceof Number number
                 ? Numbers.toDecimal(number).toBigInteger()

@@ -15,7 +15,10 @@ import java.util.stream.Stream;
 
 /** A statement and the values of its question marks. */
 record Sql(String text, List<Object> values) implements Serializable {
-    /** What a parameter cannot stand inside, a text in which it can, a parameter, and a mark that the driver would take for one. */
+    /**
+     * Matches the parts of a statement that matter for binding: a comment or quoted part in which no parameter may stand (group
+     * {@code opaque}), a string literal (group {@code text}), a parameter reference, and a bare question mark.
+     */
     private static final Pattern PART = Pattern.compile(
             "(?s)(?<opaque>--[^\\n]*+|/\\*.*?\\*/|\"[^\"]*+\"|(?<tag>\\$\\w*+\\$)(?!\\{).*?\\k<tag>|(?<!\\w)[eE]'(?:[^'\\\\]++|\\\\.|'')*+')"
                     + "|(?<text>'(?:[^']++|'')*+')|" + ParameterSyntax.REFERENCE + "|\\?");
@@ -48,7 +51,10 @@ record Sql(String text, List<Object> values) implements Serializable {
         return new Sql(text.toString(), values);
     }
 
-    /** Each parameter becomes a value, and so does each quoted text that holds one. Nothing is spliced in. */
+    /**
+     * Turns each parameter in a user's statement, and each string literal that contains one, into a bound value. No value is spliced into
+     * the SQL.
+     */
     static Sql bind(Expression written, Dialect dialect, StageContext context) {
         List<Object> values = new ArrayList<>();
         Matcher part = PART.matcher(written.text().strip().replaceFirst(";$", ""));
@@ -87,7 +93,7 @@ record Sql(String text, List<Object> values) implements Serializable {
         return new Sql(part.appendTail(text).toString(), values);
     }
 
-    /** Whether a semicolon stands outside texts and comments, other than in a trigger's body. */
+    /** Whether the text has several statements: a semicolon outside strings and comments with more after it, except in a trigger's body. */
     static boolean holdsSeveral(String text) {
         return PART.matcher(text).replaceAll("").matches("(?is)(?!\\s*create\\s+(temp\\w*\\s+)?trigger).*;\\s*\\S.*");
     }

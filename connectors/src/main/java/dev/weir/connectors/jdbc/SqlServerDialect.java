@@ -16,7 +16,7 @@ record SqlServerDialect() implements Dialect {
 
     private static final int SECOND_DIGITS = 7;
 
-    /** The driver would otherwise send a time as a {@code datetime}, which is rounded to 1/300 of a second. */
+    /** Stops the JDBC driver from sending a time as a {@code datetime}, which is rounded to 1/300 of a second. */
     @Override
     public Map<String, String> driverProperties(Session.Purpose purpose) {
         return Map.of("sendTimeAsDatetime", "false");
@@ -37,7 +37,9 @@ record SqlServerDialect() implements Dialect {
         return true;
     }
 
-    /** There is no {@code create table as}. The union keeps the new table from inheriting an identity column. */
+    /**
+     * Uses {@code select into}, as SQL Server has no {@code create table as}. The union stops the new table inheriting an identity column.
+     */
     @Override
     public List<String> createStaging(QualifiedName staging, TargetTable target, String extraColumn) {
         String select = "select " + target.columnList() + ", cast(null as " + StagingTables.ATTEMPT_TYPE + ") as "
@@ -84,7 +86,9 @@ record SqlServerDialect() implements Dialect {
         };
     }
 
-    /** A null with no type is sent as text, which the server will not convert to bytes. */
+    /**
+     * Binds a null for a binary column with an explicit type. An untyped null is sent as text, which the server will not convert to bytes.
+     */
     @Override
     public void bindStored(PreparedStatement statement, int position, @Nullable Object value, JdbcColumn column)
             throws SQLException {

@@ -67,7 +67,7 @@ record SqliteDialect() implements Dialect.Upserting {
 
     @Override
     public Map<String, String> driverProperties(Session.Purpose purpose) {
-        // Each sink attaches its staged rows, and the default allows ten.
+        // Each sink attaches its own staging database, and by default SQLite allows only ten attached databases.
         Map<String, String> properties =
                 new HashMap<>(Map.of("limit_attached", "125", "busy_timeout", Integer.toString(BUSY_MILLIS)));
         // Unless it is opened for reading only, a misspelt path is created as an empty database.
@@ -78,7 +78,7 @@ record SqliteDialect() implements Dialect.Upserting {
 
     @Override
     public void beginReading(Session session) {
-        // The driver streams with no transaction.
+        // SQLite's driver streams results without a transaction.
     }
 
     @Override
@@ -107,7 +107,7 @@ record SqliteDialect() implements Dialect.Upserting {
         return session.hasRows(Sql.withTexts("select 1 from pragma_table_info(?, 'main')", table.simpleName()));
     }
 
-    /** The driver would guess the key from the text of the table's definition. */
+    /** Asks SQLite itself for the key, since the JDBC driver would guess it from the text of the table's definition. */
     @Override
     public List<String> primaryKey(Session session, QualifiedName table) throws SQLException {
         return session.texts(
@@ -132,13 +132,13 @@ record SqliteDialect() implements Dialect.Upserting {
                 "attach database ? as " + alias, stagingFile(folder).toString()));
     }
 
-    /** Columns with no type keep each value as it is. */
+    /** Creates the staging columns with no type, so that SQLite stores each value unchanged. */
     @Override
     public List<String> createStaging(QualifiedName staging, TargetTable target, String extraColumn) {
         return List.of("create table " + staging.sql() + " (" + target.columnList() + ", " + extraColumn + ")");
     }
 
-    /** SQLite follows foreign keys only if the URL asks it to. */
+    /** Looks for a cascading foreign key only if foreign keys are on, which they are only when the URL enables them. */
     @Override
     public Optional<String> whyNotEmptied(Session session, QualifiedName table) throws SQLException {
         return session.firstText(Sql.withTexts("""
@@ -154,7 +154,10 @@ record SqliteDialect() implements Dialect.Upserting {
                 table.simpleName()));
     }
 
-    /** A time matches in the two usual spellings, which lets the index be used. Any other spelling of it fails the run. */
+    /**
+     * Matches a date or timestamp key with either a space or a T before the time, which lets the index be used. The run fails if the table
+     * has the same time in any other spelling.
+     */
     @Override
     public String sameKey(Session session, QualifiedName table, JdbcColumn column, String staged) throws SQLException {
         if (!column.type().isMoment()) {
@@ -177,12 +180,14 @@ record SqliteDialect() implements Dialect.Upserting {
         return "unixepoch(%1$s) || iif(substr(%1$s, 20, 1) = '.', cast(substr(%1$s, 20) as real), 0.0)".formatted(time);
     }
 
-    /** The other usual spelling of a time that Weir has written. */
+    /** Returns an expression for the time with a T in place of the space that Weir writes. */
     private static String withT(String time) {
         return "replace(" + time + ", ' ', 'T')";
     }
 
-    /** Times are ordered by what they mean, to the millisecond. The key is null for text that is no time. */
+    /**
+     * Sorts dates and timestamps by their instant, to the millisecond, and not by their text. The key is null for text that is not a time.
+     */
     @Override
     public String sortKey(String expression, JdbcColumn column) {
         return column.type().isMoment() ? "unixepoch(" + expression + ", 'subsec')" : expression;
@@ -193,7 +198,9 @@ record SqliteDialect() implements Dialect.Upserting {
         return new Sql(sortKey("?", column), List.of(value));
     }
 
-    /** It goes by the words in the declared type, as SQLite does. An expression has none, and the driver then says NUMERIC. */
+    /**
+     * Derives the type from the words in the declared type, as SQLite does. For an expression, which has none, the driver reports NUMERIC.
+     */
     @Override
     public JdbcColumn column(JdbcColumn.Metadata column) {
         String name = column.typeName();
@@ -213,7 +220,7 @@ record SqliteDialect() implements Dialect.Upserting {
         return column.as(type).withFractionDigits(JdbcColumn.ALL_DIGITS);
     }
 
-    /** The driver gives a column with no declared type one of its own. */
+    /** Gives the type {@code any} to columns that are declared with no type, for which the JDBC driver would invent one. */
     @Override
     public List<JdbcColumn> asDeclared(Session session, QualifiedName table, List<JdbcColumn> columns)
             throws SQLException {
@@ -259,7 +266,7 @@ record SqliteDialect() implements Dialect.Upserting {
         return value;
     }
 
-    /** A number is not bound as JSON, which SQLite would turn back into a number and round. */
+    /** Binds maps, lists and the values of a JSON column as JSON text, except numbers, whose text SQLite would convert back and round. */
     @Override
     public void bindStored(PreparedStatement statement, int position, @Nullable Object value, JdbcColumn column)
             throws SQLException {
@@ -269,7 +276,9 @@ record SqliteDialect() implements Dialect.Upserting {
         bind(statement, position, json ? JsonWriter.toText(value) : value);
     }
 
-    /** SQLite has only whole numbers, doubles, text and bytes. Times are spelled as its own functions spell them. */
+    /**
+     * Binds a value as one of SQLite's types: integer, double, text or bytes. Times are formatted as SQLite's own functions format them.
+     */
     @Override
     public void bind(PreparedStatement statement, int position, @Nullable Object value) throws SQLException {
         Object plain = value;

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * @param target the sink's table, beside which they lie
  */
 record StagingTables(Database database, QualifiedName target, Sink.Staging staging) {
-    /** The column that says which attempt of a task staged a row. */
+    /** The column that says which task attempt staged a row. */
     static final String ATTEMPT = "weir_attempt";
 
     static final String ATTEMPT_TYPE = "varchar(100)";
@@ -88,7 +88,7 @@ record StagingTables(Database database, QualifiedName target, Sink.Staging stagi
                 try {
                     session.execute("drop table " + target.sibling(name).sql());
                 } catch (SQLException anotherUsers) {
-                    // It is left for its owner's next run to drop.
+                    // The table probably belongs to another user, whose next run will drop it.
                 }
             }
         }
@@ -96,7 +96,7 @@ record StagingTables(Database database, QualifiedName target, Sink.Staging stagi
 
     /** Records in the open transaction that the rows are being moved. It returns false if an earlier transaction has moved them. */
     boolean markApplied(Session session) throws SQLException {
-        // The commit of a run that has just died may still be on its way.
+        // Take the lock first, since the commit of a run that has just died may still be in progress.
         session.dialect().lock(session, Hashes.of(Text.of(stem())));
         if (areSeparate() && !session.exists(applied())) {
             createApplied(session);
@@ -108,7 +108,7 @@ record StagingTables(Database database, QualifiedName target, Sink.Staging stagi
         return true;
     }
 
-    /** Returns a subquery, called {@code staged}, of the rows of these attempts. */
+    /** Returns a subquery, called {@code staged}, of the rows that these task attempts staged. */
     String rowsOf(List<String> attempts, TargetTable table, Session session) throws SQLException {
         session.dialect().attachStaging(session, staging.folder(), stem());
         requireSameTypes(table, session);
@@ -119,7 +119,7 @@ record StagingTables(Database database, QualifiedName target, Sink.Staging stagi
                 + ")) staged";
     }
 
-    /** The tasks checked the values against the staging table's types. A move into other types could change them. */
+    /** Fails if the target's column types differ from the staging table's. The tasks checked the values only against the staging types. */
     private void requireSameTypes(TargetTable table, Session session) throws SQLException {
         List<JdbcColumn> staged =
                 session.columnsOf(new Sql("(select " + table.columnList() + " from " + rows().sql() + ") staged"));
@@ -145,7 +145,7 @@ record StagingTables(Database database, QualifiedName target, Sink.Staging stagi
     void drop(Session session) throws SQLException {
         session.dropIfExists(target.sibling(stem()));
         session.dropIfExists(newTarget());
-        // This one goes last. Without it, rows that are still staged would seem not to have been moved.
+        // Drop this marker table last. Without it, rows that are still staged would seem not to have been moved.
         session.dropIfExists(applied());
     }
 }

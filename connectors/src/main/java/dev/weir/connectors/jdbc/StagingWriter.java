@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Puts one attempt's rows into a staging table, a batch at a time. */
+/** Puts one task attempt's rows into a staging table, a batch at a time. */
 final class StagingWriter implements EventWriter, Destroyable {
     private static final int BATCH_ROWS = 2000;
     private static final int BATCH_BYTES = 8 << 20;
@@ -85,7 +85,7 @@ final class StagingWriter implements EventWriter, Destroyable {
         }
     }
 
-    /** Each batch is a transaction, so that no task holds a lock between batches. */
+    /** Commits the pending batch as a transaction of its own, so that no task holds a lock between batches. */
     private void flush() throws SQLException {
         session.connection().setAutoCommit(false);
         insert.executeBatch();

@@ -31,7 +31,7 @@ final class TableKeys {
     static List<String> ofTable(String written, String incremental, Session session) throws SQLException {
         QualifiedName table = QualifiedName.of(written, session);
         if (!session.exists(table)) {
-            // A query may select from what is no table, such as a function.
+            // A query may select from something that is not a table, such as a function.
             return List.of();
         }
         List<String> primaryKey = session.dialect().primaryKey(session, table);

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /**
  * A sink's table as a session finds it.
  *
- * @param columns the one that each field goes to. If the table does not exist, they are those that it will get
+ * @param columns the column that each field goes to. If the table does not exist, these are the columns that it will be created with
  * @param keys the slots of the columns that identify a row
  */
 record TargetTable(QualifiedName name, boolean exists, List<JdbcColumn> columns, List<Integer> keys) {
@@ -66,7 +66,7 @@ record TargetTable(QualifiedName name, boolean exists, List<JdbcColumn> columns,
         return name.names().list(keyColumns().stream().map(JdbcColumn::name));
     }
 
-    /** The statement that creates it with its primary key. */
+    /** Returns the statement that creates the table, with a primary key if there are keys. */
     String create(Dialect dialect) {
         return create(dialect, keys.isEmpty() ? "" : ", primary key (" + keyList() + ")");
     }

@@ -21,8 +21,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The half of a {@link Dialect} that deals with types and values. The defaults follow the JDBC specification. A value that cannot
- * pass without a change is a {@link BadRecordException}.
+ * The half of a {@link Dialect} that deals with types and values. The defaults follow the JDBC specification. A value that cannot pass
+ * without a change is a {@link dev.weir.api.BadRecordException}.
  */
 interface TypeMapping {
     /** Interprets what the driver says about a column of a result. */
@@ -30,7 +30,7 @@ interface TypeMapping {
         return column.as(column.standardType());
     }
 
-    /** Adds what only a table's definition tells to the columns that a query of the whole table gives. */
+    /** Refines the columns that a query of the whole table reports with details that only the table's definition has. */
     default List<JdbcColumn> asDeclared(Session session, QualifiedName table, List<JdbcColumn> columns)
             throws SQLException {
         return columns;

@@ -49,7 +49,7 @@ public final class WriteJdbc implements Connector<WriteJdbc.Config>, Connects {
             @Property(value = "The fields that `upsert` matches by, and a new table's primary key.", mayBeEmpty = true)
             List<Name> keys) {}
 
-    /** What happens where the table exists. */
+    /** What to do if the table already exists. */
     public enum Mode {
         CREATE,
         APPEND,

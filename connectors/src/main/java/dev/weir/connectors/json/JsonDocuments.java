@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a JSON file, one after another, with each top-level array replaced by its elements. It only matches brackets. */
+/** Splits a JSON file into its values, with each top-level array replaced by its elements. It only matches brackets, and does not parse. */
 public final class JsonDocuments extends Framing {
     private final @Nullable JsonEnvelope envelope;
     private boolean inArray;
@@ -118,7 +118,7 @@ public final class JsonDocuments extends Framing {
         return window.ended() && depth == 0 && !quoted;
     }
 
-    /** @throws UserException if the value is not JSON, since its brackets then say nothing of where the records end */
+    /** @throws UserException if the value is not valid JSON, since its brackets then cannot be trusted to show where the records end */
     public void requireWellFormed() {
         try (JsonParser parser = JsonValues.parser(window.bytes(), start, end - start)) {
             parser.nextToken();

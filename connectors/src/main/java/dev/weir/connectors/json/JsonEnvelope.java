@@ -11,7 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Moves through what surrounds the records of a JSON document, without holding any of it. Only the keys on the way to the records are read.
+ * Skips the JSON that surrounds the array of records in a document, without keeping it in memory. Only the keys on the path to the records
+ * are decoded.
  */
 final class JsonEnvelope {
     private static final int LONGEST_KEY = 4096;
@@ -84,7 +85,7 @@ final class JsonEnvelope {
         return "\"" + String.join(".", path.subList(0, levels)) + "\"";
     }
 
-    /** Takes a comma or the object's closing brace, and says whether it was the comma. */
+    /** Consumes a comma or the object's closing brace, and returns true if it was a comma. */
     private boolean afterMember() throws IOException {
         int next = peek();
         if (next != ',' && next != '}') {
@@ -93,7 +94,7 @@ final class JsonEnvelope {
         return window.take() == ',';
     }
 
-    /** Takes a key and its colon. */
+    /** Consumes a key and its colon, and returns the key. A key that is too long is returned as an empty string. */
     private String key() throws IOException {
         if (peek() != '"') {
             throw malformed(peek());
@@ -112,7 +113,7 @@ final class JsonEnvelope {
         }
     }
 
-    /** Takes the rest of a string, and keeps its start. */
+    /** Consumes the rest of a string, and appends it to {@code kept} until that holds {@link #LONGEST_KEY} bytes. */
     private void takeString(ByteWriter kept) throws IOException {
         for (boolean escaped = false, ended = false; !ended; ) {
             int next = window.take();

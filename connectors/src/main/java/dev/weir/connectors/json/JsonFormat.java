@@ -19,13 +19,13 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Writes one JSON object on each line, and for a document brackets and commas around them. A null field is written as null,
- * and an absent one is left out.
+ * Writes one JSON object on each line, as JSON Lines or as the elements of one array. A null field is written as null, and an absent one is
+ * left out.
  */
 public final class JsonFormat extends TextFormat {
     private static final long serialVersionUID = 1;
 
-    /** Each with a comma before it and a colon after it. */
+    /** Each field's name as JSON, with a comma before it and a colon after it. */
     private final Text[] keys;
 
     private final boolean array;

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the values seen so far at one place in the records say about its type. It only widens. */
+/**
+ * The inferred type of one position in the JSON records, such as a field or an array's elements, from the values seen so far. It only
+ * widens.
+ */
 final class JsonGuess implements Serializable {
     static final int LONG = 1;
     static final int DECIMAL = 2;
@@ -24,13 +27,13 @@ final class JsonGuess implements Serializable {
     static final int ARRAY = 16;
     static final int OBJECT = 32;
 
-    /** A kind that goes with no other: a number that only a double holds, or a value too varied to follow. */
+    /** The kind that makes the type {@code any}: a number that only a double holds, or a value too varied to track. */
     private static final int OTHER = 64;
 
-    /** An object with more keys than this over all records has data for keys, and is a map. */
+    /** The most distinct keys, over all records, that an object may have and still be a record. With more it is treated as a map. */
     private static final int MAX_MEMBERS = 500;
 
-    /** A top-level field with more places than this in it, at all depths, is of type {@code any}. */
+    /** The most nested members and elements, at all depths, that a top-level field may have. With more its type is {@code any}. */
     private static final int MAX_PLACES = 2000;
 
     private static final long serialVersionUID = 1;
@@ -48,7 +51,7 @@ final class JsonGuess implements Serializable {
 
     private transient @Nullable Key key;
 
-    /** The members again, for the skim. It is null after a change. */
+    /** {@link #members} as an array, cached for {@link Skim}. It is null until it is needed, and again after a change. */
     private transient JsonGuess @Nullable [] memberArray;
 
     private transient @Nullable KeyIndex index;
@@ -103,7 +106,7 @@ final class JsonGuess implements Serializable {
         return positions.getOrDefault(member, -1);
     }
 
-    /** The same for a key, with its quotes, in a window's bytes. */
+    /** Returns the position of the member whose key, with its quotes, is in this range of bytes, or -1. */
     int position(byte[] bytes, int start, int end) {
         if (index == null) {
             index = new KeyIndex();
@@ -120,7 +123,7 @@ final class JsonGuess implements Serializable {
         return key;
     }
 
-    /** Notes that this member came in the object with that number, and says whether it had not yet. */
+    /** Records that this member occurred in the object with this number. Returns false if it already had, which means a duplicate key. */
     boolean firstIn(long object) {
         boolean first = lastObject != object;
         lastObject = object;
@@ -134,7 +137,7 @@ final class JsonGuess implements Serializable {
         return element;
     }
 
-    /** The member of that name, which is added if it is new. An object that has become a map keeps none. */
+    /** Returns the member with this name, adding it if it is new. A map keeps no members, so it returns a throwaway guess. */
     JsonGuess member(String member) {
         if (!map && !positions.containsKey(member) && members.size() == maxMembers) {
             becomeMap();
@@ -157,7 +160,7 @@ final class JsonGuess implements Serializable {
         positions.clear();
     }
 
-    /** Takes in a value, and says whether anything in it was new. */
+    /** Widens the guess to cover a value, and returns whether the guess changed. */
     boolean learn(@Nullable Object value) {
         int before = kinds;
         boolean learned = false;
@@ -184,7 +187,7 @@ final class JsonGuess implements Serializable {
         return learned || kinds != before;
     }
 
-    /** On the guess for whole records: takes one in, and says whether anything in it was new. */
+    /** Widens the root guess to cover a record, and returns whether the guess changed. */
     boolean learnRecord(Map<String, @Nullable Object> record) {
         boolean learned = learn(record);
         if (learned) {
@@ -193,7 +196,7 @@ final class JsonGuess implements Serializable {
         return learned;
     }
 
-    /** A new guess for whole records, from this one and those of some tasks. */
+    /** Returns a new root guess that merges this one with the guesses that tasks have reported. */
     JsonGuess mergedWith(List<Serializable> findings) {
         JsonGuess merged = copy();
         findings.forEach(finding -> merged.merge((JsonGuess) finding));
@@ -201,7 +204,7 @@ final class JsonGuess implements Serializable {
         return merged;
     }
 
-    /** Gives up on the fields whose keys multiply from level to level. */
+    /** Enforces the size limits: it fails on too many top-level fields, and makes a field {@code any} if it exceeds {@link #MAX_PLACES}. */
     private void bound() {
         if (map) {
             throw new UserException(

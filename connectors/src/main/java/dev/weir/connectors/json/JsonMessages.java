@@ -21,9 +21,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages that hold one JSON object, several on their lines, or an array of them.
+ * Messages that hold one JSON object, several on separate lines, or an array of them.
  *
- * @param strict whether a member that the schema lacks rejects its record
+ * @param strict whether to reject a record that has a member which the schema lacks
  */
 public record JsonMessages(Schema schema, boolean strict, ZoneId zone) implements MessageFormat {
     /** The fields that some messages have, for a user who has declared none. */
@@ -33,7 +33,7 @@ public record JsonMessages(Schema schema, boolean strict, ZoneId zone) implement
             try {
                 values(message).stream().filter(Map.class::isInstance).forEach(guess::learn);
             } catch (BadRecordException e) {
-                // It says nothing about the others.
+                // A malformed message must not affect the guess.
             }
         }
         return guess.members().stream()

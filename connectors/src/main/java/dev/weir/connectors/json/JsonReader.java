@@ -24,8 +24,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one split of a JSON or a JSON Lines file. A record that is like those before it is skimmed and never built.
- * Any other is parsed whole, and widens the guess.
+ * Reads one split of a JSON or a JSON Lines file. A record that fits the guessed types is only checked by {@link Skim}, and not parsed. Any
+ * other record is parsed in full, and widens the guess.
  */
 final class JsonReader extends BatchedReader {
 
@@ -42,8 +42,8 @@ final class JsonReader extends BatchedReader {
     private int end;
 
     /**
-     * @param guess changed in place
-     * @param task null for the driver's sample
+     * @param guess the root guess, which this reader updates in place
+     * @param task the running task, or null when the driver samples the file
      */
     JsonReader(JsonSource source, FileSplit split, ByteWindow window, JsonGuess guess, @Nullable TaskContext task) {
         super(
@@ -104,17 +104,23 @@ final class JsonReader extends BatchedReader {
                 : fault;
     }
 
-    /** Adds the line's members, unless it is blank. They are of no use if the guess has gone stale. */
+    /**
+     * Adds the line's members, and returns false if it is blank. The members are useless if the guess no longer matches the planned schema.
+     */
     private boolean readLine(boolean first) {
         members.undo();
         if (skimmer.add(window.bytes(), start, end)) {
             return true;
         }
-        // Once more if it taught something, so that it comes out as a later line like it would.
+        // If parsing the line widened the guess, read it again, so that it gives the same result as a later line like it would.
         return holdsObject() && (!readWhole() || !first || stale || readLine(false));
     }
 
-    /** @throws BadRecordException if it holds anything else */
+    /**
+     * Returns true if the line starts a JSON object, and false if it is blank.
+     *
+     * @throws BadRecordException if the line holds anything else
+     */
     private boolean holdsObject() {
         try (JsonParser parser = JsonValues.parser(window.bytes(), start, end - start)) {
             JsonToken token = parser.nextToken();
@@ -143,7 +149,7 @@ final class JsonReader extends BatchedReader {
         }
     }
 
-    /** Adds the members of the parsed line, and says whether the guess learned from it. */
+    /** Parses the line in full and adds its members. Returns whether the guess changed. */
     private boolean readWhole() {
         Map<?, ?> parsed = (Map<?, ?>) requireNonNull(JsonValues.parse(new Text(window.bytes(), start, end - start)));
         Map<String, @Nullable Object> record = new LinkedHashMap<>();

@@ -19,7 +19,7 @@ final class JsonRecords implements RowWriter {
     private final Text[] keys;
     private final boolean isInArray;
 
-    /** The slots that every row has to look at, in order, and their writers. */
+    /** The slots of the columns that are not sparse, in order. {@link #writers} has the writer of each. */
     private final int[] slots;
 
     private final RowWriter[] writers;
@@ -34,7 +34,7 @@ final class JsonRecords implements RowWriter {
     /** The slot of each sparse value in the high half, and its index in the column in the low half. */
     private long[] values = {};
 
-    /** @param keys each with a comma before it and a colon after it */
+    /** @param keys each field's name as JSON, with a comma before it and a colon after it */
     JsonRecords(Batch batch, Text[] keys, ColumnText[] columns, boolean isInArray) {
         this.keys = keys;
         this.isInArray = isInArray;
@@ -77,7 +77,7 @@ final class JsonRecords implements RowWriter {
         for (int row = 1; row <= rows; row++) {
             starts[row] += starts[row - 1];
         }
-        // Each row is filled from its end, which leaves its start behind.
+        // Fill each row's range from its end, so that starts[row] finishes at the range's start.
         for (int slot = sparse.length - 1; slot >= 0; slot--) {
             MemberColumn column = sparse[slot];
             for (int index = 0; column != null && index < column.count(); index++) {
@@ -103,7 +103,7 @@ final class JsonRecords implements RowWriter {
         }
     }
 
-    /** Gives how many of the writers have had their turn. */
+    /** Writes a row's members up to its last sparse one, and returns the index of the next of the {@link #writers} to call. */
     private int writeUpToLastSparse(int row, ByteWriter out) {
         int next = 0;
         for (int i = starts[row]; i < starts[row + 1]; i++) {

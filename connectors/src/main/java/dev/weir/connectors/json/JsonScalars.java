@@ -3,7 +3,7 @@ package dev.weir.connectors.json;
 import dev.weir.api.batch.VectorBuilder;
 import dev.weir.connectors.bytes.LongWords;
 
-/** Reads the usual spellings of strings and numbers in checked JSON. The array has room for a word after the value. */
+/** Reads common spellings of strings and numbers in validated JSON. The array must have eight spare bytes after the value. */
 final class JsonScalars {
     private static final int LONG_DIGITS = 18;
     private static final long BACKSLASHES = LongWords.repeat('\\');
@@ -11,7 +11,7 @@ final class JsonScalars {
 
     private JsonScalars() {}
 
-    /** Sets a row with no boxing, and says whether it could. It can for a string with no escape, and for a short number. */
+    /** Sets a row's value without boxing, and returns whether it could. It can for a string with no escape, and for a short number. */
     static boolean set(VectorBuilder values, int row, byte[] bytes, int start, int end) {
         if (bytes[start] != '"') {
             return bytes[start] <= '9' && end - start <= LONG_DIGITS && setNumber(values, row, bytes, start, end);
@@ -36,7 +36,9 @@ final class JsonScalars {
         return LongWords.find(bytes, start, end, BACKSLASHES) < end;
     }
 
-    /** True only if writing the value's content gives the same bytes. An escape, an exponent and the sign of a zero do not last. */
+    /**
+     * Returns true only if decoding and writing the value gives the same bytes. Escapes, exponents and the sign of a zero may not survive.
+     */
     static boolean isWrittenAsItIs(byte[] bytes, int start, int end) {
         byte first = bytes[start];
         if (first == '"') {

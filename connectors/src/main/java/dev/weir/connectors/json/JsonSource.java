@@ -40,8 +40,8 @@ public final class JsonSource extends TextSource {
     /**
      * Where a file's records are.
      *
-     * @param lines whether each is on a line of its own
-     * @param records otherwise, the keys that lead to their array in each document, or none
+     * @param lines whether each record is on a line of its own
+     * @param records the keys that lead to the array of records in each document, or an empty list if the records are at the top level
      */
     public record Layout(boolean lines, List<String> records) implements Serializable {}
 
@@ -57,7 +57,7 @@ public final class JsonSource extends TextSource {
         this.schema = new Schema(fields(known.guess()), empty ? Schema.Extent.UNKNOWN : Schema.Extent.OPEN);
     }
 
-    /** Plans the source from a sample, or from what an earlier attempt of this run learned. */
+    /** Plans the source from a sample, or from what an earlier round of this run learned. */
     public static StagePlan plan(
             List<InputFile> inputs, TextFiles text, Layout layout, Map<String, Type> declared, SourceContext context)
             throws IOException {
@@ -95,7 +95,7 @@ public final class JsonSource extends TextSource {
             }
             spelled.put(slot < 0 ? name : seen.field(slot).name(), type);
         });
-        // Again, since a record that a declared type rejects says nothing about the others.
+        // Sample again with the declared types, so that the records which they reject do not affect the guess.
         JsonGuess guess = JsonGuess.root();
         sample(inputs, text, layout, new Knowledge(guess, spelled, false), context);
         spelled.keySet().forEach(guess::member);

@@ -5,14 +5,14 @@ import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.LongWords;
 import java.util.Arrays;
 
-/** A member's name as JSON usually spells it, quotes and all, for comparing eight bytes at a time. */
+/** A member's name as JSON usually spells it, including its quotes, stored for comparing eight bytes at a time. */
 final class Key {
     private final int length;
     private final int hash;
     private final long[] words;
     private final long lastMask;
 
-    /** The first word again, and the bytes of it that count. Most keys that differ do so here, and a short one ends here. */
+    /** A copy of the key's first eight bytes, with {@link #headMask} to select those that count. They decide most comparisons. */
     private final long head;
 
     private final long headMask;
@@ -43,7 +43,7 @@ final class Key {
     private boolean hasRest(byte[] bytes, int start) {
         int word = 1;
         long found;
-        // A counted loop would be unrolled, which costs more than its one or two rounds do.
+        // The JIT would unroll a counted loop, which costs more than this loop's one or two iterations.
         while ((found = LongWords.at(bytes, start + word * Long.BYTES)) == words[word] && word < words.length - 1) {
             word++;
         }

@@ -2,11 +2,13 @@ package dev.weir.connectors.json;
 
 import dev.weir.connectors.bytes.LongWords;
 
-/** Finds a member of an object by the bytes of its key, so that a key out of the usual order costs no string. */
+/** A hash table that finds an object's member by the bytes of its key, so that a key out of the usual order allocates no string. */
 final class KeyIndex {
     private static final long MIXER = 0x9E3779B97F4A7C15L;
 
-    /** At each place, a key's hash in the high half and one more than its position in the low half, or 0. */
+    /**
+     * The hash table. A slot holds a key's hash in its high half and the member's position plus one in its low half, or 0 if it is free.
+     */
     private long[] table = new long[16];
 
     private int count;
@@ -24,9 +26,9 @@ final class KeyIndex {
     }
 
     /**
-     * The position of the member whose {@link Key} fills the stretch, or -1.
+     * Returns the position of the member whose {@link Key} equals this range of bytes, or -1.
      *
-     * @param members those of the last call, and perhaps more after them
+     * @param members the same members as in the previous call, possibly with new ones at the end
      */
     int find(JsonGuess[] members, byte[] bytes, int start, int end) {
         if (count < members.length) {

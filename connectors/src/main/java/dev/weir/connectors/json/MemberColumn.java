@@ -16,11 +16,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One top-level member of a batch of JSON objects. It lists only the rows that have the member, so a rare one costs little, and it
- * holds each value as a stretch of checked JSON until a stage reads the column. A JSON sink copies the stretches.
+ * One top-level member of a batch of JSON objects. It lists only the rows that have the member, so a rare member costs little, and it holds
+ * each value as a byte range of validated JSON until a stage reads the column. A JSON sink copies those bytes.
  */
 final class MemberColumn extends LazyVector {
-    /** In place of the bounds of a value that has been built. */
+    /** A sentinel in {@link #bounds} for a value that is already decoded, and is held in {@link #built}. */
     private static final long BUILT = -1;
 
     private final byte[] bytes;
@@ -30,7 +30,7 @@ final class MemberColumn extends LazyVector {
     private int count;
     private int size;
 
-    /** @param bytes a {@link Window}'s array, or one that has the same room after the last value */
+    /** @param bytes a {@link dev.weir.connectors.bytes.ByteWindow}'s array, or another array with the same padding after the last value */
     MemberColumn(byte[] bytes, int capacity) {
         this.bytes = bytes;
         this.rows = new int[capacity];
@@ -77,7 +77,7 @@ final class MemberColumn extends LazyVector {
         return count == size;
     }
 
-    /** The row of one of the values, which are numbered from 0. */
+    /** Returns the row that the value with this index belongs to. */
     int row(int index) {
         return rows[index];
     }
@@ -110,7 +110,7 @@ final class MemberColumn extends LazyVector {
         return index < 0 ? RawJson.ABSENT : contentAt(index);
     }
 
-    /** It is negative if the row lacks the member. */
+    /** Returns the index of the row's value, or a negative number if the row lacks the member. */
     private int index(int row) {
         return isInEveryRow() ? row : Arrays.binarySearch(rows, 0, count, row);
     }

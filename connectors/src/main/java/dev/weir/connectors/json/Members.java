@@ -13,7 +13,7 @@ final class Members {
 
     private final @Nullable MemberColumn[] columns;
 
-    /** How many values each column had in the last batch, since as many are likely to come. */
+    /** How many values each column had in the last batch, which is used to size the next batch's columns. */
     private final int[] lastCounts;
 
     /** The columns that the current row has added to. */
@@ -38,7 +38,7 @@ final class Members {
         addedCount = 0;
     }
 
-    /** Adds a member that is checked JSON. If it is an object or an array, it must be fit to be written as it is. */
+    /** Adds a member as a range of validated JSON. An object or an array must be fit to be copied to the output unchanged. */
     void add(int member, int start, int end) {
         column(member).add(row, ByteRange.of(start, end));
     }
@@ -69,7 +69,7 @@ final class Members {
         }
     }
 
-    /** The columns of a batch of that size. It is empty afterwards. */
+    /** Returns the gathered columns as a batch of this size, and resets this object for the next batch. */
     Vector[] take(int size) {
         Vector[] taken = new Vector[columns.length];
         for (int member = 0; member < columns.length; member++) {

@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Adds the members of a JSON object to a batch without parsing it, if a guess has met its like before. */
+/** Adds the members of a JSON object to a batch without parsing it, provided that the object fits the guessed types. */
 final class ObjectSkimmer implements Skim.Fields {
     private final Skim skim = new Skim();
     private final JsonGuess anything = JsonGuess.anything();
@@ -17,21 +17,21 @@ final class ObjectSkimmer implements Skim.Fields {
     private final ZoneId zone;
     private final Nested nested;
 
-    /** By position, for the members that the schema has. */
+    /** The declared type of each member of the planned schema, by position, or null where none is declared. */
     private final @Nullable Type[] types;
 
     private final boolean[] needed;
     private byte[] bytes = {};
 
-    /** Which objects and arrays stay bytes, and so are later written as they came. The others are built. */
+    /** Which nested objects and arrays are kept as bytes, and so are later written unchanged. The others are decoded. */
     enum Nested {
         ALL,
-        /** Those that are spelled as {@link JsonWriter} would spell them. */
+        /** Only objects and arrays that are spelled as {@link dev.weir.api.convert.JsonWriter} would spell them stay bytes. */
         COMPACT,
         NONE
     }
 
-    /** @param needed for each of the guess's first members, whether to add it */
+    /** @param needed for each member of the planned schema, by its position in the guess, whether to add it to the batch */
     ObjectSkimmer(
             JsonGuess guess,
             Map<String, Type> declared,
@@ -51,9 +51,10 @@ final class ObjectSkimmer implements Skim.Fields {
     }
 
     /**
-     * Says whether it could skim the stretch. If it could not, it has added nothing.
+     * Adds the members of the object in this range. Returns false, having added nothing, if the object needs the full parser.
      *
-     * @param array with a line feed and room for 64 bytes somewhere after the stretch, as a {@link Window}'s has
+     * @param array the bytes, with a line feed and room for 64 bytes somewhere after the range, as a
+     *     {@link dev.weir.connectors.bytes.ByteWindow}'s array has
      */
     boolean add(byte[] array, int start, int end) {
         if (bytes != array) {
@@ -104,7 +105,7 @@ final class ObjectSkimmer implements Skim.Fields {
             }
             return to;
         } catch (BadRecordException e) {
-            // It may be the start of a longer token.
+            // The value may be only the start of a longer token, so let the parser decide.
             return Skim.DOUBT;
         }
     }

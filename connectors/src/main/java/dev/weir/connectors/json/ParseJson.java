@@ -64,7 +64,7 @@ public final class ParseJson implements Plugin<ParseJson.Config> {
                 try {
                     blank.learn(guess, blank.members(value));
                 } catch (BadRecordException e) {
-                    // The run rejects it, so it says nothing about the others.
+                    // The task will reject this value, so it must not affect the guess.
                 }
             }
         }
@@ -138,7 +138,7 @@ public final class ParseJson implements Plugin<ParseJson.Config> {
     private record Parse(
             FieldRef field, String into, Map<String, Type> declared, JsonGuess guess, Schema schema, ZoneId zone)
             implements Transform, Guessing {
-        /** The new fields, with the declared types. */
+        /** Parses the content into the values of the new fields, converted to their declared types. */
         Map<String, @Nullable Object> members(Object content) {
             Object value = content instanceof Text text ? JsonValues.parse(text) : content;
             Map<String, @Nullable Object> members = new LinkedHashMap<>();

@@ -17,11 +17,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a value's bytes to see that they are JSON, and that a guess has met their like before. It builds nothing, which
- * makes it several times as fast as a parser. It judges nothing either: whatever it doubts goes to the parser.
+ * Checks that a value's bytes are valid JSON and fit a {@link JsonGuess}. It builds nothing, which makes it several times as fast as a
+ * parser. It never rejects a value: anything that it cannot confirm is left to the parser.
  *
- * <p>Its methods give the position after what they passed, or {@link #DOUBT}. None runs past the line feed at the
- * window's limit, since that is part of no token.
+ * <p>Its methods return the position after what they checked, or {@link #DOUBT} if the parser must decide. None runs past the line feed at
+ * the window's limit, since that is part of no token.
  */
 final class Skim {
     static final int DOUBT = -1;
@@ -35,13 +35,13 @@ final class Skim {
     private int end;
     private long objects;
     private int irregularities;
-    /** Passes one of a record's fields. */
+    /** A callback that checks the value of a top-level field, and returns the position after it or {@link #DOUBT}. */
     interface Fields {
-        /** @param slot its position in the guess */
+        /** @param slot the member's position in the guess */
         int pass(int slot, JsonGuess member, int start);
     }
 
-    /** Whether the stretch is one object, each of whose fields has passed. */
+    /** Whether the range holds exactly one object, and {@code fields} accepted each of its members. */
     boolean record(byte[] window, int start, int limit, JsonGuess guess, Fields fields) {
         bytes = window;
         end = limit;
@@ -52,7 +52,10 @@ final class Skim {
         return after != DOUBT && afterSpace(after) == end;
     }
 
-    /** A number that changes whenever it passes what {@link JsonWriter} may spell in another way, such as a space or an escape. */
+    /**
+     * Returns a counter that rises at everything that {@link dev.weir.api.convert.JsonWriter} may spell differently, such as a space or an
+     * escape.
+     */
     int irregularities() {
         return irregularities;
     }
@@ -176,7 +179,7 @@ final class Skim {
         return DOUBT;
     }
 
-    /** It doubts half of a surrogate pair, which must be refused now rather than when some stage decodes it. */
+    /** Checks an escape. An unpaired surrogate gives {@link #DOUBT}, so that it is rejected now and not when some stage decodes it. */
     private int escape(int letter) {
         irregularities++;
         if (bytes[letter] != 'u') {
@@ -210,7 +213,9 @@ final class Skim {
         return start + expected.length();
     }
 
-    /** It stops before an exponent, which must not be passed on as it is. The caller then finds no comma. */
+    /**
+     * Checks a number, but stops before an exponent, which must not be copied to the output. The caller then finds no comma and gives up.
+     */
     private int number(int start, JsonGuess guess) {
         int first = bytes[start] == '-' ? start + 1 : start;
         if (first > start && bytes[first] == '0') {
@@ -233,7 +238,7 @@ final class Skim {
         return new BigInteger(new Text(bytes, start, after - start).toString()).bitLength() < Long.SIZE;
     }
 
-    /** For a top-level field, which is decoded and so may have an exponent. */
+    /** Checks a number that may have an exponent. This is only for top-level fields, whose exponents are decoded and not copied. */
     private int withExponent(int start, JsonGuess guess) {
         int letter = number(start, guess);
         if (letter == DOUBT || (bytes[letter] | 0x20) != 'e') {
@@ -259,7 +264,7 @@ final class Skim {
         return position + LongWords.first(others);
     }
 
-    /** Passes an object or an array whose keys the guess does not follow, so that only a parser can catch one that comes twice. */
+    /** Checks an object or an array with the real parser. The guess does not track its keys, so only a parser can catch a duplicate. */
     private int parse(int start, int depth) {
         irregularities++;
         try (JsonParser parser = JsonValues.parser(bytes, start, Math.max(0, end - start))) {
@@ -271,7 +276,7 @@ final class Skim {
         }
     }
 
-    /** Whether it is within the limit of nesting, and has no NaN or the like, which must not be passed on as it is. */
+    /** Whether the value is within the limit on nesting and has no doubles, such as NaN, which must not be copied to the output. */
     private static boolean isPlain(@Nullable Object value, int depth) {
         Collection<?> parts = value instanceof Map<?, ?> members
                 ? members.values()

@@ -1,4 +1,7 @@
-/** JSON Lines. Jackson parses; text, arrays and objects stay the bytes that they were read as. */
+/**
+ * JSON and JSON Lines. Jackson parses the records that the fast path cannot confirm. Where possible, strings, arrays and objects stay the
+ * bytes that they were read as.
+ */
 @NullMarked
 package dev.weir.connectors.json;
 

@@ -23,7 +23,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** One Kafka cluster, and the making of its clients. */
+/** The settings for one Kafka cluster, and a factory for its clients. */
 public final class Brokers implements Serializable {
     static final String SERVERS = "Some of the brokers, as `host1:9092,host2:9092`.";
     static final String REGISTRY = "Avro: the URL of a schema registry, for messages with Confluent's header.";
@@ -38,7 +38,7 @@ public final class Brokers implements Serializable {
     private final String servers;
     private final HashMap<String, String> properties = new HashMap<>();
 
-    /** What a named connection holds. */
+    /** The properties of a named Kafka connection. */
     public record Named(
             @Property(SERVERS) String servers,
             @Property(USER) Optional<String> user,
@@ -53,7 +53,7 @@ public final class Brokers implements Serializable {
         }
     }
 
-    /** Work with a client. */
+    /** A call to a Kafka client, whose failures {@link Brokers#call} translates. */
     interface Call<T> {
         T call() throws IOException, ExecutionException, InterruptedException;
     }
@@ -63,7 +63,7 @@ public final class Brokers implements Serializable {
         if (named.user().isPresent() != named.password().isPresent()) {
             throw new UserException("needs a `user` and a `password` together.");
         }
-        // The client's own minute is, to a user with a slip in the address, a hang.
+        // With the client's default timeout of a minute, a mistyped address would look like a hang.
         properties.putAll(Map.of(
                 "request.timeout.ms",
                 "15000",
@@ -105,7 +105,11 @@ public final class Brokers implements Serializable {
         return new Dataset("topic", "kafka://" + servers + "/" + topic, details, reader);
     }
 
-    /** @param fixed what exactness rests on, which no property may change */
+    /**
+     * Returns the properties for a client.
+     *
+     * @param fixed the settings that correctness depends on, which override the user's properties
+     */
     private Map<String, Object> settings(Map<String, Object> fixed) {
         Map<String, Object> all = new HashMap<>(properties);
         all.putAll(fixed);
@@ -145,7 +149,11 @@ public final class Brokers implements Serializable {
         return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
-    /** @throws UserException if Kafka refuses or does not answer. The message continues "stage NAME" */
+    /**
+     * Runs a call to Kafka and translates its failures.
+     *
+     * @throws UserException if Kafka refuses or does not answer. The message is worded to follow "stage NAME"
+     */
     <T> T call(Call<T> call) throws IOException {
         try {
             return call.call();

@@ -40,7 +40,10 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends records from the driver. What the topic would refuse is found before that, while nothing has been published. */
+/**
+ * Sends records to a topic from the driver. The tasks check each record first, so that one which the topic would refuse fails the run
+ * before anything is published.
+ */
 record KafkaSink(
         Brokers brokers,
         String topic,
@@ -58,7 +61,7 @@ record KafkaSink(
     /** The default of Kafka's {@code max.message.bytes}. */
     private static final String USUAL_LIMIT = "1048588";
 
-    /** How to make the topic. A number of -1 is left to the brokers. */
+    /** The settings for creating the topic. A count of -1 means the brokers' default. */
     record Creation(int partitions, short replicas, Map<String, String> settings) implements Serializable {}
 
     @Override
@@ -119,7 +122,7 @@ record KafkaSink(
         return requireNonNull(admin.describeConfigs(List.of(resource)).values().get(resource));
     }
 
-    /** Makes the topic and waits for that. Only the settings that it returns may still be refused. */
+    /** Creates the topic and waits until it exists. The returned future of its settings may still fail for lack of permission. */
     private KafkaFuture<Config> create(Admin admin) throws ExecutionException, InterruptedException {
         if (creation == null) {
             throw UserException.lacking("finds no topic \"" + topic + "\". To make it, set `create: true`.");
@@ -169,7 +172,7 @@ record KafkaSink(
             private long sent;
 
             @Override
-            @SuppressWarnings("FutureReturnValueIgnored") // The callback has the failure.
+            @SuppressWarnings("FutureReturnValueIgnored") // The callback records any failure, so the future is not needed.
             public void write(Event event) throws IOException {
                 ProducerRecord<byte[], byte[]> message = new ProducerRecord<>(topic, keyOf(event), body.of(event));
                 message.headers().add("weir-id", MessageBody.id(staging, sent++).getBytes(UTF_8));

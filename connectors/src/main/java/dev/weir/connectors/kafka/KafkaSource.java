@@ -18,9 +18,9 @@ class KafkaSource implements Source {
     private final transient List<Range> ranges;
 
     /**
-     * What a reader needs.
+     * Everything that a task needs to read the topic.
      *
-     * @param schema the format's, and then the envelope if there is one
+     * @param schema the format's fields, followed by the envelope field if there is one
      */
     record Topic(Brokers brokers, String name, MessageFormat format, Schema schema) implements Serializable {}
 

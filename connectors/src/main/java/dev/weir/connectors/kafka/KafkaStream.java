@@ -12,8 +12,10 @@ final class KafkaStream extends KafkaSource implements Streaming {
     private final transient Batch batch;
 
     /**
-     * @param before the text of the mark
-     * @param past what earlier batches have read and the topic still has
+     * The offsets that one batch of the stream reads.
+     *
+     * @param before the text of the mark before this batch
+     * @param past the ranges that earlier batches have read and that the topic still retains
      */
     record Batch(String folder, String before, Offsets start, Offsets end, List<Range> past) {}
 
@@ -22,7 +24,7 @@ final class KafkaStream extends KafkaSource implements Streaming {
         this.batch = batch;
     }
 
-    /** A stream that keeps up has nothing new, and its preview should still show something. */
+    /** Adds the ranges already read to the sample, so that a preview shows something even when the stream has no new messages. */
     @Override
     public List<Split> splitsToSample(Configuration configuration) {
         return Stream.<Split>concat(splits(Long.MAX_VALUE, configuration).stream(), batch.past().stream())

@@ -28,7 +28,9 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one {@link Range}. Offsets that compaction or a transaction has left empty are no gap, and deleted ones are an error. */
+/**
+ * Reads one {@link Range}. Offsets left empty by compaction or transactions are skipped, but offsets that Kafka has deleted are an error.
+ */
 final class PartitionReader implements SplitReader {
     static final Type ENVELOPE =
             Type.parse("record<key: bytes, partition: int, offset: long, time: timestamptz, headers: map<bytes>>");
@@ -50,7 +52,7 @@ final class PartitionReader implements SplitReader {
     private int emptyPolls;
     private long offset;
 
-    /** Which of its message's records is at hand. */
+    /** The position, within the current message, of the record being emitted. */
     private int index;
 
     PartitionReader(KafkaSource.Topic topic, Range range, EventMetadata usual) throws IOException {
@@ -65,7 +67,7 @@ final class PartitionReader implements SplitReader {
         consumer.seek(partition, position);
     }
 
-    /** The values of a few messages, as they are. */
+    /** Returns the undecoded values of the messages in a small range, leaving out tombstones. */
     static List<byte[]> values(KafkaSource.Topic topic, Range range) throws IOException {
         List<byte[]> values = new ArrayList<>();
         try (PartitionReader reader = new PartitionReader(topic, range, EventMetadata.at(Instant.EPOCH))) {
@@ -184,7 +186,7 @@ final class PartitionReader implements SplitReader {
                 Header earlier = previous.put(header.key(), header);
                 if (earlier != null) {
                     String name;
-                    // Another header may have such a name as its own.
+                    // The numbered name may already belong to another header.
                     do {
                         name = header.key() + "#" + numbers.merge(header.key(), 1, Integer::sum);
                     } while (headers.containsKey(name));

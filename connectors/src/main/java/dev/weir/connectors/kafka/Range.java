@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.io.Source;
 import java.util.List;
 
-/** The offsets of one partition that a task reads: from the first, and before the second. */
+/** The offsets of one partition that a task reads, from {@code start} (inclusive) to {@code end} (exclusive). */
 record Range(int partition, long start, long end) implements Source.Split {
-    /** Nothing tells a message's size before it is read. */
+    /** The assumed size of a message, since the real size is unknown until it is read. */
     static final int MESSAGE_BYTES = 200;
 
-    /** Those that are not empty. */
+    /** Returns each partition's range between two sets of offsets, leaving out the empty ranges. */
     static List<Range> between(Offsets from, Offsets to) {
         return from.next().entrySet().stream()
                 .map(each -> new Range(

@@ -113,7 +113,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
         }
     }
 
-    /** How a message spells its records. */
+    /** The format of the records in a message. */
     public enum Format {
         JSON,
         JSONL,
@@ -125,7 +125,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
         BYTES
     }
 
-    /** What a field that the schema lacks does. */
+    /** What to do with a record that has a field which the schema lacks. */
     public enum Undeclared {
         REJECT,
         IGNORE
@@ -146,7 +146,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
                         Optional.of(new SourceDefinition("read-kafka", Map.of())));
     }
 
-    /** A dataset is the whole topic, whatever part of it is new to one reader. */
+    /** Excludes one reader's own settings, such as its state, since a dataset is the whole topic. */
     @Override
     public boolean sharesWithReader(String property) {
         return !List.of("state", "start", "max-messages", "properties").contains(property);
@@ -188,7 +188,7 @@ public final class ReadKafka implements Connector<ReadKafka.Config>, Connects {
         Path file = FileSystems.qualify(folder + "/" + Streaming.MARK, context.configuration());
         context.willList(file);
         String before = FileSystems.readSmall(file, context.configuration());
-        // After the mark is read, so that it cannot be ahead of this.
+        // Fetch the topic's offsets after reading the mark, so that the mark cannot be ahead of them.
         RetainedOffsets retained = RetainedOffsets.of(topic.name(), topic.brokers());
         Offsets start = before.isEmpty()
                         && !FileSystems.of(file, context.configuration()).exists(file)

@@ -19,7 +19,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** What a topic holds now. It ends before the first transaction that is still open. */
+/** The first and the end offsets that a topic holds now. The end lies before the first transaction that is still open. */
 record RetainedOffsets(Offsets first, Offsets end) {
     static RetainedOffsets of(String topic, Brokers brokers) throws IOException {
         return brokers.call(() -> {
@@ -63,10 +63,10 @@ record RetainedOffsets(Offsets first, Offsets end) {
     }
 
     /**
-     * Where a stream goes on, with the partitions that are new to it.
+     * Returns the offsets at which a stream resumes. A partition that the mark does not have starts at 0.
      *
      * @param file where the mark is, for messages
-     * @throws UserException if going on would skip or repeat messages
+     * @throws UserException if resuming would skip or repeat messages
      */
     Offsets resume(Offsets mark, String file) {
         if (!mark.topic().equals(end.topic()) || !mark.id().equals(end.id())) {
@@ -93,7 +93,10 @@ record RetainedOffsets(Offsets first, Offsets end) {
         return new Offsets(end.topic(), end.id(), next);
     }
 
-    /** Where a batch of about so many messages ends. Each partition has a share by its backlog, so none falls behind for good. */
+    /**
+     * Returns the end offsets of a batch of about {@code most} messages. Each partition's share is in proportion to its backlog, so none
+     * starves.
+     */
     Offsets batchFrom(Offsets start, long most) {
         SortedMap<Integer, Long> next = new TreeMap<>(start.next());
         double backlog = end.next().entrySet().stream()

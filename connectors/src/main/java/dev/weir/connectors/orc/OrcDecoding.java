@@ -36,7 +36,7 @@ import org.apache.hadoop.hive.ql.exec.vector.UnionColumnVector;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** ORC's types and values as Weir's. */
+/** Converts ORC's types and values to Weir's. */
 final class OrcDecoding {
     private OrcDecoding() {}
 
@@ -76,7 +76,7 @@ final class OrcDecoding {
         };
     }
 
-    /** Spark keeps ORC's own timestamp for its instants, and writes a local one as microseconds. */
+    /** Whether a long column is Spark's timestamp with no zone, in microseconds. Spark uses ORC's own timestamp type for instants. */
     private static boolean isSparkTimestamp(TypeDescription type) {
         return "timestamp_ntz".equals(type.getAttributeValue("spark.sql.catalyst.type"));
     }
@@ -165,7 +165,7 @@ final class OrcDecoding {
         return IntStream.range((int) vector.offsets[row], (int) (vector.offsets[row] + vector.lengths[row]));
     }
 
-    /** A copy, since the library uses its buffers again. */
+    /** Returns a copy of a row's bytes, since the ORC library reuses its buffers. */
     private static byte[] bytes(ColumnVector vector, int row) {
         BytesColumnVector bytes = (BytesColumnVector) vector;
         return bytes.length[row] == 0
@@ -173,7 +173,7 @@ final class OrcDecoding {
                 : Arrays.copyOfRange(bytes.vector[row], bytes.start[row], bytes.start[row] + bytes.length[row]);
     }
 
-    /** See {@link TypedFormat.Reader#fieldIds}. */
+    /** See {@link dev.weir.connectors.typed.TypedFormat.Reader#fieldIds}. */
     static void collectIds(TypeDescription type, List<String> path, Map<List<String>, Integer> ids) {
         Optional.ofNullable(type.getAttributeValue("iceberg.id")).ifPresent(id -> ids.put(path, Integer.valueOf(id)));
         List<String> names = switch (type.getCategory()) {

@@ -33,14 +33,14 @@ import org.apache.hadoop.hive.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a schema out as ORC's, and puts values into its vectors. */
+/** Converts a Weir schema to an ORC schema, and puts values into ORC's column vectors. */
 final class OrcEncoding {
-    /** Marks a string that stands for a type which ORC lacks. Other readers see the text. */
+    /** The attribute that marks a string column as holding a Weir type which ORC lacks. Other programs read it as a plain string. */
     static final String OWN_TYPE = "weir.type";
 
     private OrcEncoding() {}
 
-    /** @param fields with every scale fixed */
+    /** @param fields the schema to convert, in which every decimal has a fixed scale */
     static TypeDescription struct(Schema fields) {
         TypeDescription struct = TypeDescription.createStruct();
         fields.fields().forEach(field -> struct.addField(field.name(), type(field.type())));
@@ -141,7 +141,7 @@ final class OrcEncoding {
         vector.nanos[row] = instant.getNano();
     }
 
-    /** Makes room for a row's elements, and gives the place of the first. */
+    /** Makes room for a row's elements in the child vectors, and returns the index of the first. */
     private static int reserve(MultiValuedColumnVector vector, int row, int count, ColumnVector... children) {
         int first = vector.childCount;
         vector.offsets[row] = first;

@@ -33,14 +33,14 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
     public Reader read(InputFile file, long start, long end, Configuration configuration) throws IOException {
         file.requireUnchanged(configuration);
         if (file.length() == 0) {
-            // The library takes this for a file with no rows, as a copy that failed at once would be.
+            // The ORC library would read an empty file as having no rows, which would hide a copy that failed at its start.
             throw new EOFException("it has no bytes");
         }
         OrcFile.ReaderOptions options = OrcFile.readerOptions(configuration)
                 .filesystem(FileSystems.of(file.path(), configuration))
                 .useUTCTimestamp(true);
         org.apache.orc.Reader reader = OrcFile.createReader(file.path(), options);
-        // A file that names no calendar has Java's old one only if Java wrote it. Otherwise its days need no change.
+        // A file that names no calendar uses the hybrid Julian/Gregorian one only if Java wrote it. Otherwise its dates need no conversion.
         boolean hybrid = !reader.writerUsedProlepticGregorian()
                 && (reader.getFileTail().getFooter().hasCalendar()
                         || reader.getFileTail().getFooter().getWriter()
@@ -83,7 +83,7 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
     @Override
     public Writer open(Path file, Schema schema, long memory, Configuration configuration) throws IOException {
         Configuration own = new Configuration(configuration);
-        // By default the library looks at its memory once in 5,000 rows, which may be gigabytes of large cells.
+        // By default the library checks its memory use only every 5,000 rows, which may be gigabytes of large cells.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(own, 1);
         // A hash table is faster than the default tree, and takes about half a megabyte for each text column from the
         // start.
@@ -98,10 +98,10 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
                 schema);
     }
 
-    /** Copies the stripes as they are. */
+    /** Joins the parts by copying their stripes, without decoding them. */
     @Override
     public void join(List<Path> parts, Path whole, Configuration configuration) throws IOException {
-        // The library leaves out, with only a log line, a file that it finds unlike the first.
+        // The library skips a file that is incompatible with the first, and only logs that.
         if (OrcFile.mergeFiles(whole, options(whole, configuration), parts).size() != parts.size()) {
             throw new IOException("The parts of " + whole + " cannot be joined");
         }

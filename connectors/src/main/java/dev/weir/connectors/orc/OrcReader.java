@@ -32,7 +32,7 @@ import org.apache.orc.StripeStatistics;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the stripes whose middles lie in one stretch of an ORC file. */
+/** Reads the stripes whose midpoints lie in one byte range of an ORC file. */
 final class OrcReader implements TypedFormat.Reader {
     private final org.apache.orc.Reader reader;
     private final long length;
@@ -49,7 +49,7 @@ final class OrcReader implements TypedFormat.Reader {
     private long firstRow;
     private @Nullable Pass main;
 
-    /** Reads the columns that only a reject needs. It is opened at the first reject. */
+    /** The pass over the columns that are needed only to show a rejected record. It is null until the stripe's first reject. */
     private @Nullable Pass spare;
 
     /** One pass of the library over some columns of the current stripe. */
@@ -111,7 +111,7 @@ final class OrcReader implements TypedFormat.Reader {
         skipper = scan.skipper();
     }
 
-    /** A footer has no checksum, and the library reads the stripes that it lists within a split, for as many rows as each says. */
+    /** Checks that the footer's stripes do not overlap and add up to its row count. A footer has no checksum, and the library trusts it. */
     private static void requireEveryStripe(org.apache.orc.Reader reader, long length) throws IOException {
         long rows = 0;
         long end = 0;
@@ -153,7 +153,10 @@ final class OrcReader implements TypedFormat.Reader {
         return false;
     }
 
-    /** Only whole numbers and dates are trusted, since old writers' bounds of text, decimals and timestamps were wrong. */
+    /**
+     * Returns a column's range in the current stripe. Only the bounds of integers and dates are trusted, since old writers got those of
+     * text, decimals and timestamps wrong.
+     */
     private FieldRange rangeOf(int column) {
         try {
             statistics = statistics == null ? reader.getStripeStatistics() : statistics;

@@ -18,7 +18,7 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** Copies a column out of the library's vector, which it fills again for the next batch. */
+/** Copies a column out of the ORC library's vector, which the library reuses for the next batch. */
 final class OrcVectors {
     private OrcVectors() {}
 

@@ -1,4 +1,4 @@
-/** ORC, through its own library. */
+/** Reads and writes ORC files with the ORC library. */
 @NullMarked
 package dev.weir.connectors.orc;
 

@@ -36,7 +36,10 @@ record Message(Map<?, ?> members) {
         this(inCamelCase(as(Objects.requireNonNullElse(json, Map.of()), Map.class, "an object")));
     }
 
-    /** Some exporters keep Protobuf's own names, such as {@code trace_id}. Ignoring those would lose their values. */
+    /**
+     * Adds a camelCase alias for each snake_case member. Some exporters keep Protobuf's own names, such as {@code trace_id}, and ignoring
+     * those would lose their values.
+     */
     private static Map<?, ?> inCamelCase(Map<?, ?> members) {
         for (Object key : members.keySet()) {
             if (key.toString().indexOf('_') >= 0) {
@@ -59,8 +62,8 @@ record Message(Map<?, ?> members) {
     }
 
     /**
-     * The elements of a list that leads to events. If it is left out, they must not be under an older or a misspelt name, such as
-     * {@code instrumentationLibrarySpans}, where they would pass for no events.
+     * Returns the elements of a list that leads to events. If the list is absent but there is one under an older or a misspelt name, such
+     * as {@code instrumentationLibrarySpans}, the document is rejected instead of being read as empty.
      */
     List<Message> eventList(String key) {
         if (members.get(key) == null) {
@@ -95,7 +98,7 @@ record Message(Map<?, ?> members) {
         return elements.stream().map(element -> new Message((Object) element)).toList();
     }
 
-    /** Null if it is empty, which OTLP cannot tell from absent. */
+    /** Returns a string member, or null if it is absent or empty, since OTLP does not distinguish the two. */
     @Nullable
     Text text(String key) {
         Text text = as(Objects.requireNonNullElse(members.get(key), Text.EMPTY), Text.class, "a string");
@@ -120,7 +123,7 @@ record Message(Map<?, ?> members) {
         }
     }
 
-    /** Protobuf's JSON allows both alphabets of base64, with or without padding. */
+    /** Decodes a base64 member. Protobuf's JSON allows both the standard and the URL-safe alphabet, with or without padding. */
     private byte[] bytes(String key) {
         String text = Objects.toString(text(key), "");
         try {
@@ -143,7 +146,7 @@ record Message(Map<?, ?> members) {
         return nanos == 0 ? null : Instant.EPOCH.plusNanos(nanos);
     }
 
-    /** An enum's number, from that or from its name. */
+    /** Returns the number of an enum member, which the document may give as a number or as a name. */
     long choice(String key, List<String> names) {
         int named = names.indexOf(String.valueOf(members.get(key)));
         long number = named >= 0 ? named : count(key);

@@ -30,7 +30,7 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a {@link Span} or a {@link Log} for each in the documents. Its schema has the fields of the kinds that occur. */
+/** Reads each {@link Span} and {@link Log} in OTLP/JSON documents as a record. The schema has the fields of the kinds that occur. */
 public final class OtlpSource extends TextSource {
     private static final long serialVersionUID = 1;
 
@@ -96,7 +96,7 @@ public final class OtlpSource extends TextSource {
         private final EnumSet<Signal> seen;
         private int index;
 
-        /** @param seen changed in place */
+        /** @param seen the kinds of event seen so far, which this reader adds to */
         Reader(FileSplit split, EventMetadata usual, EnumSet<Signal> seen, Configuration configuration)
                 throws IOException {
             super(new JsonDocuments(text().open(split.file(), 0, configuration)), split);
@@ -142,7 +142,7 @@ public final class OtlpSource extends TextSource {
                     new EventMetadata(item.signal().eventType(), usual.timeReceived(), usual.attributes())));
         }
 
-        /** A document has more bytes than events, so no two have the same. */
+        /** Returns the document's offset plus the event's index. This is unique, since a document has more bytes than events. */
         @Override
         public long offset() {
             return super.offset() + index;

@@ -48,7 +48,7 @@ enum Signal {
         return this == SPAN ? Span.SCHEMA : Log.SCHEMA;
     }
 
-    /** The fields of all of them. */
+    /** Returns the union of the fields of these signals. */
     static Schema schemaOf(Set<Signal> signals) {
         return signals.stream()
                 .flatMap(signal -> signal.schema().fields().stream())
@@ -59,7 +59,11 @@ enum Signal {
         return this == SPAN ? Span.TYPE : Log.TYPE;
     }
 
-    /** @throws BadRecordException if the document is of something else */
+    /**
+     * Returns the spans and logs in a document.
+     *
+     * @throws BadRecordException if the document is not OTLP spans or logs
+     */
     static List<Item> items(Message document) {
         List<Item> items = new ArrayList<>();
         document.requireAnyOf(List.of(SPAN.resources, LOG.resources));
@@ -82,7 +86,7 @@ enum Signal {
         return record;
     }
 
-    /** One event, with the messages that it lies in. */
+    /** One span or log record ({@code own}), with the resource and scope messages that contain it. */
     record Item(Signal signal, Message resource, Message scope, Message own) {
         @Nullable
         Object[] slots(Schema schema) {

@@ -18,7 +18,7 @@ final class AssembledChunkReader extends RecordMaterializer<@Nullable Object[]> 
     private final RecordReader<@Nullable Object[]> records;
     private long position;
 
-    /** @param assembly of a schema that has only this column */
+    /** @param assembly the library's record assembler for a schema that has only this column */
     AssembledChunkReader(Decoding decoding, MessageColumnIO assembly, PageReadStore pages) {
         this.root = Decoding.group(
                 List.of(decoding.field(() -> value, 0)),

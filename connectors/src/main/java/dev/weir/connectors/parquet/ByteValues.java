@@ -8,11 +8,13 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
-/** Texts and bytes. It copies them, to the dictionary while that is in use and else to the page. */
+/**
+ * Collects the values of a string or binary column. It copies them into the dictionary while that is in use, and otherwise into the page.
+ */
 final class ByteValues extends PageValues {
     private static final long MULTIPLIER = 0xC6A4A7935BD1E995L;
 
-    /** It remembers the ids of a vector's entries only if there are at most so many. */
+    /** The most entries that a dictionary vector may have for their ids to be cached in {@link #rememberedIds}. */
     private static final int MOST_REMEMBERED = 1 << 14;
 
     private final PageBuffer plain = new PageBuffer();
@@ -25,7 +27,7 @@ final class ByteValues extends PageValues {
     /** The dictionary in the plain encoding. */
     private PageBuffer entries = new PageBuffer();
 
-    /** Where each entry's length stands. */
+    /** For each dictionary id, the offset in {@link #entries} of the entry's length prefix. */
     private int[] offsets = new int[16];
 
     private @Nullable TextVector remembered;
@@ -81,8 +83,8 @@ final class ByteValues extends PageValues {
         count += more;
     }
 
-    /** The same for the entries of a dictionary vector, each of which it looks up only once. */
-    @SuppressWarnings("ReferenceEquality") // Batches that share their entries have the same object.
+    /** Adds the listed entries of a dictionary vector. Each distinct entry is looked up in the chunk's dictionary only once. */
+    @SuppressWarnings("ReferenceEquality") // Batches that share a dictionary have the same entries object.
     void addEntries(TextVector texts, int entryCount, int[] rows, int more) {
         if (!choice.isInUse() || entryCount > MOST_REMEMBERED) {
             add(texts, rows, more);
@@ -123,7 +125,9 @@ final class ByteValues extends PageValues {
         }
     }
 
-    /** A value of fewer than eight bytes is its own key, with its length. A longer one has a hash, which is negative. */
+    /**
+     * Returns a value's key in the {@link IdTable}: its bytes and length if it is shorter than eight bytes, and otherwise a negative hash.
+     */
     private static long keyOf(byte[] array, int start, int length) {
         long key = 0;
         if (length >= Long.BYTES) {
@@ -194,7 +198,11 @@ final class ByteValues extends PageValues {
         return plain;
     }
 
-    /** @param values in the plain encoding */
+    /**
+     * Adds the least and the greatest of the values to the statistics.
+     *
+     * @param values the values, in the plain encoding
+     */
     private static void noteBounds(PageBuffer values, Statistics<?> statistics) {
         byte[] bytes = values.bytes;
         int least = 0;

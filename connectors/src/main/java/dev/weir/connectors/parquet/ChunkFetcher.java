@@ -13,15 +13,11 @@ import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches the compressed pages of one row group's columns as stages ask for them, in few reads:
+ * Fetches the compressed pages of one row group's columns as stages ask for them, and prefetches others to save reads. The first column is
+ * fetched with those that were asked for in the previous group. Any other is fetched with the rest of the columns that stages use. A column
+ * that only a rejected record needs is fetched with all that are left.
  *
- * <ol>
- *   <li>The first column brings with it those that were asked for in the group before.
- *   <li>Any other brings the rest of those that stages use.
- *   <li>One that only a reject needs brings all that are left.
- * </ol>
- *
- * <p>A nested column is otherwise never brought along, since stages may want only some of its members.
+ * <p>A nested column is prefetched only if it was asked for in the previous group, since stages may want only some of its members.
  */
 final class ChunkFetcher {
     private final ParquetFileReader file;
@@ -33,7 +29,7 @@ final class ChunkFetcher {
     private final BitSet fetched = new BitSet();
     private final @Nullable PageReadStore[] pages;
 
-    /** @param previous that of the last group that was read, if there was one */
+    /** @param previous the fetcher of the previous row group that was read, or null if there was none */
     ChunkFetcher(ParquetFileReader file, int group, TypedFormat.Scan scan, @Nullable ChunkFetcher previous) {
         this.file = file;
         this.group = group;
@@ -43,7 +39,7 @@ final class ChunkFetcher {
         this.pages = new PageReadStore[type.getFieldCount()];
     }
 
-    /** Each column's pages can be read only once. */
+    /** Returns a store with the column's pages, fetching them if necessary. Each column's pages can be read only once. */
     PageReadStore pagesOf(int column) throws IOException {
         asked.set(column);
         if (!fetched.get(column)) {

@@ -15,8 +15,9 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 
 /**
- * Turns a row group's statistics into ranges of Weir's values, where they can be trusted. The library has already dropped the bounds
- * that old writers found in a wrong order. Those of decimals held as bytes are never used, since more writers got them wrong.
+ * Turns a row group's statistics into ranges of Weir's values, where they can be trusted. The library has already dropped the bounds that
+ * old writers computed with the wrong sort order. The bounds of decimals stored as bytes are never used, since even more writers got them
+ * wrong.
  */
 final class ChunkRanges {
     private ChunkRanges() {}
@@ -50,11 +51,11 @@ final class ChunkRanges {
                 : new FieldRange(bounds.get(0), bounds.get(1), mayHaveNulls, true);
     }
 
-    /** The least and the greatest value, or neither. */
+    /** Returns a lower and an upper bound as Weir values, or an empty list if the statistics cannot be used. */
     private static List<Object> bounds(Object min, Object max, Primitive primitive) {
         Unboxed unboxed = primitive.unboxed();
         if (min instanceof Double least && !least.isNaN()) {
-            // Writers leave NaN out of the bounds, and to Weir it is the greatest number.
+            // Writers leave NaN out of the bounds, but Weir sorts it above every number, so it must be the upper bound.
             return List.of(least, Double.NaN);
         } else if (min instanceof Binary least && max instanceof Binary most && primitive.isText()) {
             // A writer may have cut the greatest text short. This bound is above every text that starts with it.

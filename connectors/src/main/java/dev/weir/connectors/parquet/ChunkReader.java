@@ -5,6 +5,11 @@ import java.io.IOException;
 
 /** Reads one top-level column of one row group. */
 interface ChunkReader {
-    /** @param first a row of the group that comes after those which have been read. The rows in between are skipped */
+    /**
+     * Reads {@code count} rows.
+     *
+     * @param first the first row to read, counted within the group. It must come after the rows already read, and any rows in between are
+     *     skipped
+     */
     Vector read(long first, int count) throws IOException;
 }

@@ -10,7 +10,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Cuts the levels and values of one leaf column into pages, which the library compresses and keeps until the row group ends. */
 final class ChunkWriter {
-    /** As the library has it. Readers skip whole pages, so a page should not span too many rows. */
+    /** The row count at which a page ends, the same as the Parquet library's default. Readers skip whole pages, so they should be small. */
     private static final int PAGE_ROWS = 20_000;
 
     final Levels repetitions;
@@ -39,9 +39,9 @@ final class ChunkWriter {
     }
 
     /**
-     * Notes that so many more whole rows have been added. A page ends only between rows.
+     * Records that {@code more} whole rows have been added, and writes the page if it is full. A page ends only between rows.
      *
-     * @param page a buffer that it may overwrite
+     * @param page a scratch buffer that this method may overwrite
      * @return how many bytes the chunk has so far
      */
     long endRows(int more, PageWriteStore store, PageBuffer page) throws IOException {

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
 /**
- * The library's codecs, with Brotli, which the format has and the library lacks, and with Snappy straight
- * from one array to another. A page is decompressed only when its bytes are first read, so one that is skipped costs nothing.
+ * The Parquet library's codecs, plus Brotli, which the library lacks, and a Snappy that works straight from one array to another. A page is
+ * decompressed only when its bytes are first read, so a skipped page costs nothing.
  */
-@SuppressWarnings("deprecation") // The factory's own type of decompressor is.
+@SuppressWarnings("deprecation") // CodecFactory's own decompressor type is deprecated.
 final class Codecs extends CodecFactory {
     private static final int FIRST_BUFFER_BYTES = 8 << 10;
 
@@ -28,7 +28,7 @@ final class Codecs extends CodecFactory {
     }
 
     private interface Codec {
-        /** Fills the whole of the output. */
+        /** Decompresses a page, filling the whole of {@code output}. */
         void decompress(BytesInput page, byte[] output) throws IOException;
     }
 
@@ -63,7 +63,7 @@ final class Codecs extends CodecFactory {
     private static void snappy(BytesInput page, byte[] output) throws IOException {
         ByteBuffer input = page.toByteBuffer();
         int start = input.arrayOffset() + input.position();
-        // The native code trusts that the output has room.
+        // Check the size first, since the native code does not check that the output has room.
         if (Snappy.uncompressedLength(input.array(), start, input.remaining()) != output.length) {
             throw new IOException("a page is not of the size that its header gives");
         }
@@ -75,7 +75,7 @@ final class Codecs extends CodecFactory {
         return codec == CompressionCodecName.SNAPPY ? new SnappyCompressor() : super.createCompressor(codec);
     }
 
-    /** Like the library's compressors, it gives bytes that the next call overwrites. */
+    /** Compresses pages with Snappy. As with the library's compressors, the next call overwrites the returned bytes. */
     private static final class SnappyCompressor extends BytesCompressor {
         private final PageBuffer output = new PageBuffer();
 

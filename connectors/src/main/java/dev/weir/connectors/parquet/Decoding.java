@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one field of a Parquet schema is read.
  *
- * @param element the type of each of its values
- * @param repeated whether a record has any number of them, which then make an array
- * @param converter makes the converter that hands each to a consumer
+ * @param element the type of each of the field's values
+ * @param repeated whether a record may have any number of values, which then make an array
+ * @param converter creates a Parquet converter that passes each value to the given consumer
  */
 record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Object>, Converter> converter) {
     static Decoding of(org.apache.parquet.schema.Type field, Calendars calendars) {
@@ -81,7 +81,10 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
                 Schema.Extent.CLOSED);
     }
 
-    /** A converter that puts the field into its place among the values of the record at hand, where a repeated one has a list. */
+    /**
+     * Returns a converter that stores the field at {@code position} in the current record's values, or appends it to the list there if the
+     * field is repeated.
+     */
     @SuppressWarnings("unchecked")
     Converter field(Supplier<@Nullable Object[]> values, int position) {
         return converter.apply(
@@ -109,7 +112,7 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
         };
     }
 
-    /** Gathers a group's fields, and hands on what the function makes of them. */
+    /** Returns a decoding that collects a group's fields into an array, and converts that to one value with {@code finish}. */
     private static Decoding gather(
             Type type, List<Decoding> fields, Function<@Nullable Object[], @Nullable Object> finish) {
         return new Decoding(type, false, out -> {
@@ -135,7 +138,10 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
         });
     }
 
-    /** Whether a list's repeated field is its element. Older writers have no level between the two, and the format's rules tell them apart. */
+    /**
+     * Whether a list's repeated field is itself the element, as in the two-level lists of older writers. It follows Parquet's
+     * backward-compatibility rules.
+     */
     static boolean isElement(GroupType list) {
         org.apache.parquet.schema.Type inner = list.getType(0);
         return inner.isPrimitive()
@@ -158,7 +164,7 @@ record Decoding(Type element, boolean repeated, Function<Consumer<@Nullable Obje
         return gather(elements.type(), List.of(elements), values -> values[0]);
     }
 
-    /** Of a key that comes twice the last value holds, as the format says. */
+    /** Returns the decoding of a map. If a key is repeated its last value wins, as the Parquet specification says. */
     private static Decoding map(GroupType entry, Calendars calendars) {
         List<Decoding> fields = fields(entry, calendars);
         Type type = Type.map(fields.size() > 1 ? fields.get(1).type() : Type.NULL);

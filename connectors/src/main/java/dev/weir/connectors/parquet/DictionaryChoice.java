@@ -8,7 +8,7 @@ import org.apache.parquet.column.page.DictionaryPage;
  * or if it does not make the first page smaller.
  */
 final class DictionaryChoice {
-    /** The older name, which every reader knows. */
+    /** The deprecated name of the dictionary encoding, which is used because every reader knows it. */
     @SuppressWarnings("deprecation")
     static final Encoding ENCODING = Encoding.PLAIN_DICTIONARY;
 
@@ -31,10 +31,10 @@ final class DictionaryChoice {
     }
 
     /**
-     * Writes a page as ids, or else writes nothing and gives the dictionary up.
+     * Writes a page as dictionary ids and returns true, or else writes nothing, abandons the dictionary and returns false.
      *
-     * @param entriesNow how many entries the dictionary has with this page's, and {@code bytesNow} how many bytes they take
-     * @param plainBytes what the page would take without it
+     * @param entriesNow how many entries the dictionary has including this page's; {@code bytesNow} is their size
+     * @param plainBytes the page's size without a dictionary
      */
     boolean write(int[] ids, int count, int entriesNow, int bytesNow, long plainBytes, PageBuffer out) {
         int start = out.size;
@@ -60,7 +60,7 @@ final class DictionaryChoice {
         return new DictionaryPage(plain.asInput(), entries, ENCODING);
     }
 
-    /** The choice for the next chunk. */
+    /** Returns a new choice, with the same size limit, for the next column chunk. */
     DictionaryChoice next() {
         return new DictionaryChoice(mostBytes);
     }

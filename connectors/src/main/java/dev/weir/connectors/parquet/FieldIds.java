@@ -8,7 +8,7 @@ import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 
-/** Reads the ids of a Parquet schema's fields, and gives a schema ids. See {@link TypedFormat.Reader#fieldIds}. */
+/** Reads the field ids of a Parquet schema, and adds ids to a schema. See {@link dev.weir.connectors.typed.TypedFormat.Reader#fieldIds}. */
 final class FieldIds {
     private FieldIds() {}
 
@@ -52,7 +52,7 @@ final class FieldIds {
         return Stream.concat(path.stream(), Stream.of(name)).toList();
     }
 
-    /** @param layout as {@link ParquetLayout} made it */
+    /** @param layout a schema that {@link ParquetLayout} made */
     static MessageType addedTo(MessageType layout, Map<List<String>, Integer> ids) {
         return new MessageType(layout.getName(), withIds(layout, List.of(), ids));
     }

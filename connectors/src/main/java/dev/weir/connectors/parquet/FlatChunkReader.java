@@ -34,13 +34,13 @@ final class FlatChunkReader implements ChunkReader {
     /** The row that the current page's decoder has got to. */
     private long position;
 
-    /** It has one more row than the file's dictionary, which stands for null. */
+    /** The chunk's dictionary, with one extra entry at the end that stands for null. It is null until a page needs it. */
     private @Nullable RawValues dictionary;
 
-    /** The dictionary's values, if they are slices and Weir can hold them all. */
+    /** The dictionary as a vector. It is null unless the values are stored as bytes and Weir can represent all of them. */
     private @Nullable Vector entries;
 
-    /** The same without the entry for null, until a row needs it. Stages are quicker when they see that there are no nulls. */
+    /** The text dictionary without its null entry, used until a row is null. Stages are faster on a vector that has no nulls. */
     private @Nullable Vector entriesWithoutNull;
 
     private int[] scratchIds = {};
@@ -70,7 +70,7 @@ final class FlatChunkReader implements ChunkReader {
     public Vector read(long first, int count) throws IOException {
         int[] ids = scratchIds.length < count || RawValues.isSlice(type) ? new int[count] : scratchIds;
         scratchIds = RawValues.isSlice(type) ? scratchIds : ids;
-        // It stays null for as long as the rows can be given as ids.
+        // This stays null for as long as all the rows can be returned as dictionary ids.
         RawValues values = null;
         byte[] nulls = null;
         int present = 0;
@@ -143,7 +143,7 @@ final class FlatChunkReader implements ChunkReader {
         for (int row = count - 1, next = present - 1; nulls != null && row > next; row--) {
             ids[row] = nulls[row] == 0 ? ids[next--] : size - 1;
         }
-        // Arithmetic is quicker on the numbers themselves.
+        // Expand a dictionary of numbers, since arithmetic is faster on a flat vector.
         return known instanceof LongVector ? known.take(ids, count) : new DictionaryVector(known, size, ids);
     }
 
@@ -174,7 +174,7 @@ final class FlatChunkReader implements ChunkReader {
                             null);
                 }
             } catch (BadRecordException e) {
-                // No row may have that entry, so each batch's own values are converted instead.
+                // An entry cannot be converted, but it may be that no row uses it, so convert each batch's own values instead.
                 entries = null;
             }
         }

@@ -19,7 +19,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.SeekableInputStream;
 
-/** Works on footers as they are stored. */
+/** Reads Parquet footers in their raw Thrift form, and joins files by rewriting them. */
 final class Footers {
     private static final int MAGIC_LENGTH = ParquetFileWriter.MAGIC.length;
 
@@ -64,7 +64,7 @@ final class Footers {
         new Concatenation(MAGIC_LENGTH, new byte[0], tail.toByteArray()).join(parts, whole, configuration);
     }
 
-    /** The indexes of its pages lie after the last group and are not copied. */
+    /** Shifts a row group's offsets, and drops its references to page indexes, which lie after the last group and are not copied. */
     private static void move(RowGroup group, long shift) {
         group.setFile_offset(group.getFile_offset() + shift).unsetOrdinal();
         for (ColumnChunk chunk : group.getColumns()) {
@@ -73,7 +73,7 @@ final class Footers {
             if (pages.isSetDictionary_page_offset()) {
                 pages.setDictionary_page_offset(pages.getDictionary_page_offset() + shift);
             }
-            // The format has given this offset up, and asks for zero.
+            // Parquet has deprecated this offset, and asks for zero.
             chunk.setFile_offset(0);
             chunk.unsetColumn_index_offset();
             chunk.unsetColumn_index_length();

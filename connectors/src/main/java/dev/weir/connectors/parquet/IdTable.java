@@ -6,7 +6,7 @@ import java.util.Arrays;
 final class IdTable {
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-    /** Each key's id plus one, or zero for a free place. At most a quarter of them are taken. */
+    /** The hash table. A slot holds a key's id plus one, or zero if it is free. At most a quarter of the slots are used. */
     private int[] places = new int[64];
 
     private int shift = Long.SIZE - 6;

@@ -65,16 +65,17 @@ record LeafShredder(Type type, ChunkWriter chunk) implements Shredder {
     }
 
     /**
-     * Writes the rows of a top-level column without boxing them, if they are held as the file holds them and surely fit.
+     * Writes the rows of a top-level column without boxing, if the vector's representation matches the file's and every value is sure to
+     * fit.
      *
-     * @return false if it has written nothing
+     * @return false if the fast path does not apply and nothing was written
      */
     boolean writeAll(Vector column, Selection selection) {
         DictionaryVector dictionary = column instanceof DictionaryVector coded ? coded : null;
         if (!((dictionary == null ? column : dictionary.entries()) instanceof FlatVector flat)) {
             return false;
         }
-        // The rows of the flat vector. Those of a dictionary's entries are in no order, which nothing here needs.
+        // These are rows of the flat vector. For a dictionary they are entry ids in no order, which is fine here.
         Selection rows = dictionary == null ? selection : entriesOf(dictionary.ids(), selection);
         byte[] nulls = flat.nulls();
         Selection present = nulls == null ? rows : withoutNulls(rows, nulls);

@@ -2,7 +2,7 @@ package dev.weir.connectors.parquet;
 
 import java.util.Arrays;
 
-/** The repetition or definition levels of a page that is being written. While all are the usual one, it only counts them. */
+/** The repetition or definition levels of a page that is being written. While all equal {@code usual}, it only counts them. */
 final class Levels {
     private final int greatest;
     private final int usual;
@@ -46,7 +46,7 @@ final class Levels {
         }
     }
 
-    /** Writes them as a page of the first version has them, and starts again. */
+    /** Writes the levels in the layout of a version 1 data page, and resets for the next page. */
     void flush(PageBuffer out) {
         if (greatest > 0) {
             int start = out.size + Integer.BYTES;

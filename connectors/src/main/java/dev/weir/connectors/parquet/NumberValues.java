@@ -9,7 +9,7 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Booleans, integers and the bits of floating numbers, each as a long. */
+/** Collects the values of a boolean, integer or floating-point column. Each is held as a long, and a floating-point one as its bits. */
 final class NumberValues extends PageValues {
     private final PrimitiveTypeName type;
     private final int width;
@@ -34,7 +34,7 @@ final class NumberValues extends PageValues {
         reserve(1)[count++] = value;
     }
 
-    /** Adds the listed rows, each times the factor. */
+    /** Adds the values of the first {@code more} listed rows, each multiplied by {@code factor}. */
     void add(long[] from, int[] rows, int more, long factor) {
         long[] to = reserve(more);
         int first = count;
@@ -85,7 +85,10 @@ final class NumberValues extends PageValues {
         return ids;
     }
 
-    /** Values that lie close together are each looked up once, and then found by their distance from the least. */
+    /**
+     * Returns the dictionary ids of values in a narrow range. Each distinct value is looked up once, and cached by its distance from the
+     * least.
+     */
     private int[] idsInRange(int size, long least, int range) {
         int[] ids = new int[size];
         int[] known = new int[range + 1];

@@ -8,7 +8,7 @@ final class PageBuffer {
     byte[] bytes = {};
     int size;
 
-    /** Makes room for so many more bytes, and for a long beyond them. */
+    /** Makes room for {@code more} bytes plus eight spare ones, and returns the array. */
     byte[] reserve(long more) {
         long least = size + more + Long.BYTES;
         if (least > bytes.length) {
@@ -29,7 +29,7 @@ final class PageBuffer {
         size += Integer.BYTES + length;
     }
 
-    /** It shares the array. */
+    /** Returns the bytes as the Parquet library's input type, without copying them. */
     BytesInput asInput() {
         return BytesInput.from(bytes, 0, size);
     }

@@ -32,7 +32,7 @@ final class PageDecoder {
 
     private int row;
 
-    // These are made when a value is first wanted, since a page of nulls may have no bytes for them.
+    // These decoders are created when a value is first needed, since a page of nulls may have no bytes for them.
     private @Nullable Values values;
     private @Nullable RunLengthDecoder ids;
 
@@ -43,7 +43,7 @@ final class PageDecoder {
         void skip(int count) throws IOException;
     }
 
-    @SuppressWarnings("deprecation") // The other ways to a page's bytes copy them.
+    @SuppressWarnings("deprecation") // The alternatives that are not deprecated copy the page's bytes.
     PageDecoder(ColumnDescriptor column, DataPage page) throws IOException {
         this.column = column;
         this.size = page.getValueCount();
@@ -111,7 +111,7 @@ final class PageDecoder {
         return encoding.usesDictionary();
     }
 
-    /** Moves past so many rows, and returns how many of them have a value. Those are to be read next. */
+    /** Moves past the given number of rows, and returns how many of them are not null. The caller must then read or skip those values. */
     int advance(int rows) {
         int present = rows;
         for (int i = row; nulls != null && i < row + rows; i++) {
@@ -121,7 +121,7 @@ final class PageDecoder {
         return present;
     }
 
-    /** Copies the marks of the last so many rows that it has moved past, one of which was null. */
+    /** Copies the null marks of the {@code rows} rows just passed by {@link #advance}. Call it only if one of those rows was null. */
     void copyNulls(int rows, byte[] out, int at) {
         System.arraycopy(requireNonNull(nulls), row - rows, out, at, rows);
     }

@@ -24,7 +24,7 @@ import org.apache.parquet.internal.column.columnindex.OffsetIndex;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType;
 
-/** The ranges of single pages, for the columns that a filter asks about and whose writer has indexed them. */
+/** The value ranges of individual pages, from Parquet's page index, for the columns that a filter tests and that have such an index. */
 final class PageRanges {
     private final Map<Integer, Pages> columns = new HashMap<>();
     private final NavigableSet<Long> ends = new TreeSet<>();
@@ -34,7 +34,7 @@ final class PageRanges {
     /** @param numbers each page's number by its first row */
     private record Pages(PrimitiveType type, ColumnIndex index, NavigableMap<Long, Integer> numbers) {}
 
-    /** @param chunks by the numbers of their columns, which are not nested */
+    /** @param chunks the chunks of the filtered columns, by column number. None of them is nested */
     PageRanges(ParquetFileReader file, Map<Integer, ColumnChunkMetaData> chunks, long rows, Calendars calendars)
             throws IOException {
         this.calendars = calendars;
@@ -54,7 +54,9 @@ final class PageRanges {
         }
     }
 
-    /** An index has no checksum, so one whose pages are not in order within the group is not used. */
+    /**
+     * Whether the index's pages are in order and lie within the row group. An index has no checksum, so one that fails this is not used.
+     */
     private boolean isSound(NavigableMap<Long, Integer> numbers, ColumnIndex index) {
         return numbers.firstKey() == 0
                 && numbers.lastKey() < rows

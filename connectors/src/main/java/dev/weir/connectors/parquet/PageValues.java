@@ -16,6 +16,6 @@ abstract sealed class PageValues permits NumberValues, ByteValues, WideDecimals 
     /** Encodes the current page's values, notes their bounds, and starts the next page. */
     abstract Encoding flush(PageBuffer out, Statistics<?> statistics);
 
-    /** The dictionary that the chunk's pages have used, if any has. The next page starts a new chunk. */
+    /** Ends the column chunk, and returns its dictionary page, or null if no page used a dictionary. */
     abstract @Nullable DictionaryPage endChunk();
 }

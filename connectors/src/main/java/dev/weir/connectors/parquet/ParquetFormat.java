@@ -27,7 +27,10 @@ import org.apache.parquet.schema.MessageType;
 
 /** Reads and writes Parquet. */
 public record ParquetFormat(Compression compression) implements TypedFormat, RecordFormat {
-    /** Before it reads a row the library builds tables, which take a second for 40 levels and minutes for 100. */
+    /**
+     * The most levels of nested lists and maps. Before it reads a row, the library builds tables that take a second for 40 levels and
+     * minutes for 100.
+     */
     private static final int LIST_LEVELS = 32;
 
     public static final String TOO_DEEP =
@@ -95,7 +98,7 @@ public record ParquetFormat(Compression compression) implements TypedFormat, Rec
         return (8 << 20) + 65_536L * schema.size();
     }
 
-    /** Hadoop's own local files would come with a checksum file each. */
+    /** An output file opened through {@link FileSystems}, since Hadoop's own local file system would add a checksum file beside each. */
     private record Output(Path file, Configuration configuration) implements OutputFile {
         @Override
         public PositionOutputStream create(long blockSize) throws IOException {
@@ -137,7 +140,7 @@ public record ParquetFormat(Compression compression) implements TypedFormat, Rec
         return open(file, schema, Map.of(), memory, configuration);
     }
 
-    /** The same, with ids for the fields as {@link Reader#fieldIds} has them. A map's key is called {@code key}. */
+    /** Opens a writer that also stores field ids, keyed by path as in {@link Reader#fieldIds}. A map's key is called {@code key}. */
     public Writer open(
             Path file, Schema schema, Map<List<String>, Integer> ids, long memory, Configuration configuration)
             throws IOException {

@@ -10,11 +10,11 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
 
-/** Lays a schema out as Parquet's. Every field may be null. */
+/** Converts a Weir schema to a Parquet schema. Every field is optional. */
 final class ParquetLayout {
     private ParquetLayout() {}
 
-    /** @param schema with every scale fixed */
+    /** @param schema the schema to convert, in which every decimal, time and timestamp has a fixed scale */
     static MessageType of(Schema schema) {
         return new MessageType("record", columns(schema));
     }

@@ -44,7 +44,7 @@ final class ParquetReader implements TypedFormat.Reader {
 
     private long rowsBefore;
 
-    /** @param stream of the input, which it closes */
+    /** @param stream an open stream of {@code input}, which this reader closes */
     ParquetReader(InputFile input, SeekableInputStream stream, ParquetReadOptions.Builder options, long start, long end)
             throws IOException {
         this.input = input;
@@ -61,7 +61,10 @@ final class ParquetReader implements TypedFormat.Reader {
         }
     }
 
-    /** Without the row groups. The library cannot read that of a file with no columns, which pandas writes for an empty frame. */
+    /**
+     * Reads the footer without its row groups. The library cannot read the full footer of a file with no columns, which pandas writes for
+     * an empty frame.
+     */
     private FileMetaData header() throws IOException {
         try {
             return ParquetFileReader.readFooter(
@@ -75,7 +78,10 @@ final class ParquetReader implements TypedFormat.Reader {
         }
     }
 
-    /** One changed bit in the schema's root hides all its columns from the library, so this looks at the footer as it is stored. */
+    /**
+     * Checks the raw footer of a file that seems to have no columns. One flipped bit in the schema's root would hide them all from the
+     * library.
+     */
     private void requireNoColumns() throws IOException {
         if (Footers.read(stream, input.getLength()).getSchemaSize() > 1) {
             throw new IOException("its schema has fields that belong to nothing");

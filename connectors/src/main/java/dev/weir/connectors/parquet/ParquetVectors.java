@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes vectors of a column's stored values. */
 final class ParquetVectors {
-    /** Stands for a slice that no long can hold. It lies outside every range of {@link Unboxed} that is used for slices. */
+    /**
+     * A sentinel for a stored value that no long can hold. It lies outside the range of every {@link Unboxed} that is used for byte slices.
+     */
     private static final long TOO_WIDE = Long.MIN_VALUE;
 
     private static final long MICROS_PER_DAY = 86_400_000_000L;
@@ -19,7 +21,7 @@ final class ParquetVectors {
 
     private ParquetVectors() {}
 
-    /** The vector takes over the values' arrays. */
+    /** Converts stored values to a vector, which takes ownership of their arrays. */
     static Vector of(Primitive primitive, PrimitiveTypeName type, RawValues values, byte @Nullable [] nulls) {
         Unboxed unboxed = primitive.unboxed();
         Vector quick = null;
@@ -50,7 +52,7 @@ final class ParquetVectors {
         return new TextVector(values.arrays, values.starts, values.lengths, nulls);
     }
 
-    /** The digits of decimals, or the microseconds of timestamps of 96 bits. */
+    /** Converts byte slices to longs: the unscaled values of decimals, or the epoch microseconds of INT96 timestamps. */
     private static long[] narrowed(PrimitiveTypeName type, RawValues values, byte @Nullable [] nulls) {
         long[] longs = new long[values.count];
         for (int row = 0; row < longs.length; row++) {
@@ -69,7 +71,7 @@ final class ParquetVectors {
         return nanos % 1000 == 0 && Math.abs(days) < MOST_DAYS ? days * MICROS_PER_DAY + nanos / 1000 : TOO_WIDE;
     }
 
-    /** A big-endian integer in two's complement. */
+    /** Decodes a big-endian integer in two's complement, or returns {@link #TOO_WIDE} if it does not fit a long. */
     private static long digits(byte[] bytes, int start, int length) {
         long digits = length == 0 ? TOO_WIDE : bytes[start];
         for (int at = start + 1; at < start + length; at++) {

@@ -45,7 +45,7 @@ final class ParquetWriter implements RecordFormat.Writer {
     /** Once a value could not be written, the columns are out of step and the file is never finished. */
     private boolean hasFailed;
 
-    /** @param file started, with the schema's {@link ParquetLayout} */
+    /** @param file a writer that has been started with the schema's {@link ParquetLayout} */
     ParquetWriter(ParquetFileWriter file, Schema schema, long memory, Codecs codecs, CompressionCodecName codec) {
         this.schema = schema;
         this.type = ParquetLayout.of(schema);
@@ -84,7 +84,10 @@ final class ParquetWriter implements RecordFormat.Writer {
         errors.report(batch, rejects, (from, to) -> {});
     }
 
-    /** Rows may share a large value, which is copied for each. So it takes as many at once as surely fit in memory. */
+    /**
+     * Writes the selected rows, halving the selection until it surely fits in memory. Rows may share a large value, which is copied for
+     * each.
+     */
     private void write(Batch batch, Selection selection, RowErrors errors) throws IOException {
         if (hasFailed || selection.isEmpty()) {
             return;

@@ -13,10 +13,10 @@ final class PlainDecoder implements PageDecoder.Values {
     private final PrimitiveTypeName type;
     private final byte[] page;
 
-    /** The bits in each value, or 0 if each starts with its length. */
+    /** The size of each value in bits, or 0 if each value starts with its own length. */
     private final long bits;
 
-    /** In bits, since a boolean takes one. */
+    /** The read position in the page, in bits, since a boolean takes one bit. */
     private long position;
 
     PlainDecoder(PrimitiveType column, byte[] page, int start) {
@@ -82,7 +82,7 @@ final class PlainDecoder implements PageDecoder.Values {
             }
             case BINARY -> {
                 Arrays.fill(out.arrays, from, to, page);
-                // This looks at the lengths too, so a long text only makes the caller check each value.
+                // The range includes the length prefixes. One may look like non-ASCII, which only makes the caller check each value.
                 out.isAscii = out.isAscii && Stored.isAscii(page, start, (int) (position / 8));
             }
         }

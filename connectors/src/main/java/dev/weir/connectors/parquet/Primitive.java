@@ -28,18 +28,18 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the values of one column are read.
+ * How the stored values of one primitive column are converted to Weir's.
  *
- * @param fromLong for a column of 32 or 64 bits
- * @param fromBytes for one of bytes, which it may keep
- * @param unboxed a quicker way to the same values, for most of them
+ * @param fromLong converts a value of a column stored as integers
+ * @param fromBytes converts a value of a column stored as bytes, and may keep the array
+ * @param unboxed a faster conversion that covers most values, or null if the type has none
  */
 record Primitive(
         Type type,
         LongFunction<Object> fromLong,
         Function<byte[], @Nullable Object> fromBytes,
         @Nullable Unboxed unboxed) {
-    /** Of 18 digits. */
+    /** The greatest number that has 18 digits. */
     private static final long MOST_DIGITS = 999_999_999_999_999_999L;
 
     static final long JULIAN_DAY_OF_1970 = 2_440_588;
@@ -54,7 +54,7 @@ record Primitive(
         return new Primitive(type, number -> number, fromBytes, null);
     }
 
-    /** @param isJulian whether early instants are counted in the older calendar */
+    /** @param isJulian whether early instants were written in the Julian calendar, and so cannot be converted without boxing */
     private static Unboxed moments(int digits, boolean zoned, boolean isJulian) {
         long most = digits > 6 ? Long.MAX_VALUE : 9 * Numbers.powerOfTen(12 + digits);
         return new Unboxed(
@@ -161,7 +161,7 @@ record Primitive(
         };
     }
 
-    /** Whether its bytes are the UTF-8 of its values. */
+    /** Whether the column is text that is stored as plain UTF-8 bytes. */
     @SuppressWarnings("ReferenceEquality") // Every column of text shares the one instance.
     boolean isText() {
         return this == TEXT;
@@ -169,7 +169,7 @@ record Primitive(
 
     Converter converter(PrimitiveType.PrimitiveTypeName physical, Consumer<@Nullable Object> out) {
         return new PrimitiveConverter() {
-            /** Each of the dictionary's values is converted once, when it is first met. */
+            /** The dictionary's converted values, by id. Each is converted when it is first used. */
             private @Nullable Object[] converted = {};
 
             private IntConsumer decode = id -> {};

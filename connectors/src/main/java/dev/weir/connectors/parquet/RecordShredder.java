@@ -14,7 +14,7 @@ final class RecordShredder implements Shredder {
     private final Shredder[] members;
     private final byte[][] names;
 
-    /** Where each member of the current JSON object starts and ends. One that it lacks ends at zero. */
+    /** Where each member of the current JSON object starts; {@code ends} has where it ends, or zero if the object lacks it. */
     private final int[] starts;
 
     private final int[] ends;
@@ -52,7 +52,10 @@ final class RecordShredder implements Shredder {
         }
     }
 
-    /** False if a key has escapes or is not one of the type's, and the object must be parsed. */
+    /**
+     * Finds the bounds of the object's members. Returns false if a key has escapes or is not in the type, so that the object must be
+     * parsed.
+     */
     private boolean findMembers(byte[] json, int start) {
         Arrays.fill(ends, 0);
         int member = -1;

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one row group in batches, without the pages that a filter rules out. */
 final class RowGroupReader {
-    /** A column of bytes that is larger than this may have a few huge values in a row, whatever its average is. */
+    /**
+     * The size above which a binary column's batches end at page boundaries. It may have several huge values in a row, whatever its
+     * average.
+     */
     private static final long LARGE_CHUNK_BYTES = 32 << 20;
 
     /** About how much memory a member of a nested value takes once it is boxed. */
@@ -44,7 +47,7 @@ final class RowGroupReader {
     private final int batchRows;
     private final List<Integer> large = new ArrayList<>();
 
-    /** The columns whose pages the library must read, since an old writer made each depend on the one before. */
+    /** The columns that the library must read page by page, since a bug in an old writer made each page depend on the previous one. */
     private final BitSet chained = new BitSet();
 
     private final @Nullable ChunkReader[] readers;
@@ -54,16 +57,16 @@ final class RowGroupReader {
 
     private final @Nullable PageRanges pageRanges;
 
-    /** The rows before this one have been offered for skipping. */
+    /** The row up to which pages have been tested against the filter. */
     private long offered;
 
     private long first;
     private int count;
 
     /**
-     * Gives null if the whole group is skipped.
+     * Opens a row group, or returns null if its statistics let the whole group be skipped.
      *
-     * @param previous the reader of the last group, if there was one
+     * @param previous the reader of the previous group, or null
      */
     static @Nullable RowGroupReader open(
             ParquetFileReader file,
@@ -128,7 +131,10 @@ final class RowGroupReader {
         this.batchRows = (int) Math.max(1, Math.min(scan.batchRows(), Batch.MOST_BYTES / bytes * rows));
     }
 
-    /** Notes what is special about a chunk, and returns about how much memory all its values would take. */
+    /**
+     * Adds a chunk's column to {@link #chained} or {@link #large} if it belongs there, and returns about how much memory its values would
+     * take.
+     */
     private long inspect(int column, ColumnChunkMetaData chunk) {
         if (chunk.isEncrypted()) {
             throw new Unsupported("a column that the pipeline uses is encrypted");
@@ -202,7 +208,9 @@ final class RowGroupReader {
         return reader.isEmpty() ? null : reader.get().read(first, count);
     }
 
-    /** A field cut down to one of its members, if only plain records lead there and it is a single value. */
+    /**
+     * Returns the field pruned to the one leaf at this path. It is empty unless only plain records lead there and the leaf is not repeated.
+     */
     private static Optional<Type> branch(Type field, List<String> names) {
         if (field.isRepetition(Type.Repetition.REPEATED) || field.isPrimitive() != names.isEmpty()) {
             return Optional.empty();
@@ -216,7 +224,7 @@ final class RowGroupReader {
                         .map(group::withNewFields);
     }
 
-    /** @param field one with a single leaf, which is not repeated */
+    /** @param field a field with a single leaf, which is not repeated */
     private ChunkReader flatReader(Type field, PageReadStore store) {
         ColumnDescriptor leaf =
                 new MessageType(type.getName(), field).getColumns().get(0);

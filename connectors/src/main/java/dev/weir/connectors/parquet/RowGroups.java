@@ -14,11 +14,11 @@ final class RowGroups {
     private RowGroups() {}
 
     /**
-     * The numbers of one split's row groups. Each lies where its middle row would if all rows were of one size, so exactly
-     * one split has it. The library goes by the offsets and sizes in the footer, and leaves out without a word a group that
-     * those put past the file's end.
+     * Returns the numbers of one split's row groups. A group is placed where its middle row would be if all rows had the same size, so
+     * exactly one split has it. The library would instead trust the footer's offsets and sizes, and silently drop a group that they put
+     * past the file's end.
      *
-     * @param length the file's
+     * @param length the file's length
      */
     static List<Integer> within(ParquetMetadata footer, long start, long end, long length) throws IOException {
         List<BlockMetaData> groups = footer.getBlocks();
@@ -39,7 +39,7 @@ final class RowGroups {
         return within;
     }
 
-    /** A footer has no checksum, and the library reads as many rows as it says. */
+    /** Checks that a group's row count agrees with its columns' value counts. A footer has no checksum, and the library trusts it. */
     private static void check(BlockMetaData group, MessageType type) throws IOException {
         if (group.getPath() != null && !group.getPath().isEmpty()) {
             throw new Unsupported("it is a summary of other files, such as " + group.getPath() + ". Read those");

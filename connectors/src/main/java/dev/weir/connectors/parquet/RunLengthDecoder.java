@@ -3,7 +3,7 @@ package dev.weir.connectors.parquet;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** Decodes Parquet's mix of repeated and bit-packed runs, in which it holds levels and the ids of dictionary entries. */
+/** Decodes Parquet's RLE/bit-packing hybrid encoding, which holds levels and dictionary ids. */
 final class RunLengthDecoder {
     private final byte[] bytes;
     private final int end;
@@ -32,7 +32,7 @@ final class RunLengthDecoder {
         this.mask = (1L << width) - 1;
     }
 
-    /** Whether the next so many values are one run of this value. It does not use them up. */
+    /** Whether the next {@code count} values are all in one run of {@code value}. It does not consume them. */
     boolean repeats(int value, int count) throws IOException {
         if (leftInRun == 0 && count > 0) {
             startRun();
@@ -148,7 +148,7 @@ final class RunLengthDecoder {
         }
     }
 
-    /** One load holds two values of up to 28 bits, wherever in a byte they start. */
+    /** Unpacks values of more than 8 bits. One load holds two values of up to 28 bits, wherever in a byte they start. */
     private void unpackWide(int start, int[] out, int from, int groups) {
         int bits = width;
         int low = (int) mask;

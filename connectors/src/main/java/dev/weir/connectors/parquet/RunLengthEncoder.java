@@ -4,12 +4,12 @@ package dev.weir.connectors.parquet;
 final class RunLengthEncoder {
     private static final int GROUP = 8;
 
-    /** So that a run's header takes one byte. */
+    /** The most values in a bit-packed run, chosen so that the run's header takes one byte. */
     private static final int MOST_PACKED = 63 * GROUP;
 
     private RunLengthEncoder() {}
 
-    /** How many bits the values up to this one take. */
+    /** Returns how many bits are needed for values up to {@code greatest}, which is at least 1. */
     static int widthOf(int greatest) {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(greatest));
     }
@@ -32,7 +32,7 @@ final class RunLengthEncoder {
         }
     }
 
-    /** A shorter run than two groups saves little, and is slower to read. */
+    /** Whether 16 equal values start here. A shorter run saves little, and is slower to read. */
     private static boolean startsRun(int[] values, int at, int count) {
         if (at + 2 * GROUP > count) {
             return false;
@@ -59,7 +59,7 @@ final class RunLengthEncoder {
         out.size += (width + 7) / 8;
     }
 
-    /** The last group is padded with zeros. */
+    /** Writes a bit-packed run, padding its last group of eight with zeros. */
     private static void pack(int[] values, int from, int to, int width, PageBuffer out) {
         int groups = (to - from + GROUP - 1) / GROUP;
         byte[] bytes = out.reserve(1 + (long) groups * width);

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Takes a field's values apart into the levels and values of its leaf columns, as {@link ParquetLayout} lays them out. */
 sealed interface Shredder permits LeafShredder, RecordShredder, Shredder.OfArray, Shredder.OfMap {
     /**
+     * Writes a value that is not null.
+     *
      * @param repetition the repetition level of the value's first entry in each leaf
-     * @param definition how many of the optional and repeated levels around the value are there
+     * @param definition the definition level so far: how many of the enclosing optional and repeated levels are present
      */
     void write(Object value, int repetition, int definition);
 
@@ -36,8 +38,8 @@ sealed interface Shredder permits LeafShredder, RecordShredder, Shredder.OfArray
     }
 
     /**
-     * @param depth how many arrays and maps lie around the field
-     * @param leaves the file's remaining leaf columns, of which it takes the field's
+     * @param depth how many arrays and maps enclose the field
+     * @param leaves the writers of the file's remaining leaf columns, from which this method consumes those of the field
      */
     static Shredder of(Type type, int depth, Iterator<ChunkWriter> leaves) {
         return switch (Stored.isJson(type) ? Type.Kind.ANY : type.kind()) {

@@ -5,10 +5,10 @@ import dev.weir.api.convert.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a column's stored integers become those of a {@link LongVector}. It holds only within a range, outside which a value needs
- * another calendar, has no sign, overflows or is not valid.
+ * The fast conversion of a column's stored integers to those of a {@link LongVector}. It is valid only from {@code least} to {@code most}.
+ * Outside that range a value needs another calendar, is unsigned, overflows or is invalid.
  *
- * @param shift how many zeros each integer gains. If it is negative, each must have as many to lose
+ * @param shift the power of ten that each integer is multiplied by. If it is negative, each integer must divide exactly
  */
 record Unboxed(LongVector.Kind kind, int scale, int shift, long least, long most) {
     static Unboxed number(int scale, long least, long most) {
@@ -20,9 +20,9 @@ record Unboxed(LongVector.Kind kind, int scale, int shift, long least, long most
     }
 
     /**
-     * Takes over the array, in which a null has zero.
+     * Converts the array in place and wraps it in a vector. Null rows must hold zero.
      *
-     * @return null if a value does not fit, and the array is then unchanged
+     * @return null if a value does not fit, in which case the array is unchanged
      */
     @Nullable
     LongVector vector(long[] stored, byte @Nullable [] nulls) {

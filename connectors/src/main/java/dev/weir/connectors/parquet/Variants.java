@@ -39,7 +39,7 @@ final class Variants {
                     .map(element -> element == null ? null : whole((Map<?, ?>) element, names, depth + 1))
                     .toList();
         } else if (shredded instanceof Map<?, ?> fields) {
-            // By name, so that how a writer shredded it makes no difference.
+            // Sort the members by name, so that the result does not depend on how a writer shredded the value.
             Map<String, @Nullable Object> members = new TreeMap<>();
             if (rest != null) {
                 ((Map<?, ?>) rest).forEach((name, member) -> members.put(name.toString(), member));

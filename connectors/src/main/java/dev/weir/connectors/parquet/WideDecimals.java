@@ -7,7 +7,7 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
-/** The digits of decimals, each in 16 bytes with the most significant first. */
+/** Collects the values of a wide decimal column. Each is an unscaled value in 16 big-endian bytes. */
 final class WideDecimals extends PageValues {
     static final int BYTES = 16;
 
@@ -24,7 +24,7 @@ final class WideDecimals extends PageValues {
         count++;
     }
 
-    /** Adds the listed rows, each times the factor. */
+    /** Adds the values of the first {@code more} listed rows, each multiplied by {@code factor}. */
     void add(long[] from, int[] rows, int more, long factor) {
         byte[] bytes = plain.reserve((long) more * BYTES);
         int start = plain.size;

@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The work of a stage that parses one field's text into more fields. It copies a batch's texts into a window, for the scanners. */
+/**
+ * The base of a stage that parses one field's text into more fields. It copies a batch's texts into a {@link ByteWindow} for the scanners.
+ */
 public abstract class FieldParser implements BatchTransformation {
     private final FieldRef field;
     private final Shape shape;
@@ -31,19 +33,19 @@ public abstract class FieldParser implements BatchTransformation {
         this.slots = added.stream().mapToInt(output::indexOf).toArray();
     }
 
-    /** Starts on a batch of that size, whose texts the window holds. */
+    /** Starts a batch of {@code size} rows, whose texts the window holds. */
     protected void begin(ByteWindow window, int size) {}
 
     /**
      * Parses the field of one row. The rows of a batch come in order.
      *
-     * @param window holds the content between the two positions if it is text, and otherwise nothing there
+     * @param window holds the content from {@code start} to {@code end} if it is text; otherwise that range is empty
      * @throws BadRecordException to reject the row
      */
     protected abstract void parse(int row, @Nullable Object content, ByteWindow window, int start, int end)
             throws IOException;
 
-    /** The new fields of the rows that have been parsed, or null if a guess has failed and they are of no use. */
+    /** Returns the columns of the new fields for the parsed rows, or null if a type guess has failed and the rows must be dropped. */
     protected abstract Vector @Nullable [] take(int size);
 
     @Override
@@ -53,7 +55,7 @@ public abstract class FieldParser implements BatchTransformation {
         }
     }
 
-    /** Parses as many rows as fit in memory at once, and gives the rest. */
+    /** Parses and emits as many rows as fit in memory at once, and returns the remaining rows. */
     private Batch parseFirstRows(Batch input, BatchEmitter emitter) throws IOException {
         RowErrors errors = new RowErrors(input);
         int[] rows = input.selection().rows();

@@ -14,19 +14,19 @@ import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** How a broker's messages spell their records. Its fields are fixed, so that each batch of a stream has the same. */
+/** The format of the records in a broker's messages. Its schema is fixed, so that every batch of a stream has the same fields. */
 public interface MessageFormat extends Serializable {
     Schema schema();
 
-    /** Takes a message's records. */
+    /** Receives the records and the rejects that are decoded from a message. */
     interface Records {
-        /** @param slots one for each field of the schema */
+        /** @param slots the record's values, one for each field of the schema */
         void add(@Nullable Object[] slots, String eventType) throws IOException;
 
         void reject(BadRecordException reason, Text raw) throws IOException;
     }
 
-    /** Reads messages, in one thread. */
+    /** Decodes messages. An instance is used by only one thread. */
     interface Decoder {
         /** @throws BadRecordException to reject the whole message, none of whose records may then have been added */
         void decode(byte[] message, Records records) throws IOException;
@@ -34,7 +34,11 @@ public interface MessageFormat extends Serializable {
 
     Decoder open();
 
-    /** @throws BadRecordException if it is not UTF-8 */
+    /**
+     * Returns a message as text, without any byte order mark.
+     *
+     * @throws BadRecordException if the message is not UTF-8
+     */
     static Text text(byte[] message) {
         int mark = Arrays.equals(message, 0, Math.min(3, message.length), "\uFEFF".getBytes(UTF_8), 0, 3) ? 3 : 0;
         Text text = new Text(message, mark, message.length - mark);
@@ -42,12 +46,12 @@ public interface MessageFormat extends Serializable {
         return text;
     }
 
-    /** A message as a reject shows it. */
+    /** Returns a message as text for a reject, with bytes that are not UTF-8 escaped. */
     static Text raw(byte[] message) {
         return ByteWindow.of(new Text(message, 0, message.length)).raw(0, message.length);
     }
 
-    /** Each message is one value, as it is. */
+    /** The formats that read a whole message as the one field of a record, as text or as bytes. */
     enum Whole implements MessageFormat {
         TEXT,
         BYTES;

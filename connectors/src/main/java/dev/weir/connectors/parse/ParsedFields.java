@@ -31,7 +31,7 @@ public final class ParsedFields {
 
     /**
      * @param extent whether there may be more fields than were added
-     * @param operator makes it from the output's schema
+     * @param operator creates the stage's operator from the output schema
      */
     public static StagePlan plan(
             FieldRef text,

@@ -1,4 +1,4 @@
-/** Makes fields from a text that is no file: the value of one field, or a message from a broker. */
+/** Parses fields from text that does not come from a file: the value of one field, or a message from a broker. */
 @NullMarked
 package dev.weir.connectors.parse;
 

@@ -26,13 +26,13 @@ record Broker(String uri, String user, String password) implements Serializable 
     static final ConnectionType<Named> CONNECTION = new ConnectionType<>("rabbitmq", Named.class, Broker::test);
     static final int PATIENCE_MILLIS = 60_000;
 
-    /** What a named connection holds. */
+    /** The properties of a named RabbitMQ connection. */
     record Named(
             @Property(ADDRESS) String uri,
             @Property(USER) String user,
             @Property(value = PASSWORD, secret = true) String password) {}
 
-    /** Work with the client. */
+    /** A call to the RabbitMQ client, whose failures {@link Broker#call} translates. */
     interface Call<T> {
         T call()
                 throws IOException, TimeoutException, InterruptedException, GeneralSecurityException,
@@ -57,7 +57,7 @@ record Broker(String uri, String user, String password) implements Serializable 
             // A slash at the end would name the virtual host with an empty name.
             factory.setUri(uri.replaceFirst("/$", ""));
             if (factory.isSSL()) {
-                // The client would trust any certificate.
+                // By default the client would trust any certificate.
                 factory.useSslProtocol(SSLContext.getDefault());
                 factory.enableHostnameVerification();
             }
@@ -65,13 +65,17 @@ record Broker(String uri, String user, String password) implements Serializable 
             factory.setPassword(password);
             factory.setConnectionTimeout(15_000);
             factory.setChannelRpcTimeout(PATIENCE_MILLIS);
-            // A recovered channel forgets what was not confirmed.
+            // An automatically recovered channel would lose track of the messages that were not yet confirmed.
             factory.setAutomaticRecoveryEnabled(false);
             return factory.newConnection("weir");
         });
     }
 
-    /** @throws UserException if the broker refuses or does not answer. The message continues "stage NAME" */
+    /**
+     * Runs a call to RabbitMQ and translates its failures.
+     *
+     * @throws UserException if the broker refuses or does not answer. The message is worded to follow "stage NAME"
+     */
     <T> T call(Call<T> call) throws IOException {
         try {
             return call.call();

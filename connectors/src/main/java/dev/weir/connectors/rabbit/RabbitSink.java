@@ -21,10 +21,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends records from the driver.
+ * Sends records to RabbitMQ from the driver.
  *
- * @param exchange empty where the key is a queue's name
- * @param ttl zero for none
+ * @param exchange the exchange's name, or empty to send to the queue that {@code key} names
+ * @param ttl how long a message may wait in its queue, or zero for no limit
  */
 record RabbitSink(
         Broker broker, String exchange, String key, Schema fields, MessageBody body, boolean create, Duration ttl)
@@ -50,7 +50,7 @@ record RabbitSink(
                     if (!create) {
                         throw absent;
                     }
-                    // Only now, since declaring one that has other arguments is an error.
+                    // Declare the queue only if it is absent, since declaring an existing queue with other arguments is an error.
                     return connection.createChannel().queueDeclare(key, true, false, false, Map.of());
                 }
             });
@@ -60,7 +60,7 @@ record RabbitSink(
     @Override
     public Check checker(Staging staging, TaskContext task) {
         return (event, stored) -> {
-            // RabbitMQ 4 takes no more, unless it is told to.
+            // RabbitMQ 4 accepts no larger message by default.
             if (body.of(event).length > Limits.RECORD_BYTES) {
                 throw new UserException(
                         "a message is longer than the limit of " + (Limits.RECORD_BYTES >> 20) + " MB.");
@@ -112,7 +112,9 @@ record RabbitSink(
             }
         }
 
-        /** A message is returned before it is confirmed. */
+        /**
+         * Waits until all messages are confirmed. RabbitMQ returns an unroutable message before it confirms it, so that is detected too.
+         */
         @Override
         public void finish() throws IOException {
             if (!broker.call(() -> channel().waitForConfirms(Broker.PATIENCE_MILLIS)) || returned.get()) {

@@ -15,9 +15,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a broker is sent for a record.
+ * Builds the body of the message that is sent to a broker for a record.
  *
- * @param value the one field that is sent, or null for the whole record as JSON
+ * @param value the one field that is sent, or null to send the whole record as JSON
  */
 public record MessageBody(@Nullable FieldRef value) implements Serializable {
     public static final String VALUE =
@@ -32,7 +32,11 @@ public record MessageBody(@Nullable FieldRef value) implements Serializable {
         return value == null ? copy(JsonWriter.toText(event.toMap())) : bytes(value, event);
     }
 
-    /** @throws UserException if it is null */
+    /**
+     * Returns a field's value as bytes: a binary value as it is, and any other as its text.
+     *
+     * @throws UserException if the value is null
+     */
     public static byte[] bytes(FieldRef field, Event event) {
         Object content = field.get(event);
         if (content == null) {
@@ -46,7 +50,9 @@ public record MessageBody(@Nullable FieldRef value) implements Serializable {
         return Arrays.copyOfRange(text.bytes(), text.offset(), text.offset() + text.length());
     }
 
-    /** It is the same when a message is sent again after a crash, and no other message has it. */
+    /**
+     * Returns a unique id for a message. It stays the same when the message is sent again after a crash, so consumers can drop duplicates.
+     */
     public static String id(Sink.Staging staging, long number) {
         return staging.runId() + "/" + staging.folder().getName() + "/" + number;
     }

@@ -20,19 +20,22 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 
-/** Tasks only check the records and store them. The driver then hands over those of the attempts that count, once. */
+/**
+ * A sink whose writes cannot be undone. Tasks only check the records and store them in the staging folder. At commit, the driver delivers
+ * the records of the successful task attempts.
+ */
 public interface ReplayedSink extends Sink {
     Schema fields();
 
     /** Looks at each record in a task, so that one which cannot be written fails the run while nothing has changed. */
     interface Check {
-        /** Says whether to store the record, after so many others. */
+        /** Returns whether to store the record. {@code stored} is how many records this writer has stored so far. */
         boolean keeps(Event event, long stored);
     }
 
     Check checker(Staging staging, TaskContext task) throws IOException;
 
-    /** Called in the driver. The writer may be {@link Destroyable}. */
+    /** Opens the writer that delivers the stored records. It is called in the driver, and the writer may be {@link Destroyable}. */
     EventWriter deliver(Staging staging, Consumer<String> notes) throws IOException;
 
     private RowCodec rows() {

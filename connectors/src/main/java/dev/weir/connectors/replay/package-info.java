@@ -1,4 +1,4 @@
-/** Sinks that cannot take a write back, and so get their records only once the rest of the run is published. */
+/** Sinks that cannot undo a write, and so get their records only once the rest of the run is published. */
 @NullMarked
 package dev.weir.connectors.replay;
 

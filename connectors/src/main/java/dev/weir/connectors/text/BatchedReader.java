@@ -19,7 +19,7 @@ public abstract class BatchedReader extends FramedReader {
     private byte[] bytes = {};
     private int count;
 
-    /** @param task null for the driver's sample, which keeps no records */
+    /** @param task the running task, or null when the driver samples the file and keeps no records */
     protected BatchedReader(Framing framing, FileSplit split, Shape shape, @Nullable TaskContext task) {
         super(framing, split);
         this.task = task;
@@ -28,13 +28,14 @@ public abstract class BatchedReader extends FramedReader {
     }
 
     /**
-     * Reads the current record into a row of the batch, and says whether it did. If it does not, or throws, it must leave nothing there.
+     * Reads the current record into a row of the batch, and returns whether it did. If it returns false or throws, it must leave the row
+     * empty.
      *
      * @throws BadRecordException to reject the record
      */
     protected abstract boolean add(int row, Output output) throws IOException;
 
-    /** The columns of the rows that have been added, which lie in that array. The next row is the first of a new batch. */
+    /** Returns the columns of the rows added so far, whose bytes lie in {@code array}. The next row starts a new batch. */
     protected abstract @Nullable Vector[] take(byte[] array, int size);
 
     @Override

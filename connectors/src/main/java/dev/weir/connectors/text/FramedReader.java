@@ -31,7 +31,7 @@ public abstract class FramedReader implements SplitReader {
         try {
             more = readRecords(output);
         } catch (UserException e) {
-            // The records before the fault come first.
+            // Emit the records before the faulty one first.
             flush(output);
             throw e;
         }

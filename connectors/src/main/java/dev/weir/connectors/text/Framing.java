@@ -5,7 +5,7 @@ import dev.weir.connectors.bytes.ByteWindow;
 import java.io.Closeable;
 import java.io.IOException;
 
-/** Finds one record after another in a window, as a stretch of its bytes. */
+/** Finds the boundaries of one record after another in a window, without decoding them. */
 public abstract class Framing implements Closeable {
     protected final ByteWindow window;
     protected long offset;
@@ -17,7 +17,11 @@ public abstract class Framing implements Closeable {
         this.window = window;
     }
 
-    /** @throws UserException if the next record has no end, since nobody can tell how many it has swallowed */
+    /**
+     * Moves to the next record, and returns false if there is none.
+     *
+     * @throws UserException if the record has no end, since there is then no way to tell where the following records start
+     */
     public abstract boolean next() throws IOException;
 
     public final ByteWindow window() {
@@ -44,12 +48,12 @@ public abstract class Framing implements Closeable {
         }
     }
 
-    /** The record, once it is known to be text. */
+    /** Returns the record as text. Call {@link #requireText} first. */
     public final Text text() {
         return new Text(window.bytes(), start, end - start);
     }
 
-    /** The record for a reject. */
+    /** Returns the record's text for a reject, with bytes that are not UTF-8 escaped. */
     public final Text raw() {
         return window.raw(start, end);
     }

@@ -7,7 +7,7 @@ import dev.weir.connectors.bytes.LongWords;
 import dev.weir.connectors.input.FileSplit;
 import java.io.IOException;
 
-/** The lines that one split owns, without their ends. */
+/** Finds the lines that belong to one split, without their line terminators. */
 public final class Lines extends Framing {
     private static final long FEEDS = LongWords.repeat('\n');
 
@@ -16,7 +16,7 @@ public final class Lines extends Framing {
     /** The last offset at which one of this split's lines can start, once reading has begun. */
     private long lastOwned = -1;
 
-    /** @param window at the split's start */
+    /** @param window a window positioned at the split's start */
     public Lines(ByteWindow window, FileSplit split) {
         super(window);
         this.split = split;
@@ -42,7 +42,7 @@ public final class Lines extends Framing {
     }
 
     private void begin() throws IOException {
-        // The first line is the first split's even if a byte order mark fills that.
+        // The first split always owns the first line, even if the split is so short that it holds only the byte order mark.
         lastOwned = split.start() == 0 ? Math.max(split.end(), window.offset()) : split.end();
         for (int skipped = split.start() == 0 ? '\n' : 0; skipped >= 0 && skipped != '\n'; ) {
             skipped = window.take();

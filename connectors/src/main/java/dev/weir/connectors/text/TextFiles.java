@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Opens files as UTF-8 bytes, whatever their encoding and compression, and cuts them into splits.
  *
- * @param table what makes CSV of the files, or null if they are text
+ * @param table the converter that presents the files as CSV, or null if they are text already
  */
 public record TextFiles(String encoding, @Nullable Table table) implements Serializable {
-    /** About how many times its size such a file is worth in work. */
+    /** The factor by which the size of a {@link Table}'s file is multiplied to estimate the work of reading it. */
     private static final int TABLE_EXPANSION = 20;
 
-    /** Presents a file that is not text as CSV in UTF-8, with one row for each of its own. */
+    /** Presents a file that is not text, such as a workbook, as CSV in UTF-8, with one CSV row for each row of the file. */
     public interface Table extends Serializable {
         InputStream asCsv(InputFile file, Configuration configuration) throws IOException;
     }
@@ -103,7 +103,7 @@ public record TextFiles(String encoding, @Nullable Table table) implements Seria
         return Charset.forName(marked.hasBOM() ? marked.getBOMCharsetName() : encoding);
     }
 
-    /** Cuts each file into equal splits. Only uncompressed UTF-8 can be entered in the middle. */
+    /** Cuts each file into equal splits. Only uncompressed UTF-8 can be read from the middle, so any other file is one split. */
     public List<Source.Split> splits(List<InputFile> files, long splitBytes, Configuration configuration)
             throws IOException {
         List<Source.Split> splits = new ArrayList<>();
@@ -127,7 +127,7 @@ public record TextFiles(String encoding, @Nullable Table table) implements Seria
         }
     }
 
-    /** Words for the line, or the table's row, that starts at an offset. */
+    /** Describes an offset for a message, as "line N", or as "row N" in a {@link Table}. */
     String place(InputFile file, long offset, Configuration configuration) throws IOException {
         long line = 1;
         try (ByteWindow window = open(file, 0, configuration)) {

@@ -15,11 +15,11 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** A source that reads text files. The list of files stays in the driver; a task learns of its own from its splits. */
+/** A source that reads text files. The list of files stays in the driver, and a task gets its own files from its splits. */
 public abstract class TextSource implements Source {
     private static final long serialVersionUID = 1;
 
-    /** The driver guesses from one batch of records at the start of so many files. */
+    /** The most files that the driver samples. It guesses types from one batch of records at the start of each. */
     public static final int SAMPLED_FILES = 8;
 
     /** Past this offset, counting lines for a message would take too long. */
@@ -51,7 +51,7 @@ public abstract class TextSource implements Source {
         return inputs.stream().filter(file -> file.length() > 0).count() <= SAMPLED_FILES;
     }
 
-    /** Runs readers over the sample for what they learn, and says whether it was the whole input. */
+    /** Runs a reader over the start of each sampled file, to update the guesses. Returns whether the sample was the whole input. */
     protected static boolean sample(List<InputFile> inputs, Opener opener) throws IOException {
         boolean whole = isEveryFileSampled(inputs);
         for (InputFile file : sampled(inputs)) {
@@ -66,7 +66,7 @@ public abstract class TextSource implements Source {
         try {
             return reader.read(NoOutput.INSTANCE);
         } catch (UserException e) {
-            // The run meets the same fault, and reports it with its line.
+            // The task that reads this record meets the same fault, and reports it with its line number.
             return false;
         }
     }

@@ -15,11 +15,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calendars that a Parquet or Avro file's writer counted in. Both formats mean the proleptic Gregorian one. Spark and
- * Hive may count as {@code java.sql} does, in Julian days before 1582, and say so in the file's metadata. Read as it
- * stands, their 0001-01-01 would be 0000-12-30.
+ * The calendars that a Parquet or Avro file's writer used. Both formats specify the proleptic Gregorian calendar. Spark and Hive may count
+ * as {@code java.sql} does, in the Julian calendar before 1582, and say so in the file's metadata. Without conversion, their 0001-01-01
+ * would be read as 0000-12-30.
  *
- * @param zone where the writer's clocks showed the timestamps that it was given
+ * @param zone the time zone in which the writer converted timestamps between the calendars
  * @param utcInt96 whether the writer is known to store an instant as INT96, where others store a local time
  */
 public record Calendars(
@@ -37,9 +37,9 @@ public record Calendars(
     /** Before this, {@code java.sql} also gives a zone its standard offset in place of its local mean time. */
     public static final Instant FIRST_COMMON_INSTANT = Instant.parse("1900-01-01T00:00:00Z");
 
-    /** @param metadata the file's value for a key, or null */
+    /** @param metadata looks up a key in the file's metadata, and returns null if it is absent */
     public static Calendars of(Function<String, @Nullable String> metadata) {
-        // Spark has noted its version since 2.4, and a Parquet file's schema all along.
+        // Spark has recorded its version since 2.4, and has always recorded its schema in a Parquet file.
         if (metadata.apply(SPARK + "version") != null || metadata.apply(SPARK + "sql.parquet.row.metadata") != null) {
             return spark(metadata);
         }
@@ -55,7 +55,7 @@ public record Calendars(
         return new Calendars(julian, julian, julianInt96, zone, true);
     }
 
-    /** It has one key for all of Avro, and one for Parquet's dates. It changes the calendar once it has the time in UTC. */
+    /** Reads Hive's metadata, which has one key for all of Avro's values and one for Parquet's dates. Hive converts calendars in UTC. */
     private static Calendars hive(Function<String, @Nullable String> metadata) {
         boolean julianAvro = "false".equals(metadata.apply("writer.proleptic"));
         boolean julianDates = julianAvro || "false".equals(metadata.apply("writer.date.proleptic"));
@@ -64,7 +64,11 @@ public record Calendars(
         return new Calendars(julianDates, julianAvro, julianInt96, ZoneOffset.UTC, true);
     }
 
-    /** @param days since 1970 */
+    /**
+     * Converts a stored date, correcting it if it was written in the Julian calendar.
+     *
+     * @param days the stored number of days since 1970
+     */
     public LocalDate date(long days) {
         LocalDate stored = LocalDate.ofEpochDay(days);
         return julianDates && stored.isBefore(FIRST_GREGORIAN_DAY)
@@ -73,16 +77,17 @@ public record Calendars(
     }
 
     /**
-     * As {@link Stored#moment}. Neither writer changes a timestamp with no zone.
+     * Converts a stored timestamp as {@link Stored#moment} does, and corrects an instant that was written in the Julian calendar. Neither
+     * Spark nor Hive converts a timestamp with no zone.
      *
-     * @param count since 1970
+     * @param count the stored time since 1970, in units of 10<sup>-digits</sup> seconds
      */
     public Object moment(long count, int digits, boolean zoned) {
         Object stored = Stored.moment(count, digits, zoned);
         return julianInstants && stored instanceof Instant instant ? meant(instant) : stored;
     }
 
-    /** An instant if {@link #utcInt96}, and else a local timestamp. */
+    /** Converts a stored INT96 value to an instant if {@link #utcInt96} is set, and otherwise to a local timestamp. */
     public Object int96(Instant stored) {
         Instant meant = julianInt96 ? meant(stored) : stored;
         return utcInt96 ? meant : meant.atOffset(ZoneOffset.UTC).toLocalDateTime();
@@ -109,7 +114,7 @@ public record Calendars(
         return calendar;
     }
 
-    /** A leap day that only the Julian calendar has becomes 1 March, as in Spark. */
+    /** Returns the calendar's year, month and day as a date. A leap day that only the Julian calendar has becomes 1 March, as in Spark. */
     private static LocalDate day(Calendar shown) {
         int year = shown.get(Calendar.YEAR);
         return LocalDate.of(

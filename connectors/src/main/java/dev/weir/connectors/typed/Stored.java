@@ -27,14 +27,17 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Values as typed files hold them. Writing one that a file cannot hold is a {@link BadRecordException}. */
+/**
+ * Converts values to and from the forms in which Parquet, Avro and ORC store them. A value that a file cannot hold causes a
+ * {@link BadRecordException}.
+ */
 public final class Stored {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final long SECONDS_PER_DAY = 86_400;
 
     private Stored() {}
 
-    /** Shares the bytes. */
+    /** Checks that the bytes are UTF-8, and wraps them as text without copying. */
     public static Text text(byte[] bytes, int offset, int length) {
         requireUtf8(bytes, offset, length);
         return new Text(bytes, offset, length);
@@ -62,7 +65,7 @@ public final class Stored {
         return (bits & LongWords.HIGH_BITS) == 0;
     }
 
-    /** The type of a file's decimals, which may be wider than Weir's own. */
+    /** Returns the Weir type for a file's decimals. It is the plain decimal type if Weir does not support their precision or scale. */
     public static Type decimalType(int precision, int scale) {
         return precision > Type.MAX_PRECISION || scale < 0 || scale > precision
                 ? Type.DECIMAL
@@ -75,7 +78,10 @@ public final class Stored {
                 : value.scale() < 0 ? value.setScale(0) : value;
     }
 
-    /** A value at its type's scale. Only a quotient that has filled all its digits can be cut, and the sink has said so. */
+    /**
+     * Returns a number at its type's scale, or throws if it does not fit. Only a quotient that already uses all of a decimal's digits may
+     * be truncated, which the sink has reported to the user.
+     */
     public static BigDecimal scaled(Object value, Type type) {
         BigDecimal decimal = Numbers.toDecimal((Number) value);
         BigDecimal scaled = decimal.setScale(type.scale(), RoundingMode.DOWN);
@@ -105,12 +111,16 @@ public final class Stored {
         return fit;
     }
 
-    /** What takes a column's numbers to the scale of a type that they fit as longs. */
+    /** Returns the power of ten that raises a column's numbers to the type's scale. Use it only if {@link #fitsAsLongs} is true. */
     public static long factor(LongVector numbers, Type type) {
         return Numbers.powerOfTen(type.scale() - numbers.scale());
     }
 
-    /** @param digits of a second that the count has */
+    /**
+     * Converts a count of time units since 1970 to an instant if {@code zoned}, and otherwise to a local timestamp.
+     *
+     * @param digits the fractional-second digits of the unit: 3 for milliseconds, 6 for microseconds, 9 for nanoseconds
+     */
     public static Object moment(long count, int digits, boolean zoned) {
         long perSecond = Numbers.powerOfTen(digits);
         Instant instant = Instant.ofEpochSecond(
@@ -125,13 +135,15 @@ public final class Stored {
         return LocalTime.ofNanoOfDay(count * Numbers.powerOfTen(9 - digits));
     }
 
-    /** A timestamp since 1970, or a time since midnight, in units with so many digits of a second. */
+    /**
+     * Converts a timestamp to units since 1970, or a time to units since midnight. The unit has {@code digits} fractional-second digits.
+     */
     public static long count(Object value, int digits) {
         Instant instant = value instanceof LocalTime time
                 ? Instant.EPOCH.plusNanos(time.toNanoOfDay())
                 : Moments.instant(value, ZoneOffset.UTC);
         long unit = Numbers.powerOfTen(9 - digits);
-        // A count that has wrapped around no longer gives the seconds back.
+        // The multiplication may overflow, which the check below detects by dividing again.
         long count = instant.getEpochSecond() * Numbers.powerOfTen(digits) + instant.getNano() / unit;
         if (instant.getNano() % unit != 0
                 || Math.floorDiv(count, Numbers.powerOfTen(digits)) != instant.getEpochSecond()) {
@@ -156,7 +168,7 @@ public final class Stored {
                 || (type.is(Type.Kind.RECORD) && type.members().size() == 0);
     }
 
-    /** A record's members. One that its type lacks would be lost. */
+    /** Returns a record's members. It throws if the record has a member that its type lacks, since writing would lose that member. */
     public static Map<?, ?> members(Object value, Type type) {
         Map<?, ?> members = (Map<?, ?>) value;
         for (Object name : members.keySet()) {
@@ -184,7 +196,7 @@ public final class Stored {
         map.put(name, value);
     }
 
-    /** The failure of a run whose sink met such a value. */
+    /** Returns the error that fails a run whose sink got a value that the format cannot hold. */
     public static UserException unwritable(BadRecordException reason, Field field, String format) {
         return new UserException(
                 format + " cannot hold a value: " + reason.inField(field.name()).reason() + ".", reason);

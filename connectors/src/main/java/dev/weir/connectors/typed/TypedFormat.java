@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A format whose files say what types they hold. */
 public interface TypedFormat extends Serializable {
-    /** As a message names it. */
+    /** Returns the format's name for messages, such as "Parquet". */
     String title();
 
     Reader read(InputFile file, long start, long end, Configuration configuration) throws IOException;
 
     /**
-     * What is wanted of a file. The columns are numbered as in the file's own schema.
+     * What to read from a file. The columns are numbered as in the file's own schema.
      *
      * @param needed the columns that may be asked for
-     * @param used those of them that are likely to be asked for. The others are wanted only to show a reject
+     * @param used the needed columns that are likely to be asked for. The others are needed only to show a rejected record
      * @param batchRows the most rows that a batch may have
      */
     record Scan(BitSet needed, BitSet used, int batchRows, Skipper skipper) {}
@@ -35,8 +35,8 @@ public interface TypedFormat extends Serializable {
     /** Decides which of a file's blocks need not be read. */
     interface Skipper {
         /**
-         * A reader may call it within {@link Reader#next}, when it has given all the rows before the block. It may go on to offer
-         * the parts of a block that is not skipped.
+         * Decides whether to skip a block. A reader may call this within {@link Reader#next}, once it has returned all the rows before the
+         * block. If the block is not skipped, the reader may call it again for the block's parts, such as its pages.
          *
          * @param ranges what the block's statistics say of each column
          * @return true if the reader must leave the block out. Its rows have then been counted as skipped
@@ -44,7 +44,7 @@ public interface TypedFormat extends Serializable {
         boolean skips(long rows, IntFunction<FieldRange> ranges);
     }
 
-    /** Reads the blocks that lie in one stretch of a file, a batch of rows at a time. */
+    /** Reads the blocks that lie in one byte range of a file, a batch of rows at a time. */
     interface Reader extends Closeable {
         Schema schema();
 
@@ -61,7 +61,7 @@ public interface TypedFormat extends Serializable {
             return Optional.empty();
         }
 
-        /** How many of the file's rows come before the current batch. In Avro that holds only for a stretch that starts the file. */
+        /** Returns how many of the file's rows come before the current batch. For Avro this is right only if the range starts the file. */
         long position();
 
         /** The rows of the current batch that a table has not deleted. */
@@ -76,8 +76,8 @@ public interface TypedFormat extends Serializable {
         int next() throws IOException;
 
         /**
-         * Decodes a needed column of the current batch. It is called at most once for each, in any order, and not at all for a column
-         * that no stage reads. The vector must not share an array that the reader will change.
+         * Decodes a needed column of the current batch. It is called at most once for each column, in any order, and not at all for a
+         * column that no stage reads. The vector must not share an array that the reader will change.
          *
          * @throws dev.weir.api.BadRecordException if Weir cannot hold one of the values. The caller adds the column's name
          */

@@ -62,7 +62,7 @@ public final class TypedReader implements SplitReader {
     /** The columns that are read. */
     private final BitSet needed = new BitSet();
 
-    /** Those of them whose values must be cast to the source's type. */
+    /** The needed columns whose values must be cast to the source's type. */
     private final int[] converted;
 
     /** How many of the split's rows come before the current batch. */
@@ -73,13 +73,15 @@ public final class TypedReader implements SplitReader {
     /** The row of the current batch that is being rejected. */
     private int rejectedRow;
 
-    /** That of the current call to {@link #read}. */
+    /** The output of the current call to {@link #read}, or null before the first call. */
     private @Nullable Output current;
 
     /**
-     * What the source makes of its files.
+     * The schemas that a source reads its files with.
      *
-     * @param stored what the files are known to hold between them
+     * @param stored the merged schema of the files seen so far
+     * @param declared the fields whose types the user has declared
+     * @param schema the source's output schema, which is {@code stored} with the declared types applied
      */
     public record Wanted(Schema stored, Schema declared, Schema schema, ZoneId zone) {}
 
@@ -108,7 +110,7 @@ public final class TypedReader implements SplitReader {
         this.stale = !own.equals(wanted.stored())
                 && !TypedSource.merge(wanted.stored(), own).equals(wanted.stored());
         this.slots = stale ? new int[0] : wanted.stored().match(own.names());
-        // Whatever can reject is read, and a reject shows the whole record.
+        // If a declared type can reject a row, read every column, since a reject shows the whole record.
         boolean rejects = IntStream.range(0, slots.length)
                 .anyMatch(column -> !own.field(column).type().equals(typeOf(column))
                         && wanted.declared()
@@ -158,7 +160,10 @@ public final class TypedReader implements SplitReader {
         }
     }
 
-    /** Libraries throw whatever they happen to meet in a damaged file, even a length that no heap could hold. */
+    /**
+     * Runs a call to a format's library, and reports a failure as a {@link UserException} about the file. A damaged file can make a library
+     * throw anything, even {@link OutOfMemoryError} for a length that no heap could hold.
+     */
     public static <T> T attempt(TypedFormat format, InputFile file, Call<T> call) throws IOException {
         try {
             return call.call();
@@ -210,7 +215,10 @@ public final class TypedReader implements SplitReader {
         return true;
     }
 
-    /** A cast could reject one of the block's rows, and might not keep their order, so nothing is skipped if there is one. */
+    /**
+     * Whether a block's statistics let it be skipped. Nothing is skipped if a column is cast, since a cast could reject a row or change the
+     * order of the values.
+     */
     private boolean skips(long rows, IntFunction<FieldRange> ranges) {
         boolean skips = converted.length == 0
                 && requireNonNull(current).wouldDrop(slot -> {
@@ -254,7 +262,7 @@ public final class TypedReader implements SplitReader {
             int row = stored.selection().rows()[i];
             try {
                 Object value = values.value(row);
-                // Old writers do not mark their text as such.
+                // Old writers store text as plain bytes, with no string annotation.
                 if (value instanceof byte[] bytes && type.is(Type.Kind.STRING)) {
                     value = Stored.text(bytes, 0, bytes.length);
                 }
@@ -321,7 +329,7 @@ public final class TypedReader implements SplitReader {
         }
     }
 
-    /** Rejects a row as the file holds it. */
+    /** Reports a rejected row with the values that the file holds, before any cast. */
     private final class Unread implements Rejects {
         private final Output output;
 
@@ -342,7 +350,7 @@ public final class TypedReader implements SplitReader {
         }
     }
 
-    /** The libraries do not say, so a record counts as a few bytes for each column. */
+    /** Estimates the bytes read as eight for each column of each row, since the libraries do not report them. */
     @Override
     public long bytesRead() {
         return Math.min(split.bytes(), count * 8 * own.size());

@@ -28,7 +28,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 
-/** Reads files that carry their schemas. The first few give the source's, and each reader checks its own file's against that. */
+/**
+ * Reads files that carry their own schemas. The source's schema is merged from the first few files, and each reader checks its own file
+ * against it.
+ */
 public final class TypedSource implements Source {
     private static final long serialVersionUID = 1;
 
@@ -97,7 +100,7 @@ public final class TypedSource implements Source {
         }
     }
 
-    /** The fields of both, by name, each with a type that changes none of its values. */
+    /** Merges two schemas by field name. A field that both have gets a type that holds the values of both unchanged. */
     static Schema merge(Schema known, Schema more) {
         List<Field> fields = new ArrayList<>(known.fields());
         int[] slots = known.match(more.names());
@@ -134,7 +137,7 @@ public final class TypedSource implements Source {
                                     .toList(),
                             common.members().extent()));
         }
-        // A double cannot hold every exact number, and a local time is no one instant, so each value stays what it is.
+        // A double cannot hold every exact number, and a local time is not an instant, so such a mix gets the type any.
         boolean changes = (first.isNumber() && second.isNumber() && first.isExact() != second.isExact())
                 || (first.isMoment()
                         && second.isMoment()

@@ -1,6 +1,6 @@
 package dev.weir.connectors.typed;
 
-/** Says why Weir cannot read a file that is sound, so that nobody takes it for damaged. The message follows the file's name. */
+/** Says why Weir cannot read a valid file, so that the file is not reported as damaged. The message is shown after the file's name. */
 public final class Unsupported extends RuntimeException {
     private static final long serialVersionUID = 1;
 

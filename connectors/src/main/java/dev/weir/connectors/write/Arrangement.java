@@ -29,11 +29,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a sink's fields in the order of its files, with those of the partitions last, and holds them to its {@code schema}.
+ * Puts a sink's fields in the order of its files, with the partition fields last, and enforces the sink's {@code schema}.
  *
- * @param sources the input's slot of each field, or none where they are in order already
+ * @param sources the input slot of each field, or an empty array if the fields are in order already
  * @param checked the slots whose values are converted to their declared type
- * @param declared the type that each slot has by the sink's input or its {@code schema}
+ * @param declared each slot's type according to the sink's {@code schema}, or else its input
  * @param fitted the slots whose values are converted to the type that the folder's files have
  */
 public record Arrangement(
@@ -90,7 +90,7 @@ public record Arrangement(
                 new int[0]);
     }
 
-    /** The same, for a folder whose files have these columns. */
+    /** Returns this arrangement adapted to a folder whose existing files have the columns {@code present}. */
     public Arrangement joining(Schema present, FolderTypes rules) {
         Schema given = stored();
         List<Field> fields = new ArrayList<>(rules.conform(present, given, true).fields());
@@ -139,7 +139,10 @@ public record Arrangement(
         return found;
     }
 
-    /** Where the types leave room, each value is checked. */
+    /**
+     * Lists the conflicts between a field's type and its declared type. A type that may fit is no conflict: its values are checked when
+     * written.
+     */
     private static List<String> drift(String name, Type actual, Type declared) {
         if (actual.kind() == declared.kind()) {
             return declared.is(Type.Kind.RECORD) || declared.members().size() == 0
@@ -168,7 +171,10 @@ public record Arrangement(
         return schema.names().subList(schema.size() - partitionFields, schema.size());
     }
 
-    /** A row gets an error if a value does not fit the declared type, or that of the folder's files. */
+    /**
+     * Returns the batch with its columns arranged and converted. A row gets an error if a value does not fit its declared type, or its type
+     * in the folder's files.
+     */
     Batch apply(Batch batch, RowErrors errors) {
         Batch arranged = sources.length == 0 ? batch : batch.project(schema.shape(), sources);
         if (checked.length == 0 && fitted.length == 0) {

@@ -18,12 +18,12 @@ public final class ColumnText {
     /** The text of each entry that has been written, unless it is long. */
     private byte[] @Nullable [] texts = {};
 
-    /** @param format writes the cells of a vector that is no dictionary */
+    /** @param format creates the writer for the cells of a vector that is not dictionary-encoded */
     public ColumnText(Function<Vector, RowWriter> format) {
         this.format = format;
     }
 
-    /** @param column decoded */
+    /** @param column a vector that is already decoded, and not lazy */
     public RowWriter of(Vector column) {
         if (!(column instanceof DictionaryVector dictionary)) {
             return format.apply(column);

@@ -21,12 +21,12 @@ import org.apache.hadoop.io.IOUtils;
  * @param between the bytes that go between two bodies
  * @param footer the bytes that follow the last
  */
-@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+@SuppressWarnings("ArrayRecordComponent") // Instances are never compared, so array components are safe.
 public record Concatenation(int headerLength, byte[] between, byte[] footer) {
     /** A file, and where its body ends. */
     public record Part(Path file, long end) {}
 
-    /** It may use the parts up. */
+    /** Joins the parts into {@code whole}. The part files may be moved or deleted. */
     public void join(List<Part> parts, Path whole, Configuration configuration) throws IOException {
         if (FileSystems.isLocal(whole)) {
             joinInPlace(parts, FileSystems.toLocal(whole));
@@ -47,7 +47,7 @@ public record Concatenation(int headerLength, byte[] between, byte[] footer) {
         }
     }
 
-    /** The first part is not copied, and the others are copied by the operating system. */
+    /** Joins local files by renaming the first part and having the operating system append the others. */
     private void joinInPlace(List<Part> parts, java.nio.file.Path whole) throws IOException {
         Files.move(FileSystems.toLocal(parts.get(0).file()), whole);
         try (FileChannel out = FileChannel.open(whole, StandardOpenOption.WRITE)) {

@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The digits after the point that a sink's values need, at each place where the type leaves that open and the format does
- * not: a plain {@code decimal}, or a timestamp. A task guesses from its first records and notes what all of them need.
+ * Infers how many digits after the point a sink's values need, wherever the type leaves the scale open but the file format must fix it: in
+ * a plain {@code decimal}, or a timestamp. A task guesses from its first records, and reports what all its records need.
  */
 public final class Digits implements Serializable {
     private static final long serialVersionUID = 1;
@@ -37,19 +37,22 @@ public final class Digits implements Serializable {
     static final int MICROS = 6;
     static final int NANOS = 9;
 
-    /** A decimal of this many digits is a quotient that has been rounded already. */
+    /** The precision from which a decimal is taken to be a quotient that has already been rounded. */
     private static final int ROUNDED_PRECISION = Type.MAX_PRECISION - 1;
 
-    /** It may be cut further, down to as many significant digits as a double has. */
+    /** The fewest significant digits that such a quotient may be truncated to, which is as many as a double has. */
     private static final int KEPT_PRECISION = 17;
 
-    /** A folder that is added to keeps its first scale, so there a quotient leaves room for 18 digits before the point. */
+    /**
+     * The scale that quotients are cut to in a folder that later runs append to. The first scale stays, so this leaves 18 digits before the
+     * point.
+     */
     private static final int ROOMY_SCALE = 20;
 
-    /** By path, in the schema's order. */
+    /** The need of each field whose scale is open, keyed by the field's path and in the schema's order. */
     private final Map<List<String>, Need> needs = new LinkedHashMap<>();
 
-    /** What the values at one place need. */
+    /** The digits before and after the point that the values of one field need. */
     private static final class Need implements Serializable {
         private static final long serialVersionUID = 1;
 
@@ -90,7 +93,7 @@ public final class Digits implements Serializable {
         return decimal.scale() - (decimal.precision() >= ROUNDED_PRECISION ? decimal.precision() - KEPT_PRECISION : 0);
     }
 
-    /** A quotient at the type's scale, if that leaves it enough digits. Any other number stays as it is. */
+    /** Truncates a rounded quotient to the type's scale, if that leaves it enough digits. Any other number is returned unchanged. */
     static BigDecimal cutQuotient(BigDecimal decimal, Type type) {
         return type.is(Type.Kind.DECIMAL)
                         && type.scale() >= Math.max(0, leastScaleOf(decimal))
@@ -120,7 +123,7 @@ public final class Digits implements Serializable {
         return needs.values().stream().allMatch(need -> need.chosen >= 0);
     }
 
-    /** Notes what a batch's records need, and says whether the chosen scales hold for them. */
+    /** Returns a predicate that records what a batch's values need, and tests whether the chosen scales still hold them. */
     public Predicate<Batch> observer(Schema schema) {
         Predicate<Batch> all = batch -> true;
         for (Map.Entry<List<String>, Need> place : needs.entrySet()) {
@@ -183,7 +186,10 @@ public final class Digits implements Serializable {
         }
     }
 
-    /** Fixes the scales that are still open by what has been seen, and gives the schema with them. A timestamp's is its type's scale. */
+    /**
+     * Chooses the scales that are still open from the values seen so far, and returns the schema with them. For a timestamp, the scale is
+     * its number of fractional-second digits.
+     */
     public Schema choose(Schema schema) {
         needs.values().forEach(need -> need.chosen = need.chosen < 0 ? need.best() : need.chosen);
         return settle(schema, List.of());
@@ -208,7 +214,11 @@ public final class Digits implements Serializable {
                 schema.extent());
     }
 
-    /** @throws UserException if some place's values cannot share 38 digits */
+    /**
+     * Merges what the tasks' values needed, and returns a revision if the files must be written again with other scales.
+     *
+     * @throws UserException if the values of some field do not fit in 38 digits at any one scale
+     */
     public Optional<Guessing.Revision> verify(List<Serializable> findings) {
         Digits all = copy();
         List<String> changes = new ArrayList<>();
@@ -239,7 +249,7 @@ public final class Digits implements Serializable {
                 : Optional.of(new Guessing.Revision(all, String.join(", and ", changes), false));
     }
 
-    /** Takes over what an earlier attempt learned, where this schema still has those places. */
+    /** Takes over what an earlier round learned, for the fields that this schema still has. */
     public Digits with(Optional<Serializable> learned) {
         learned.ifPresent(
                 earlier -> needs.replaceAll((path, need) -> ((Digits) earlier).needs.getOrDefault(path, need)));

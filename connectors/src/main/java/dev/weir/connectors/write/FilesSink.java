@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class FilesSink implements FileSink, Guessing {
     private static final long serialVersionUID = 1;
 
-    /** A task holds back at most so many of its first records while it chooses their scales. */
+    /** The most records that a task buffers at its start while it chooses the scales. */
     private static final int FIRST_RECORDS = 4096;
 
     private final Destination destination;
@@ -44,7 +44,7 @@ public final class FilesSink implements FileSink, Guessing {
     private final transient Basis basis;
     private final @Nullable ReplacedRows replaced;
 
-    /** What the sink's columns were taken from, other than its input. */
+    /** The state outside the pipeline, such as a folder's existing files, that the sink's columns were planned from. */
     public interface Basis {
         Basis NONE = configuration -> true;
 
@@ -52,9 +52,9 @@ public final class FilesSink implements FileSink, Guessing {
     }
 
     /**
-     * @param mostBytes the most that one file may take, or the largest long
-     * @param replaced the sink's {@code replace-where}, over the arrangement's fields
-     * @param learned what the stage's context has
+     * @param mostBytes the most bytes that one file may take, or {@code Long.MAX_VALUE} for no limit
+     * @param replaced the sink's {@code replace-where} over the arrangement's fields, or null if it has none
+     * @param learned the scales that an earlier round learned, from the stage's context
      */
     public FilesSink(
             Destination destination,
@@ -169,7 +169,7 @@ public final class FilesSink implements FileSink, Guessing {
             });
         }
 
-        /** Holds records back until there are enough to choose the scales by. Gives those that come after them. */
+        /** Buffers records until there are enough to choose the scales from. Returns the records of the batch that were not buffered. */
         private Batch holdFirst(Batch batch, Rejects rejects) throws IOException {
             ByteWriter row = new ByteWriter();
             for (int i = 0; i < batch.count(); i++) {
@@ -228,7 +228,10 @@ public final class FilesSink implements FileSink, Guessing {
             writeOpen(first, rejects);
         }
 
-        /** Once a scale has proved wrong the files are of no use, and it only notes what the rest need. */
+        /**
+         * Writes a batch to the open files. Once a scale has proved wrong the files are useless, so it only records what the remaining
+         * values need.
+         */
         private void writeOpen(Batch arranged, Rejects rejects) throws IOException {
             if (arranged.count() > 0) {
                 fits &= observer.test(arranged);

@@ -19,15 +19,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives new records the columns and the types of the files that they join, and changes no value to do so. */
+/** The rules that give appended records the columns and types of a folder's existing files, without changing any value. */
 public enum FolderTypes {
-    /** For formats whose files list their columns. One that the records lack is written as null, and new ones come last. */
+    /** For formats whose files list their columns. A column that the records lack is written as null, and new columns come last. */
     COLUMNS,
 
     /** For JSON, where records name their own fields and all numbers, and all strings, are of one kind. */
     JSON;
 
-    /** The fields to write, given those that are there and those that the records have. */
+    /** Returns the fields to write, given those of the existing files ({@code present}) and those of the new records ({@code given}). */
     Schema conform(Schema present, Schema given, boolean isTopLevel) {
         int[] slots = isTopLevel
                 ? present.match(given.names())

@@ -39,7 +39,7 @@ public final class LineFormat extends TextFormat {
         out.writeByte('\n');
     }
 
-    /** A carriage return counts only at the end, where a reader would take it for part of the line's end. */
+    /** Whether the text has a line feed, or ends in a carriage return, which a reader would take for part of the line terminator. */
     private static boolean hasLineEnd(byte[] bytes, int start, int end) {
         boolean found = end > start && bytes[end - 1] == '\r';
         for (int i = start; i < end; i++) {

@@ -32,7 +32,7 @@ public final class PartitionNames {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char next = text.charAt(i);
-            // Some readers take the word for a null, so a text that is only that has a letter escaped.
+            // Some readers take "null" or Hive's null marker for a null, so such a text has its first character escaped.
             if (next < ' '
                     || ESCAPED.indexOf(next) >= 0
                     || (i == 0 && (text.equals(NULL) || text.equalsIgnoreCase("null")))) {
@@ -44,7 +44,7 @@ public final class PartitionNames {
         return escaped.toString();
     }
 
-    /** Equal values have one folder. */
+    /** Returns the folder name {@code key=value}. Equal values, such as 1 and 1.0, get the same name. */
     public static String folder(String key, @Nullable Object value) {
         Object plain = value instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : value;
         String name = escape(key) + "="
@@ -56,7 +56,9 @@ public final class PartitionNames {
         return name;
     }
 
-    /** The text of a key or a value. Other writers escape each byte of a character outside ASCII. */
+    /**
+     * Decodes the percent escapes in a key or a value. Runs of them are read as UTF-8, since other writers escape each byte outside ASCII.
+     */
     public static String unescape(String spelled) {
         return ESCAPES.matcher(spelled).replaceAll(run -> {
             try {
@@ -84,7 +86,7 @@ public final class PartitionNames {
                 ZoneOffset.UTC);
     }
 
-    /** The name for the value that a folder's name gives the field, or the same name if it gives none. */
+    /** Returns Weir's own spelling of a partition folder's name, or the name unchanged if it is not a value of the field's type. */
     static String respell(String folder, Field field) {
         try {
             return folder(field.name(), valueOf(folder, field));

@@ -28,8 +28,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Writes one file for each partition that a task meets, with only a few open at once. The records of the others wait on
- * disk, shared out by hash, and each share is then written in the same way.
+ * Writes one file for each partition that a task meets, with only a few open at once. The records of the other partitions are spilled to
+ * disk in hash buckets ("shares"), and each bucket is then written in the same way.
  */
 public final class Partitioner<P> implements Closeable {
     private static final int MOST_OPEN = 32;
@@ -60,7 +60,7 @@ public final class Partitioner<P> implements Closeable {
         /** @throws UserException if the row's values can name no partition */
         P partitionOf(Batch batch, int row);
 
-        /** @param memory about how many bytes the writer may hold on to */
+        /** @param memory about how many bytes the writer may buffer */
         RecordFormat.Writer open(P partition, long memory) throws IOException;
     }
 
@@ -90,7 +90,7 @@ public final class Partitioner<P> implements Closeable {
             write(destination.partitionOf(batch, batch.selection().rows()[0]), batch, rejects);
             return;
         }
-        // Each partition's rows, by the bytes of its values, so that a folder's name is spelled once for the batch.
+        // Group the rows by the bytes of their partition values, so that each folder's name is formatted once for the batch.
         Map<Text, IntStream.Builder> groups = new LinkedHashMap<>();
         for (int i = 0; i < batch.count(); i++) {
             int row = batch.selection().rows()[i];
@@ -105,7 +105,7 @@ public final class Partitioner<P> implements Closeable {
             }
             group.add(row);
         }
-        // Values such as 1 and 1.0 have other bytes and the same folder, in which their rows keep their order.
+        // Values such as 1 and 1.0 have different bytes but the same folder, so merge their groups and keep the rows in order.
         Map<P, int[]> partitions = new LinkedHashMap<>();
         for (IntStream.Builder group : groups.values()) {
             int[] members = group.build().toArray();

@@ -25,7 +25,9 @@ public record ReplacedRows(Node condition, Schema schema) implements Serializabl
         return new ReplacedRows(new RecordScope(context, schema).condition(where), schema);
     }
 
-    /** Reports a condition that uses any of the schema's first fields, which are those that are not partitions'. */
+    /**
+     * Reports an error if the condition uses a field that is not a partition field. Those are the first {@code storedFields} of the schema.
+     */
     public void requireOnlyPartitions(int storedFields, StageContext context) {
         int first = condition.slots().nextSetBit(0);
         if (first >= 0 && first < storedFields) {
@@ -46,7 +48,7 @@ public record ReplacedRows(Node condition, Schema schema) implements Serializabl
         }
     }
 
-    /** The rows that meet the condition. One for which it has no answer gets an error that fails the run. */
+    /** Returns the rows that meet the condition. A row for which it cannot be evaluated gets an error that fails the run. */
     public Selection select(Batch batch, RowErrors errors) {
         RowErrors own = new RowErrors(batch);
         Selection matching = condition.select(batch, own);

@@ -17,7 +17,7 @@ final class RollingWriter implements RecordFormat.Writer {
     private RecordFormat.@Nullable Writer file;
     private long earlierBytes;
 
-    /** The size of the open file when it was last seen to grow, and that of the values which it has been given since. */
+    /** The size of the open file when it was last seen to grow. {@code pending} is the estimated size of the values written since. */
     private long flushed;
 
     private long pending;
@@ -50,7 +50,10 @@ final class RollingWriter implements RecordFormat.Writer {
         }
     }
 
-    /** What a writer holds back is counted at its size before compression. */
+    /**
+     * Writes some of the batch's first rows that are estimated to fit, and returns their number. Buffered data counts at its uncompressed
+     * size.
+     */
     private int writeByEstimate(RecordFormat.Writer writer, boolean isNew, Batch batch, Rejects rejects)
             throws IOException {
         if (isNew || writer.bytes() != flushed) {

@@ -24,8 +24,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * A format whose file is a header, records and a footer. Each of the three is compressed on its own, so that parts can be
- * joined without a look inside.
+ * A format whose file is a header, records and a footer. Each of the three is compressed on its own, so that parts can be joined without
+ * decompressing them.
  */
 public abstract class TextFormat implements RecordFormat {
     private static final long serialVersionUID = 1;
@@ -54,7 +54,7 @@ public abstract class TextFormat implements RecordFormat {
         return bytes.toByteArray();
     }
 
-    /** For one file, gives what writes the records of each batch. */
+    /** Returns a function that creates the record writer for each batch. It is called once for each file. */
     protected abstract Function<Batch, RowWriter> records();
 
     @Override
@@ -115,7 +115,9 @@ public abstract class TextFormat implements RecordFormat {
             return out.getPos();
         }
 
-        /** Writes records until the buffer is full, and gives the position in the selection of the first that is left. */
+        /**
+         * Writes records until the buffer or the file is full, and returns the position in the selection of the first that was not written.
+         */
         private int fill(Batch batch, int from, long room, RowWriter record, Rejects rejects) throws IOException {
             int[] rows = batch.selection().rows();
             int next = from;

@@ -1,4 +1,4 @@
-/** From a sink's records to its files, in any format and in partitions. */
+/** Writes a sink's records to its files, in any format, with or without partitions. */
 @NullMarked
 package dev.weir.connectors.write;
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a value as a cell. A value that a spreadsheet's numbers would change becomes text, and text is never a formula. */
 final class CellXml {
-    /** The styles, in the order that the numbers below give them. */
+    /** The workbook's cell styles. {@link #DATE}, {@link #TIMESTAMP} and {@link #TIME} are indexes into its {@code cellXfs}. */
     static final String STYLES = """
     <numFmts count="3"><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd"/><numFmt numFmtId="165" formatCode="yyyy\\-mm\\-dd\\ hh:mm:ss"/>\
     <numFmt numFmtId="166" formatCode="hh:mm:ss"/></numFmts><fonts count="1"><font><sz val="11"/><name val="Calibri"/></font></fonts>\
@@ -32,7 +32,7 @@ final class CellXml {
 
     private CellXml() {}
 
-    /** @throws UserException if no cell can hold it */
+    /** @throws UserException if the value's text is too long for a cell */
     static void write(@Nullable Object value, ByteWriter out) {
         if (value == null) {
             out.writeAscii("<c/>");

@@ -4,7 +4,7 @@ import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A workbook spells a character that XML cannot hold as {@code _x001B_}. */
+/** Adds and removes a workbook's escapes, such as {@code _x001B_}, for characters that XML cannot hold. */
 final class Escapes {
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
@@ -18,7 +18,7 @@ final class Escapes {
                                 Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
     }
 
-    /** The text as the content of an element, on one line. */
+    /** Escapes text for use as the content of an XML element. The result has no line breaks. */
     static String add(String text) {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {

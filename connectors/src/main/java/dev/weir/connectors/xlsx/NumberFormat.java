@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 record NumberFormat(Kind kind, int digits) {
     static final NumberFormat GENERAL = new NumberFormat(Kind.NUMBER, 0);
 
-    /** The epoch of most workbooks, for the days from March 1900 on. They count a 29 February 1900 that never was. */
+    /** The epoch of most workbooks, valid for days from March 1900 on. Workbooks count a 29 February 1900, which did not exist. */
     static final LocalDate EPOCH = LocalDate.of(1899, 12, 30);
 
     static final long MILLIS_PER_DAY = 86_400_000;
@@ -37,7 +37,7 @@ record NumberFormat(Kind kind, int digits) {
         TIMESTAMP
     }
 
-    /** One of the formats that the standard numbers, and a workbook does not spell out. */
+    /** Returns a built-in format, which a workbook refers to by its number in the standard and does not define. */
     static NumberFormat builtIn(int id) {
         boolean isTime = (id >= 18 && id <= 21) || id == 45 || id == 47 || id == 32 || id == 33;
         boolean isDate = (id >= 14 && id <= 17)
@@ -68,9 +68,9 @@ record NumberFormat(Kind kind, int digits) {
     }
 
     /**
-     * Writes a cell's number as Weir spells the value that it stands for.
+     * Writes a cell's stored number as Weir's text for the number, date or time that it stands for.
      *
-     * @throws NumberFormatException if it is no number
+     * @throws NumberFormatException if the stored text is not a number
      */
     void write(String stored, boolean countsFrom1904, ByteWriter out) {
         if (kind == Kind.NUMBER) {
@@ -98,7 +98,7 @@ record NumberFormat(Kind kind, int digits) {
         }
     }
 
-    /** Excel stores 1.1 as 1.1000000000000001, and 0.05 as 5.0000000000000003E-2. This gives the shortest spelling of the same double. */
+    /** Returns the shortest spelling of the same double. Excel stores 1.1 as 1.1000000000000001, and 0.05 as 5.0000000000000003E-2. */
     private static String number(String stored) {
         int others = 0;
         for (int i = 0; i < stored.length(); i++) {

@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The texts that a workbook's cells refer to by number. They are read only as far as a cell has asked, and a large table lies in a
- * temporary file and not on the heap.
+ * A workbook's table of shared strings, which its cells refer to by number. It is read only as far as the cells have needed, and a large
+ * table overflows from the heap to a temporary file.
  */
 final class SharedStrings implements Closeable {
     private static final int PAGE_BYTES = 4 << 20;
@@ -21,10 +21,10 @@ final class SharedStrings implements Closeable {
 
     private final XmlPart part;
 
-    /** Each text is its length and then its bytes, within one page. */
+    /** The pages that hold the strings. Each string is stored as its length and then its bytes, within one page. */
     private final List<ByteBuffer> texts = new ArrayList<>();
 
-    /** Where each text starts among those pages, as a long. */
+    /** The pages of an index that holds each string's offset in {@link #texts}, as a long. */
     private final List<ByteBuffer> starts = new ArrayList<>();
 
     private @Nullable FileChannel file;
@@ -74,7 +74,7 @@ final class SharedStrings implements Closeable {
         return file.map(FileChannel.MapMode.READ_WRITE, file.size(), PAGE_BYTES);
     }
 
-    /** Reads the rest of the part, since only then is its checksum known to hold. */
+    /** Reads the rest of the XML part, since its zip checksum is verified only at its end. */
     void verify() throws IOException {
         boolean unused = part.find("");
     }

@@ -16,10 +16,12 @@ import org.apache.hadoop.fs.Path;
 /**
  * Presents one sheet of a workbook as the CSV that a spreadsheet would save it as, so that the same rules find its header and its types.
  *
- * @param sheet its name, or empty for the only one
+ * @param sheet the sheet's name, or empty for the only visible sheet that has values
  */
 public record SheetAsCsv(String sheet) implements TextFiles.Table {
-    /** So many rows at the start decide which columns the table has. A value outside them gives its row too many cells. */
+    /**
+     * The number of first rows that decide which columns the table has. A later value outside those columns gives its row too many cells.
+     */
     private static final int FIRST_ROWS = 100;
 
     @Override
@@ -27,7 +29,7 @@ public record SheetAsCsv(String sheet) implements TextFiles.Table {
         if (file.isSeekable()) {
             return new Csv(new SheetRows(new Workbook(file, configuration), sheet, file.shown()));
         }
-        // A workbook's directory lies at its end. The parts that are open stay readable once the copy has been deleted.
+        // A zip's directory is at its end, so copy the stream to a seekable file. Open parts stay readable after the copy is deleted.
         java.nio.file.Path copy = Files.createTempFile("weir-workbook", ".xlsx");
         try (InputStream in = file.content(configuration);
                 OutputStream out = Files.newOutputStream(copy)) {

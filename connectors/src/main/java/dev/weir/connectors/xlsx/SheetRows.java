@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a sheet's rows in turn, each as the cells of a row of CSV. A cell of text has quotes, and no other cell has. */
+/** Reads a sheet's rows in turn, each as the cells of a row of CSV. Text cells are quoted, and no other cells are. */
 final class SheetRows implements Closeable {
     static final int MOST_COLUMNS = 16_384;
     static final int MOST_ROWS = 1_048_576;
@@ -29,14 +29,14 @@ final class SheetRows implements Closeable {
     /**
      * A row that has values.
      *
-     * @param number from 1
-     * @param first the column of its first value, from 0
+     * @param number the row's number, counted from 1
+     * @param first the column of its first value, counted from 0
      * @param last the column of its last value
-     * @param cells those from the first to the last, with commas between them
+     * @param cells the cells from the first value to the last, with commas between them
      */
     record Row(int number, int first, int last, ByteWriter cells) {}
 
-    /** @param shown the file, for messages */
+    /** @param shown the file's name as messages show it */
     SheetRows(Workbook book, String sheet, String shown) throws IOException {
         this.shown = shown;
         this.formats = book.formats();
@@ -106,7 +106,11 @@ final class SheetRows implements Closeable {
         return first < 0 ? null : new Row(number, first, last, out);
     }
 
-    /** @param reference such as {@code AB7}, or empty for the column after the one before */
+    /**
+     * Returns a cell's column, counted from 0.
+     *
+     * @param reference the cell's reference, such as {@code AB7}, or empty for the column after {@code before}
+     */
     private int columnOf(String reference, int before) {
         int column = 0;
         for (int i = 0; i < reference.length() && reference.charAt(i) >= 'A' && column <= MOST_COLUMNS; i++) {

@@ -81,7 +81,7 @@ final class Workbook {
                 .findFirst();
     }
 
-    /** Some writers leave a part in its usual place and do not link to it. */
+    /** Returns the path of the part of this type. It falls back to the usual path, since some writers do not link to the part. */
     private Optional<String> partOf(String type) {
         return find(links, type).or(() -> Optional.of("xl/" + type + ".xml").filter(parts::containsKey));
     }
@@ -95,7 +95,11 @@ final class Workbook {
         return new XmlPart(entry, configuration);
     }
 
-    /** @param name empty for the only visible sheet that has values */
+    /**
+     * Opens a sheet's XML.
+     *
+     * @param name the sheet's name, or empty for the only visible sheet that has values
+     */
     XmlPart sheet(String name) throws IOException {
         List<Sheet> chosen = new ArrayList<>();
         for (Sheet sheet : sheets) {
@@ -163,7 +167,7 @@ final class Workbook {
         return formats;
     }
 
-    /** Whether its writer has left the formulas to whoever opens it. Such a writer may store 0 as each result. */
+    /** Whether the workbook asks for its formulas to be calculated when it is opened. Its writer may then have stored 0 as each result. */
     boolean isUncalculated() {
         return isUncalculated;
     }

@@ -16,7 +16,7 @@ import org.apache.hadoop.conf.Configuration;
 final class XmlPart implements Closeable {
     private static final XMLInputFactory FACTORY = factory();
 
-    /** Excel's own limit on a cell is 32,767 characters, each of which may be spelled with seven. */
+    /** The longest cell text that is accepted. Excel's own limit is 32,767 characters, each of which may be escaped as seven. */
     private static final int LONGEST_TEXT = 1 << 20;
 
     private final ZipEntryLocation entry;
@@ -48,7 +48,7 @@ final class XmlPart implements Closeable {
         return depth;
     }
 
-    /** Moves to the next element within the one that was open at that depth. Once that has ended, it gives false. */
+    /** Moves to the next element inside the element that is open at depth {@code parent}. Returns false once that element has ended. */
     boolean nextWithin(int parent) throws IOException {
         while (depth >= parent) {
             int event = next();
