@@ -18,7 +18,8 @@ public interface PreviewContext {
     /** Returns whether the task runs in a preview. The answer does not change during a task. */
     boolean isPreviewEnabled();
 
-    PreviewEmitter getPreviewEmitter();
+    /** Returns where a stage can show values of its own in a preview. Outside a preview, the emitter drops them. */
+PreviewEmitter getPreviewEmitter();
 
     /** Returns whether a preview keeps the records of this stage. The user may have asked a preview to show only some stages. */
     default boolean showsRecordsOf(String stage) {

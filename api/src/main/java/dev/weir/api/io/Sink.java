@@ -18,7 +18,8 @@ import org.apache.hadoop.fs.Path;
  * and last each sink's {@link #commit} is called.
  */
 public non-sealed interface Sink extends Operator {
-    default Effect effect() {
+    /** Says what a second run does to the first one's output. Streams and replays are checked against it. */
+default Effect effect() {
         return Effect.UPDATES;
     }
 

@@ -8,7 +8,8 @@ public interface Streaming extends Incremental {
     /** The name of the mark file in the {@link #stateFolder}. */
     String MARK = "offsets";
 
-    String stateFolder();
+    /** The folder that holds the mark and the state of the later stages. */
+String stateFolder();
 
     @Override
     default String markPath() {

@@ -20,7 +20,8 @@ public interface FunctionPlugin extends Serializable {
     /** The type of each argument. Numbers are converted to it, and {@link Type#ANY} takes every value. */
     List<Type> parameters();
 
-    Type result();
+    /** The type of the values that the function returns. */
+Type result();
 
     /**
      * Computes the result, which may be null. It is not called if an argument is null, and the result is then null. Values are of the

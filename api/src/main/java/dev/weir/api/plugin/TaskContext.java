@@ -35,7 +35,8 @@ public interface TaskContext {
     /** How many bytes of heap the stage may hold on to. */
     long memory();
 
-    StageMetrics metrics();
+    /** Returns where the stage adds counts of its own, which the run's report shows. */
+StageMetrics metrics();
 
     PreviewContext preview();
 

@@ -91,7 +91,7 @@ final class ExistingFiles implements FilesSink.Basis {
         return switch (format) {
             case CSV, TSV ->
                 new Schema(
-                        CsvHeader.of(file, delimiter, context.configuration()).stream()
+                        CsvHeader.of(file, delimiter, config.quotes(), context.configuration()).stream()
                                 .map(name -> new Field(name, Type.NULL))
                                 .toList(),
                         Schema.Extent.CLOSED);
@@ -168,8 +168,7 @@ final class ExistingFiles implements FilesSink.Basis {
                 && format.isCsv()
                 && IntStream.of(given.match(CsvHeader.of(
                                         files.get(0),
-                                        format.delimiter(config.delimiter(), context),
-                                        context.configuration())))
+                                        format.delimiter(config.delimiter(), context), config.quotes(), context.configuration())))
                                 .filter(slot -> slot >= 0)
                                 .count()
                         == width) {
