@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 
-/** The text of a checkpoint's files: Java's properties, under a version. */
+/** The format of a checkpoint's files: Java properties, one of which holds the version of the format. */
 public record CheckpointProperties(Properties properties) {
     private static final String FORMAT = "weir.format";
 
@@ -17,7 +17,9 @@ public record CheckpointProperties(Properties properties) {
         properties.put(FORMAT, "1");
     }
 
-    /** @throws UserException if a later version wrote it */
+    /**
+     * @throws UserException if a later version of Weir wrote the text
+     */
     public static CheckpointProperties parse(String text) throws IOException {
         CheckpointProperties notes = new CheckpointProperties(new Properties());
         notes.properties.load(new StringReader(text));
@@ -37,7 +39,7 @@ public record CheckpointProperties(Properties properties) {
         return this;
     }
 
-    /** Empty if it is not there. */
+    /** Returns the key's value, or an empty string if the key is absent. */
     public String get(String key) {
         return properties.getProperty(key, "");
     }

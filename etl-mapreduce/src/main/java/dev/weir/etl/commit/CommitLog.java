@@ -5,12 +5,12 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 
-/** A run's decision to commit, and how far it has been carried out. It lies in the run's scratch folder. */
+/** Records a run's decision to commit, and which commit steps have completed. The log is kept in the run's scratch folder. */
 public record CommitLog(Scratch scratch) {
     /**
-     * Once this returns, the run will be committed, by itself or by a later run.
+     * Writes the decision to commit. Once this method returns, the run will be committed, either by itself or by a later run.
      *
-     * @param staged the folders that a later run would need, which are forced to disk first
+     * @param staged the folders that a later run would need to finish the commit. They are forced to disk first
      */
     void decide(Decision decision, List<Path> staged) throws IOException {
         scratch.sync(staged);
@@ -29,12 +29,14 @@ public record CommitLog(Scratch scratch) {
         return scratch.system().exists(new Path(scratch.path(), step));
     }
 
-    /** From here on nothing of the run is committed or resumed. */
+    /** Marks the run as over, so that no more of it is committed and it cannot be resumed. */
     public void end() throws IOException {
         scratch.raise(Scratch.Flag.OVER, "");
     }
 
-    /** Where that cannot be told, it is taken to be so, and nothing is removed. */
+    /**
+     * Whether the run has decided to commit and has not finished. If the log cannot be read, this returns true so that nothing is removed.
+     */
     boolean mayBePending() {
         try {
             return scratch.isPending();

@@ -4,9 +4,9 @@ import dev.weir.api.io.Committer;
 import java.util.Collection;
 
 /**
- * One committer in a run's sequence.
+ * One step in the sequence of a run's commits.
  *
- * @param logName the name under which the log records its commit. It is empty for a step that is simply committed again after a crash
- * @param stages those whose records it makes visible. A database's are known once it has been prepared
+ * @param logName the name under which the log records the step's commit. It is empty for a step that is simply repeated after a crash
+ * @param stages the stages whose records the step makes visible. For databases, they are known only once the step has been prepared
  */
 public record CommitStep(String logName, Collection<String> stages, Committer committer) {}

@@ -10,8 +10,9 @@ import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Commits a run's destinations in order. Each commit is done, failed or unknown. One that has failed for good ends the run, and the later steps are
- * aborted. One whose outcome is unknown deletes nothing, and leaves the log for a later run to carry out.
+ * Commits a run's destinations in order. A commit succeeds, fails for good, or has an unknown outcome. A commit that has failed for good
+ * ends the run, and the later steps are aborted. If the outcome is unknown, nothing is deleted, and a later run finishes the commit from
+ * the log.
  */
 public final class Coordinator {
     private final CommitLog log;
@@ -35,10 +36,10 @@ public final class Coordinator {
     }
 
     /**
-     * For a live run: prepares every step, logs the decision, and carries it out.
+     * Commits a live run: prepares every step, logs the decision, and commits each step.
      *
-     * @param isAtomic is asked once all are prepared, whether one atomic commit holds all the work
-     * @param staged the folders that a later run would need
+     * @param isAtomic says whether one atomic commit holds all the work, so that no log is needed. It is called once all steps are prepared
+     * @param staged the folders that a later run would need to finish the commit
      */
     public void commit(Decision decision, BooleanSupplier isAtomic, List<Path> staged) throws IOException {
         try {
@@ -64,7 +65,7 @@ public final class Coordinator {
         }
     }
 
-    /** For a dead run that had decided: carries out what is left. */
+    /** Commits the remaining steps of a dead run that had logged its decision to commit. */
     public void recover() throws IOException {
         state = State.DECIDED;
         try {
@@ -75,7 +76,10 @@ public final class Coordinator {
         }
     }
 
-    /** In a recovery a step is prepared only in its turn, since the dead run may have committed the one before it without logging that. */
+    /**
+     * Commits the steps in order. During recovery, a step is prepared only after the steps before it have committed, since the dead run may
+     * have committed the previous step without logging that.
+     */
     private void carryOut(boolean isRecovery) throws IOException {
         for (CommitStep step : steps) {
             boolean isLogged = state == State.DECIDED && !step.logName().isEmpty();
@@ -119,22 +123,22 @@ public final class Coordinator {
         }
     }
 
-    /** Whether a later run has to finish this one. Nothing of it may then be removed. */
+    /** Whether a later run has to finish this run's commit. If so, none of this run's files may be removed. */
     public boolean isPending() {
         return state == State.DECIDED;
     }
 
-    /** The stages whose writes are known to stand. */
+    /** The stages whose writes are known to have been committed. */
     public Set<String> committed() {
         return committed;
     }
 
-    /** A sentence for the message of a run that has stopped halfway. */
+    /** Returns a sentence that lists the committed stages, for the error message of a run that stopped partway through its commit. */
     public static String whatStands(Set<String> stages) {
         return "What these stages wrote stands: " + String.join(", ", stages) + ".";
     }
 
-    /** The message of a run that a conflict has ended after some of its steps had committed. */
+    /** Returns the error message for a run that a conflict has ended. It lists the stages that had already committed, if there are any. */
     public String describe(CommitConflictException conflict) {
         return conflict.getMessage()
                 + (committed.isEmpty()

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /**
  * What a run has decided to commit.
  *
- * @param messages those of the task attempts that count, for each sink that stages its own output
+ * @param messages the commit messages of the committed task attempts, for each sink that stages its own output
  */
 public record Decision(Map<String, List<CommitMessage>> messages, Map<String, StageCounts> counts) {
     String format() throws IOException {

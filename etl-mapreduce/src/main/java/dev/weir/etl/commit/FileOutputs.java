@@ -16,7 +16,7 @@ import java.util.Map;
 public final class FileOutputs {
     private FileOutputs() {}
 
-    /** By stage, with the marks of incremental sources. */
+    /** Returns the file sinks by stage name. The mark of an incremental source is included as a {@link MarkFile}. */
     public static Map<String, FileSink> sinks(Pipeline pipeline) {
         Map<String, FileSink> fileSinks = new LinkedHashMap<>();
         for (PlannedStage stage : pipeline.stages()) {
@@ -29,7 +29,7 @@ public final class FileOutputs {
         return fileSinks;
     }
 
-    /** Where a pipeline's files go. The first holds the journal's commit. */
+    /** Returns the destinations of a pipeline's file sinks. Writing the journal of the first destination commits them all. */
     public static List<URI> destinations(Pipeline pipeline) throws IOException {
         List<URI> all = new ArrayList<>();
         for (FileSink sink : sinks(pipeline).values()) {

@@ -14,14 +14,17 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** A stage's mark as one more output, which no task writes. */
+/** Presents an incremental source's mark as a file sink, so that it is published with the run's other files. No task writes to it. */
 public record MarkFile(Marked source) implements FileSink {
     @Override
     public Destination destination() {
         return new Destination(source.markPath(), true, "", Mode.REPLACE, false);
     }
 
-    /** Called under the file's lease. Another run may have published between this one's planning and now. */
+    /**
+     * Fails if the mark has changed since this run was planned, which happens if another run has published in the meantime. The caller must
+     * hold the lease on the mark's file.
+     */
     public void requireUnchanged(Configuration configuration) throws IOException {
         Path file = FileSystems.qualify(source.markPath(), configuration);
         if (!FileSystems.readStart(file, source.markBefore().getBytes(UTF_8).length + 1, configuration)

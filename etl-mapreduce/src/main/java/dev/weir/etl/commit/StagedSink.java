@@ -19,7 +19,7 @@ public record StagedSink(String stage, Sink sink, Sink.Staging staging) {
         void run() throws IOException;
     }
 
-    /** Puts the stage's name before the sink's messages, which continue "Stage NAME". */
+    /** Runs some of the sink's work, and prefixes its error messages with "Stage NAME". A sink words its messages to follow that prefix. */
     void run(Work work) throws IOException {
         try {
             work.run();
@@ -38,7 +38,7 @@ public record StagedSink(String stage, Sink sink, Sink.Staging staging) {
         return messagesIn(decision).stream().map(CommitMessage::attempt).toList();
     }
 
-    /** The sink's own committer, if it has one. */
+    /** Returns a commit step for the sink's own committer, or empty if the sink has no committer. */
     Optional<CommitStep> ownStep(Decision decision) {
         return sink.committer(staging, messagesIn(decision))
                 .map(own -> new CommitStep(logName(staging.folder()), List.of(stage), new Committer() {
@@ -64,7 +64,9 @@ public record StagedSink(String stage, Sink sink, Sink.Staging staging) {
         return "COMMITTED-" + folder.getName();
     }
 
-    /** The step in which a sink with no committer makes the changes that cannot be taken back. */
+    /**
+     * Returns the final commit step of a sink that has no committer. In this step the sink makes the changes that cannot be rolled back.
+     */
     CommitStep lastStep(Decision decision) {
         return new CommitStep(
                 "", List.of(stage), notes -> run(() -> sink.commit(staging, attemptsIn(decision), notes)));

@@ -12,12 +12,12 @@ import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The sinks of a run that stage their own output: tables, databases, and those that cannot take a write back. */
+/** The sinks of a run that stage their own output: tables, databases, and sinks that cannot roll a write back. */
 public final class StagedSinks implements Closeable {
     private final List<StagedSink> sinks = new ArrayList<>();
     private @Nullable TransactionCommitter transactions;
 
-    /** One that a dead run has prepared. */
+    /** Adds a sink without preparing it, as is needed for a sink that a dead run has already prepared. */
     public void add(StagedSink sink) {
         sinks.add(sink);
     }
@@ -38,8 +38,8 @@ public final class StagedSinks implements Closeable {
     }
 
     /**
-     * The run's whole sequence. Tables come first, since only their commits can meet a conflict, and the run then fails with nothing written.
-     * Databases and the files follow, and last come the sinks that cannot take a write back.
+     * Returns all the run's commit steps in order. Tables come first, since only their commits can meet a conflict, and the run then fails
+     * before anything else is written. Databases and files follow, and the sinks that cannot roll a write back come last.
      */
     public List<CommitStep> steps(Decision decision, CommitStep files) {
         List<CommitStep> steps = new ArrayList<>();
@@ -52,12 +52,14 @@ public final class StagedSinks implements Closeable {
         return steps;
     }
 
-    /** Whether a log shows that everything before the files has committed. */
+    /** Whether the log shows that the tables and the databases, whose steps come before the files, have all committed. */
     public static boolean haveCommitted(CommitLog log) throws IOException {
         return log.hasCommit(TransactionCommitter.LOG_NAME);
     }
 
-    /** Whether one database's transaction holds the work of them all. To be asked once they are prepared. */
+    /**
+     * Whether a single database transaction holds the work of all these sinks. Call this only after the commit steps have been prepared.
+     */
     public boolean areOneTransaction() {
         return transactions != null && transactions.isOneFor(stages());
     }
@@ -72,7 +74,7 @@ public final class StagedSinks implements Closeable {
         return transactions == null ? Set.of() : transactions.committed();
     }
 
-    /** Ends the open transactions, and leaves what is staged. */
+    /** Rolls back the open transactions, and leaves the staged output in place. */
     @Override
     public void close() {
         if (transactions != null) {
@@ -80,7 +82,7 @@ public final class StagedSinks implements Closeable {
         }
     }
 
-    /** Removes what they staged. */
+    /** Rolls back the open transactions, and removes what the sinks have staged. */
     public void clearUp() throws IOException {
         close();
         Closeable[] each = sinks.stream()

@@ -15,9 +15,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 
-/** The transactions of a run's databases. None commits before all have done their work, so one that breaks a constraint changes no database. */
+/**
+ * Commits the transactions of a run's databases. No transaction commits until all have done their work, so a constraint violation in one of
+ * them leaves every database unchanged.
+ */
 final class TransactionCommitter implements Committer {
-    /** The log of Weir 0.1 has this name too. */
+    /** The name of this step in the commit log. It must match the name in logs that Weir 0.1 wrote. */
     static final String LOG_NAME = "APPLIED";
 
     private final List<StagedSink> sinks;
@@ -68,14 +71,14 @@ final class TransactionCommitter implements Committer {
         }
     }
 
-    /** Closing a transaction that has not committed takes it back. */
+    /** Closes the transactions, which rolls back any that has not committed. */
     @Override
     public void abort() {
         IOUtils.closeQuietly(open.values().toArray(Closeable[]::new));
         open.clear();
     }
 
-    /** The stages that have joined a transaction. The set grows while this is prepared. */
+    /** The stages that have joined a transaction. The returned set is live, and is filled by {@link #prepare}. */
     Set<String> stages() {
         return stages;
     }
@@ -85,7 +88,7 @@ final class TransactionCommitter implements Committer {
         return List.copyOf(members.values()).equals(List.of(all));
     }
 
-    /** A commit that throws may have gone through. */
+    /** Whether a commit has been attempted on any transaction. Even a commit that threw an exception may have taken effect. */
     boolean hasBegun() {
         return hasBegun;
     }

@@ -1,4 +1,7 @@
-/** The commit protocol: the committers of a run, the log that holds its decision, and the coordinator that carries that out for a live run and a dead one alike. */
+/**
+ * The commit protocol: a run's committers, the log that records the decision to commit, and the coordinator that runs the commits, both for
+ * a live run and when a dead run is recovered.
+ */
 @NullMarked
 package dev.weir.etl.commit;
 

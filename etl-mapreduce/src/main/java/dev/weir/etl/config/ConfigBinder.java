@@ -31,23 +31,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a configuration record from part of the tree.
+ * Builds a configuration record from part of a pipeline file's {@link Tree}.
  *
- * @param subject what the messages speak of, such as {@code stage "late"}
- * @param localFiles gives the path that the record gets for each {@link Property.Reach#LOCAL_FILE}
+ * @param subject what the error messages start with, such as {@code stage "late"}
+ * @param localFiles resolves the value of each {@link Property.Reach#LOCAL_FILE} property to the path that the record gets
  */
 public record ConfigBinder(
         String subject, Parameters parameters, Problems problems, Function<Tree.Scalar, String> localFiles) {
-    /** Leaves the paths of local files as they are written. */
+    /** Creates a binder that substitutes parameters in the paths of local files, and does not otherwise resolve those paths. */
     public ConfigBinder(String subject, Parameters parameters, Problems problems) {
         this(subject, parameters, problems, parameters::substitute);
     }
-    /** The record, or nothing if a property is missing or wrong, which is reported. */
+    /** Returns the bound record. If a property is missing or invalid, this reports the problem and returns empty. */
     public <C extends Record> Optional<C> bind(Class<C> configuration, Tree.Mapping properties) {
         return bind(configuration, properties, Map.of());
     }
 
-    /** @param trusted more properties, which the administrator gave */
+    /**
+     * @param trusted additional properties from the administrator, which are exempt from the confinement checks
+     */
     public <C extends Record> Optional<C> bind(
             Class<C> configuration, Tree.Mapping properties, Map<String, Tree.Entry> trusted) {
         List<PropertySpec> specs = PropertySpec.of(configuration);
@@ -101,7 +103,7 @@ public record ConfigBinder(
         }
     }
 
-    /** Where text is required, {@code null} is that text. */
+    /** Whether a property counts as omitted. For a required property, an explicit {@code null} is taken as the text "null". */
     private static boolean isLeftOut(Tree tree, PropertySpec spec) {
         return tree.isNull()
                 && (!spec.isRequired() || ((Tree.Scalar) tree).text().isEmpty());
@@ -166,7 +168,7 @@ public record ConfigBinder(
         return fail(tree, "needs " + wanted + " here, in \"" + spec.name() + "\".");
     }
 
-    /** Whether it is a record of properties in its turn. */
+    /** Whether the type is a nested configuration record, all of whose components are properties. */
     private static boolean isBlock(Class<?> type) {
         return type != Name.class
                 && type != Expression.class
@@ -174,7 +176,7 @@ public record ConfigBinder(
                 && Stream.of(type.getRecordComponents()).allMatch(part -> part.isAnnotationPresent(Property.class));
     }
 
-    /** One value stands for a list of one. */
+    /** Returns the items of a list. A single value is treated as a list of one item. */
     private static List<Tree> items(Tree tree) {
         return tree instanceof Tree.Sequence sequence ? sequence.items() : List.of(tree);
     }

@@ -13,7 +13,7 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Lengths of time as users write them: {@code 90s}, {@code 15m}, {@code 1h30m}. */
 public final class Durations {
-    /** What one looks like, for a message. */
+    /** Describes the syntax of a duration, for use in error messages. */
     public static final String RULE = "a time such as 30s, 10m, 1h30m or 2d";
 
     private static final Pattern PART = Pattern.compile("([0-9]{1,6})(ms|s|m|h|d)");
@@ -41,7 +41,9 @@ public final class Durations {
                         .reduce(Duration.ZERO, Duration::plus));
     }
 
-    /** @throws UserException if the property is set to no time, or to zero */
+    /**
+     * @throws UserException if the property's value is not a duration, or is zero
+     */
     public static Duration of(Configuration configuration, String key, Duration fallback) {
         String given = configuration.getTrimmed(key, "");
         return given.isEmpty()

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One property of a configuration record, as validation and the reference see it. */
+/** Describes one property of a configuration record, for validation and for the generated reference documentation. */
 public record PropertySpec(String name, Type type, Property annotation) {
     /** The record's properties, in order. */
     public static List<PropertySpec> of(Class<? extends Record> configuration) {
@@ -50,12 +50,15 @@ public record PropertySpec(String name, Type type, Property annotation) {
         return raw(type) == List.class ? "list" : raw(type) == Map.class ? "map" : "single";
     }
 
-    /** What its value is, or each of its values: {@code choice}, or as {@link #describe()} would say it. */
+    /**
+     * Returns the kind of the property's value, or of each value in a list or a map. It is {@code choice} for an enum or a boolean, and
+     * otherwise the word that {@link #describe()} uses for the type.
+     */
     public String kind() {
         return choices().isEmpty() ? describe(leaf(type)) : "choice";
     }
 
-    /** All that a value may be, or none if it is free. */
+    /** Returns the allowed values of an enum or boolean property, or an empty list for any other type. */
     public List<String> choices() {
         Class<?> leaf = raw(leaf(type));
         return leaf.isEnum() ? choices(leaf) : leaf == boolean.class ? List.of("true", "false") : List.of();

@@ -15,18 +15,19 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * The bounds of a pipeline that is not the administrator's: some folders, named connections, and nothing of the
- * process's own. It travels in the configuration, which such a pipeline cannot change.
+ * The restrictions on a pipeline that is not the administrator's. It may use only certain folders and named connections, and none of the
+ * process's own resources, such as its environment. The confinement is stored in the Hadoop configuration, which such a pipeline cannot
+ * change.
  *
- * @param folders absolute URIs
+ * @param folders the allowed folders, as absolute URIs
  */
 public record Confinement(List<URI> folders) {
-    /** Ends a message about something that a confined pipeline lacks. */
+    /** The end of an error message about a feature that a confined pipeline may not use. */
     public static final String RESERVED = "is only for the administrator's pipelines";
 
     private static final String KEY = "weir.confined";
 
-    /** A hidden name, as {@code ..} is, or a glob that could spell one. */
+    /** Matches a path that has a name starting with a dot, such as {@code ..}, or a glob that could expand to such a name. */
     private static final Pattern EVASIVE = Pattern.compile("(?s)(.*/)?\\.[^/].*|.*\\\\.*|.*\\{.*/.*}.*");
 
     public static Optional<Confinement> of(Configuration configuration) {
@@ -37,7 +38,7 @@ public record Confinement(List<URI> folders) {
                         .toList()));
     }
 
-    /** With a local folder of Weir's own as well. */
+    /** Returns a confinement that also allows the given local folder, which is one of Weir's own. */
     public Confinement and(Path folder) {
         return new Confinement(Stream.concat(
                         folders.stream(),
@@ -45,23 +46,27 @@ public record Confinement(List<URI> folders) {
                 .toList());
     }
 
-    /** A copy that confines what is planned with it. */
+    /** Returns a copy of the configuration that applies this confinement to any pipeline planned with it. */
     public Configuration applyTo(Configuration given) {
         Configuration confined = new Configuration(given);
         confined.set(KEY, folders.stream().map(URI::toASCIIString).collect(Collectors.joining("\n")));
         return confined;
     }
 
-    /** A copy without bounds, for what the administrator wrote. */
+    /** Returns a copy of the configuration without the confinement, for use with definitions that the administrator wrote. */
     public static Configuration lift(Configuration confined) {
         Configuration free = new Configuration(confined);
         free.unset(KEY);
         return free;
     }
 
-    /** @throws UserException unless the path, as it was written, lies in one of the folders. No other file system is asked. */
+    /**
+     * Checks a path as the user wrote it. No file system is contacted other than the default one and those of the allowed folders.
+     *
+     * @throws UserException if the path is not inside an allowed folder
+     */
     public void require(String text, Configuration configuration) throws IOException {
-        // A folder's own path may have a hidden name in it.
+        // An allowed folder's own path may contain a hidden name, so only the part below that folder is checked.
         String below = folders.stream()
                 .map(folder -> new org.apache.hadoop.fs.Path(folder))
                 .flatMap(folder -> Stream.of(folder + "/", folder.toUri().getPath() + "/"))
@@ -77,7 +82,10 @@ public record Confinement(List<URI> folders) {
         require(List.of(FileSystems.qualify(text, configuration)), configuration);
     }
 
-    /** As {@link #require(List, Configuration)}, for a path that some metadata names. No other file system is asked. */
+    /**
+     * Like {@link #require(List, Configuration)}, for a path that was found in metadata. A path that names a file system other than those
+     * of the allowed folders is refused before that file system is contacted.
+     */
     public void requireFound(org.apache.hadoop.fs.Path path, Configuration configuration) throws IOException {
         requireKnownSystem(path.toUri(), path.toString());
         require(List.of(FileSystems.of(path, configuration).makeQualified(path)), configuration);
@@ -93,7 +101,9 @@ public record Confinement(List<URI> folders) {
         }
     }
 
-    /** @throws UserException unless each lies in one of the folders, once links have been followed */
+    /**
+     * @throws UserException if any path is outside the allowed folders once symbolic links have been followed
+     */
     public void require(List<org.apache.hadoop.fs.Path> paths, Configuration configuration) throws IOException {
         List<Target> allowed = new ArrayList<>();
         for (URI folder : folders) {

@@ -1,4 +1,4 @@
-/** The bounds of a pipeline that is not the administrator's. */
+/** The restrictions on a pipeline that is not the administrator's. */
 @NullMarked
 package dev.weir.etl.confinement;
 

@@ -22,9 +22,9 @@ public final class Abandonment {
     private Abandonment() {}
 
     /**
-     * Says what stands of the run.
+     * Abandons the run, and returns a report of which of its outputs were committed.
      *
-     * @param validator whose configuration leads to the run's scratch folder
+     * @param validator supplies the configuration that locates the run's scratch folder
      * @throws UserException if the run is alive, or is not stuck
      */
     public static String of(String runId, Validator validator) throws IOException {

@@ -37,21 +37,23 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * Runs a pipeline's jobs for what can be seen of them. Its sinks are replaced by one that keeps nothing, and it has no part
- * in publishing, so it cannot change an output.
+ * Runs a pipeline's jobs only to observe them, as a preview does. Each sink is replaced by one that discards its records, and nothing is
+ * published, so a dry run cannot change an output.
  *
- * @param pipeline whose sources make no guesses
+ * @param pipeline a pipeline whose sources make no guesses
  */
 public record DryRun(String id, Instant started, Pipeline pipeline, PreviewLink preview) {
     /**
-     * What a real run on these records would have met.
+     * The failures that a real run would have had on the same records.
      *
-     * @param failure a reject that nobody takes, or too many of them
-     * @param brokenGates what each stage that only checks its input has found wrong with it
+     * @param failure the message for a reject that no stage reads, or for too many rejects. It is empty if neither happened
+     * @param brokenGates the message of each gate that failed. A gate is a stage that only checks its input
      */
     public record Result(Optional<String> failure, List<String> brokenGates) {}
 
-    /** @throws UserException if a job failed, or the flag was set */
+    /**
+     * @throws UserException if a job failed, or {@code killed} was set
+     */
     public Result run(AtomicBoolean killed, RunListener listener) throws IOException {
         Pipeline harmless = pipeline.with(pipeline.stages().stream()
                 .map(stage -> stage.isSink() ? stage.with(Discard.INSTANCE) : stage)
@@ -65,7 +67,7 @@ public record DryRun(String id, Instant started, Pipeline pipeline, PreviewLink 
                 execution.brokenGates());
     }
 
-    /** Runs the stages up to the last transform that guesses, and gives what they learned, by stage. */
+    /** Runs the transforms that make guesses, and the stages that feed them. Returns what those transforms learned, by stage name. */
     public Map<String, Serializable> learn(AtomicBoolean killed) throws IOException {
         List<PlannedStage> guessers = pipeline.stages().stream()
                 .filter(PlannedStage::guessesAsItTransforms)
@@ -95,7 +97,7 @@ public record DryRun(String id, Instant started, Pipeline pipeline, PreviewLink 
         }
     }
 
-    /** Only some stages and those that feed them, with every reject taken and dropped. */
+    /** Returns a pipeline of only the given stages and the stages that feed them. Rejects that none of these stages reads are discarded. */
     static Pipeline leadingTo(List<PlannedStage> ends, Pipeline pipeline) {
         Set<String> wanted = ends.stream().map(PlannedStage::name).collect(Collectors.toCollection(HashSet::new));
         Deque<PlannedStage> kept = new ArrayDeque<>();

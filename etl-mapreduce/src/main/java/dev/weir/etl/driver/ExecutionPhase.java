@@ -64,7 +64,7 @@ final class ExecutionPhase {
                 setup.file(before).orElseThrow());
     }
 
-    /** Gives false if the jobs showed that the run must be planned again. */
+    /** Runs the jobs. Returns false if they showed that the run must be planned again. */
     boolean runJobs(RecoveryPhase recovery, AtomicBoolean killed) throws IOException {
         setup.listener().planned(submitter.pipeline(), submitter.plan());
         execution.keepIn(begin(recovery));
@@ -75,7 +75,7 @@ final class ExecutionPhase {
         return true;
     }
 
-    /** Readies the outputs, and takes over the finished jobs of the run that this one resumes. */
+    /** Prepares the outputs and, if this run resumes another, takes over that run's finished jobs. */
     private FinishedJobs begin(RecoveryPhase recovery) throws IOException {
         Checkpoint checkpoint = Checkpoint.of(
                 folders.own(),
@@ -92,7 +92,7 @@ final class ExecutionPhase {
             finished.requireAsIn(resumed.get());
         }
         folders.willWrite(checkpoint.destinations());
-        // Before a sink stages anything, so that a later run can remove it.
+        // The checkpoint is written before any sink stages output, so that a later run can remove what was staged.
         if (!checkpoint.sinks().isEmpty()) {
             checkpoint.write();
         }
@@ -107,7 +107,7 @@ final class ExecutionPhase {
         return finished;
     }
 
-    /** Gives the actions that are to follow. */
+    /** Publishes the outputs, and returns the actions that are to run afterwards. */
     Actions commit() throws IOException {
         execution.warnings().forEach(setup::note);
         Actions actions = new Actions(submitter.pipeline(), work, new Markers(folders.own()));
@@ -125,7 +125,7 @@ final class ExecutionPhase {
         return execution.counts();
     }
 
-    /** Whether some jobs have finished, and nothing in the records would fail the run again. */
+    /** Whether a later run can resume this one: some jobs have finished, and no record caused a failure that would happen again. */
     boolean canBeResumed() {
         return finishedJobs != null && finishedJobs.count() > 0 && !execution.hasFault();
     }

@@ -9,13 +9,13 @@ import org.apache.hadoop.fs.Path;
 
 /** What a run does once it has been planned. */
 sealed interface NextStep {
-    /** It has learned something, or a destination has changed. */
+    /** The run must be planned again, because it has learned something or a destination has changed. */
     record PlanAgain() implements NextStep {}
 
-    /** A stream has nothing new. */
+    /** The pipeline's streams have no new records, so there is nothing to run. */
     record Idle() implements NextStep {}
 
-    /** A dead run had decided to commit this run's work, so finishing that is all there is to do. */
+    /** A dead run had decided to commit the same work as this run, so this run only has to finish that commit. */
     record Finish(Checkpoint dead) implements NextStep {}
 
     /** An earlier run has published all the records, and at most its actions are left. */
@@ -30,10 +30,10 @@ sealed interface NextStep {
     record Execute(Pipeline pipeline, RunWork work, Path folder, Set<String> skipped) implements NextStep {}
 
     /**
-     * The pipeline has problems.
+     * The pipeline has problems, and cannot run.
      *
-     * @param isInFile whether they show without running any job
-     * @param isMistake whether they are sure to come again, which a missing input is not
+     * @param isInFile whether the problems were found before any round had run the pipeline's jobs
+     * @param isMistake whether the problems are certain to recur on a retry. A missing input, for example, is not
      */
     record Refuse(String problems, boolean isInFile, boolean isMistake) implements NextStep {}
 }

@@ -83,7 +83,7 @@ public final class Outputs implements Closeable {
         return true;
     }
 
-    /** Readies the reserved outputs for the round that the checkpoint is of, and drops what an earlier one staged. */
+    /** Prepares the reserved outputs for the round that the checkpoint describes, and deletes what an earlier round staged. */
     void begin(Pipeline pipeline, Checkpoint round) throws IOException {
         sinks.clearUp();
         for (PlannedStage stage : pipeline.stages()) {
@@ -202,12 +202,12 @@ public final class Outputs implements Closeable {
         }
     }
 
-    /** Whether a later run has to finish this one. */
+    /** Whether a later run has to finish this run's commit. */
     boolean isPending() {
         return coordinator != null && coordinator.isPending();
     }
 
-    /** Whether anything that a user can see may have changed, or will. */
+    /** Whether any output that a user can see may have changed, or will change when a later run finishes the commit. */
     boolean haveChanged() {
         return files.isCommitted()
                 || sinks.mayHaveChanged()

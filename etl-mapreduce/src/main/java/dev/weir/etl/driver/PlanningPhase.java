@@ -39,7 +39,9 @@ record PlanningPhase(
         ReplanState lessons,
         Retries retries,
         AtomicBoolean killed) {
-    /** @param hasRunJobs whether an earlier round has */
+    /**
+     * @param hasRunJobs whether an earlier round has run the pipeline's jobs
+     */
     NextStep plan(int round, boolean hasRunJobs) throws IOException {
         Problems problems = new Problems(setup.text(), setup.secrets());
         Pipeline pipeline = setup.validator().validate(problems, new Validator.Session() {
@@ -85,14 +87,17 @@ record PlanningPhase(
         return reserve(pipeline) ? withoutPublished(pipeline, work, folder) : new NextStep.PlanAgain();
     }
 
-    /** The folders keep the name that Weir 0.1 gave them, since a run may have to finish what that version left. */
+    /**
+     * Deletes the previous round's folder, and returns the path of this round's. The folders are named {@code attempt-N} as in Weir 0.1,
+     * since a run may have to finish what that version left.
+     */
     private Path startRound(int round) throws IOException {
         Scratch own = folders.own();
         own.system().delete(new Path(own.path(), "attempt-" + (round - 1)), true);
         return new Path(own.path(), "attempt-" + round);
     }
 
-    /** Runs some stages over their whole input, only for what they find out about it. */
+    /** Runs some stages over their whole input, only to check and revise their guesses about it. */
     private void scan(List<PlannedStage> scanned, Pipeline pipeline, Path folder) throws IOException {
         Pipeline read = scanned.get(0).isSource() ? pipeline : DryRun.leadingTo(scanned, pipeline);
         Plan scan = scanned.get(0).isSource() ? Planner.scan(scanned) : lessons.plan(read);
@@ -121,7 +126,7 @@ record PlanningPhase(
         return reserve(batch) ? new NextStep.Execute(batch, work, folder, Set.of()) : new NextStep.PlanAgain();
     }
 
-    /** Gives false if a destination has changed since the pipeline was planned. */
+    /** Takes the leases on the destinations. Returns false if a destination has changed since the pipeline was planned. */
     private boolean reserve(Pipeline pipeline) throws IOException {
         Optional<Checkpoint> resumed = recovery.resumed();
         if (resumed.isPresent()) {

@@ -36,12 +36,12 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * Runs a pipeline over its whole input for what its sinks say in their commit messages. Like a {@link Run}, it plans again whenever a
- * guess proves wrong. It takes no lease, finishes no dead run and commits nothing, so it cannot change an output or hold up a writer.
- * Its sinks must stage nothing.
+ * Runs a pipeline over its whole input, only to collect the commit messages of its sinks. Like a {@link Run}, it plans again whenever a
+ * guess proves wrong. It takes no lease, finishes no dead run and commits nothing, so it cannot change an output or hold up a writer. Its
+ * sinks must stage nothing.
  */
 public final class ReadOnlyRun {
-    /** Guesses only widen, so rounds end by themselves. This is for a plugin whose guesses do not. */
+    /** Stops a plugin whose guesses never settle. Guesses normally only widen, so the rounds end without this limit. */
     private static final int MAX_ROUNDS = 50;
 
     private final String id;
@@ -53,7 +53,9 @@ public final class ReadOnlyRun {
     private final ReplanState lessons = new ReplanState(note -> {});
     private Planned planned;
 
-    /** @param toScan the stages whose whole input must be read before the pipeline can be judged or run */
+    /**
+     * @param toScan the stages whose whole input must be read before the pipeline can be validated or run
+     */
     private record Planned(Pipeline pipeline, Problems problems, List<PlannedStage> toScan) {}
 
     /**
@@ -68,11 +70,11 @@ public final class ReadOnlyRun {
             List<String> warnings) {}
 
     /**
-     * Plans the pipeline, as the user that the caller has taken on.
+     * Plans the pipeline, as the user that the calling thread is acting as.
      *
-     * @param id names its scratch folder
-     * @param wording makes a message of the pipeline's problems, whether they are errors or warnings
-     * @throws UserException if the pipeline is wrong. It is a lack if an input is missing, or is being published just now
+     * @param id the name of the run's scratch folder
+     * @param wording formats the pipeline's problems, whether errors or warnings, as a message
+     * @throws UserException if the pipeline is invalid. {@link UserException#isLack} is true if an input is missing or is being published
      */
     public ReadOnlyRun(
             String id, PipelineText text, Validator validator, Secrets secrets, Function<Problems, String> wording)
@@ -85,7 +87,7 @@ public final class ReadOnlyRun {
         this.planned = plan(text, validator, secrets, wording, lessons);
     }
 
-    /** The stages as they are planned so far. The sources have listed their files. */
+    /** Returns the pipeline as it was last planned. Its sources have already listed their files. */
     public Pipeline pipeline() {
         return planned.pipeline();
     }
@@ -134,7 +136,9 @@ public final class ReadOnlyRun {
                 + " while a run is publishing it. If that run has died, run its pipeline again to finish it.";
     }
 
-    /** @throws UserException if a job failed, the whole input showed the pipeline to be wrong, or the flag was set */
+    /**
+     * @throws UserException if a job failed, the whole input showed the pipeline to be invalid, or {@code killed} was set
+     */
     public Result execute(AtomicBoolean killed) throws IOException {
         for (int round = 0; round < MAX_ROUNDS; round++) {
             Pipeline pipeline = planned.pipeline();

@@ -60,7 +60,9 @@ final class RecoveryPhase {
         return dead;
     }
 
-    /** The run that is being resumed, until its finished jobs have been taken over. */
+    /**
+     * The checkpoint of the run that is being resumed. It is empty if there is no such run, or once its finished jobs have been taken over.
+     */
     Optional<Checkpoint> resumed() {
         return Optional.ofNullable(resumed);
     }
@@ -71,13 +73,16 @@ final class RecoveryPhase {
         new CommitRecovery(dead, setup).clear();
     }
 
-    /** Finishes or clears away the dead runs that concern the pipeline, once for the run. It gives nothing if the run can go on with its plan. */
+    /**
+     * Finishes or removes the dead runs that concern the pipeline. Only the first call in a run does anything. Returns the step that the
+     * run must take instead of its current plan, or empty if it can go on with that plan.
+     */
     Optional<NextStep> settle(RunSetup setup, Pipeline pipeline, RunWork work) throws IOException {
         if (hasSettled) {
             return Optional.empty();
         }
         hasSettled = true;
-        // If this fails, it may have published part of a dead run.
+        // The flag is set first, since a failure below may come after part of a dead run has been published.
         hasChangedOutputs = true;
         EarlierRuns.Settled found = earlierRuns(setup, pipeline.configuration())
                 .settle(pipeline, work, resumed == null ? "" : resumed.scratch().runId());
@@ -92,14 +97,14 @@ final class RecoveryPhase {
         return found.changed() ? Optional.of(new NextStep.PlanAgain()) : Optional.empty();
     }
 
-    /** Commits what a claimed dead run had decided to. */
+    /** Finishes the commit of a dead run. The caller must have claimed that run's folder. */
     CommitRecovery.Finished finish(Checkpoint dead, RunSetup setup) throws IOException {
         EarlierRuns earlier = earlierRuns(setup, dead.scratch().configuration());
         hasChangedOutputs = true;
         return earlier.recoveryOf(dead).finish(earlier.finished());
     }
 
-    /** Whether it has published another run's outputs, or tried to. */
+    /** Whether this phase has published another run's outputs, or has tried to. */
     boolean hasChangedOutputs() {
         return hasChangedOutputs;
     }

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What the rounds of one run have learned, which each next plan takes in. */
+/** What the rounds of one run have learned so far. Each new plan takes this into account. */
 final class ReplanState {
     private final Map<String, Serializable> learned = new HashMap<>();
     private final Set<String> scannedWhole = new HashSet<>();
@@ -54,8 +54,8 @@ final class ReplanState {
     }
 
     /**
-     * The stages whose whole input to read before the real jobs. A problem that rests on a sample's types may vanish once the whole
-     * input has been seen, so it stands only then.
+     * Returns the stages whose whole input must be read before the real jobs start. A problem that depends on types guessed from a sample
+     * may vanish once the whole input has been seen, so it fails the run only after that scan.
      */
     List<PlannedStage> stagesToScan(Pipeline pipeline, Problems problems) {
         boolean wrong = problems.count(Problems.Severity.UNSEEN) > 0;
@@ -67,7 +67,7 @@ final class ReplanState {
                                 && guessing.isSampled()
                                 && !scannedWhole.contains(stage.name())))
                 .toList();
-        // A transform is reached only through the stages before it, so their guesses come first.
+        // A transform gets its records through the stages before it, so the guesses of those stages are checked first.
         List<PlannedStage> sources = doubted.stream().anyMatch(PlannedStage::isSource)
                 ? doubted.stream().filter(PlannedStage::isSource).toList()
                 : doubted.stream().limit(1).toList();
@@ -80,7 +80,7 @@ final class ReplanState {
         return sources;
     }
 
-    /** Says whether that calls for another plan. */
+    /** Records what the jobs found, and returns whether the pipeline must be planned again. */
     boolean learn(Execution.Outcome outcome) {
         outcome.revisions().forEach((stage, revision) -> {
             learned.put(stage, revision.learned());

@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of a pipeline file. It recovers what earlier runs left, plans, executes and commits, and plans again whenever a guess proves wrong. One planning and its jobs are a round. */
+/**
+ * One run of a pipeline file. It recovers what earlier runs left, plans, executes and commits, and plans again whenever a guess proves
+ * wrong. One pass of planning and executing is called a round.
+ */
 public final class Run {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
 
-    /** Guesses only widen, so rounds end by themselves. This is for a plugin whose guesses do not. */
+    /** Stops a plugin whose guesses never settle. Guesses normally only widen, so the rounds end without this limit. */
     private static final int MAX_ROUNDS = 50;
 
     private final Map<String, String> given;
@@ -47,12 +50,14 @@ public final class Run {
 
     private enum Progress {
         WORKING,
-        /** It is completing an earlier run's work, so it cannot say that nothing was written. */
+        /** The run is completing an earlier run's work, so a failure must not claim that nothing was written. */
         FINISHING,
         PUBLISHED
     }
 
-    /** @param secrets gets those that the run uses, for whatever keeps its log */
+    /**
+     * @param secrets collects the secrets that the run uses, so that the caller can hide them in the run's log
+     */
     public Run(
             String id, Instant started, PipelineText text, Validator validator, Secrets secrets, RunListener listener) {
         this.given = validator.parameters();
@@ -63,12 +68,15 @@ public final class Run {
         this.recovery = new RecoveryPhase(folders, retries);
     }
 
-    /** From any thread: stops the jobs. {@link #execute} then clears up and returns. Publishing, once begun, is finished. */
+    /**
+     * Stops the run's jobs, after which {@link #execute} cleans up and returns. Publishing that has already begun is completed. This method
+     * may be called from any thread.
+     */
     public void kill() {
         killed.set(true);
     }
 
-    /** Has it go on from where an earlier run of the same file failed, with that run's parameters and time. */
+    /** Makes this run continue from where an earlier run of the same file failed, with that run's parameters and time. */
     public Run resuming(String runId) {
         resumed = runId;
         return this;
@@ -79,7 +87,7 @@ public final class Run {
         return this;
     }
 
-    /** Runs the pipeline, as the user that the caller has taken on. Whatever goes wrong is in the report. */
+    /** Runs the pipeline, as the user that the calling thread is acting as. A failure is returned in the report, and is not thrown. */
     public RunReport execute() {
         try {
             if (resumed.isEmpty() || !resume()) {
@@ -100,13 +108,16 @@ public final class Run {
                             .findFirst()
                             .orElse(""));
         } catch (Error e) {
-            // In a server, which goes on, its leases would otherwise hold for good.
+            // A server outlives the error, so without this cleanup the run's leases would be held forever.
             folders.clearUp(false);
             throw e;
         }
     }
 
-    /** Takes on what the earlier run knew. Says whether that run had only its publishing left, which is now done. */
+    /**
+     * Adopts the parameters and the guesses of the run that is being resumed. If that run had only its publishing left, this finishes the
+     * publishing and returns true.
+     */
     private boolean resume() throws IOException {
         Checkpoint dead = recovery.claimToResume(resumed, setup, given);
         setup = setup.with(dead.started(), dead.parametersWith(given), dead.options());
@@ -132,7 +143,7 @@ public final class Run {
         throw new IllegalStateException("The sources' guesses did not settle in " + MAX_ROUNDS + " rounds");
     }
 
-    /** Gives false if the run must be planned again. */
+    /** Carries out the step that planning chose. Returns false if the run must be planned again. */
     private boolean take(NextStep next) throws IOException {
         if (next instanceof NextStep.Refuse refuse) {
             refusal = refuse;
@@ -141,7 +152,7 @@ public final class Run {
             try {
                 finish(finish.dead());
             } catch (CommitConflictException e) {
-                // The dead run has been given up, so its work is this run's to do.
+                // The dead run has been abandoned, so this run must do the work itself.
                 setup.note(String.valueOf(e.getMessage()));
                 progress = Progress.WORKING;
                 return false;
@@ -170,7 +181,7 @@ public final class Run {
         }
     }
 
-    /** Commits what a dead run had decided to, as this run's own work. */
+    /** Finishes a dead run's commit, and reports that run's counts as this run's own. */
     private void finish(Checkpoint dead) throws IOException {
         progress = Progress.FINISHING;
         CommitRecovery.Finished finished = recovery.finish(dead, setup);
@@ -180,7 +191,7 @@ public final class Run {
 
     private void afterCommit(Actions actions) throws IOException {
         progress = Progress.PUBLISHED;
-        // An action may take long, and the destinations need not wait for it.
+        // The leases are released first, since an action may take long and other runs need not wait for it.
         folders.clearUp(false);
         setup.listener().published();
         actions.run();
@@ -211,7 +222,10 @@ public final class Run {
                 status == RunReport.Status.FAILED && untouched && !(refusal != null && refusal.isMistake()));
     }
 
-    /** Adds that nothing was written: after the first line, which says what happened, or after excerpts of the file. */
+    /**
+     * Adds "Nothing was written." to a failure message. The sentence goes at the end of the first line or, if the message ends with an
+     * excerpt of the pipeline file, on a new last line.
+     */
     private static String reassure(String failure) {
         if (failure.endsWith("^")) {
             return failure + "\nNothing was written.";

@@ -37,7 +37,7 @@ final class RunFolders implements Recovery.Listener {
         this.retries = retries;
     }
 
-    /** The scratch folder, which need not exist yet. */
+    /** Returns the run's scratch folder without creating it. */
     Scratch scratch(Configuration configuration) throws IOException {
         if (scratch == null) {
             scratch = new Scratch(new Resources(configuration).scratch(setup.id()), configuration);
@@ -64,7 +64,7 @@ final class RunFolders implements Recovery.Listener {
         claims.add(folder.claim());
     }
 
-    /** Tells the listener what the run would leave if it died now. */
+    /** Tells the listener which locations would need cleaning up if the run died now. */
     void willWrite(List<URI> destinations) throws IOException {
         remains = new RunLocations(setup.id(), own().path().toUri(), destinations, Identity.of(own().configuration()));
         setup.listener().leaves(remains);
@@ -92,10 +92,11 @@ final class RunFolders implements Recovery.Listener {
     }
 
     /**
-     * A failure here changes nothing about the outputs, and the next run that meets the remains removes them.
+     * Releases the run's claims and leases, and deletes its scratch folder unless a later run needs it. A failure here is only reported: it
+     * does not affect the outputs, and the next run that finds the leftover files removes them.
      *
-     * @param keep whether to keep what the finished jobs made
-     * @return whether it did
+     * @param keep whether to keep the output of the finished jobs, so that the run can be resumed
+     * @return whether that output was kept
      */
     boolean clearUp(boolean keep) {
         Scratch own = remains == null ? null : scratch;

@@ -64,10 +64,10 @@ public final class Execution {
     private @Nullable JobRecords kept;
 
     /**
-     * What the jobs showed, by stage. The plan ran to its end if nothing calls for another.
+     * What the jobs found out about the plan's guesses. The plan ran to its end unless {@link #callsForAnotherPlan} is true.
      *
      * @param held the stages whose guesses held over the whole input
-     * @param avoided by its id, why a step has to be planned in another way
+     * @param avoided the reason why a step has to be planned in another way, by step id
      */
     public record Outcome(Set<String> held, Map<String, Guessing.Revision> revisions, Map<String, String> avoided) {
         public boolean callsForAnotherPlan() {
@@ -84,12 +84,12 @@ public final class Execution {
         plan.steps().forEach(step -> counts.put(step.name(), new StageCounts()));
     }
 
-    /** Has it skip the jobs that are recorded there, and record the others. */
+    /** Makes this execution skip the jobs that are already recorded in {@code jobs}, and record each other job there when it finishes. */
     public void keepIn(JobRecords jobs) {
         kept = jobs;
     }
 
-    /** Whether a record or a gate failed the run, as it would again. */
+    /** Whether a task reported a fault, such as a bad record or a failed gate, which would also fail a rerun. */
     public boolean hasFault() {
         return reports().anyMatch(report -> report.fault() != null);
     }
@@ -99,7 +99,9 @@ public final class Execution {
         return counts;
     }
 
-    /** Why a real run would have failed where a preview went on. */
+    /**
+     * In a preview, the message for the first reject that no stage reads, which would have failed a real run. It is empty if there is none.
+     */
     public Optional<String> untakenReject() {
         return untakenRejects.stream().findFirst();
     }
@@ -112,7 +114,7 @@ public final class Execution {
         return outcome;
     }
 
-    /** What a sink's writers said in the committed task attempts, in the order of the jobs and their tasks. */
+    /** Returns a sink's commit messages from the committed task attempts, in the order of the jobs and their tasks. */
     public List<CommitMessage> messagesOf(String stage) {
         return reports()
                 .flatMap(report -> report.messages().entrySet().stream()
@@ -134,7 +136,8 @@ public final class Execution {
                     finish(job);
                 }
             }
-            // A scan has nothing to throw away, so it goes on after one source's guess has failed.
+            // A scan has no output that a wrong guess could invalidate, so it goes on after one source's guess has
+            // failed.
             while (finished.size() < plan.jobs().size() && (plan.scanOnly() || !outcome.callsForAnotherPlan())) {
                 if (killed.get()) {
                     throw new UserException("The run was stopped.");
@@ -231,7 +234,7 @@ public final class Execution {
         return false;
     }
 
-    /** For a job whose tasks left no reason. */
+    /** Returns the reason for the failure of a job whose tasks recorded no reason in the job's folder. */
     private String reasonOf(StartedJob job) throws IOException {
         return resources.isLocal()
                 ? job.failure()
@@ -243,7 +246,8 @@ public final class Execution {
     private void finish(JobPlan job) throws IOException {
         List<TaskReport> reports = submitter.folderOf(job.number()).reports(configuration);
         finished.put(job.number(), reports);
-        // What a later stage found in the records of a source whose guess failed may be nonsense.
+        // The sources are verified first: if a source guessed wrong, what later stages found in its records may be
+        // nonsense.
         if (!verify(job.sources().stream().map(Segment::root).toList())
                 || (!plan.scanOnly()
                         && !verify(job.steps().stream()
@@ -280,7 +284,10 @@ public final class Execution {
         }
     }
 
-    /** Whether some reject shows that the plan must not take a short cut that it took. The run is then planned again without that. */
+    /**
+     * Whether a reject shows that one of the plan's optimisations is invalid. If so, this adds the optimisation to the outcome, and the run
+     * is planned again without it.
+     */
     private boolean rejectsCallForAnotherPlan(List<TaskReport> reports) {
         List<Step> rejecting = reports.stream()
                 .map(TaskReport::fault)
@@ -289,7 +296,7 @@ public final class Execution {
                 .toList();
         Map<String, String> avoided = new LinkedHashMap<>();
         if (rejecting.stream().anyMatch(Step::isReread)) {
-            // A second read cannot tell whether the first reports the same reject.
+            // When a source is read twice, the second read cannot tell whether the first read reports the same reject.
             plan.steps().stream()
                     .filter(Step::isReread)
                     .forEach(step -> avoided.put(step.id(), "an input that it reads twice has rejects"));
@@ -310,7 +317,7 @@ public final class Execution {
                 .toList();
     }
 
-    /** What the stages have to warn of, once the jobs have ended. */
+    /** Returns the stages' warnings. Call this after the jobs have ended. */
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         for (int index = 0; index < plan.steps().size(); index++) {
@@ -337,7 +344,7 @@ public final class Execution {
                             () -> outcome.held().add(step.name()));
                     held &= revision.isEmpty();
                     if (revision.isPresent() && guessing instanceof Narrowable) {
-                        // Its tasks stopped early, so the later stages saw only some of their records.
+                        // The step's tasks stopped early, so the later stages saw only some of their records.
                         return false;
                     }
                 } catch (UserException e) {
@@ -357,7 +364,7 @@ public final class Execution {
         }
     }
 
-    /** Waits for them too, so that no task writes into a folder that is being removed. */
+    /** Stops the running jobs and waits for them to end, so that no task writes into a folder that is being removed. */
     private void stopRunningJobs() throws IOException {
         for (Map.Entry<JobPlan, StartedJob> entry : running.entrySet()) {
             if (resources.isLocal()) {

@@ -18,11 +18,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskType;
 
-/** Words a task's fault for the user. */
+/** Turns the faults of tasks into messages for the user. */
 public final class FaultMessages {
     private FaultMessages() {}
 
-    /** The failure, if the error handler got more rejects than its limit. */
+    /** Returns a failure message if the error handler got more rejects than its limit, and otherwise empty. */
     public static Optional<String> tooManyRejects(Pipeline pipeline, Map<String, StageCounts> counts) {
         long rejects =
                 counts.getOrDefault(PipelineFile.ERRORS, new StageCounts()).in();
@@ -35,7 +35,7 @@ public final class FaultMessages {
                         rejects + " of " + read + " records were rejected, and the max of `errors` is " + max + ".");
     }
 
-    /** Why a job failed whose tasks could not write a reason of their own, as when YARN kills a container. */
+    /** Asks YARN why a job failed. This is for jobs whose tasks could not record a reason themselves, as when YARN kills a container. */
     static String fromYarn(Job job) throws IOException {
         try {
             Optional<String> ofTask = Stream.concat(
@@ -43,7 +43,7 @@ public final class FaultMessages {
                     .filter(task -> task.getCurrentStatus() == org.apache.hadoop.mapred.TIPStatus.FAILED)
                     .flatMap(task -> Stream.of(task.getDiagnostics()))
                     .findFirst();
-            // Why an application master could not start comes after the first line.
+            // If the application master could not start, the reason comes after the first line of the failure info.
             return ofTask.isPresent()
                     ? ofTask.get().lines().findFirst().orElse("")
                     : job.getStatus().getFailureInfo().lines().limit(3).collect(Collectors.joining(" "));

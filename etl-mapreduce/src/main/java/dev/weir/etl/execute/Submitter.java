@@ -33,10 +33,10 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /**
- * Gives each job of one plan what the jobs before it left, and submits it.
+ * Builds and starts each job of one plan, passing it the output of the jobs before it.
  *
  * @param folder the round's scratch folder
- * @param partFolders where a sink's parts are staged, by stage and job
+ * @param partFolders gives the folder in which a sink's parts are staged, from the stage's name and the job's number
  */
 public record Submitter(
         String runId,
@@ -50,7 +50,7 @@ public record Submitter(
         return preview != PreviewLink.None.INSTANCE;
     }
 
-    /** Where a sink that is not of files may stage its output. */
+    /** Returns the folder in which a sink that is not a file sink may stage its output. */
     public static Path sinkFolder(Path round, int stage) {
         return new Path(round, "sink-" + stage);
     }
@@ -142,9 +142,9 @@ public record Submitter(
     }
 
     /**
-     * Gives nothing if the job has already run to its end.
+     * Starts a job. Returns empty if the job was run by {@link InlineJobs}, and so has already finished.
      *
-     * @param whenComplete is called when a job in this process ends. Others have to be asked
+     * @param whenComplete is called when a {@link LocalJob} ends. Other jobs have to be polled
      */
     Optional<StartedJob> start(JobPlan job, Stream<TaskReport> earlier, Runnable whenComplete) throws IOException {
         Job built = build(job, earlier);

@@ -24,11 +24,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * A pipeline file, read as far as it can be without knowing the stage types.
+ * A pipeline file, parsed as far as it can be without knowing the stage types.
  *
  * @param handler the {@code errors} block
  * @param after the actions
- * @param recipients those of {@code notify}
+ * @param recipients the entries of {@code notify}
  */
 public record PipelineFile(
         Heading heading,
@@ -39,7 +39,7 @@ public record PipelineFile(
         List<StageEntry> after,
         List<Recipient> recipients,
         Optional<Trigger> trigger) {
-    /** One that is made for its stages to be planned, and is never run as it stands. */
+    /** Creates a file with no recipients and no trigger, for a caller that only needs its stages to be planned. */
     public PipelineFile(
             Heading heading,
             Parameters parameters,
@@ -63,8 +63,8 @@ public record PipelineFile(
     /**
      * One stage as it was written.
      *
-     * @param from empty if it was left out
-     * @param origin empty unless it comes from an included file
+     * @param from the stage's inputs, or an empty list if {@code from} was left out
+     * @param origin is present only if the stage comes from an included file
      */
     public record StageEntry(Name name, Name type, List<Name> from, Tree.Mapping properties, Optional<Origin> origin) {
         public StageEntry(Name name, Name type, List<Name> from, Tree.Mapping properties) {
@@ -77,9 +77,9 @@ public record PipelineFile(
     }
 
     /**
-     * What a stage has from the included file that it was written in.
+     * The context that a stage keeps from the included file in which it was written.
      *
-     * @param inputNames what that file calls the stage's inputs, in their order
+     * @param inputNames the names that the included file uses for the stage's inputs, in order
      */
     public record Origin(Parameters parameters, List<String> inputNames) {}
 
@@ -135,7 +135,7 @@ public record PipelineFile(
             @Property(value = "Its inputs.", mayBeEmpty = true)
             List<Name> from) {}
 
-    /** The file, or nothing if it has no stages to check. Either way, what is wrong is reported. */
+    /** Reads the pipeline file, and adds what is wrong with it to {@code problems}. Returns empty if the file has no stages to check. */
     public static Optional<PipelineFile> read(
             Map<String, String> givenParameters, Configuration configuration, Problems problems) throws IOException {
         return read(givenParameters, configuration, problems, position -> true);
@@ -154,7 +154,8 @@ public record PipelineFile(
         Tree.Mapping nothing = new Tree.Mapping(Map.of(), top.location());
         Tree.Mapping declared = block(top, "params", problems).orElse(nothing);
         Tree.Mapping written = block(top, "settings", problems).orElse(nothing);
-        // The settings may use parameters, and parameters the settings' zone and credential providers.
+        // The settings may use parameters, and the parameters need the settings' time zone and credential providers. So
+        // the settings are first read provisionally, with their problems ignored.
         Problems unseen = new Problems(problems.text());
         Settings early = Settings.read(
                 written, new Parameters(declared, givenParameters, ZoneOffset.UTC, configuration, unseen), unseen);
@@ -186,7 +187,7 @@ public record PipelineFile(
                 block(top, "trigger", problems).flatMap(block -> Trigger.read(block, parameters, problems))));
     }
 
-    /** The keys and values of any file of YAML or JSON, or nothing if it holds none, which is reported. */
+    /** Reads the top-level mapping of any YAML or JSON file. If the file holds no mapping, this reports the problem and returns empty. */
     public static Optional<Tree.Mapping> readMapping(String what, Problems problems) throws IOException {
         return TreeReader.read(problems).flatMap(tree -> mapping(tree, what, problems));
     }
@@ -219,7 +220,7 @@ public record PipelineFile(
         return stages(read.get(), inner, problems, position -> true).map(found -> new Included(found, inner));
     }
 
-    /** A key that starts with {@code x-} is only a place for YAML's anchors. */
+    /** Reports unknown top-level keys. A key that starts with {@code x-} is allowed, as a place to define YAML anchors. */
     private static void requireKeys(Tree.Mapping top, List<String> keys, String what, Problems problems) {
         top.without(keys).entries().forEach((key, entry) -> {
             if (!key.startsWith("x-")) {
@@ -283,7 +284,7 @@ public record PipelineFile(
         return Optional.empty();
     }
 
-    /** A stage whose heading is wrong gets the empty type, so that those around it can still be checked. */
+    /** Reads one stage. If its name, type or inputs are invalid, it gets an empty type, so that the other stages can still be checked. */
     private static StageEntry stage(Tree tree, String defaultName, Parameters parameters, Problems problems) {
         Name unnamed = new Name(defaultName, tree.location());
         Name untyped = new Name("", tree.location());

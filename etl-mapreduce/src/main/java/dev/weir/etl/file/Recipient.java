@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** One entry of {@code notify}. The engine only reads it. */
+/** One entry of {@code notify}. The engine parses and checks the entry, and does not send the notifications itself. */
 public record Recipient(
         @Property(value = "The addresses to write to.", mayBeEmpty = true)
         List<Name> email,
@@ -31,7 +31,7 @@ public record Recipient(
     private static final Pattern ADDRESS = Pattern.compile("[A-Za-z0-9.!#%&'*+/=?^_~-]{1,64}@[A-Za-z0-9.-]{1,255}");
     private static final int MAX_ENTRIES = 20;
 
-    /** A Kafka topic, and the way to it. */
+    /** A Kafka topic, and the connection or the brokers through which it is reached. */
     public record Topic(
             @Property("Its name.") String topic,
 
@@ -41,17 +41,20 @@ public record Recipient(
             @Property(value = "Or some of the brokers.", reach = Property.Reach.ANYTHING)
             Optional<String> servers) {}
 
-    /** What a run can become. */
+    /** The statuses of a run that a recipient can be notified of. */
     public enum Status {
         RUNNING,
         SUCCEEDED,
         FAILED,
         KILLED,
-        /** It has not come, or has not ended, by its schedule's deadline. */
+        /** The run has not started, or has not ended, by its schedule's deadline. */
         LATE
     }
 
-    /** An entry that names no status hears of every end and of a run that is late, unless it is there for the statistics. */
+    /**
+     * Whether this recipient is notified of the status. An entry that lists no statuses gets every status but {@code RUNNING}, unless it
+     * asks for statistics, in which case it gets none.
+     */
     public boolean hearsOf(Status status) {
         return on.isEmpty() ? statistics.isEmpty() && status != Status.RUNNING : on.contains(status);
     }
@@ -60,7 +63,7 @@ public record Recipient(
         return ADDRESS.matcher(text).matches();
     }
 
-    /** The entries that can be used. One that lacks a secret is only a warning, since no notice may fail a run. */
+    /** Returns the valid entries of {@code notify}. A missing secret is only a warning, since a notification must never fail a run. */
     static List<Recipient> read(List<Tree> entries, Parameters parameters, Problems problems) {
         if (entries.size() > MAX_ENTRIES) {
             problems.error(entries.get(MAX_ENTRIES).location(), "`notify` has at most " + MAX_ENTRIES + " entries.");

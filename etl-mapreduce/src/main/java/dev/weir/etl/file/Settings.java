@@ -45,7 +45,7 @@ public record Settings(
             Optional.empty(),
             Map.of());
 
-    /** How much a line of a log weighs, from the least. */
+    /** The severity of a log line, from the lowest to the highest. */
     public enum LogLevel {
         DEBUG,
         INFO,
@@ -53,14 +53,14 @@ public record Settings(
         ERROR
     }
 
-    /** The attempts after the first. */
+    /** How many more attempts a failed run gets, and how long to wait before each. */
     public record Retries(
             @Property("How many more attempts to make.") long count,
 
             @Property(value = "The wait before each.", fallback = "30s")
             Duration delay) {}
 
-    /** The block's settings, or the defaults if it is wrong, which is reported. */
+    /** Reads the {@code settings} block. If the block is invalid, this reports the problem and returns the defaults. */
     static Settings read(Tree.Mapping block, Parameters parameters, Problems problems) {
         Settings settings = new ConfigBinder("`settings`", parameters, problems)
                 .bind(Settings.class, block)
@@ -88,7 +88,9 @@ public record Settings(
         }
     }
 
-    /** A copy with these settings. The command line's {@code -D} wins over them. */
+    /**
+     * Returns a copy of the configuration with these settings applied. Properties set with {@code -D} on the command line take precedence.
+     */
     public Configuration applyTo(Configuration given) {
         Configuration settled = new Configuration(given);
         Map<String, String> all = new LinkedHashMap<>(hadoop);

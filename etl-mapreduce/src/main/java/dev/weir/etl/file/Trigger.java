@@ -9,9 +9,9 @@ import dev.weir.etl.text.Tree;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The {@code trigger} block. The engine only reads it: whoever owns the run starts one batch after another. */
+/** The {@code trigger} block. The engine only parses it. The code that started the run is responsible for starting each next batch. */
 public record Trigger(Duration every, Location location) {
-    /** As it is written. */
+    /** The block's properties as they are written in the file. */
     public record Written(
             @Property("The time from the start of one batch to the start of the next.")
             Duration every) {}

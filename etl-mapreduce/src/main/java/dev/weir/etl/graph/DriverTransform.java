@@ -29,9 +29,10 @@ public final class DriverTransform implements Closeable {
     }
 
     /**
-     * What it makes of a copy of an event. That is nothing if it rejects the event or fails, which the real run will show with its place.
+     * Returns the events that the transform emits for a copy of the given event. A reject or a failure is not reported here, since the real
+     * run will report it with the record's position. If the transform throws, the result is empty.
      *
-     * @param wanted says whether to keep what leaves by a port. It is given {@code OptionalInt.empty()} for the main output
+     * @param wanted says whether to keep the events that leave by a port. It is given {@code OptionalInt.empty()} for the main output
      */
     public List<Event> apply(Event event, Predicate<OptionalInt> wanted) {
         List<Event> emitted = new ArrayList<>(1);
@@ -66,7 +67,7 @@ public final class DriverTransform implements Closeable {
         }
     }
 
-    /** The same, from all its ports. */
+    /** Returns the events that the transform emits on any of its ports for a copy of the given event. */
     public List<Event> apply(Event event) {
         return apply(event, port -> true);
     }

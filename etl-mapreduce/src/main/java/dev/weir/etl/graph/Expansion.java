@@ -32,8 +32,8 @@ public final class Expansion {
     private final List<StepRole> owners = new ArrayList<>();
 
     /**
-     * @param rereads is asked about each use of a source's files by a stage's steps after the first, under the name of the step that would
-     *     read them again. If it says no, the uses share one read
+     * @param rereads says whether a source's files may be read again when a stage's steps use that source more than once. It is called for
+     *     each use after the first, with the name of the step that would do the read. If it returns false, the uses share one read
      */
     public Expansion(List<PlannedStage> stages, Predicate<String> rereads) {
         this(stages, rereads, true);
@@ -68,12 +68,12 @@ public final class Expansion {
         return new Expansion(stages, name -> false, false).steps();
     }
 
-    /** The name of the stage that has the step of this name. */
+    /** Returns the name of the stage that the named step belongs to. */
     public static String stageOf(String step) {
         return step.contains(INNER) ? step.substring(0, step.lastIndexOf(INNER)) : step;
     }
 
-    /** A name that stands for a stage's rejects among the names of steps. */
+    /** Returns a name that identifies a stage's rejects, and that cannot clash with the name of any step. */
     public static String rejectsOf(String stage) {
         return stage + INNER + "rejects";
     }
@@ -83,12 +83,12 @@ public final class Expansion {
         return part == parts - 1 ? stage : stage + INNER + part;
     }
 
-    /** Each after those that feed it. */
+    /** Returns the steps, ordered so that each comes after the steps that feed it. */
     public List<PlannedStage> steps() {
         return steps;
     }
 
-    /** One for each step. */
+    /** Returns the role of each step in its stage, in the same order as {@link #steps()}. */
     public List<StepRole> owners() {
         return owners;
     }
@@ -150,7 +150,7 @@ public final class Expansion {
         }
     }
 
-    /** A step for each input, at which its records are counted once however many steps read them. */
+    /** Adds a pass-through step for each of the stage's inputs, so that its records are counted once however many steps read them. */
     private List<Port> entries(PlannedStage stage, int position) {
         List<Port> entries = new ArrayList<>();
         for (Port input : inputsOf(stage)) {
@@ -171,7 +171,10 @@ public final class Expansion {
         return entries;
     }
 
-    /** Only files give the same records twice, since a task checks that they have not changed. */
+    /**
+     * Adds a step that reads the input's source a second time, or returns empty if that is not allowed. Only a source of files is sure to
+     * give the same records twice, since a task checks that the files have not changed.
+     */
     private Optional<Port> reread(String name, Port input) {
         Integer position = positions.get(input.stage());
         if (position == null || input.isErrors()) {

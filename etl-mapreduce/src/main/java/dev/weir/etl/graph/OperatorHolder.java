@@ -8,7 +8,7 @@ import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.Steps;
 import dev.weir.api.plugin.Transform;
 
-/** A stage or a step, which can say what role its operator has. */
+/** A stage or a step, with methods that tell which kind of operator it has. */
 public interface OperatorHolder {
     Operator operator();
 
@@ -20,22 +20,22 @@ public interface OperatorHolder {
         return operator() instanceof Transform;
     }
 
-    /** Whether it brings records together by their keys. */
+    /** Whether the operator brings records together by their keys, as a join or a group-by does. */
     default boolean isKeyed() {
         return operator() instanceof KeyedOperator;
     }
 
-    /** Whether it is made of several steps. */
+    /** Whether the operator is made of several steps. */
     default boolean hasSteps() {
         return operator() instanceof Steps;
     }
 
-    /** Whether it is a sink whose files the engine stages and publishes. */
+    /** Whether the operator is a sink whose files the engine stages and publishes. */
     default boolean writesFiles() {
         return operator() instanceof FileSink;
     }
 
-    /** Whether it is a sink that stages and publishes its own output, as one for a database does. */
+    /** Whether the operator is a sink that stages and publishes its own output, as a database sink does. */
     default boolean publishesItself() {
         return operator() instanceof Sink;
     }

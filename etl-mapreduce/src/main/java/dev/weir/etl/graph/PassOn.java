@@ -8,7 +8,9 @@ import dev.weir.api.plugin.Transform;
 import java.io.IOException;
 import java.util.function.IntFunction;
 
-/** Passes every record on as it is. A source may skip blocks for the filters behind it. */
+/**
+ * Passes every record on unchanged. It is a {@link RangeFilter} so that a source can still skip blocks for the filters downstream of it.
+ */
 public record PassOn() implements Transform.OfBatches, RangeFilter {
 
     @Override

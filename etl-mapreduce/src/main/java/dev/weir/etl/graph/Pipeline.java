@@ -14,11 +14,11 @@ import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * A pipeline's planned stages. It can run only if validation found no problem.
+ * A pipeline's planned stages. The pipeline can run only if validation found no problem.
  *
- * @param stages each after those that feed it; the error handler, if there is one, is the last
+ * @param stages the stages, each after the stages that feed it. The error handler, if there is one, comes last
  * @param after the actions
- * @param configuration Hadoop's, with the pipeline's settings
+ * @param configuration the Hadoop configuration, with the pipeline's settings applied
  */
 public record Pipeline(
         PipelineFile.Heading heading,
@@ -53,10 +53,10 @@ public record Pipeline(
     }
 
     /**
-     * The names of the stages that get nothing but the new rows of incremental sources. One that has another input may have merged the
-     * old rows in. Streams have rules of their own.
+     * Returns the names of the stages that get nothing but the new rows of incremental sources. A stage that also has another input is left
+     * out, since it may have merged the old rows in. Streams are left out too, since {@link StreamRules} covers them.
      *
-     * @param counted the sources to consider
+     * @param counted selects the incremental sources to consider
      */
     public static Set<String> fedOnlyByIncrements(Collection<PlannedStage> stages, Predicate<Incremental> counted) {
         Set<String> found = new HashSet<>();

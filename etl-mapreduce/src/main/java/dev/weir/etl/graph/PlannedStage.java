@@ -28,13 +28,13 @@ public record PlannedStage(
         String name, String type, List<Port> inputs, List<Schema> inputSchemas, StagePlan plan, Usage usage)
         implements OperatorHolder {
     /**
-     * What a stage uses.
+     * The fields, datasets and run values that a stage uses.
      *
-     * @param named the input fields that its configuration names
-     * @param datasetInputs how many of its inputs, the last ones, are datasets that it added
-     * @param data a source's or a sink's dataset
-     * @param runValues the names of the run's own values, such as {@code run:date}, that its plugin asked for
-     * @param references each place where its configuration names a field, in the order in which they were bound
+     * @param named the input fields that the stage's configuration names
+     * @param datasetInputs how many of the stage's inputs are datasets that it added itself. These come last among its inputs
+     * @param data the dataset of a source or a sink
+     * @param runValues the names of the run's own values, such as {@code run:date}, that the stage's plugin asked for
+     * @param references each place where the configuration names a field, in the order in which they were bound
      */
     public record Usage(
             Set<FieldFlow.Input> named,
@@ -57,12 +57,12 @@ public record PlannedStage(
      */
     public record Reference(Location location, String field, int input, int slot) {}
 
-    /** The inputs that {@code from} names. */
+    /** The number of inputs that come from {@code from}, leaving out the datasets that the stage added itself. */
     public int ownInputs() {
         return inputs.size() - usage.datasetInputs();
     }
 
-    /** What the error handler receives, from whichever stage. */
+    /** The schema of the rejects that the error handler receives, whichever stage they come from. */
     public static final Schema HANDLED = rejects(Type.ANY, true);
 
     @Override
@@ -99,7 +99,7 @@ public record PlannedStage(
                 shown.extent());
     }
 
-    /** The steps that a run takes in the place of a sink, if it has any. */
+    /** Returns the steps that a run executes in place of this sink, or empty if the stage is not a sink that is made of steps. */
     public Optional<Steps> sinkSteps() {
         if (operator() instanceof FileSink files) {
             return files.steps();
@@ -130,7 +130,7 @@ public record PlannedStage(
         return writesFiles() || publishesItself() || operator() instanceof SkippedSink;
     }
 
-    /** What a second run does to this sink's output. Only a sink may be asked. */
+    /** Returns what a second run does to this sink's output. Call this only on a sink. */
     public Effect effect() {
         if (operator() instanceof FileSink files) {
             return files.destination().mode().effect();
@@ -138,12 +138,12 @@ public record PlannedStage(
         return operator() instanceof Sink sink ? sink.effect() : Effect.ADDS;
     }
 
-    /** Whether it is a transform whose fields rest on a guess. */
+    /** Whether the stage is a transform, or a keyed stage, whose output fields depend on a guess. */
     public boolean guessesAsItTransforms() {
         return operator() instanceof Guessing guessing && (isTransform() || (isKeyed() && guessing.isSampled()));
     }
 
-    /** A file sink's destination or an incremental source's mark, as it was written. */
+    /** Returns a file sink's destination or the path of an incremental source's mark, as it was written. It is null for other operators. */
     public static @Nullable String pathWrittenBy(Operator operator) {
         return operator instanceof FileSink sink
                 ? sink.destination().path()

@@ -8,12 +8,13 @@ import java.util.Optional;
 /**
  * The dataset that a source reads or a sink writes.
  *
- * @param isNameGiven whether the stage's {@code dataset} gives the name. Otherwise it is made from the path
- * @param description empty where the stage found the dataset by its name, or its plugin says nothing of it
- * @param location where the data lies, or empty if that is not known
- * @param place where the pipeline file names it
+ * @param isNameGiven whether the stage's {@code dataset} property gives the name. Otherwise the name is derived from the path
+ * @param description the plugin's description of the dataset. It is empty if the stage looked the dataset up by name, or the plugin gives
+ *     none
+ * @param location where the data is stored, with secrets hidden, or an empty string if that is not known
+ * @param place where the pipeline file names the dataset
  * @param isStream whether the name is that of one of the catalog's streams
- * @param address the location with the values that it hides, which is not to be shown or stored
+ * @param address the location with its secrets in plain text. It must not be shown or stored
  */
 public record StageData(
         String name,
@@ -23,7 +24,7 @@ public record StageData(
         Location place,
         boolean isStream,
         String address) {
-    /** The same data, as a stage finds it by its name. */
+    /** Returns a copy for a stage that looked this dataset up by the given name. */
     public StageData foundBy(Name given) {
         return new StageData(given.text(), true, Optional.empty(), location, given.location(), false, address);
     }

@@ -6,20 +6,20 @@ import java.io.Serializable;
  * How a step belongs to its stage.
  *
  * @param stage the stage's position in the pipeline
- * @param countedInputs how many of the step's inputs, the first ones, count as input of the stage
- * @param label what a step inside a stage does, or else empty
- * @param expectedBytes a guess at the size of its output, or -1 if its stage makes none
+ * @param countedInputs how many of the step's inputs, from the first, are counted as input of the stage
+ * @param label describes what the step does inside its stage. It is empty for a stage that is a single step
+ * @param expectedBytes an estimate of the size of the step's output, or -1 if the stage gives no estimate
  */
 public record StepRole(int stage, Role role, int countedInputs, String label, long expectedBytes)
         implements Serializable {
 
-    /** What a step is to its stage. */
+    /** The part that a step plays in its stage. */
     public enum Role {
-        /** Its output is the stage's. Most stages have this step alone. */
+        /** The step's output is the stage's output. Most stages consist of this one step. */
         OUTPUT,
-        /** Its output goes to other steps of the stage. */
+        /** The step's output goes to other steps of the same stage. */
         INNER,
-        /** It reads a source's files once more, for one step of a later stage. Nothing that it does is counted. */
+        /** The step reads a source's files a second time, for one step of a later stage. Its records are not counted. */
         REREAD
     }
 }

@@ -18,14 +18,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** Refuses what has no meaning on a stream: whatever would give a result that depends on where the batches end. */
+/** Refuses the stages that make no sense on a stream, because their result would depend on where the batches end. */
 public final class StreamRules {
     private final Map<String, Flow> flows = new HashMap<>();
     private final Map<String, Stateful> stateful = new LinkedHashMap<>();
 
-    /** What leaves a stage in each batch. */
+    /** The kind of records that a stage emits in each batch. */
     private enum Flow {
-        /** All that a source with an end has. */
+        /** The same complete set of records in each batch, as a bounded source gives. */
         FIXED,
         NEW,
         CHANGED,
@@ -44,10 +44,11 @@ public final class StreamRules {
     }
 
     /**
-     * What the steps that carry state are, by their names in the {@link Expansion}.
+     * Checks the stages against the rules for streams. Returns the steps that carry state from batch to batch, by their names in the
+     * {@link Expansion}.
      *
-     * @param stages each after those that feed it
-     * @param refusals takes a stage's name and a message that continues "stage NAME"
+     * @param stages the stages, each after the stages that feed it
+     * @param refusals receives the name of each refused stage, and a message that is worded to follow "stage NAME"
      */
     public static Map<String, Stateful> check(Collection<PlannedStage> stages, BiConsumer<String, String> refusals) {
         StreamRules rules = new StreamRules();
@@ -66,7 +67,7 @@ public final class StreamRules {
 
     private Flow flowAt(Port port) {
         Flow flow = flows.getOrDefault(port.stage(), Flow.NEW);
-        // A stage that carries state rejects the new records that it cannot take in.
+        // A stateful stage rejects only new records, even if its main output is a whole result.
         return port.isErrors() && (!flow.isWhole() || stateful.containsKey(port.stage())) ? Flow.NEW : flow;
     }
 

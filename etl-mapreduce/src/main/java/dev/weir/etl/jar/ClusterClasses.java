@@ -9,7 +9,10 @@ public final class ClusterClasses {
 
     private ClusterClasses() {}
 
-    /** Hive's classes are in {@code weir.jar}, though their package is under Hadoop's. So is an S3 connector, for a cluster that has none of its own. */
+    /**
+     * Returns the patterns of the classes that are loaded from the cluster. Hive's classes are excluded because they are in
+     * {@code weir.jar}, though their package is under Hadoop's. The S3 connector is excluded too if the cluster has none of its own.
+     */
     public static String list() {
         ClassLoader cluster = ApplicationClassLoader.class.getClassLoader();
         URL connector = cluster.getResource(S3_CONNECTOR);

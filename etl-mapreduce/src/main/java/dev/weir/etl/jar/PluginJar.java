@@ -24,7 +24,10 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.util.ApplicationClassLoader;
 import org.jspecify.annotations.Nullable;
 
-/** The class loader of one jar of plugins. What the jar holds wins over Weir's and Hadoop's copies, but for what the API itself shares. */
+/**
+ * The class loader of one plugin jar. The jar's classes take precedence over Weir's and Hadoop's copies, except for the packages that the
+ * plugin API shares with plugins.
+ */
 public final class PluginJar extends ApplicationClassLoader {
     private static final List<String> SERVICES = List.of(
             "META-INF/services/" + Plugin.class.getName(), "META-INF/services/" + FunctionPlugin.class.getName());
@@ -33,17 +36,17 @@ public final class PluginJar extends ApplicationClassLoader {
                     + "com.fasterxml.jackson.databind.,-org.apache.hadoop.hive.," + SYSTEM_CLASSES_DEFAULT;
 
     /**
-     * By the hash of their bytes, so an entry never goes stale. Hadoop gives a task its plan and its split apart, and
-     * their classes must be the same ones.
+     * The loaded jars, keyed by the hash of their bytes so that an entry never goes stale. A task deserialises its plan and its split
+     * separately, and both must get their classes from the same loader.
      */
     private static final Map<String, PluginJar> LOADED = new ConcurrentHashMap<>();
 
     private final String hash;
     private final Path file;
 
-    /** How the catalog knows a jar. */
+    /** The name and the version under which the catalog lists a jar. */
     public record Artifact(String name, String version) {
-        /** By the file's name, and by the version in its manifest or else in that name. */
+        /** Takes the name from the file's name. The version comes from the manifest or, if that has none, from the file's name. */
         public static Artifact of(String file, @Nullable String inManifest) {
             String[] named = file.replaceFirst("\\.jar$", "").split("-(?=[0-9])", 2);
             return new Artifact(
@@ -51,7 +54,9 @@ public final class PluginJar extends ApplicationClassLoader {
                     Names.fit(Objects.requireNonNullElse(inManifest, named.length > 1 ? named[1] : "unversioned")));
         }
 
-        /** @throws UserException if it is no jar */
+        /**
+         * @throws UserException if the file cannot be read as a jar
+         */
         public static Artifact of(Path jar) {
             try (JarFile open = new JarFile(jar.toFile())) {
                 Manifest manifest = open.getManifest();
@@ -81,7 +86,9 @@ public final class PluginJar extends ApplicationClassLoader {
         return new UserException("Cannot read " + jar + " as a jar: " + fault, fault);
     }
 
-    /** @throws UserException if it is no jar */
+    /**
+     * @throws UserException if the file cannot be read as a jar
+     */
     public static boolean holdsPlugins(Path jar) {
         try (JarFile open = new JarFile(jar.toFile())) {
             return SERVICES.stream().anyMatch(list -> open.getEntry(list) != null);
@@ -114,7 +121,10 @@ public final class PluginJar extends ApplicationClassLoader {
         return at(hash, copy, parent);
     }
 
-    /** For a task: the one that its process has, or else the one that YARN has put in its working directory. */
+    /**
+     * Returns the loader of a jar for use in a task. If this process has not loaded the jar yet, it loads the copy that YARN has put in the
+     * task's working directory.
+     */
     public static PluginJar find(String hash, ClassLoader parent) throws IOException {
         return at(hash, Path.of(fileName(hash)).toAbsolutePath(), parent);
     }
@@ -128,7 +138,7 @@ public final class PluginJar extends ApplicationClassLoader {
         }
     }
 
-    /** Not {@code .jar}, or YARN would put it on the class path that all share. */
+    /** The name does not end in {@code .jar}, since YARN would then put the file on the task's shared class path. */
     private static String fileName(String hash) {
         return hash + ".plugin";
     }
@@ -141,7 +151,10 @@ public final class PluginJar extends ApplicationClassLoader {
         return file;
     }
 
-    /** The jar's own come first, as its classes do, and it sees no other jar's plugins. */
+    /**
+     * Lists the jar's own resources before the parent's, in the same order as classes are looked up. The parent's lists of plugins are left
+     * out, so that this loader finds no other jar's plugins.
+     */
     @Override
     public Enumeration<URL> getResources(String name) throws IOException {
         List<URL> all = Collections.list(findResources(name));

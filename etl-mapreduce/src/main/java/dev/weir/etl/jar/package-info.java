@@ -1,4 +1,4 @@
-/** The class loaders of other people's plugins. */
+/** The class loaders of third-party plugins. */
 @NullMarked
 package dev.weir.etl.jar;
 

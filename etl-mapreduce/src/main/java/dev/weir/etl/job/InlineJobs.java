@@ -5,7 +5,7 @@ import org.apache.hadoop.mapreduce.Job;
 
 /** Runs the tasks of a job in the place of {@link LocalJob}, as a test harness does. */
 public interface InlineJobs {
-    /** The property that names a class of this kind. */
+    /** The configuration property that names the implementation to use. */
     String KEY = "weir.jobs.inline";
 
     /** Returns once the job has been committed. */

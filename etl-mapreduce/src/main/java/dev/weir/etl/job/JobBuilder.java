@@ -29,12 +29,14 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 /** Builds one Hadoop job. */
 public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources resources) {
     private static final long MEGABYTE = 1 << 20;
-    /** Stored records are compact, so they are taken for as much work as so many times their size in a source. */
+    /**
+     * The factor by which the size of stored records is multiplied to estimate their size in a source, since stored records are compact.
+     */
     private static final int STORED_SAVING = 16;
 
     /** @param stored the frames that earlier jobs left for this one's shuffle */
     public Job build(List<FileStatus> stored) throws IOException {
-        // Hadoop would put a property's or a variable's value into the name.
+        // Hadoop would expand ${...} in the job's name as a property or an environment variable.
         Job built = Job.getInstance(resources.configuration(), name.replace("${", "$ {"));
         Configuration configuration = built.getConfiguration();
         tasks.putIn(configuration, built.getCredentials());
@@ -76,7 +78,8 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
             configuration.setInt(MRJobConfig.REDUCE_FAILURES_MAXPERCENT, 0);
             // Mappers commit output too, so one that is running again must finish even if no reducer needs it.
             configuration.setBoolean(MRJobConfig.FINISH_JOB_WHEN_REDUCERS_DONE, false);
-            // It would judge the job's size by the splits' lengths, which only give their order.
+            // Hadoop would choose uber mode by the splits' lengths, but Weir's split lengths only encode the order of
+            // the splits.
             configuration.setBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false);
         }
         return built;
@@ -111,7 +114,10 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         return (Source) tasks.steps().get(segment.root()).operator();
     }
 
-    /** The planner's estimate errs on the large side. Where all the records have been stored already, their real size is known. */
+    /**
+     * Returns the number of reducers. The planner's estimate errs on the large side, so if all the shuffle's records have already been
+     * stored, their real size may lower the number.
+     */
     private int reducers(Step step, List<FileStatus> stored) {
         long bytes =
                 STORED_SAVING * stored.stream().mapToLong(FileStatus::getLen).sum();
@@ -132,13 +138,14 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
                         ? step.sharing().buckets()
                         : tasks.ranges().count());
         if (resources.isLocal()) {
-            // Sections are never merged on disk, so more of them cost little.
+            // A local mapper's sections are never merged on disk, so a small buffer that makes more of them costs
+            // little.
             long most = Math.min(8, tasks.memory() / 2 / MEGABYTE);
             built.getConfiguration().setLong(MRJobConfig.IO_SORT_MB, Math.max(1, most));
         }
     }
 
-    /** The defaults of Hadoop's local runner suit one task in a heap of its own. Here all share this process. */
+    /** Adjusts the defaults of Hadoop's local runner, which assume that a task has a heap to itself. Here all tasks share this process. */
     private void tuneLocalJobRunner(Configuration configuration) {
         String scratch = tasks.folder().local().toString();
         if (scratch.contains(",") || scratch.contains("${")) {
@@ -150,7 +157,8 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
         configuration.setInt("mapreduce.local.map.tasks.maximum", resources.slots());
         configuration.setInt("mapreduce.local.reduce.tasks.maximum", resources.slots());
         configuration.setInt(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
-        // They are on this process's class path already, and the runner would link them into the working directory.
+        // The -libjars are on this process's class path already, and the runner would link them into the working
+        // directory.
         configuration.unset("tmpjars");
     }
 }

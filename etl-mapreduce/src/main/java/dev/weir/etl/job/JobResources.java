@@ -36,7 +36,7 @@ record JobResources(JobPlan job, TaskPlan tasks) {
                 .flatMap(step -> tasks.steps().get(step).shipped().stream())
                 .collect(Collectors.toMap(ShippedFile::name, file -> file, (first, second) -> first))
                 .values()) {
-            // Under its hash, since Hadoop cannot ship a file with a comma in its name.
+            // The copy is named by the file's hash, since Hadoop cannot ship a file with a comma in its name.
             Path copy = new Path(tasks.folder().path(), file.name());
             try (OutputStream out = FileSystems.of(copy, configuration).create(copy)) {
                 Files.copy(file.local(), out);
@@ -54,7 +54,10 @@ record JobResources(JobPlan job, TaskPlan tasks) {
         }
     }
 
-    /** Hadoop gets only those of its staging folder, and leaves the rest to formats that Weir's jobs do not use. */
+    /**
+     * Obtains the delegation tokens that the tasks need. Hadoop itself gets tokens only for its staging folder, and leaves the rest to its
+     * file input and output formats, which Weir's jobs do not use.
+     */
     private void addTokens(Credentials credentials, Configuration configuration) throws IOException {
         List<Path> paths = new ArrayList<>(List.of(tasks.folder().path()));
         tasks.sinkFolders().values().forEach(folder -> paths.add(new Path(folder)));

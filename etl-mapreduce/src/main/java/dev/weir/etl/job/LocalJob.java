@@ -55,7 +55,10 @@ public final class LocalJob implements StartedJob {
         }
     }
 
-    /** Only Hadoop's own shuffle can encrypt what it writes. */
+    /**
+     * Whether this class can run the job: the job must be local, and must not encrypt its intermediate data, which only Hadoop's own
+     * shuffle can do.
+     */
     public static boolean canRun(Configuration configuration) {
         return new Resources(configuration).isLocal()
                 && !configuration.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false);
@@ -97,7 +100,10 @@ public final class LocalJob implements StartedJob {
         }
     }
 
-    /** What a failed job leaves behind goes with the run's scratch and staging folders. */
+    /**
+     * Runs the tasks and commits the job. A failed job is not aborted, since its files are deleted with the run's scratch and staging
+     * folders.
+     */
     private boolean run() throws IOException {
         OutputCommitter committer = StagingOutputFormat.committerOf(job);
         ExecutorService threads =
@@ -116,7 +122,9 @@ public final class LocalJob implements StartedJob {
         }
     }
 
-    /** It waits even if it is interrupted, so that no task is running once the job is complete. */
+    /**
+     * Runs the tasks and waits for all of them, even if this thread is interrupted, so that no task is running once the job is complete.
+     */
     private void runAll(List<LocalTask> tasks, ExecutorService threads) {
         CompletableFuture.allOf(tasks.stream()
                         .map(task -> CompletableFuture.runAsync(() -> attempt(task), threads))

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * the table's checksum.
  */
 final class LocalMapOutput extends RecordWriter<BytesWritable, BytesWritable> implements Closeable {
-    /** A bucket and an input. */
+    /** The length of a frame's key, which holds the bucket and one byte for the number of the input. */
     static final int KEY_BYTES = Frames.BUCKET_BYTES + 1;
 
     static final int HEADER_BYTES = KEY_BYTES + 2 * Integer.BYTES;
@@ -90,7 +90,7 @@ final class LocalMapOutput extends RecordWriter<BytesWritable, BytesWritable> im
     }
 
     private void writeSection() throws IOException {
-        // The partitioner gives each reducer a run of buckets, so this is the order of the reducers too.
+        // The partitioner gives each reducer a contiguous range of buckets, so sorting by key also sorts by reducer.
         frames.sort(Comparator.comparingLong(Frame::key));
         int next = 0;
         for (int reducer = 0; reducer < reducers; reducer++) {

@@ -29,7 +29,7 @@ import org.apache.hadoop.mapreduce.task.MapContextImpl;
 import org.apache.hadoop.mapreduce.task.ReduceContextImpl;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
-/** The one attempt of a task of a {@link LocalJob}. Its output is committed if it ends without a failure. */
+/** A task of a {@link LocalJob}, which gets only one task attempt. Its output is committed if it ends without a failure. */
 final class LocalTask implements Identity.Work<Boolean> {
     private final JobContext job;
     private final TaskAttemptID attempt;

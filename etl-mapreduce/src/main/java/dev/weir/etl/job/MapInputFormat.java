@@ -20,9 +20,11 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
-/** Hands each mapper the pieces that the driver chose for it. */
+/** Hands each mapper the {@link MapInput}s that the driver chose for it. These are called the mapper's pieces. */
 public final class MapInputFormat extends InputFormat<NullWritable, MapInput> {
-    /** A file, since a list of splits would swell the configuration that every task loads. */
+    /**
+     * The property that names the file of splits. The list is kept in a file, since it would swell the configuration that every task loads.
+     */
     private static final String FILE = "weir.splits";
 
     /** Packs pieces, in order, into tasks of about a split's size. Small files share one. */
@@ -40,7 +42,7 @@ public final class MapInputFormat extends InputFormat<NullWritable, MapInput> {
         return tasks.stream().map(task -> task.toArray(MapInput[]::new)).toList();
     }
 
-    /** A job with no input still gets one mapper. */
+    /** Writes each mapper's pieces to a file, and names that file in the configuration. A job with no input still gets one mapper. */
     static void setMappers(List<MapInput[]> mappers, Path file, Configuration configuration) throws IOException {
         ObjectSerializer.write(
                 file, mappers.isEmpty() ? new MapInput[1][0] : mappers.toArray(MapInput[][]::new), configuration);
@@ -71,7 +73,7 @@ public final class MapInputFormat extends InputFormat<NullWritable, MapInput> {
         private final String[] hosts;
         private final long rank;
 
-        /** For Hadoop, which then calls {@link #readFields}. */
+        /** Hadoop calls this constructor, and then {@link #readFields}. */
         public Pieces() {
             serialised = new BytesWritable();
             hosts = new String[0];
@@ -86,7 +88,10 @@ public final class MapInputFormat extends InputFormat<NullWritable, MapInput> {
             this.rank = rank;
         }
 
-        /** Hadoop numbers its mappers by falling length. This keeps them in the input's order, and so the output too. */
+        /**
+         * Returns a rank in place of the real length. Hadoop numbers its mappers by descending split length, so the rank keeps the mappers,
+         * and therefore the output, in the order of the input.
+         */
         @Override
         public long getLength() {
             return rank;
@@ -108,7 +113,7 @@ public final class MapInputFormat extends InputFormat<NullWritable, MapInput> {
         }
     }
 
-    /** Gives each piece again until it has been read. */
+    /** Returns the pieces in order, and repeats each piece until the mapper has read all of it. */
     public static final class Reader extends RecordReader<NullWritable, MapInput> {
         private final MapInput[] pieces;
         private final long total;

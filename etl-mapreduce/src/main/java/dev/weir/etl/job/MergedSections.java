@@ -36,12 +36,12 @@ final class MergedSections implements RawKeyValueIterator {
     private long total;
     private long done;
 
-    /** What is left of the reducer's part of one section. */
+    /** The unread rest of this reducer's part of one section. */
     private static final class Part implements Comparable<Part> {
         private final Path file;
         private final int number;
         private final long end;
-        /** Where the value of the next frame starts, whose header has been read. */
+        /** The file position of the next frame's value. That frame's header has already been read. */
         private long position;
 
         private long key;
@@ -127,7 +127,10 @@ final class MergedSections implements RawKeyValueIterator {
         return new IOException("A mapper's output was damaged on the disk: " + file);
     }
 
-    /** Gives the key and the value as a {@link BytesWritable} reads them, after their lengths. */
+    /**
+     * Moves to the next frame. Its key and its value are each prefixed with their length, which is the form that
+     * {@link org.apache.hadoop.io.BytesWritable} reads.
+     */
     @Override
     public boolean next() throws IOException {
         Part part = parts.poll();

@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * The local file system without child processes. Where Hadoop's native library is absent, its own forks {@code chmod} or
+ * A local file system that starts no child processes. Without its native library, Hadoop's own implementation forks {@code chmod} or
  * {@code ls} for nearly every file, which is most of the time that a small job takes.
  */
 public final class NioLocalFileSystem extends LocalFileSystem {
@@ -24,14 +24,17 @@ public final class NioLocalFileSystem extends LocalFileSystem {
         super(new Raw());
     }
 
-    /** Makes this the configuration's {@code file:} system. */
+    /** Makes this class the configuration's {@code file:} file system, if the platform has POSIX file attributes. */
     public static void use(Configuration configuration) {
         if (java.nio.file.FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
             configuration.setClass(KEY, NioLocalFileSystem.class, FileSystem.class);
         }
     }
 
-    /** A container opens its local file system before it can load any of the job's classes. */
+    /**
+     * Removes this class from a cluster job's configuration, since a container opens its local file system before it can load any of the
+     * job's classes.
+     */
     static void forget(Configuration configuration) {
         if (NioLocalFileSystem.class.getName().equals(configuration.get(KEY))) {
             configuration.unset(KEY);

@@ -21,18 +21,19 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 
-/** Stages write their own files, into several folders. This commits those as one, so each task's output appears once. */
+/** Commits the files that a task's stages write themselves, in several folders, in one task commit, so each task's output appears once. */
 public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
     private static final String FOLDERS = "weir.staging";
 
     static void setFolders(List<URI> folders, Configuration configuration) throws IOException {
         ObjectSerializer.set(configuration, FOLDERS, folders.toArray(URI[]::new));
-        // Algorithm 2, the default, moves a task's files into place one by one, and leaves a failed attempt's there.
+        // Algorithm 2, the default, moves a task's files into place one by one, and leaves the files of a failed task
+        // attempt there.
         configuration.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
         configuration.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
     }
 
-    /** The committer for the steps that concern the whole job. */
+    /** Returns a committer for the job-level operations, such as setting up and committing the job. */
     static OutputCommitter committerOf(JobContext job) {
         TaskAttemptID any = new TaskAttemptID(new TaskID(job.getJobID(), TaskType.MAP, 0), 0);
         return new StagingOutputFormat<>().getOutputCommitter(new TaskAttemptContextImpl(job.getConfiguration(), any));
@@ -59,7 +60,10 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
     private static final class Committers extends OutputCommitter {
         private final List<FileOutputCommitter> committers;
 
-        /** The folders in which one small object commits a task, since a rename there is a copy that can stop halfway. */
+        /**
+         * The folders on object stores. There a task commits by writing one small marker object, since a rename is a copy that can stop
+         * halfway.
+         */
         private final List<Path> onObjectStores;
 
         Committers(List<FileOutputCommitter> committers, List<Path> onObjectStores) {
@@ -74,7 +78,9 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
             }
         }
 
-        /** An attempt that writes nothing to a folder must still replace what an earlier one committed there. */
+        /**
+         * Creates every work folder, since a task attempt that writes nothing must still replace what an earlier task attempt committed.
+         */
         @Override
         public void setupTask(TaskAttemptContext context) throws IOException {
             for (FileOutputCommitter committer : committers) {
@@ -91,7 +97,7 @@ public final class StagingOutputFormat<K, V> extends NullOutputFormat<K, V> {
         @Override
         public void commitTask(TaskAttemptContext context) throws IOException {
             for (FileOutputCommitter committer : committers) {
-                // Hadoop's committer only logs this, and the task's rows would be missing from a run that succeeded.
+                // Hadoop's committer only logs a missing work folder, so the run would succeed without the task's rows.
                 if (!committer.needsTaskCommit(context)) {
                     throw new IOException("The task's output has gone from " + committer.getWorkPath());
                 }

@@ -16,10 +16,13 @@ public interface StartedJob extends Closeable {
 
     boolean isSuccessful() throws IOException;
 
-    /** What failed a job in this process, which may have been outside any task's own work. */
+    /**
+     * The exception that failed a {@link LocalJob}, which may have come from outside any task. It is always empty for a job that Hadoop
+     * runs.
+     */
     Optional<Throwable> failure();
 
-    /** Hadoop's own object, if the job was submitted to Hadoop. */
+    /** The Hadoop {@link Job}, or empty if the job was not submitted to Hadoop. */
     Optional<Job> submitted();
 
     /** Hands the job to Hadoop. */

@@ -17,14 +17,14 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
  * defaults it spends a third of its CPU time on compiling.
  */
 final class TaskOptions {
-    /** Set to false, tasks start with only the options that the cluster and the user give them. */
+    /** If this property is false, tasks start with only the JVM options that the cluster and the user give them. */
     private static final String ENABLED = "weir.task.tune-jvm";
 
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
     private TaskOptions() {}
 
-    /** The options that are set already come later on the command line, and so they win. */
+    /** Adds Weir's JVM options. Options that are already set come later on the command line, and so take precedence. */
     static void addTo(Configuration configuration) throws IOException {
         // Before Hadoop 3.5, the application master's web pages use a Guice that cannot start on Java 17 without this.
         configuration.set(

@@ -8,18 +8,21 @@ import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A metrics system that keeps nothing. Hadoop's local runner registers new sources for each job and never removes them, so with
- * Hadoop's own, a server would grow with every preview. Starting that one also takes a run's time.
+ * A metrics system that keeps nothing. Hadoop's local runner registers new sources for each job and never removes them, so with Hadoop's
+ * own metrics system a server's memory would grow with every preview. Starting that system also slows a run down.
  */
 public final class UnkeptMetrics extends MetricsSystem {
     private UnkeptMetrics() {}
 
-    /** For the whole process. This also starts SLF4J, which must not be used meanwhile, so a second caller waits for the first. */
+    /**
+     * Installs this metrics system for the whole process. This also initialises SLF4J, which must not be used in the meantime, so a second
+     * caller waits for the first.
+     */
     public static synchronized void install() {
         DefaultMetricsSystem.setInstance(new UnkeptMetrics());
     }
 
-    /** A source's annotated fields are set when it is built, and it counts in them whether or not anyone looks. */
+    /** Builds the source without keeping it. Building sets the source's annotated fields, which it updates even if nothing reads them. */
     @Override
     public <T> T register(String name, String description, T source) {
         MetricsAnnotations.makeSource(source);

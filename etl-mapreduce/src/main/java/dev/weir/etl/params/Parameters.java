@@ -39,13 +39,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A pipeline's parameters as typed values, with the command line's in place of the defaults, and the run's own values. */
 public final class Parameters {
-    /** Among the given parameters, the run's logical time: a date, or a timestamp with or without an offset. */
+    /** The key, among the given parameters, of the run's logical time. Its value is a date, or a timestamp with or without an offset. */
     public static final String TIME = "run:time";
 
-    /** Among the given parameters, the path of the rejects that the run replays. */
+    /** The key, among the given parameters, of the path of the rejects that the run replays. */
     public static final String REPLAY = "run:replay";
 
-    /** In the configuration, what the name of a namespace's default for a parameter starts with. */
+    /** The prefix of the configuration properties that hold a namespace's defaults for parameters. */
     public static final String DEFAULT_PREFIX = "weir.parameter.";
 
     private static final Pattern REFERENCE = Pattern.compile("(\\$?)" + ParameterSyntax.REFERENCE);
@@ -56,16 +56,18 @@ public final class Parameters {
     /** The defaults that hold a reference to a secret, as they were written. */
     private final Map<String, Tree.Scalar> confidential = new HashMap<>();
 
-    /** Those whose values come from the run's logical time. */
+    /** The names of the parameters whose values depend on the run's logical time. */
     private final Set<String> timed = new HashSet<>();
 
-    /** Those with no default that were not given. */
+    /** The names of the parameters that have no value: they were not given and have no default, or they refer to such a parameter. */
     private final Set<String> unset = new HashSet<>();
 
     private final RunValues run;
     private final Problems problems;
 
-    /** @param given the command line's texts, each of which takes the type of its default */
+    /**
+     * @param given the values from the command line. Each is converted to the type of the parameter's default
+     */
     public Parameters(
             Tree.Mapping declared,
             Map<String, String> given,
@@ -96,13 +98,13 @@ public final class Parameters {
         this.problems = problems;
     }
 
-    /** For a text that declares none. */
+    /** Returns an empty set of parameters, for a text that declares none. It still resolves the run's values, variables and secrets. */
     public static Parameters none(Configuration configuration, Problems problems) {
         return new Parameters(
                 new RunValues(Instant.now().toString(), ZoneOffset.UTC, configuration, problems.secrets()), problems);
     }
 
-    /** The given parameters, with this time unless they have one. */
+    /** Returns a copy of the given parameters in which the logical time is {@code started}, unless they already have a logical time. */
     public static Map<String, String> withTime(Map<String, String> given, Instant started) {
         Map<String, String> all = new LinkedHashMap<>(given);
         all.putIfAbsent(TIME, started.truncatedTo(ChronoUnit.SECONDS).toString());
@@ -131,7 +133,7 @@ public final class Parameters {
             unset.add(name);
         }
         if (isConfidential(scalar)) {
-            // A default that is not used need not be there to be had.
+            // The default is not evaluated when a value is given, so the secret that it refers to need not exist.
             if (given != null) {
                 return Text.lenient(given);
             }
@@ -150,9 +152,9 @@ public final class Parameters {
     }
 
     /**
-     * The parameters of an included file. It sees none of these.
+     * Returns the parameters of an included file, which does not see the including file's parameters.
      *
-     * @param given the values that its stage sets, as the including file spells them
+     * @param given the values that the {@code include} stage sets, as they are written in the including file
      */
     public Parameters ofIncluded(Tree.Mapping declared, Tree.Mapping given, String subject) {
         Parameters own = new Parameters(run, problems);
@@ -211,7 +213,7 @@ public final class Parameters {
         }
     }
 
-    /** A scalar that is one reference keeps that value's type. */
+    /** Returns a scalar's value. A scalar that consists of a single reference keeps the type of the value that it refers to. */
     private Object evaluate(Tree.Scalar scalar) {
         Matcher only = REFERENCE.matcher(scalar.text());
         return only.matches() && only.group(1).isEmpty()
@@ -219,7 +221,7 @@ public final class Parameters {
                 : only.reset().find() ? Text.lenient(substitute(scalar)) : ScalarValues.typed(scalar);
     }
 
-    /** The values of an included file's parameters, with problems reported where these report theirs. */
+    /** Returns a copy of an included file's parameters that reports its problems to the same place as this object. */
     public Parameters viewOf(Parameters included) {
         Parameters own = new Parameters(run, problems);
         own.values.putAll(included.values);
@@ -229,14 +231,14 @@ public final class Parameters {
         return own;
     }
 
-    /** The same values, for a text other than the pipeline's. */
+    /** Returns parameters with the same values that report their problems to {@code other}. */
     public Parameters reportingTo(Problems other) {
         Parameters same = new Parameters(run, other);
         same.values.putAll(values);
         return same;
     }
 
-    /** The same values, for a part of the pipeline that is held to a user's bounds. */
+    /** Returns parameters with the same values, for a part of the pipeline to which a user's confinement applies. */
     public Parameters confinedTo(Confinement confinement) {
         Parameters same = new Parameters(
                 new RunValues(run.time(), run.zone(), confinement.applyTo(run.configuration()), run.secrets()),
@@ -252,7 +254,7 @@ public final class Parameters {
         return texts;
     }
 
-    /** A parameter's value. One that there is not is reported. */
+    /** Returns the value of a parameter, or of a run value. If there is no such value, this reports the problem and returns empty. */
     public Optional<Object> get(String name, Location location) {
         try {
             if (RunValues.has(name)) {
@@ -276,7 +278,7 @@ public final class Parameters {
         return Optional.ofNullable(values.get(name));
     }
 
-    /** The scalar's text with each parameter's text in its place. What is put in is not searched again. */
+    /** Returns the scalar's text with each reference replaced by its value. The inserted values are not searched for more references. */
     public String substitute(Tree.Scalar scalar) {
         return replace(
                 scalar,
@@ -285,7 +287,7 @@ public final class Parameters {
                         : match.group().substring(1));
     }
 
-    /** As {@link #substitute}, but still as a pipeline file would hold it, and with secrets left as references. */
+    /** Like {@link #substitute}, but the result is still escaped as in a pipeline file, and secrets are left as references. */
     public String settle(Tree.Scalar scalar) {
         return replace(
                 scalar,
@@ -297,7 +299,7 @@ public final class Parameters {
                                 : SourceDefinition.literal(text(match, scalar)));
     }
 
-    /** As {@link #substitute}, with a reference in the place of a secret. */
+    /** Like {@link #substitute}, but secrets are left as references, so that the result is safe to show. */
     public String shown(Tree.Scalar scalar) {
         return isConfidential(scalar) ? settle(scalar) : substitute(scalar);
     }
@@ -312,7 +314,7 @@ public final class Parameters {
                 .toList();
     }
 
-    /** Whether each parameter that a part of the file refers to has a value. If not, what else seems wrong with it may not be. */
+    /** Whether every parameter that this part of the file refers to has a value. If not, other errors in that part may be spurious. */
     public boolean areSet(Tree tree) {
         return unset.isEmpty()
                 || (tree instanceof Tree.Mapping mapping
@@ -323,7 +325,7 @@ public final class Parameters {
                                 : Collections.disjoint(unset, references((Tree.Scalar) tree)));
     }
 
-    /** The bounds that the file is held to, if it has any. */
+    /** Returns the confinement that applies to the file, or empty if the file is not confined. */
     public Optional<Confinement> confinement() {
         return Confinement.of(configuration());
     }

@@ -22,7 +22,7 @@ final class RunTime {
 
     private RunTime() {}
 
-    /** A date, an instant or, with a pattern, text. */
+    /** Evaluates a reference. The result is a date or an instant, or text if the reference has a format pattern. */
     static Object of(String name, Instant at, ZoneId zone) {
         Matcher form = FORM.matcher(name);
         if (!form.matches()) {
@@ -52,7 +52,10 @@ final class RunTime {
         }
     }
 
-    /** Refuses the patterns that give the date that was meant on most days, and another on the rest. */
+    /**
+     * Builds the formatter, and refuses patterns with a likely slip, such as {@code YYYY} for {@code yyyy}, which is right on most days but
+     * not all.
+     */
     private static DateTimeFormatter formatter(String name, String pattern) {
         String letters = pattern.replaceAll("'[^']*'", "");
         String slip = letters.contains("Y") && !letters.contains("w")

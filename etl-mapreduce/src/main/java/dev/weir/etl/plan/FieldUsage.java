@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 final class FieldUsage {
     private FieldUsage() {}
 
-    /** @param mayExpectNoRejects whether it may leave out the fields that only a reject would hold, where they cost most */
+    /**
+     * @param mayExpectNoRejects whether the plan may assume that a stage has no rejects, and so leave out the fields that only a reject
+     *     would hold. This is done only where carrying those fields costs most
+     */
     static List<Step> narrow(
             List<Step> steps, List<PlannedStage> stages, Resources resources, boolean mayExpectNoRejects) {
         GuessCosts guesses = new GuessCosts(steps, resources);
@@ -29,10 +32,11 @@ final class FieldUsage {
             Step step = steps.get(index);
             PlannedStage stage = stages.get(index);
             BitSet needed = ofReaders(step, neededAt);
-            // What crosses a shuffle cannot be decoded later.
+            // A field that crosses a shuffle cannot be decoded lazily afterwards, so there every needed field counts as
+            // used.
             BitSet used = step.isKeyed() ? needed : ofReaders(step, usedAt);
             narrowed[index] = step.with(needed, used);
-            // A reject that someone takes keeps all its fields.
+            // A reject that some stage reads keeps all its fields.
             boolean keepsAll =
                     stage.plan().flow().rejects() && !step.rejects().readers().isEmpty();
             if (keepsAll && costly.get(index) && hasOnlyTheHandler(step, stages) && needsFewFields(needed, stage)) {
@@ -57,7 +61,7 @@ final class FieldUsage {
         return List.of(narrowed);
     }
 
-    /** A stage that is named as the reader of another's rejects is a sign that there will be some. */
+    /** Whether only the error handler reads the step's rejects. A stage that reads them explicitly is a sign that there will be some. */
     private static boolean hasOnlyTheHandler(Step step, List<PlannedStage> stages) {
         return step.rejects().readers().stream()
                 .allMatch(edge -> stages.get(edge.step()).isHandler());

@@ -10,18 +10,18 @@ import java.util.stream.Stream;
 /**
  * One MapReduce job.
  *
- * @param number from 1, in an order in which the jobs can run
- * @param sources the segments that its mappers run; they also pass on what earlier jobs stored for its shuffle
- * @param shuffle the segment that its reducers run, if it has any
+ * @param number the job's number, from 1. The jobs can run in the order of their numbers
+ * @param sources the segments that the job's mappers run. The mappers also pass on what earlier jobs stored for the job's shuffle
+ * @param shuffle the segment that the job's reducers run, or empty for a map-only job
  * @param after the jobs that must finish first
- * @param bytes an estimate of what is shuffled
+ * @param bytes an estimate of how many bytes are shuffled
  */
 public record JobPlan(int number, List<Segment> sources, Optional<Segment> shuffle, Set<Integer> after, long bytes) {
     public List<Segment> segments() {
         return Stream.concat(sources.stream(), shuffle.stream()).toList();
     }
 
-    /** The steps that run whole in some task of the job. */
+    /** The steps that run in this job's tasks, leaving out the keyed steps to which those tasks only send records. */
     public Set<Integer> steps() {
         return segments().stream()
                 .flatMap(segment -> segment.steps().stream())

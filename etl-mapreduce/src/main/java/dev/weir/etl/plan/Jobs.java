@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Groups segments into jobs. Each shuffle is a job, and a source becomes the mappers of the first shuffle that it feeds.
- * What a segment sends to any other is stored, as that shuffle's records, for its job to pick up.
+ * Groups segments into jobs. Each shuffle is a job, and a source runs in the mappers of the first shuffle that it feeds. Records that a
+ * segment sends to any other shuffle are stored, and that shuffle's job reads them later.
  */
 final class Jobs {
     private final List<Segment> segments;
@@ -23,7 +23,7 @@ final class Jobs {
     /** For each segment, the positions of those that feed it. */
     private final List<List<Integer>> feeders = new ArrayList<>();
 
-    /** For each segment, the position of the one whose job it runs in. */
+    /** For each segment, the position of its host: the segment in whose job it runs. */
     private final int[] hosts;
 
     private Jobs(List<Step> steps) {
@@ -38,7 +38,9 @@ final class Jobs {
                 .toList()));
     }
 
-    /** Whether no segment has to wait for itself, as it would to broadcast to a join that it also probes. */
+    /**
+     * Whether the segments have no cyclic dependency. A cycle arises, for example, if a segment broadcasts to a join that it also probes.
+     */
     static boolean canBeOrdered(List<Step> steps) {
         Jobs jobs = new Jobs(steps);
         return jobs.positions().noneMatch(i -> jobs.feeders.get(i).contains(i))
@@ -76,7 +78,7 @@ final class Jobs {
         return IntStream.range(0, segments.size());
     }
 
-    /** Makes a source the mappers of a shuffle that it feeds, if one can take it. */
+    /** Moves a source into the mappers of a shuffle that it feeds, if there is such a shuffle whose job can run it. */
     private void attach(int source, List<Step> steps) {
         for (int host = 0; host < segments.size(); host++) {
             Step shuffle = steps.get(segments.get(host).root());
@@ -90,7 +92,10 @@ final class Jobs {
         }
     }
 
-    /** A broadcast input is read from a finished job's output. */
+    /**
+     * Whether the job would both produce and read a broadcast input. That cannot work, since such an input is read from a finished job's
+     * output.
+     */
     private boolean broadcastsWithinJob(int host, List<Step> steps) {
         List<Segment> members = positions()
                 .filter(i -> hosts[i] == host)

@@ -18,7 +18,7 @@ final class Linker {
 
     private Linker() {}
 
-    /** Steps that need every field and have no shuffle planned yet. */
+    /** Returns the linked steps, before any optimisation: each needs all its fields, and has no reducers or buckets assigned yet. */
     static List<Step> link(List<PlannedStage> stages, Expansion expansion) {
         List<PlannedStage> planned = expansion.steps();
         Map<Port, List<Step.Edge>> readers = new HashMap<>();

@@ -8,10 +8,13 @@ import java.util.stream.IntStream;
 /**
  * The jobs that run a pipeline.
  *
- * @param scanOnly whether sources are only read for their findings
+ * @param scanOnly whether the sources are read only to check their guesses
  */
 public record Plan(List<Step> steps, List<JobPlan> jobs, boolean scanOnly) {
-    /** The steps as the tasks of one job get them. Each task reads its own copy, so steps that none of them meets are left empty. */
+    /**
+     * Returns the steps to send to one job's tasks. Each task deserialises its own copy, so the steps that the job does not use are
+     * replaced by empty placeholders.
+     */
     public List<Step> stepsFor(JobPlan job) {
         Set<Integer> met = new HashSet<>(job.steps());
         job.segments().forEach(segment -> segment.sent().forEach(edge -> met.add(edge.step())));

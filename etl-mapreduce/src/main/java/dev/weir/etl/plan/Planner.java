@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 /**
  * Plans a valid pipeline.
  *
- * @param avoided the ids of the steps that went wrong in an earlier attempt: joins whose broadcast input was too large, second reads
- *     of a source that met a reject, and the rejects of a stage that was expected to have none
+ * @param avoided the ids of the steps whose optimisation went wrong in an earlier round: joins whose broadcast input was too large, second
+ *     reads of a source that met a reject, and the rejects of a stage that was expected to have none
  */
 public record Planner(Pipeline pipeline, Set<String> avoided) {
     /** A bucket of about this size makes a table that stays in the processor's cache. */
@@ -47,7 +47,7 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
         return new Plan(steps, Jobs.fuse(steps, sizes), false);
     }
 
-    /** One job for each of these sources, which reads it for its findings alone. */
+    /** Returns a plan with one job for each source, which reads that source only to check its guesses. */
     public static Plan scan(List<PlannedStage> sources) {
         List<Step> steps = Linker.link(sources, new Expansion(sources, name -> false));
         return new Plan(steps, Jobs.fuse(steps, Sizes.estimate(steps)), true);
@@ -61,7 +61,10 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
                 : steps;
     }
 
-    /** Reads files again only where one read could not both build a broadcast input and be joined to it. */
+    /**
+     * Removes the second reads of sources that are not needed. One is needed only where a single read would have to both build a broadcast
+     * input and be joined to it.
+     */
     private List<Step> withFewestReads(List<Step> planned, Resources resources) {
         Map<String, Step.Sharing> sharing = planned.stream().collect(Collectors.toMap(Step::id, Step::sharing));
         UnaryOperator<List<Step>> shared = steps -> steps.stream()
@@ -103,7 +106,8 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
                 List<Step> changed = new ArrayList<>(steps);
                 changed.set(index, step.with(new Step.Sharing(input, 0, 1)));
                 long bytes = (best.into(index, input) >= room && input == smaller ? hopeful : best).into(index, input);
-                // Every task would build a table of more records than all of them look up.
+                // Broadcasting is wasteful if every task would build a table that is much larger than the whole input
+                // that probes it.
                 boolean isWasteful = bytes > LEAST_WASTEFUL_BYTES && bytes / 2 > sizes.into(index, 1 - input);
                 if (join.canBroadcast(input) && bytes < room && !isWasteful && Jobs.canBeOrdered(changed)) {
                     room -= bytes;

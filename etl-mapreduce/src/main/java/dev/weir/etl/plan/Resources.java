@@ -12,13 +12,13 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** What the planner may spend, from Hadoop's configuration and, for a local run, from this process. */
 public record Resources(Configuration configuration) {
-    /** Set to false, no field is left undecoded and no join is broadcast. */
+    /** If this property is false, the planner's optimisations are off: for example, no field is left undecoded and no join is broadcast. */
     public static final String OPTIMISE = "weir.optimize";
 
     /** The heap that the stages of one task may hold on to. */
     public static final String TASK_MEMORY = "weir.task.memory";
 
-    /** The most rows in a batch. Results do not depend on it, which is what tests set it to check. */
+    /** The property for the most rows in a batch. Results must not depend on it, and tests vary it to check that. */
     public static final String BATCH_ROWS = "weir.batch.rows";
 
     /** The most bytes that are broadcast in one run. */
@@ -27,7 +27,7 @@ public record Resources(Configuration configuration) {
     /** Where runs keep their scratch files. On a cluster it must be a folder that every task can reach. */
     public static final String SCRATCH = "weir.scratch";
 
-    /** Stands for the working directory where a run asks whether a dead run was started from the same place. */
+    /** The property that overrides the working directory when a run checks whether a dead run was started from the same directory. */
     public static final String WORKING_DIRECTORY = "weir.working-directory";
 
     /** The namespace that a run belongs to. */
@@ -36,7 +36,7 @@ public record Resources(Configuration configuration) {
     /** How many runs share this process's heap, as in a server. */
     public static final String RUNS_IN_PROCESS = "weir.runs.in-process";
 
-    /** Local jobs that run side by side. */
+    /** The most local jobs of one run that execute at the same time. */
     public static final int LOCAL_JOBS = 2;
 
     private static final String SPLIT_BYTES = "mapreduce.input.fileinputformat.split.maxsize";
@@ -67,7 +67,7 @@ public record Resources(Configuration configuration) {
         return configuration.getBoolean(OPTIMISE, true);
     }
 
-    /** The tasks of one local job that run at once: one for each core, as far as the heap allows. */
+    /** Returns how many tasks of one local job run at once: one for each core, as far as the heap allows. */
     public int slots() {
         return (int) Math.max(
                 1,
@@ -76,7 +76,10 @@ public record Resources(Configuration configuration) {
                         Runtime.getRuntime().maxMemory() / (128 * MEGABYTE)));
     }
 
-    /** A third of a task's share of the heap. The rest is for Hadoop's buffers, growing arrays and the collector. */
+    /**
+     * Returns the bytes that a task's stages may hold. The default is a third of the task's share of the heap, up to 256 MB. The rest is
+     * for Hadoop's buffers, growing arrays and the garbage collector.
+     */
     public long taskMemory() {
         long heap = isLocal()
                 ? Runtime.getRuntime().maxMemory() / slots() / LOCAL_JOBS / configuration.getInt(RUNS_IN_PROCESS, 1)
@@ -94,12 +97,18 @@ public record Resources(Configuration configuration) {
         return megabytes > 0 ? megabytes : 1024;
     }
 
-    /** A join's table takes about four times the bytes that it is built from. */
+    /**
+     * Returns the most bytes that may be broadcast. The default is a quarter of a task's memory, since a join's hash table takes about four
+     * times the bytes that it is built from.
+     */
     public long broadcastBytes() {
         return optimises() ? size(BROADCAST_BYTES, taskMemory() / 4) : 0;
     }
 
-    /** The size of a split of one input of a job that reads so much in all. Locally, each slot gets an equal share of each input. */
+    /**
+     * Returns the split size for an input of {@code input} bytes, in a job that reads {@code total} bytes in all. In a local job, each slot
+     * gets an equal share of each input.
+     */
     public long splitBytes(long input, long total) {
         long rounds = input / (MEGABYTE * 1024 * slots()) + 1;
         return Math.max(
@@ -111,7 +120,7 @@ public record Resources(Configuration configuration) {
                                 : Math.max(256 * MEGABYTE, total / MAX_MAPPERS)));
     }
 
-    /** The reducers for a shuffle of this size, unless {@code mapreduce.job.reduces} was set. */
+    /** Returns the number of reducers for a shuffle of this size. An explicit {@code mapreduce.job.reduces} takes precedence. */
     public int reducers(long bytes) {
         String[] sources = configuration.getPropertySources(MRJobConfig.NUM_REDUCES);
         if (sources != null && !sources[0].equals("mapred-default.xml") && size(MRJobConfig.NUM_REDUCES, 0) > 0) {

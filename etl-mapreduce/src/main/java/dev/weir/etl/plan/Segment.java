@@ -8,10 +8,10 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * What one task runs: a source or the second half of a shuffle, and all that its records reach without another.
+ * The steps that one task runs: a source or the reduce side of a shuffle, and every step that its records reach without another shuffle.
  *
- * @param steps the steps that run whole, the root among them, in the plan's order
- * @param sent the inputs of keyed steps where it ends
+ * @param steps the steps that run in the task, including the root, in the plan's order
+ * @param sent the inputs of keyed steps at which the segment ends, and its records leave the task
  */
 public record Segment(int root, Set<Integer> steps, Set<Step.Edge> sent) {
     public static Segment of(int root, List<Step> plan) {

@@ -11,14 +11,17 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates of the bytes that reach each input. The usual ones assume that no stage filters, so they err on the large side. */
+/**
+ * Estimates of the bytes that reach each input of each step. The default estimates assume that no stage filters, so they err on the large
+ * side.
+ */
 record Sizes(Map<Step.Edge, Long> arriving) {
     private static final long MAX_BYTES = 1L << 50;
 
-    /** What comes out of a single reducer is a total or the head of a list. */
+    /** The most output expected from a step that needs a single reducer, since such a step gives a total or the first rows of a list. */
     private static final long SINGLE_BYTES = 1 << 20;
 
-    /** A hopeful estimate takes a filtered input for so many times smaller. */
+    /** The factor by which {@link #hopeful} assumes that a filter shrinks its input. */
     private static final int FILTER_FACTOR = 16;
 
     static Sizes estimate(List<Step> steps) {
@@ -26,9 +29,9 @@ record Sizes(Map<Step.Edge, Long> arriving) {
     }
 
     /**
-     * Estimates that take the steps' own guesses where they have them.
+     * Returns optimistic estimates, which use a step's own estimate of its output where it has one.
      *
-     * @param filters the ids of the steps that are hoped to drop most records. Several in a row count as one
+     * @param filters the ids of the steps that are assumed to drop most records. Several filters in a row count as one
      */
     static Sizes hopeful(List<Step> steps, Set<String> filters) {
         return estimate(steps, filters, estimate(steps));

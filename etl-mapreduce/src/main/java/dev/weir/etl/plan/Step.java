@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 /**
  * A stage, or one of the steps that it is made of, as tasks see it. Steps refer to each other by their position in the plan.
  *
- * @param name its stage's
- * @param id the same, unless the stage has several steps
- * @param ports the readers of each of its ports
- * @param rejects the readers of its rejects, and the schema that they get them in
- * @param needed the slots of its output that later steps need
- * @param used those of them that are needed even if no record is rejected
+ * @param name the name of the step's stage
+ * @param id the step's unique name. It equals {@code name} for the step that gives the stage's output
+ * @param ports the readers of each of the step's ports
+ * @param rejects the readers of the step's rejects, and the schema in which they get them
+ * @param needed the slots of the step's output that later steps need
+ * @param used the needed slots that are needed even if no record is rejected
  */
 public record Step(
         String name,
@@ -38,23 +38,26 @@ public record Step(
         StepRole owner)
         implements Serializable, OperatorHolder {
 
-    /** Starts the name of a port by which a stream's step gives what it keeps for the next batch. No plugin's can start so. */
+    /**
+     * The prefix of the name of a port on which a stream's step emits its state for the next batch. No plugin's port can have this prefix.
+     */
     public static final String STATE = ".state";
 
-    /** Leads to one input of a step. */
+    /** Identifies one input of one step. */
     public record Edge(int step, int input) implements Serializable {}
 
     /**
-     * Where a step's rejects go. With no readers, one fails the run.
+     * Where a step's rejects go. If there are no readers, a reject fails the run.
      *
-     * @param unexpected whether the plan guesses that there are none, and so does not bring the step the fields that only a reject would hold
+     * @param unexpected whether the plan assumes that the step has no rejects, and so does not bring it the fields that only a reject would
+     *     hold
      */
     public record Rejects(List<Edge> readers, Schema schema, boolean unexpected) implements Serializable {}
 
     /**
-     * How a keyed step's records are shared out.
+     * How a keyed step's records are distributed among tasks.
      *
-     * @param broadcast the input that every task loads in place of a shuffle, or -1
+     * @param broadcast the input that every task loads in place of a shuffle, or -1 if the step is not a broadcast join
      */
     public record Sharing(int broadcast, int reducers, int buckets) implements Serializable {
         static final Sharing NONE = new Sharing(-1, 0, 1);
@@ -78,7 +81,7 @@ public record Step(
         return new Step(name, id, type, operator, schema, ports, portNames, none, needed, used, sharing, owner);
     }
 
-    /** A step that only holds a position in the plan. */
+    /** Returns a placeholder step that does nothing, and only keeps the positions of the other steps in the plan unchanged. */
     Step emptied() {
         return new Step(
                 "",
@@ -114,19 +117,19 @@ public record Step(
                 .toList();
     }
 
-    /** Whether its buckets are ranges of keys, which are not known until all its records have been stored and sampled. */
+    /** Whether the step's buckets are ranges of keys. The ranges are not known until all its records have been stored and sampled. */
     public boolean isRanged() {
         return operator instanceof KeyedOperator keyed
                 && keyed.exchange() == Exchange.TOTAL_ORDER
                 && sharing.buckets() > 1;
     }
 
-    /** Whether it only checks its input as a whole, and has no output. */
+    /** Whether the step is a gate: it only checks its input as a whole, and has no output. */
     public boolean isGate() {
         return isKeyed() && ports.isEmpty();
     }
 
-    /** Whether its output is its stage's, and so is counted and previewed. */
+    /** Whether the step's output is its stage's output, and so is counted and previewed. */
     public boolean isOutput() {
         return owner.role() == StepRole.Role.OUTPUT;
     }

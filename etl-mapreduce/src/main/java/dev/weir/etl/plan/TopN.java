@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Where the only reader of a stage keeps just its first records, has that stage emit no others. The reader then needs no shuffle. */
+/**
+ * Fuses a stage that orders records, such as a sort, with a limit that is its only reader. The first stage then emits only the records that
+ * the limit would keep, and the limit needs no shuffle.
+ */
 final class TopN {
     private TopN() {}
 

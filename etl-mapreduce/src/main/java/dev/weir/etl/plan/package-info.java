@@ -1,4 +1,6 @@
-/** From a graph of stages to MapReduce jobs, in small passes. No stage is ever moved or removed, and each handles each record once. */
+/**
+ * Turns a graph of stages into MapReduce jobs, in small passes. No stage is ever moved or removed, and each stage handles each record once.
+ */
 @NullMarked
 package dev.weir.etl.plan;
 

@@ -33,12 +33,14 @@ public final class Plugins {
     private final @Nullable Later later;
     private @Nullable Plugins whole;
 
-    /** Gives stage types that take time to find. */
+    /** Supplies plugins that are slow to find, such as uploaded ones, and so are looked up only when needed. */
     public interface Later {
         Plugins get() throws IOException;
     }
 
-    /** @throws UserException if two have the same type */
+    /**
+     * @throws UserException if two plugins define the same stage type
+     */
     public Plugins(Iterable<? extends Plugin<?>> plugins) {
         this.later = null;
         for (Plugin<?> plugin : plugins) {
@@ -78,7 +80,7 @@ public final class Plugins {
         }
     }
 
-    /** Those on a class path. */
+    /** Loads the plugins and the functions on a class loader's class path. */
     public static Plugins load(ClassLoader loader) {
         List<Plugin<?>> plugins = new ArrayList<>();
         ServiceLoader.load(Plugin.class, loader).forEach(plugins::add);
@@ -87,7 +89,9 @@ public final class Plugins {
         return found;
     }
 
-    /** @throws UserException if its plugins cannot be loaded, or are not declared as they must be */
+    /**
+     * @throws UserException if the jar's plugins cannot be loaded, or are not declared correctly
+     */
     public static Plugins load(PluginJar jar, PluginJar.Artifact artifact) {
         Plugins plugins = new Plugins(List.of());
         try {
@@ -102,7 +106,9 @@ public final class Plugins {
         return plugins;
     }
 
-    /** @throws UserException if the others have one of these types */
+    /**
+     * @throws UserException if both sets of plugins define the same stage type or function
+     */
     public Plugins and(Plugins others) {
         Plugins both = new Plugins(this, later);
         others.byType.forEach((type, plugin) -> both.add(plugin, others.artifactOf(type)));
@@ -110,7 +116,10 @@ public final class Plugins {
         return both;
     }
 
-    /** With more, which are not looked for until a type is missing from these. They never take the place of one of these. */
+    /**
+     * Returns these plugins with a fallback, which is loaded only when a type or a function is not found here, or when all are listed. A
+     * plugin of the fallback never replaces one of these.
+     */
     public Plugins orElse(Later more) {
         return new Plugins(this, more);
     }
@@ -144,22 +153,22 @@ public final class Plugins {
         return Optional.ofNullable((functions.containsKey(name) ? this : whole()).functions.get(name));
     }
 
-    /** In alphabetical order. */
+    /** Returns all the functions that plugins add, in alphabetical order. */
     public List<FunctionPlugin> functions() {
         return List.copyOf(whole().functions.values());
     }
 
-    /** By type, in alphabetical order. */
+    /** Returns all the plugins by stage type, in alphabetical order. */
     public Map<String, Plugin<?>> all() {
         return Collections.unmodifiableMap(whole().byType);
     }
 
-    /** The jar of a type that exists. */
+    /** Returns the jar that defines a stage type. The type must exist. */
     public PluginJar.Artifact artifactOf(String type) {
         return requireNonNull((byType.containsKey(type) ? this : whole()).artifacts.get(type));
     }
 
-    /** That type and the others of its jar, in order. */
+    /** Returns all the stage types in the jar that defines the given type, in alphabetical order. */
     public List<String> typesBeside(String type) {
         Plugins holder = byType.containsKey(type) ? this : whole();
         return holder.byType.keySet().stream()

@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 
-/** One file sink's output in one run: the checks on its destination, and the making of it from the tasks' parts. */
+/** One file sink's output in one run. It checks the destination, and assembles the output from the tasks' parts. */
 record FileOutput(Publication.Request request, RunFolder folder, Configuration configuration) {
     Target target() {
         return folder.target();
@@ -32,7 +32,10 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
         return request.sink().destination();
     }
 
-    /** One file that keeps its old records is still replaced, by a file that has them too. */
+    /**
+     * Returns the mode to publish with. If the old records are to be kept, a folder is appended to, while a single file is still replaced,
+     * by a file that includes the old records.
+     */
     FileSink.Mode mode() {
         return request.keepsOld() && !destination().single()
                 ? FileSink.Mode.APPEND
@@ -107,14 +110,15 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
     }
 
     /**
-     * Makes the staged output.
+     * Assembles the staged output from the tasks' parts.
      *
-     * @param partFolders where the jobs staged their parts, in order
-     * @param messages the tasks', which on an object store list the parts instead
+     * @param partFolders the folders in which the jobs staged their parts, in order
+     * @param messages the tasks' commit messages. On an object store these list the parts, and {@code partFolders} is not used
      */
     void assemble(List<Path> partFolders, List<CommitMessage> messages) throws IOException {
         boolean exists = target().system().exists(target().path());
-        // A stream would otherwise add an empty file with each batch.
+        // Appending no records to an existing output needs no file. A stream would otherwise add an empty file with
+        // each batch.
         boolean needsFile = destination().partitionKeys().isEmpty() && (mode() != FileSink.Mode.APPEND || !exists);
         if (target().isObjectStore()) {
             new UploadedOutput(folder)
@@ -188,7 +192,7 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
         }
     }
 
-    /** A copy of the destination's file, to be the first part of the new one. There is none if it has no records. */
+    /** Copies the destination's file, to be the first part of the new file. Returns empty if the old file has no records. */
     private Optional<Path> copyOldFile() throws IOException {
         FileSystem system = target().system();
         Path copy = new Path(folder.path(), "kept");
@@ -205,7 +209,7 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
 
     /** Adds the files under a folder, in order, to the lists of the staged folders that they will go to. */
     private void collect(Path parts, Path staged, Map<Path, List<Path>> partitions) throws IOException {
-        // Not Target.list: a folder that has gone must not pass for one with no parts.
+        // Target.list is not used here, since it would treat a folder that has vanished as a folder with no parts.
         for (FileStatus part :
                 Stream.of(target().system().listStatus(parts)).sorted().toList()) {
             if (part.isDirectory()) {
@@ -228,7 +232,10 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
         }
     }
 
-    /** What replaces an output is no more readable than that was, and is stored in the same way. */
+    /**
+     * Gives the staged output the permissions, ACL, group and storage policies of the output that it replaces, so that it is no more widely
+     * readable and is stored in the same way.
+     */
     private void inherit(Path present, Path staged) throws IOException {
         FileSystem system = target().system();
         FileStatus made = system.getFileStatus(staged);
@@ -240,10 +247,11 @@ record FileOutput(Publication.Request request, RunFolder folder, Configuration c
         }
         FileStatus old = system.exists(present) ? system.getFileStatus(present) : null;
         if (old != null && old.isDirectory() == made.isDirectory()) {
-            // Moving a local folder takes the right to write to it.
+            // The owner keeps full access to a folder, since moving a local folder requires write permission on it.
             system.setPermission(
                     staged, new FsPermission((short) (old.getPermission().toShort() | (old.isDirectory() ? 0700 : 0))));
-            // The group's bits are then only a mask over the list, and without it would open the file to the group.
+            // With an ACL, the group's bits are only a mask over its entries. Copied without the ACL, they would open
+            // the file to the group.
             if (old.hasAcl()) {
                 system.modifyAclEntries(staged, system.getAclStatus(present).getEntries());
                 system.setPermission(staged, old.getPermission());

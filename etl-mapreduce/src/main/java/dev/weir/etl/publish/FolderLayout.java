@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** The checks that a sink's new files may lie beside the old ones in a folder. */
+/** Checks that a sink's new files are compatible with the files that are already in its destination folder. */
 record FolderLayout(FileSink sink, Target target) {
     private List<String> keys() {
         return sink.destination().partitionKeys();
@@ -24,7 +24,10 @@ record FolderLayout(FileSink sink, Target target) {
         requireSameLayout(target.path(), keys());
     }
 
-    /** New files beside old ones of another layout would give their rows twice, or be read in the wrong format. One branch stands for all. */
+    /**
+     * Fails if the existing files have other partition keys or another format, since rows would then be read twice or in the wrong format.
+     * Only the first folder at each level is examined.
+     */
     private void requireSameLayout(Path present, List<String> below) throws IOException {
         List<FileStatus> entries = target.list(present);
         try {
@@ -82,7 +85,10 @@ record FolderLayout(FileSink sink, Target target) {
         requireSameSpelling(target.path(), partitions, 0);
     }
 
-    /** A partition that another writer spelled otherwise, as month=01 for month=1, would be read as another value, and would stay beside its replacement. */
+    /**
+     * Fails if another writer has spelled one of the partitions differently, such as month=01 for month=1. That folder would be read as
+     * another value, and would stay beside its replacement.
+     */
     private void requireSameSpelling(Path present, List<List<String>> partitions, int level) throws IOException {
         if (level == keys().size()) {
             return;

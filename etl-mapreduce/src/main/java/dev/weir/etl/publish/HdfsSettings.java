@@ -14,12 +14,15 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
 import org.apache.hadoop.hdfs.protocol.SystemErasureCodingPolicies;
 
-/** What HDFS keeps for a folder beside its permissions: an encryption zone, quotas, snapshots, erasure coding and a storage policy. */
+/**
+ * Handles the settings that HDFS keeps for a folder besides its permissions: an encryption zone, quotas, snapshots, erasure coding and a
+ * storage policy.
+ */
 record HdfsSettings(FileSystem system) {
     private static final String REPLICATED =
             SystemErasureCodingPolicies.getReplicationPolicy().getName();
 
-    /** A path with the file system that holds it, which a view may have mounted elsewhere. */
+    /** A path and the HDFS that holds it, after any ViewFS mount point has been resolved. */
     private record Resolved(DistributedFileSystem hdfs, Path path) {
         String erasureCoding() throws IOException {
             ErasureCodingPolicy policy = hdfs.getErasureCodingPolicy(path);
@@ -58,7 +61,10 @@ record HdfsSettings(FileSystem system) {
                 .equals(real.toUri().getPath());
     }
 
-    /** Whether a folder has something that only HDFS's administrator could give to one that took its place. */
+    /**
+     * Whether a folder must not be swapped for a new one, because it has snapshots enabled, an encryption zone or a quota. Only the HDFS
+     * administrator could set those on the new folder.
+     */
     boolean mustStay(FileStatus folder) throws IOException {
         return folder.isSnapshotEnabled()
                 || isZoneRoot(folder.getPath())
@@ -87,12 +93,14 @@ record HdfsSettings(FileSystem system) {
         }
     }
 
-    /** @throws UserException if a staged file could not be moved into a folder that stays, because of its quota or its zone */
+    /**
+     * @throws UserException if a quota or an encryption zone would keep the staged files from being moved into the existing folders
+     */
     void requireRoom(RunFolder run, FileSink.Mode mode) throws IOException {
         requireRoom(run, mode, run.staged(), run.target().path());
     }
 
-    /** Gives what publishing removes from the folder. */
+    /** Checks one folder and those below it, and returns the quota usage that publishing frees in that folder. */
     private Usage requireRoom(RunFolder run, FileSink.Mode mode, Path staged, Path present) throws IOException {
         if (!system.exists(present)) {
             return Usage.NONE;
@@ -108,7 +116,8 @@ record HdfsSettings(FileSystem system) {
         for (FileStatus child : run.target().list(staged)) {
             Path old = FileSystems.child(present, child.getPath().getName());
             isLeaf &= !child.isDirectory();
-            // A partition's folder and _SUCCESS take the name that is there.
+            // A partition's folder and _SUCCESS reuse a name that already exists, so they add nothing to the count of
+            // names.
             if ((child.isDirectory() || old.getName().equals(RunFolder.SUCCESS)) && system.exists(old)) {
                 freed = freed.plus(new Usage(1, 0))
                         .plus(child.isDirectory() ? requireRoom(run, mode, child.getPath(), old) : Usage.NONE);
@@ -134,7 +143,7 @@ record HdfsSettings(FileSystem system) {
     private record Usage(long names, long bytes) {
         static final Usage NONE = new Usage(0, 0);
 
-        /** Without the folder's own name. */
+        /** Returns the usage of a folder's contents, not counting the name of the folder itself. */
         static Usage inside(QuotaUsage folder) {
             return new Usage(folder.getFileAndDirectoryCount() - 1, folder.getSpaceConsumed());
         }

@@ -16,13 +16,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * A run's intent to publish. A copy lies beside each destination, and the first destination's is written last and removed
- * last: while that one exists the run is committed, and whoever meets any copy finishes them all.
+ * A run's intent to publish its file outputs. A copy is kept beside each destination. The first destination's copy is written last and
+ * removed last. While that copy exists the run is committed, and any run that finds a copy finishes publishing all the destinations.
  */
 record Journal(String runId, List<Entry> entries) {
     private static final String HEADING = "weir journal 1";
 
-    /** One destination. */
+    /** One destination, and the mode in which it is published. */
     record Entry(Target target, FileSink.Mode mode) {}
 
     static Optional<Journal> read(RunFolder folder, Path file, Configuration configuration) throws IOException {
@@ -54,14 +54,14 @@ record Journal(String runId, List<Entry> entries) {
         withdraw();
     }
 
-    /** Once it is committed, anyone may finish it. */
+    /** Deletes the pending copies of the journal. They are not needed once the journal is committed, since any run may then finish it. */
     private void withdraw() throws IOException {
         for (RunFolder folder : lastToFirst()) {
             folder.target().delete(folder.pending());
         }
     }
 
-    /** Says what will be committed, beside each destination. */
+    /** Writes a pending copy of the journal beside each destination, which keeps other runs from removing the staged output. */
     void announce() throws IOException {
         write(RunFolder::pending);
     }

@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The destinations that one run has to itself. A run writes its own lease and then looks for others, so of two that come at
- * once, at least one sees the other and steps back. That needs no atomic create, which not every file system has.
+ * The exclusive leases that one run holds on its destinations. A run writes its own lease and then looks for others, so if two runs start
+ * at once, at least one sees the other and backs off. That needs no atomic create, which not every file system has.
  */
 final class Leases implements Closeable {
     /** How long after its last renewal a lease from another host counts as dead. */
@@ -39,7 +39,10 @@ final class Leases implements Closeable {
     private final Owner owner;
     private final Configuration configuration;
 
-    /** For each target, the nearest folder above it that existed before, up to which empty ones are removed again. */
+    /**
+     * Maps each leased target to its nearest ancestor folder that already existed. On release, empty folders are removed up to that
+     * ancestor.
+     */
     private final Map<Target, Path> held = new ConcurrentHashMap<>();
 
     private final ScheduledExecutorService renewer =
@@ -58,7 +61,9 @@ final class Leases implements Closeable {
         return new Path(target.hidden(), runId + SUFFIX);
     }
 
-    /** @throws UserException if a run that is alive has the target */
+    /**
+     * @throws UserException if a live run holds the lease on the target
+     */
     void take(Target target) throws IOException {
         if (held.containsKey(target)) {
             return;
@@ -88,12 +93,15 @@ final class Leases implements Closeable {
         }
     }
 
-    /** Writes the lease, clears those of dead runs, and gives the id of a live one. */
+    /**
+     * Writes this run's lease and removes the leases of dead runs. Returns empty if the lease is now held. Otherwise it returns the id of
+     * the live run that has a lease, or an empty string if the write failed and should be retried.
+     */
     private Optional<String> claim(Target target, boolean last) throws IOException {
         try {
             target.writeWhole(leaseAt(target), owner.format());
         } catch (IOException e) {
-            // A run that has just ended may have removed the empty folder under this one.
+            // A run that has just ended may have removed the empty hidden folder while this run was writing to it.
             if (last) {
                 throw e;
             }
@@ -168,7 +176,10 @@ final class Leases implements Closeable {
         return System.currentTimeMillis() - file.getModificationTime() > EXPIRY.toMillis();
     }
 
-    /** Only from among this run's neighbours: anyone who can write beside a destination can write a lease. */
+    /**
+     * Removes a dead run's scratch folder, unless a later run could resume or finish that run. The folder must be a sibling of this run's
+     * own: anyone who can write beside a destination can write a lease, so the path in a lease is not trusted.
+     */
     private void removeScratch(Owner dead, String deadId) {
         Path neighbour = FileSystems.child(new Path(URI.create(owner.scratch())).getParent(), deadId);
         try {
@@ -183,7 +194,9 @@ final class Leases implements Closeable {
         }
     }
 
-    /** @throws UserException if another run took this one for dead, as after a long pause */
+    /**
+     * @throws UserException if a lease has gone, as when another run took this run for dead after a long pause
+     */
     void requireHeld() throws IOException {
         for (Target target : held.keySet()) {
             if (!target.system().exists(leaseAt(target))) {
@@ -194,8 +207,8 @@ final class Leases implements Closeable {
     }
 
     /**
-     * A renewal is a new empty file beside the lease, since an object store cannot change a file's time. The lease itself is never written again, so
-     * one that another run has removed stays gone.
+     * Renews the leases. A renewal is a new empty file beside the lease, since an object store cannot change a file's time. The lease
+     * itself is never written again, so a lease that another run has removed stays removed.
      */
     synchronized void renew() {
         for (Target target : held.keySet()) {

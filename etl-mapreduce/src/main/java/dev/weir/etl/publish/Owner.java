@@ -10,22 +10,22 @@ import org.apache.hadoop.fs.Path;
 /**
  * The process that holds a lease.
  *
- * @param host the machine, and the set of process ids on it, of which each container has its own
- * @param started when the process started, since ids are used again
- * @param scratch the run's scratch folder, to be removed if it dies
+ * @param host the machine's name and the process id namespace, since each container has process ids of its own
+ * @param started when the process started, since process ids are reused
+ * @param scratch the run's scratch folder, to be removed if the process dies
  */
 public record Owner(String host, long pid, long started, String scratch) {
     private static final String HEADING = "weir lease 1";
 
-    /** A process's start is worked out from the machine's, which moves a little when the clock is set. */
+    /** A process's start time is computed from the machine's boot time, which shifts a little when the clock is set. */
     private static final long START_TOLERANCE_MILLIS = 5000;
 
-    /** Names this process, for {@link #hasDied}. */
+    /** Returns a text that identifies this process, which can later be passed to {@link #hasDied}. */
     public static String process() throws IOException {
         return current(new Path("file:/")).format();
     }
 
-    /** Whether the process that gave this name was on this host, and has ended. */
+    /** Whether the process that a text from {@link #process()} identifies was on this host, and has ended. */
     public static boolean hasDied(String process) throws IOException {
         Optional<Owner> owner = parse(process);
         return owner.isPresent() && owner.get().isHere() && !owner.get().isRunning();
@@ -53,7 +53,7 @@ public record Owner(String host, long pid, long started, String scratch) {
         return process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
     }
 
-    /** Nothing, for the lease of another version, which then holds until it expires. */
+    /** Parses a lease. Returns empty if the lease has another version's format, in which case it holds until it expires. */
     static Optional<Owner> parse(String text) {
         List<String> lines = text.lines().toList();
         return lines.size() == 5 && lines.get(0).equals(HEADING)
@@ -66,7 +66,7 @@ public record Owner(String host, long pid, long started, String scratch) {
         return String.join("\n", HEADING, host, Long.toString(pid), Long.toString(started), scratch) + "\n";
     }
 
-    /** To be asked on the owner's own host. */
+    /** Whether the process is still running. The answer is valid only on the owner's own host. */
     boolean isRunning() {
         return ProcessHandle.of(pid)
                 .filter(process ->

@@ -12,15 +12,15 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Names the files in an output folder: {@code part-00000-RUNID.csv}. A file that was appended also has the id of its run's work, as
- * in {@code part-00000-RUNID-wID.csv}. So the files themselves show what has been appended, for exactly as long as they exist.
+ * Names the files in an output folder: {@code part-00000-RUNID.csv}. The name of an appended file also holds a work id, as in
+ * {@code part-00000-RUNID-wID.csv}. So the files themselves show what has been appended, for exactly as long as they exist.
  *
- * @param workId empty if there is none
+ * @param workId the hash that identifies the sink's records, or an empty string if there is none
  */
 public record PartNames(String runId, String workId) {
     private static final Pattern APPENDED = Pattern.compile("(?s)part-[0-9]+-(.+)-w([0-9a-f]{32})(\\..*)?");
 
-    /** The names sort in the order of their numbers. */
+    /** Returns the name of one of {@code count} files. The number is padded with zeros, so that the names sort in numeric order. */
     String of(int number, int count, String extension) {
         String digits = "%0" + Math.max(5, Integer.toString(count).length()) + "d";
         return "part-" + String.format(Locale.ROOT, digits, number) + suffix(extension);
@@ -36,7 +36,7 @@ public record PartNames(String runId, String workId) {
         return name.matches("(?s)part-[0-9]+-" + Pattern.quote(runId) + "(-w[0-9a-f]{32})?(\\..*)?");
     }
 
-    /** Whether a destination, in any of its partitions, holds a file of that work which one of these runs wrote. */
+    /** Whether the destination, in any of its partitions, holds a file with this work id from a run whose id {@code runs} accepts. */
     public static boolean anyOf(Target target, String workId, Predicate<String> runs) throws IOException {
         for (Deque<Path> folders = new ArrayDeque<>(List.of(target.path())); !folders.isEmpty(); ) {
             for (FileStatus file : target.list(folders.pop())) {

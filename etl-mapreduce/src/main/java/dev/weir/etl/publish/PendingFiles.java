@@ -14,7 +14,9 @@ import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** The files of a dead run that had decided to publish, for the run that finishes it. */
+/**
+ * The staged file outputs of a dead run that had decided to commit. The run that finishes that commit publishes them through this class.
+ */
 public final class PendingFiles implements Committer, Closeable {
     private final String runId;
     private final Configuration configuration;
@@ -31,10 +33,11 @@ public final class PendingFiles implements Committer, Closeable {
     }
 
     /**
-     * Takes the leases.
+     * Takes the leases on the destinations.
      *
-     * @param applied whether the databases have committed, after which another run may have published and removed it all
-     * @throws UserException if some of the files have gone, and the others must not be published without them
+     * @param applied whether the dead run's databases have committed. If so, another run may already have published the files and removed
+     *     their staging folders
+     * @throws UserException if some of the staged files have gone, so that the others must not be published
      */
     public void take(boolean applied) throws IOException {
         List<Target> gone = new ArrayList<>();
@@ -56,7 +59,7 @@ public final class PendingFiles implements Committer, Closeable {
         }
     }
 
-    /** Does what is left to do, which is nothing if another run has met the journal. */
+    /** Publishes the files that are still staged. It does nothing if another run has already found the journal and finished it. */
     @Override
     public void commit(Consumer<String> notes) throws IOException {
         if (targets.isEmpty()) {
@@ -80,7 +83,7 @@ public final class PendingFiles implements Committer, Closeable {
         leases.close();
     }
 
-    /** Whether their journal has been committed, so that the next run that meets them publishes them. */
+    /** Whether the files' journal has been committed, so that the next run that finds it publishes them. */
     public boolean isCommitted() throws IOException {
         return !targets.isEmpty()
                 && targets.get(0).system().exists(targets.get(0).folderOf(runId).journal());
@@ -94,7 +97,7 @@ public final class PendingFiles implements Committer, Closeable {
         }
     }
 
-    /** Whether all of them are still waiting to be published. */
+    /** Whether every destination's output is still staged, and so none has been published. */
     public boolean areStaged() throws IOException {
         for (Target target : targets) {
             if (!target.system().exists(target.folderOf(runId).staged())) {

@@ -23,7 +23,10 @@ import org.apache.hadoop.fs.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run's file outputs, from taking their leases to putting them all in place. Closed without publishing, it leaves no trace. */
+/**
+ * One run's file outputs, from taking their leases to putting them all in place. If it is closed without publishing, it removes all that it
+ * staged.
+ */
 public final class Publication implements Closeable {
     static final String JOB_PREFIX = "job-";
 
@@ -36,15 +39,15 @@ public final class Publication implements Closeable {
     private final Map<String, FileOutput> outputs = new LinkedHashMap<>();
     private List<Path> inputs = List.of();
 
-    /** From here on the journal may be committed, and only finishing it may remove anything. */
+    /** True once the journal may have been committed. The staged files may then be removed only by finishing the journal. */
     private boolean committing;
 
     /**
      * One sink's output.
      *
-     * @param workId what the names of the files that it appends are to hold, or empty
-     * @param keepsOld whether a sink that replaces its destination is to add to it this time
-     * @param isIncrement whether its records are only those that are new since an earlier run
+     * @param workId the work id to put in the names of appended files, or an empty string
+     * @param keepsOld whether a sink that normally replaces its destination must add to it in this run
+     * @param isIncrement whether the sink gets only the records that are new since an earlier run
      */
     public record Request(FileSink sink, String workId, boolean keepsOld, boolean isIncrement) {}
 
@@ -88,7 +91,7 @@ public final class Publication implements Closeable {
         outputs.putAll(wanted);
         for (FileOutput output : outputs.values()) {
             output.check(inputs);
-            // What an earlier attempt of this run staged.
+            // Deletes what an earlier round of this run staged.
             output.folder().delete();
             output.prepare();
         }
@@ -108,7 +111,10 @@ public final class Publication implements Closeable {
         output(stage).assemble(jobs.stream().map(job -> partFolder(stage, job)).toList(), messages);
     }
 
-    /** Keeps one assembled output beside its destination, under a name that readers skip, and says where. An upload cannot change its name, so an object store keeps nothing. */
+    /**
+     * Moves one assembled output beside its destination, under a name that readers skip, and returns that path. On an object store it keeps
+     * nothing and returns empty, since an upload cannot be renamed.
+     */
     public Optional<String> setAside(String stage) throws IOException {
         Target target = output(stage).target();
         if (target.isObjectStore()) {
@@ -145,10 +151,11 @@ public final class Publication implements Closeable {
     }
 
     /**
-     * The committer of all the assembled outputs. Its own record of a commit is the journal.
+     * Returns the committer of all the assembled outputs. It records its commit in the journal.
      *
-     * @param hasCompany whether the run has other steps to commit, during which other runs must not clear the outputs away even if this one dies
-     * @param done is run while the journal still shows that the outputs are in place
+     * @param hasCompany whether the run has other steps to commit. If so, other runs must not remove the staged outputs while those steps
+     *     commit, even if this run dies
+     * @param done is run after the outputs are in place and before the journal is removed
      */
     public Committer committer(boolean hasCompany, Runnable done) {
         return new Committer() {
@@ -166,7 +173,7 @@ public final class Publication implements Closeable {
         };
     }
 
-    /** Gives up the leases, and leaves all else for the run that will finish this one. */
+    /** Releases the leases, and leaves the staged files for the run that will finish this run's commit. */
     public void leave() throws IOException {
         leases.close();
     }
@@ -174,7 +181,7 @@ public final class Publication implements Closeable {
     /**
      * Puts every assembled output in place.
      *
-     * @param done is run while the journal still shows that they are
+     * @param done is run after the outputs are in place and before the journal is removed
      */
     void publish(Runnable done) throws IOException {
         if (outputs.isEmpty()) {
@@ -217,7 +224,7 @@ public final class Publication implements Closeable {
         }
     }
 
-    /** The stages whose output this is. */
+    /** The names of the stages whose outputs this object publishes. */
     public Set<String> stages() {
         return outputs.keySet();
     }

@@ -17,16 +17,19 @@ import org.apache.hadoop.fs.Path;
 public final class Recovery {
     private Recovery() {}
 
-    /** Hears what recovery and clearing up have done. */
+    /** Is told what recovery and cleanup have done. */
     public interface Listener {
-        /** Something that the user should know. */
+        /** Called with a message that should be shown to the user. */
         void note(String message);
 
         /** Called once a dead run's files are all in place. */
         default void finished(String runId) {}
     }
 
-    /** Takes the lease on a target, after which any other run's folder there is a dead run's. */
+    /**
+     * Takes the lease on a target, and then finishes or removes the other runs' folders there. Once the lease is held, those can only
+     * belong to dead runs.
+     */
     static void takeOver(Target target, Leases leases, String runId, Configuration configuration, Listener listener)
             throws IOException {
         leases.take(target);
@@ -76,8 +79,8 @@ public final class Recovery {
     }
 
     /**
-     * Makes a path that a source is about to list whole: the path itself, the folder or the partitioned folder that it lies in, or whatever its
-     * wildcards may match.
+     * Finishes any interrupted publishing that affects a path which a source is about to list. The destinations that are checked are the
+     * path itself, the folder or the partitioned folder that contains it, and whatever its wildcards may match.
      */
     public static void beforeReading(
             Path path, String runId, Path scratch, Configuration configuration, Listener listener) throws IOException {
@@ -88,7 +91,10 @@ public final class Recovery {
         });
     }
 
-    /** Whether a run, live or dead, has begun to publish to such a path and has not finished. It takes no lease. */
+    /**
+     * Whether a run, live or dead, has begun and not finished publishing to one of the destinations that {@link #beforeReading} checks for
+     * this path. This method takes no lease.
+     */
     public static boolean isBeingPublished(Path path, Configuration configuration) throws IOException {
         Set<Target> found = new LinkedHashSet<>();
         forEachWithJournal(path, configuration, found::add);
@@ -139,7 +145,7 @@ public final class Recovery {
             }
             return false;
         } catch (java.nio.file.AccessDeniedException | org.apache.hadoop.security.AccessControlException e) {
-            // Another user's run is at work there. Its files are private until they are published.
+            // The folder belongs to another user's run, whose files are private until they are published.
             return false;
         }
     }

@@ -36,12 +36,12 @@ record RunFolder(Target target, Path path) {
         return path.getName();
     }
 
-    /** The finished output, as the destination will have it. It is gone once it has been published. */
+    /** The path of the assembled output, laid out as the destination will have it. It is gone once the output has been published. */
     Path staged() {
         return new Path(path, "staged");
     }
 
-    /** What the destination held before. */
+    /** The path to which the destination's previous content is moved. */
     Path old() {
         return new Path(path, "old");
     }
@@ -50,7 +50,7 @@ record RunFolder(Target target, Path path) {
         return new Path(path, "journal");
     }
 
-    /** The journal that is to be, while the run's databases commit. It keeps other runs from clearing the folder away. */
+    /** The path of the pending journal, which exists while the run's other sinks commit. It keeps other runs from removing this folder. */
     Path pending() {
         return new Path(path, "pending");
     }
@@ -59,12 +59,15 @@ record RunFolder(Target target, Path path) {
         return target.system().exists(file);
     }
 
-    /** The partitions that have been replaced, as the destination had them. */
+    /** The folder to which the replaced partitions or files are moved, in the layout that they had in the destination. */
     private Path oldPartitions() {
         return new Path(path, "old-partitions");
     }
 
-    /** Exists if the destination's files are replaced one by one, and its folders stay. It holds the mode. */
+    /**
+     * The path of a file that exists if the destination's folders must stay, so that its files are replaced one by one. The file holds the
+     * mode.
+     */
     private Path keepFolders() {
         return new Path(path, "keep-folders");
     }
@@ -73,7 +76,10 @@ record RunFolder(Target target, Path path) {
         return target.hdfs().isPresent() && exists(keepFolders());
     }
 
-    /** Swapping folders takes one step, but would drop a folder's encryption zone, quota or snapshots. */
+    /**
+     * Decides whether to replace files one by one instead of swapping folders. A swap takes one step, but would lose a folder's encryption
+     * zone, quota or snapshots.
+     */
     void chooseHowToReplace(FileSink.Mode mode) throws IOException {
         if (target.hdfs().isPresent()) {
             for (Path replaced : replacedBy(mode)) {
@@ -99,7 +105,7 @@ record RunFolder(Target target, Path path) {
         return false;
     }
 
-    /** The paths whose content the mode has still to remove. */
+    /** Returns the paths whose old content publishing in this mode still has to remove. */
     List<Path> replacedBy(FileSink.Mode mode) throws IOException {
         return switch (mode) {
             case APPEND -> List.of();
@@ -111,7 +117,7 @@ record RunFolder(Target target, Path path) {
         };
     }
 
-    /** What a folder of the destination holds, but for the hidden folder and the trash in the root of an encryption zone. */
+    /** Lists a folder of the destination. In the root of an encryption zone, the hidden folder and the trash are left out. */
     private List<FileStatus> contentOf(Path folder) throws IOException {
         return target.list(folder).stream()
                 .filter(child -> !(target.isStagedInside()
@@ -168,7 +174,7 @@ record RunFolder(Target target, Path path) {
         return found;
     }
 
-    /** Lists the partitions that go although the run has no files for them. */
+    /** The path of the file that lists the partitions to remove although the run has no files for them. */
     private Path emptiedList() {
         return new Path(path, "emptied");
     }
@@ -181,7 +187,7 @@ record RunFolder(Target target, Path path) {
                 .toList();
     }
 
-    /** Has publishing remove these partitions, but for those that the run has files for. */
+    /** Records that publishing must also remove these partitions. Partitions for which the run has files are left out of the list. */
     void alsoReplace(List<List<String>> replaced) throws IOException {
         Set<List<String>> written = Set.copyOf(partitions());
         target.writeWhole(
@@ -253,7 +259,10 @@ record RunFolder(Target target, Path path) {
         }
     }
 
-    /** The folder has no {@code _SUCCESS} while it has only some of the new parts. */
+    /**
+     * Moves the staged files into an existing destination folder. {@code _SUCCESS} is removed first and put back last, so the folder lacks
+     * it while it has only some of the new parts.
+     */
     private void merge(FileSink.Mode mode) throws IOException {
         Path success = new Path(staged(), SUCCESS);
         if (!exists(success)) {
@@ -287,7 +296,10 @@ record RunFolder(Target target, Path path) {
         FileSystems.sync(target.path());
     }
 
-    /** The run's own files, which a publishing that was cut short has moved in, are told from the old ones by their names. */
+    /**
+     * Moves a folder's old files aside. An interrupted publish may already have moved some of this run's files in, so those are recognised
+     * by their names and left in place.
+     */
     private void moveOldFilesAside(Path folder) throws IOException {
         Path aside = new Path(
                 oldPartitions(),
@@ -313,7 +325,10 @@ record RunFolder(Target target, Path path) {
         }
     }
 
-    /** Deletes the folder. If the old output is aside and the new one is not in yet, this may be its only copy, so that comes first. */
+    /**
+     * Deletes this run folder. If old output has been moved aside into it, publishing is finished first, since this folder may otherwise
+     * hold the only copy of the output.
+     */
     void remove(Configuration configuration, Consumer<String> notes) throws IOException {
         if (exists(old())) {
             publish(FileSink.Mode.REPLACE_ALL);
@@ -337,7 +352,10 @@ record RunFolder(Target target, Path path) {
         }
     }
 
-    /** Where the trash cannot take it, the last output that was replaced is kept in its stead, so the destination can go on being written. */
+    /**
+     * Moves replaced output to the trash. If that fails, the output is kept at {@link Target#lastReplaced}, in place of any earlier one, so
+     * that the destination can still be written.
+     */
     private void discard(Path replaced, Configuration configuration, Consumer<String> notes) throws IOException {
         try {
             Trash.moveToAppropriateTrash(target.system(), replaced, configuration);

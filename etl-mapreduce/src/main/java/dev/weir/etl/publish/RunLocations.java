@@ -8,26 +8,26 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * What a run would leave if its process died now.
+ * The locations that would need cleaning up if a run's process died now.
  *
- * @param runId as its folders have it
- * @param destinations those of its files
- * @param identity whose they are
+ * @param runId the id as it appears in the names of the run's folders
+ * @param destinations the destinations of the run's file outputs
+ * @param identity the user who owns the run's files
  */
 public record RunLocations(String runId, URI scratch, List<URI> destinations, Identity identity) {
-    /** What had become of the run's files. */
+    /** The state in which {@link RunLocations#clear} found the dead run's files. */
     public enum Outcome {
-        /** Its journal was there, and has been finished. */
+        /** The run had committed its journal, and its files have now been published. */
         PUBLISHED,
-        /** It had staged them, and had not committed. */
+        /** The run had not committed, so its destinations are unchanged. */
         UNTOUCHED,
-        /** It had decided to publish to more than files, and the pipeline's next run will finish that. */
+        /** The run had decided to commit to sinks other than files, and the pipeline's next run will finish that commit. */
         PENDING,
-        /** Nothing of it was left: it had not begun or had ended, or another run has cleared up. */
+        /** Nothing shows what happened: the run had not staged its files yet or had already ended, or another run has cleaned up. */
         UNKNOWN
     }
 
-    /** Whether its journal is there, and so its files are sure to be published. */
+    /** Whether the run's journal has been committed, so that its files are sure to be published. */
     public boolean isCommitted(Configuration configuration) throws IOException {
         if (destinations.isEmpty()) {
             return false;
@@ -47,7 +47,7 @@ public record RunLocations(String runId, URI scratch, List<URI> destinations, Id
         if (left.isPending()) {
             return Outcome.PENDING;
         } else if (left.readCheckpoint().isPresent() && !left.isRaised(Scratch.Flag.OVER)) {
-            // The rest is for `--resume`, or for the pipeline's next run to clear away.
+            // The scratch folder is kept for `--resume`, or for the pipeline's next run to remove.
             try (Closeable unused = left.claim()) {
                 left.stash(destinations);
             }
@@ -62,7 +62,7 @@ public record RunLocations(String runId, URI scratch, List<URI> destinations, Id
                 if (target.list(target.hidden()).stream()
                         .anyMatch(file -> file.getPath().getName().startsWith(runId))) {
                     leases.take(target);
-                    // The first destination's journal is the commit.
+                    // The run is committed if, and only if, the first destination has its journal.
                     if (destination.equals(destinations.get(0))
                             && target.system().exists(own.path())) {
                         outcome = target.system().exists(own.journal())

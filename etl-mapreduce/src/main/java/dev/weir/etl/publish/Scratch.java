@@ -13,13 +13,13 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** A run's scratch folder, and the files in it that say what may become of the run if it does not end well. */
+/** A run's scratch folder, and the files in it that tell a later run whether to finish, resume or remove this run if it fails or dies. */
 public record Scratch(Path path, Configuration configuration) {
-    /** Each says something by existing. */
+    /** A flag is raised by creating a file of its name in the scratch folder. */
     public enum Flag {
         /** Every output is staged and must be published, by the run or by a later one. */
         DECIDED,
-        /** Nothing of it may be done again. */
+        /** No more of the run may be committed, and it cannot be resumed. */
         OVER
     }
 
@@ -39,7 +39,7 @@ public record Scratch(Path path, Configuration configuration) {
         return new Path(path, "checkpoint");
     }
 
-    /** What a later run needs, or nothing if there is nothing for it to do. */
+    /** Returns the checkpoint's text, or empty if the run wrote no checkpoint, and so left nothing for a later run to finish or resume. */
     public Optional<String> readCheckpoint() throws IOException {
         return system().exists(checkpoint()) ? target().read(checkpoint()) : Optional.empty();
     }
@@ -48,7 +48,7 @@ public record Scratch(Path path, Configuration configuration) {
         write(checkpoint(), text);
     }
 
-    /** A small file that is either whole or absent. */
+    /** Writes a small file so that, even after a crash, it is either complete or absent. */
     public void write(Path file, String text) throws IOException {
         target().delete(file);
         target().writeWhole(file, text);
@@ -86,15 +86,15 @@ public record Scratch(Path path, Configuration configuration) {
         return system().exists(new Path(path, flag.name()));
     }
 
-    /** Whether the run has decided to publish, and has not finished. Nothing of it may then be removed. */
+    /** Whether the run has decided to commit, and has not finished. None of its files may then be removed. */
     public boolean isPending() throws IOException {
         return isRaised(Flag.DECIDED) && !isRaised(Flag.OVER) && system().exists(checkpoint());
     }
 
     /**
-     * Keeps others from the folder until the result is closed.
+     * Takes an exclusive claim on the folder, which lasts until the returned object is closed.
      *
-     * @throws UserException if its run, or another that has claimed it, is alive
+     * @throws UserException if the folder's run, or another run that has claimed the folder, is alive
      */
     public Closeable claim() throws IOException {
         Leases leases = new Leases(runId() + "-" + UUID.randomUUID(), path, configuration);
@@ -107,7 +107,10 @@ public record Scratch(Path path, Configuration configuration) {
         }
     }
 
-    /** Whether its run has ended. One that has only just begun has an empty folder, and claims that before anything else. */
+    /**
+     * Whether the folder's run has ended. An empty folder with no claim does not count, since a run that has only just begun creates its
+     * folder first and claims it next.
+     */
     public boolean isOrphan() throws IOException {
         Target target = target();
         return Leases.areAllDead(target)
@@ -128,8 +131,8 @@ public record Scratch(Path path, Configuration configuration) {
     }
 
     /**
-     * Under a claim, and for a run that has not begun to publish: clears it away from its destinations. What it had staged
-     * there is kept here, where one rename does that.
+     * Removes the run's staging folders and leases from its destinations. Staged output is moved into this scratch folder if one rename can
+     * do that, and is otherwise deleted. The caller must hold the claim, and the run must not have begun to publish.
      */
     public void stash(List<URI> destinations) throws IOException {
         for (int index = 0; index < destinations.size(); index++) {
@@ -142,7 +145,7 @@ public record Scratch(Path path, Configuration configuration) {
         }
     }
 
-    /** Says whether it could, in one step. */
+    /** Moves a path with one rename. Returns false if that is not possible, as between two file systems or disks. */
     public boolean move(Path from, Path to) throws IOException {
         if (!FileSystems.of(from, configuration)
                 .getUri()
@@ -158,7 +161,10 @@ public record Scratch(Path path, Configuration configuration) {
         }
     }
 
-    /** The checkpoint goes first and the claim last, so that what a crash leaves of it is taken for an orphan and nothing more. */
+    /**
+     * Deletes the folder. The checkpoint is deleted first and the claim last, so that whatever a crash leaves is treated as an orphan, and
+     * not as a run to finish or resume.
+     */
     public void delete() throws IOException {
         Target target = target();
         target.delete(checkpoint());

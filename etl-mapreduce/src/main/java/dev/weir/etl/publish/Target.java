@@ -19,11 +19,13 @@ import org.apache.hadoop.fs.Path;
 /**
  * A destination and its hidden folder. Links are followed, so two spellings of one place are one target.
  *
- * @param isStagedInside whether the hidden folder lies in the destination, and not beside it. That is so for the root of an
- *     encryption zone, since a file that is written outside the zone is plain text and cannot be moved in
+ * @param isStagedInside whether the hidden folder is inside the destination, and not beside it. This is the case for the root of an
+ *     encryption zone, since a file that is written outside the zone is unencrypted and cannot be moved in
  */
 public record Target(Path path, FileSystem system, boolean isStagedInside) {
-    /** Set to true, a run publishes to a file system whose rename is a copy, where a crash may leave part of an output. */
+    /**
+     * If this property is true, a run may publish to a file system whose rename is not atomic, where a crash may leave part of an output.
+     */
     public static final String ALLOW_NON_ATOMIC = "weir.publish.allow-non-atomic";
 
     private static final String SUFFIX = ".weir";
@@ -62,7 +64,7 @@ public record Target(Path path, FileSystem system, boolean isStagedInside) {
         return HDFS.contains(path.toUri().getScheme()) ? Optional.of(new HdfsSettings(system)) : Optional.empty();
     }
 
-    /** The target whose hidden folder has this path, if it is such a folder. */
+    /** Returns the destination that a hidden folder belongs to, or empty if the path is not that of a hidden folder. */
     static Optional<Path> ownerOf(Path hidden) {
         String name = hidden.getName();
         boolean ours = name.startsWith(".") && name.endsWith(SUFFIX) && name.length() > SUFFIX.length() + 1;
@@ -71,12 +73,16 @@ public record Target(Path path, FileSystem system, boolean isStagedInside) {
                 : Optional.empty();
     }
 
-    /** A local path without its links, as far as it exists; on the default HDFS, under that one's own spelling of its host. */
+    /**
+     * Returns the canonical form of a path. In a local path, symbolic links are resolved as far as the path exists. A path on the default
+     * HDFS gets the default file system's spelling of the host.
+     */
     public static Path real(Path qualified, Configuration configuration) throws IOException {
         if (!FileSystems.isLocal(qualified)) {
             FileSystem usual = FileSystem.get(configuration);
             String service = FileSystems.of(qualified, configuration).getCanonicalServiceName();
-            // Elsewhere one service may hold many file systems, as an Azure account holds its containers.
+            // This applies only to HDFS. Elsewhere one service may hold many file systems, as an Azure account holds
+            // its containers.
             return Stream.of(qualified.toUri(), usual.getUri()).allMatch(uri -> "hdfs".equals(uri.getScheme()))
                             && service != null
                             && service.equals(usual.getCanonicalServiceName())
@@ -112,7 +118,7 @@ public record Target(Path path, FileSystem system, boolean isStagedInside) {
         return hidden().suffix("-replaced");
     }
 
-    /** What one run keeps in the hidden folder. */
+    /** Returns one run's folder inside the hidden folder. */
     RunFolder folderOf(String runId) {
         return new RunFolder(this, new Path(hidden(), runId));
     }

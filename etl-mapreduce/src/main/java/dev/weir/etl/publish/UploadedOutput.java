@@ -19,7 +19,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** A file sink's output on an object store. What the run folder has staged is then a list of uploads, and publishing completes them. */
+/** A file sink's output on an object store. There the staged output is a list of incomplete uploads, and publishing completes them. */
 record UploadedOutput(RunFolder folder) {
     private Target target() {
         return folder.target();
@@ -34,11 +34,11 @@ record UploadedOutput(RunFolder folder) {
     }
 
     /**
-     * Lists the uploads that make the output.
+     * Writes the list of the uploads that make up the output.
      *
-     * @param parts the uploads of the task attempts that count, in order
-     * @param keepsOld whether one file is to start with the records that the destination has
-     * @param emptyName what to call a folder's only file if there are no records, or nothing to write none then
+     * @param parts the uploads of the committed task attempts, in order
+     * @param keepsOld whether a single-file output must start with the records that the destination already has
+     * @param emptyName the name of the file to write in a folder if there are no records. If it is empty, no such file is written
      */
     void assemble(
             FileSink sink,
@@ -107,7 +107,10 @@ record UploadedOutput(RunFolder folder) {
                 .toList();
     }
 
-    /** The new files appear before the old ones go, and a folder has no {@code _SUCCESS} in between. Doing it again after a crash is harmless. */
+    /**
+     * Completes the uploads, and then deletes the files that they replace. A folder has no {@code _SUCCESS} in between. Repeating this
+     * after a crash is harmless.
+     */
     void publish(FileSink.Mode mode) throws IOException {
         List<StagedFile> files = staged();
         Set<Path> added = files.stream().map(StagedFile::target).collect(Collectors.toSet());

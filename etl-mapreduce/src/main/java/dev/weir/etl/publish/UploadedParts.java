@@ -24,7 +24,9 @@ public final class UploadedParts implements FileSink.Parts {
     private final String suffix;
     private int count;
 
-    /** @param partFolder as {@link Publication#partFolder} gave it */
+    /**
+     * @param partFolder the folder that {@link Publication#partFolder} returned for the sink and the job
+     */
     public UploadedParts(
             Path partFolder, TaskAttemptID attempt, FileStager.LocalFiles localFiles, Configuration configuration)
             throws IOException {
@@ -46,7 +48,9 @@ public final class UploadedParts implements FileSink.Parts {
                 .writeWhole(new Path(run.path(), NAMING), destination.toUri().toString() + " " + suffix);
     }
 
-    /** The names sort in the order of the jobs, of their tasks, and of each task's files. */
+    /**
+     * Returns the path to write the next file to. The final names sort in the order of the jobs, of their tasks, and of each task's files.
+     */
     @Override
     public Path next(List<String> partition) throws IOException {
         String name = String.format(

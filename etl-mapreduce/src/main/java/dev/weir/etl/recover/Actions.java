@@ -9,8 +9,8 @@ import java.io.InterruptedIOException;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * The entries of {@code after}. A retry that finds its records published runs them only if the earlier run did not get through
- * them, which a marker tells.
+ * Runs the entries of {@code after}. If a retry finds its records already published, it runs the actions only if the earlier run did not
+ * complete them, which a marker file shows.
  */
 public record Actions(Pipeline pipeline, RunWork work, Markers markers) {
     private String marker() {
@@ -21,19 +21,24 @@ public record Actions(Pipeline pipeline, RunWork work, Markers markers) {
         return work.keepsReceipts() && !pipeline.after().isEmpty();
     }
 
-    /** Called before the outputs are published. */
+    /** Sets the marker that says that the actions have yet to run. Call this before the outputs are published. */
     public void markDue() throws IOException {
         if (isTracked()) {
             markers.set(marker());
         }
     }
 
-    /** For a retry. One with no logical time of its own has just finished a run that died before its actions. */
+    /**
+     * Whether a retry still has to run the actions. A retry that keeps no receipts always does, since it can only have found its records
+     * published by finishing a run that died before its actions.
+     */
     public boolean areDue() throws IOException {
         return !isTracked() || markers.has(marker());
     }
 
-    /** @throws UserException if one fails */
+    /**
+     * @throws UserException if an action fails. The actions after it are not run
+     */
     public void run() throws IOException {
         for (PlannedStage action : pipeline.after()) {
             try {

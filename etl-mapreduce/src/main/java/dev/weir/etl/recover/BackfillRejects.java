@@ -33,7 +33,10 @@ public final class BackfillRejects {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** The pipeline with those of its sinks that are not files made to append. Files are added to as they are published. */
+    /**
+     * Returns the pipeline with the {@code kept} sinks changed to append. File sinks are left as they are, since they keep their old
+     * records when they are published.
+     */
     public static Pipeline appending(Set<String> kept, Pipeline pipeline) {
         return pipeline.with(pipeline.stages().stream()
                 .map(stage -> kept.contains(stage.name()) && stage.operator() instanceof Sink sink

@@ -34,15 +34,15 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * What a later run must know of one that has not ended well. It holds no secret.
+ * What a later run needs to know in order to finish, resume or remove a run that failed or died. It holds no secret.
  *
- * @param scope all that its text is read against, and with whose rights
- * @param text empty if it spells out a secret
- * @param parameters with a reference in the place of a secret
- * @param round the name of its last round's folder
- * @param sinks for each that stages its own output, its step and then its input's schema
- * @param addresses a hash of where each of those leads
- * @param appending those that add to their destination although the file has them replace it
+ * @param scope the namespace, user, confinement and working directory in which the pipeline's text is interpreted
+ * @param text the pipeline file. Its text is empty if the file spells out a secret
+ * @param parameters the run's parameters, with each secret replaced by a reference
+ * @param round the name of the folder of the run's last round
+ * @param sinks for each sink that stages its own output, its position in the pipeline, a space, and its input's schema
+ * @param addresses for each of those sinks, a hash of its destination's address
+ * @param appending the sinks that add to their destination although the pipeline file tells them to replace it
  */
 public record Checkpoint(
         Scratch scratch,
@@ -73,7 +73,7 @@ public record Checkpoint(
                 .collect(Collectors.toMap(PlannedStage::name, Checkpoint::addressOf));
     }
 
-    /** Whether it writes to some file, table or topic that a pipeline does. */
+    /** Whether the checkpoint's run writes to a file, table or topic that the given pipeline also writes to. */
     boolean sharesOutputWith(Pipeline pipeline) throws IOException {
         return !Collections.disjoint(destinations, FileOutputs.destinations(pipeline))
                 || addressesIn(pipeline).values().stream()
@@ -133,7 +133,10 @@ public record Checkpoint(
         return hidden;
     }
 
-    /** Nothing if there is none, or the folder is another user's, who could have written anything there. */
+    /**
+     * Reads a folder's checkpoint. Returns empty if there is none, or if the folder belongs to another user, who could have written
+     * anything there.
+     */
     static Optional<Checkpoint> read(Scratch scratch, Scratch own) throws IOException {
         Optional<String> text = scratch.readCheckpoint();
         if (text.isEmpty()
@@ -178,7 +181,7 @@ public record Checkpoint(
                 .format());
     }
 
-    /** The options with which a run goes on with this one's work. */
+    /** Returns the options for a run that resumes the checkpoint's run. */
     public RunOptions options() {
         return new RunOptions(
                 work.keepsReceipts(),
@@ -202,14 +205,14 @@ public record Checkpoint(
         return textHash.equals(hashOf(other, secrets));
     }
 
-    /** Whether these are its parameters, the logical time aside. */
+    /** Whether the checkpoint's run had the given parameters, ignoring the logical time. */
     boolean has(Map<String, String> others, Secrets secrets) {
         Map<String, String> timed = hidden(others, secrets);
         timed.put(Parameters.TIME, parameters.getOrDefault(Parameters.TIME, ""));
         return timed.equals(parameters);
     }
 
-    /** Its parameters, with each secret taken from some others. */
+    /** Returns the checkpoint's parameters, with each value that held a secret taken from {@code given} if it is there. */
     public Map<String, String> parametersWith(Map<String, String> given) {
         Map<String, String> whole = new LinkedHashMap<>(parameters);
         whole.replaceAll((key, value) -> value.contains("${secret:") ? given.getOrDefault(key, value) : value);

@@ -21,14 +21,17 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 
-/** Finishes a dead run that had decided to commit, gives such a run up, or clears away one that had not decided. The caller holds the claim on its folder. */
+/**
+ * Finishes or abandons a dead run that had decided to commit, or removes a dead run that had not decided. The caller must hold the claim on
+ * the dead run's folder.
+ */
 public record CommitRecovery(Checkpoint dead, RunSetup living) {
     /** What was published, and the actions that are still to run. */
     public record Finished(Map<String, StageCounts> counts, Actions actions) {}
 
     /**
-     * @param published hears of the run once all its outputs are published
-     * @throws CommitConflictException if it can never be finished. It has then been cleared away
+     * @param published receives the dead run's checkpoint once all its outputs are published
+     * @throws CommitConflictException if the commit can never be finished. The dead run's scratch folder has then been removed
      */
     public Finished finish(Consumer<Checkpoint> published) throws IOException {
         Scratch scratch = dead.scratch();
@@ -75,7 +78,10 @@ public record CommitRecovery(Checkpoint dead, RunSetup living) {
                 .toList();
     }
 
-    /** Gives up what is left of the commit, and says what stands. Nothing that a destination may be using is deleted. */
+    /**
+     * Abandons the rest of the commit, and returns a report of which outputs were committed. Nothing that a destination may be using is
+     * deleted.
+     */
     public String abandon() throws IOException {
         Scratch scratch = dead.scratch();
         CommitLog log = new CommitLog(scratch);
@@ -103,7 +109,7 @@ public record CommitRecovery(Checkpoint dead, RunSetup living) {
         return report.toString();
     }
 
-    /** A journal is left for whoever next meets its outputs. */
+    /** Removes what the dead run staged, and its scratch folder. A committed journal is left for the next run that uses its outputs. */
     public void clear() throws IOException {
         if (!dead.scratch().isRaised(Scratch.Flag.OVER)) {
             dead.scratch().stash(dead.destinations());

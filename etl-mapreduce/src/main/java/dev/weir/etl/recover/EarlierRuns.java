@@ -29,9 +29,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What earlier runs have left in the folders beside a run's own.
+ * Finds and recovers what earlier runs have left in the scratch folders beside this run's own.
  *
- * @param finished takes another run once this one has published its outputs
+ * @param finished receives a dead run's checkpoint once this run has published that run's outputs
  */
 public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> finished) {
     /** How long a failed run can be resumed for. */
@@ -40,8 +40,8 @@ public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> fini
     private static final Logger LOG = LoggerFactory.getLogger(EarlierRuns.class);
 
     /**
-     * @param changed whether outputs have
-     * @param retried one that had decided to publish this very run's work. It is left for the caller to finish
+     * @param changed whether recovery may have changed any output
+     * @param retried a dead run that had decided to commit the same work as this run. The caller must finish it
      */
     public record Settled(boolean changed, Optional<Checkpoint> retried) {}
 
@@ -60,9 +60,9 @@ public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> fini
     }
 
     /**
-     * That of a run's last attempt.
+     * Returns the checkpoint of the last attempt of the given run.
      *
-     * @throws UserException if this run cannot go on from it
+     * @throws UserException if this run cannot resume from that checkpoint
      */
     public Checkpoint toResume(String runId) throws IOException {
         Checkpoint last = null;
@@ -82,7 +82,7 @@ public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> fini
         return last;
     }
 
-    /** Those of a run's attempts that had decided to commit, and have not finished. */
+    /** Returns the checkpoints of those attempts of the given run that decided to commit and have not finished. */
     public List<Checkpoint> pending(String runId) throws IOException {
         List<Checkpoint> found = new ArrayList<>();
         for (FileStatus folder : folders()) {
@@ -99,10 +99,10 @@ public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> fini
     }
 
     /**
-     * Finishes the runs that had decided to publish, of this pipeline or to its destinations. Clears away this pipeline's
-     * other runs, and any that nobody can resume.
+     * Finishes the dead runs that had decided to commit, if they are of this pipeline or write to its destinations. Removes this pipeline's
+     * other dead runs, and any dead run that can no longer be resumed.
      *
-     * @param spared the one that this run resumes, if any
+     * @param spared the id of the run that this run resumes, which is left alone, or an empty string
      */
     public Settled settle(Pipeline pipeline, RunWork work, String spared) throws IOException {
         boolean changed = false;
@@ -150,7 +150,10 @@ public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> fini
         return new Settled(changed, Optional.empty());
     }
 
-    /** A checkpoint of Weir 0.1 has no ids of its work, so there the file and the logical time decide. */
+    /**
+     * Whether the dead run had the same work as this run. A checkpoint of Weir 0.1 has no work ids, so for such a checkpoint the pipeline
+     * file and the logical time are compared.
+     */
     private boolean hadWork(Checkpoint dead, RunWork work) {
         return dead.work().ids().isEmpty()
                 ? dead.isOf(setup.text(), setup.secrets())
@@ -160,7 +163,7 @@ public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> fini
                 : dead.work().ids().equals(work.ids());
     }
 
-    /** Whether running it once more would double nothing, and fail at no output that exists. */
+    /** Whether running the pipeline again would neither duplicate records nor fail because an output already exists. */
     private static boolean canBeRepeated(Pipeline pipeline) {
         return pipeline.sources().stream().anyMatch(stage -> stage.operator() instanceof Incremental)
                 || pipeline.stages().stream()
@@ -187,7 +190,7 @@ public record EarlierRuns(Scratch own, RunSetup setup, Consumer<Checkpoint> fini
         }
     }
 
-    /** It changes no output, so it is no reason to fail this run. */
+    /** Runs some cleanup, and only logs a failure. Cleanup changes no output, so it must not fail this run. */
     private static void tidy(Scratch scratch, Closeable work) {
         try {
             work.close();

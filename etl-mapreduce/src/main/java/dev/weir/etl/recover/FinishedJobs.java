@@ -36,7 +36,9 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Records each job of a round that finishes, and takes over those of an earlier run that are still as they were. */
+/**
+ * Records each job of a round that finishes. When a run is resumed, it takes over the earlier run's finished jobs whose output is intact.
+ */
 public final class FinishedJobs implements JobRecords {
     private static final String GUESSES = "guesses";
     private static final String FINGERPRINTS = "fingerprints";
@@ -48,10 +50,10 @@ public final class FinishedJobs implements JobRecords {
     private final CheckpointProperties fingerprints = new CheckpointProperties();
     private final Set<Integer> recorded = new TreeSet<>();
 
-    /** What a plan rests on beside its file. Only the same build of Weir and of the plugins reads it back. */
+    /** What a plan depends on besides the pipeline file. It can be deserialised only by the same build of Weir and of the plugins. */
     public record Guesses(Map<String, Serializable> learned, Set<String> avoided) implements Serializable {}
 
-    /** To be made before any job starts, since it notes what the inputs are like. */
+    /** Create this object before any job starts, since it takes the fingerprints of the inputs. */
     public FinishedJobs(Checkpoint own, Submitter submitter, Guesses guesses) throws IOException {
         this.own = own;
         this.submitter = submitter;
@@ -72,7 +74,9 @@ public final class FinishedJobs implements JobRecords {
         return submitter.plan().jobs().size() > 1;
     }
 
-    /** @throws UserException if they cannot be read */
+    /**
+     * @throws UserException if the dead run finished no job, or another build of Weir or of a plugin wrote its guesses
+     */
     public static Guesses guessesOf(Checkpoint dead) throws IOException {
         Path file = new Path(dead.folder(), GUESSES);
         try {
@@ -117,7 +121,10 @@ public final class FinishedJobs implements JobRecords {
                 .toString());
     }
 
-    /** Nothing tells whether a database has changed, and what a sink stages for itself or uploads goes when its run does. */
+    /**
+     * Whether a later run could reuse the job's output. It cannot if the job reads something other than files, such as a database, since
+     * nothing shows whether that has changed. Nor can it if a sink uploads or stages its own output, which is deleted when the run ends.
+     */
     private boolean canBeKept(JobPlan job) {
         boolean uploads = own.destinations().stream().map(Path::new).anyMatch(FileSystems::isObjectStore);
         return recorded.containsAll(job.after())
@@ -130,7 +137,7 @@ public final class FinishedJobs implements JobRecords {
                                         && source.files().isEmpty()));
     }
 
-    /** The folders of a job's output, as this round has them or else as the dead run does. */
+    /** Returns the folders of a job's output: in this round if {@code dead} is null, and otherwise in the dead run. */
     private List<Path> folders(JobPlan job, @Nullable Checkpoint dead) {
         Path folder = submitter.folderOf(job.number()).path();
         List<Path> folders = new ArrayList<>(List.of(
@@ -149,7 +156,10 @@ public final class FinishedJobs implements JobRecords {
         return folders;
     }
 
-    /** A crash while they were being removed or assembled may have left only some of the files. */
+    /**
+     * Returns the number of files and bytes in each folder, as text. Comparing it detects a crash that left only some of the files while
+     * they were being removed or assembled.
+     */
     private String measure(List<Path> folders) throws IOException {
         StringBuilder sizes = new StringBuilder();
         for (Path folder : folders) {
@@ -186,7 +196,9 @@ public final class FinishedJobs implements JobRecords {
         return recorded.size();
     }
 
-    /** @throws UserException if the plan or an input is not as the dead run had it */
+    /**
+     * @throws UserException if the plan or an input has changed since the dead run
+     */
     public void requireAsIn(Checkpoint dead) throws IOException {
         CheckpointProperties theirs = CheckpointProperties.parse(
                 dead.scratch().read(new Path(dead.folder(), FINGERPRINTS)).orElse(new CheckpointProperties().format()));
@@ -200,7 +212,10 @@ public final class FinishedJobs implements JobRecords {
         }
     }
 
-    /** Moves them into this round's folders, where no job that the dead run left on a cluster can write. */
+    /**
+     * Moves the output of the dead run's finished jobs into this round's folders, where no job that the dead run left on a cluster can
+     * write.
+     */
     public void adopt(Checkpoint dead) throws IOException {
         for (JobPlan job : submitter.plan().jobs()) {
             List<Path> theirs = folders(job, dead);

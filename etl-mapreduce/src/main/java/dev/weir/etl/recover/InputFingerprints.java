@@ -19,12 +19,12 @@ import org.apache.hadoop.fs.Path;
 
 /** Hashes a source's files, so that a later run can tell whether it has the same input. */
 final class InputFingerprints {
-    /** Up to these limits, reading the files once more takes a fraction of a second. */
+    /** The limits up to which contents are hashed. Within them, reading the files once more takes a fraction of a second. */
     private static final long MOST_BYTES = 256 << 20;
 
     private static final int MOST_FILES = 1000;
 
-    /** The hashes of contents, by the hash of the same files' sizes and times. A run may plan several times. */
+    /** Caches each hash of contents under the hash of the same files' listing, since a run may plan several times. */
     private final Map<String, String> contents = new HashMap<>();
 
     /** A hash of the files' paths, sizes and modification times. */
@@ -69,7 +69,10 @@ final class InputFingerprints {
         return HexFormat.of().formatHex(digest.digest());
     }
 
-    /** An input format's paths may be globs, which have no status. The files that they match are listed as well. */
+    /**
+     * Returns the files' statuses. An input format's paths may include globs, which have no status and are skipped. The files that a glob
+     * matches are in {@code files} as well.
+     */
     private static List<FileStatus> statuses(List<Path> files, Configuration configuration) throws IOException {
         try (Listings listings = new Listings(configuration, false)) {
             return listings.statuses(files);

@@ -8,12 +8,13 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Empty files beside the runs' scratch folders, in which a run notes for its retry what its outputs cannot show.
+ * Empty files beside the runs' scratch folders. With them a run tells its retry what the outputs cannot show, such as whether the actions
+ * ran.
  *
- * @param scratch any run's
+ * @param scratch the scratch folder of any run, which is used only to locate the markers
  */
 public record Markers(Scratch scratch) {
-    /** A retry that comes later than this finds no marker. */
+    /** How long a marker is kept. A retry that comes later may find no marker. */
     private static final Duration KEPT = Duration.ofDays(30);
 
     private Path folder() {

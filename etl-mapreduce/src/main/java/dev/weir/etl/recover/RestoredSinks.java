@@ -34,15 +34,16 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Makes a dead run's sinks again from its checkpoint, which describes each by its properties, its input's schema and no secret. Only a sink's own
- * plugin can do that. No other stage is planned, so the inputs may be long gone.
+ * Rebuilds a dead run's sinks from its checkpoint, which holds each sink's properties and input schema but no secrets. Only a sink's own
+ * plugin can build it, so the sinks are planned again. The stages that fed them are not planned, so the dead run's inputs need not exist
+ * any more.
  *
- * @param living the run that has come across the dead one, and gives it its plugins and secrets
+ * @param living the run that found the dead run, and supplies the plugins and the secrets
  */
 record RestoredSinks(Checkpoint dead, RunSetup living) {
     private static final String STUB = "(input)";
 
-    /** Stands for whatever fed a sink. */
+    /** A source with a schema and no records, which replaces the stages that fed a sink. */
     private record Stub() implements Plugin<Stub.Config>, Source {
         @Stage(type = STUB, inputs = Stage.Inputs.NONE, doc = "Has a schema and no records.", example = "")
         record Config(@Property("Its records' type.") Type record) {}

@@ -29,7 +29,7 @@ public final class Retries {
     /** The dead runs whose files this run has finished publishing. */
     private final Set<String> finishedRuns = new HashSet<>();
 
-    /** The work of the dead runs that this run has finished from their checkpoints. */
+    /** The work ids of the dead runs that this run has finished from their checkpoints. */
     private final Set<String> finishedWork = new HashSet<>();
 
     public void finishedFilesOf(String runId) {
@@ -44,7 +44,10 @@ public final class Retries {
         return pipeline.stages().stream().anyMatch(stage -> stage.isSink() && stage.effect() == Effect.ADDS);
     }
 
-    /** Whether a run of it could be mistaken for new work: it appends, or it has a sink that a later run may have to finish. */
+    /**
+     * Whether the pipeline needs work ids to recognise a retry: it has no stream, and it either appends or has a sink that a later run may
+     * have to finish.
+     */
     public static boolean concern(Pipeline pipeline) {
         return !StreamRules.hasStream(pipeline.stages())
                 && (appends(pipeline) || pipeline.stages().stream().anyMatch(stage -> stage.publishesItself()));
@@ -64,8 +67,8 @@ public final class Retries {
     }
 
     /**
-     * The sinks that hold their records already. To be called under the destinations' leases, once dead runs have been finished. A
-     * sink that cannot tell, such as a broker's, writes them again.
+     * Returns the sinks whose destinations already hold this run's records. Call this while holding the destinations' leases, after dead
+     * runs have been finished. A sink that cannot tell, such as one for a message broker, is not returned, and so writes its records again.
      */
     public Set<String> published(Pipeline pipeline, RunWork work, Markers markers) throws IOException {
         Set<String> found = holding(Effect.ADDS, pipeline, work, markers);
@@ -111,7 +114,10 @@ public final class Retries {
         }
     }
 
-    /** Called before publishing. A file that is never overwritten has no work id in its name, so a marker says whose it is. */
+    /**
+     * Sets a marker for each file sink that never overwrites. Such a sink's files have no work id in their names, so the marker tells a
+     * retry that the output is from the same work. Call this before publishing.
+     */
     public static void markWritten(Pipeline pipeline, RunWork work, Markers markers) throws IOException {
         for (PlannedStage stage : pipeline.stages()) {
             if (work.receiptOf(stage.name()).isPresent() && stage.writesFiles() && stage.effect() == Effect.ONCE) {
@@ -120,7 +126,9 @@ public final class Retries {
         }
     }
 
-    /** Whether some sink replaces its rejects. Other runs may have replaced this work's since, so a retry writes them again. */
+    /**
+     * Whether some sink of rejects replaces its output. Other runs may have overwritten this work's rejects, so a retry writes them again.
+     */
     public static boolean replacesRejects(Pipeline pipeline) {
         Set<String> rejects = pipeline.fedOnlyByRejects();
         return pipeline.stages().stream()

@@ -7,16 +7,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What identifies the records that a run's sinks get.
+ * Identifies the records that a run's sinks get.
  *
- * @param ids from {@link WorkIds}, by sink
+ * @param ids the work ids from {@link WorkIds}, by sink
  * @param keepsReceipts whether the run appends for a logical time that it was given, so that a later run may be its retry
  * @param again see {@link RunOptions#again}
  */
 public record RunWork(Map<String, String> ids, boolean keepsReceipts, boolean again) {
     public static final RunWork NONE = new RunWork(Map.of(), false, false);
 
-    /** What the stage's sink stores with its records, if it keeps {@link Receipts}. */
+    /**
+     * Returns the receipt that the stage's sink stores with its records, or empty if the run keeps no {@link Receipts} or the sink has no
+     * work id.
+     */
     public Optional<Receipts.Work> receiptOf(String stage) {
         return Optional.ofNullable(ids.get(stage)).filter(id -> keepsReceipts).map(id -> new Receipts.Work(id, again));
     }

@@ -76,7 +76,10 @@ final class WorkIds {
         return ids;
     }
 
-    /** The ids in a replay, which depend on nothing but its rejects. However the pipeline is mended, it loads the same rejects only once. */
+    /**
+     * Returns the work ids for a replay. They depend only on the rejects and on each sink's address, so the same rejects are loaded only
+     * once, however the pipeline has been edited.
+     */
     static Map<String, String> ofReplay(Pipeline pipeline, String rejects) {
         return pipeline.stages().stream()
                 .filter(PlannedStage::isSink)
@@ -109,7 +112,9 @@ final class WorkIds {
                 .toString();
     }
 
-    /** The run's values that a stage uses though its properties do not spell them, as with {@code current_date} or a query in a file. */
+    /**
+     * Returns the run values that a stage uses without a reference in its properties, as through {@code current_date} or a query in a file.
+     */
     private static String unspelledRunValues(PlannedStage stage, PipelineFile file) {
         String written = file.entries().stream()
                 .filter(entry -> entry.name().text().equals(stage.name()))
@@ -123,7 +128,8 @@ final class WorkIds {
 
     private String describeInput(Source source, Pipeline pipeline, PipelineFile file, boolean timeIsGiven)
             throws IOException {
-        // A pipeline may read a folder that it appends to, which is changed by the very run that is then retried.
+        // Inputs in a folder that the pipeline appends to are left out, since the run that is being retried has itself
+        // changed that folder.
         Configuration configuration = pipeline.configuration();
         List<Target> written = new ArrayList<>();
         for (FileSink sink : FileOutputs.sinks(pipeline).values()) {

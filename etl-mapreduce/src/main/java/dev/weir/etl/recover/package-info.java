@@ -1,4 +1,4 @@
-/** What a run leaves for a later one, and how that one finishes it, resumes it or avoids doing its work twice. */
+/** What a run leaves for a later run, and how the later run finishes it, resumes it, or avoids doing the same work twice. */
 @NullMarked
 package dev.weir.etl.recover;
 

@@ -14,16 +14,16 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * The stages that replayed records may pass through: those that treat each record by itself.
+ * Checks that replayed records pass only through stages that treat each record independently of the others.
  *
- * @param refusal takes a stage's name and the reason
+ * @param refusal receives the name of each refused stage, and the reason
  */
 public record ReplayRules(BiConsumer<String, String> refusal) {
     private static final String INSTEAD = " Run the pipeline again on its whole input instead.";
 
     /**
      * @param reached the stages that replayed records reach
-     * @param ofRejects the stages that get only rejects, and so may do as they do in any run
+     * @param ofRejects the stages that get only rejects. They are exempt from the rules, and behave as in any other run
      */
     public void check(List<PlannedStage> stages, Set<String> reached, Set<String> ofRejects) {
         Set<String> live = new HashSet<>();
@@ -45,7 +45,11 @@ public record ReplayRules(BiConsumer<String, String> refusal) {
         }
     }
 
-    /** @param live for each input, whether replayed records come by it */
+    /**
+     * Returns the reason why replayed records may not pass through the step, or empty if they may.
+     *
+     * @param live for each input, whether replayed records arrive on it
+     */
     private static Optional<String> fault(PlannedStage step, List<Boolean> live) {
         if (step.isSink()) {
             return switch (step.effect()) {
@@ -67,7 +71,7 @@ public record ReplayRules(BiConsumer<String, String> refusal) {
                     : Optional.of(
                             "is a join in which a replayed record can change what became of other records." + INSTEAD);
         } else if (step.operator() instanceof KeyedOperator keyed) {
-            // A stage with no output is a gate, which chooses for itself the rules that hold for a part of the input.
+            // A stage with no output is a gate, which itself decides which of its checks apply to a part of the input.
             return keyed.exchange() == Exchange.TOTAL_ORDER
                             || step.plan().ports().isEmpty()
                     ? Optional.empty()

@@ -25,7 +25,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives records that a stage once rejected, as that stage's input. With none, it stands in for an input that a replay leaves unread.
+ * A source of the records that a stage once rejected, which feeds them to that stage again. With no records, it replaces an input that a
+ * replay does not read.
  */
 public class ReplaySource implements Source {
     private static final long serialVersionUID = 1;
@@ -42,7 +43,7 @@ public class ReplaySource implements Source {
     }
 
     /**
-     * @param records each a JSON object. They reach the tasks in the split
+     * @param records the records, each a JSON object. They are sent to the tasks inside the split
      * @throws UserException if a record does not fit the schema
      */
     public ReplaySource(Schema schema, List<Text> records, ZoneId zone) {
@@ -52,7 +53,7 @@ public class ReplaySource implements Source {
         records.forEach(this::slotsOf);
     }
 
-    /** A source with no records, which has the run publish a mark. */
+    /** Returns a source that has no records, and only makes the run publish the given mark. */
     public static ReplaySource publishing(Marked mark, ZoneId zone) {
         return new Marking(mark, zone);
     }
@@ -83,7 +84,7 @@ public class ReplaySource implements Source {
         }
     }
 
-    /** Nothing if the text is not a JSON object. */
+    /** Returns the members of a JSON object, or empty if the text is not a JSON object. */
     public static Optional<Map<?, ?>> parse(Text json) {
         try {
             return JsonValues.parse(json) instanceof Map<?, ?> members ? Optional.of(members) : Optional.empty();

@@ -23,17 +23,17 @@ public final class RunIds {
         return time + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().hashCode());
     }
 
-    /** The first attempt has its run's id. */
+    /** Returns the id of an attempt of a run. The first attempt has the run's own id, and later attempts add their number to it. */
     public static String ofAttempt(String run, long number) {
         return number == 1 ? run : run + "-" + number;
     }
 
-    /** Whether the text is the id of a run or of an attempt. */
+    /** Whether the text is the id of a run, or of an attempt of a run. */
     public static boolean isId(String text) {
         return ATTEMPT.matcher(text).matches();
     }
 
-    /** The run that an attempt belongs to, or nothing if the text is no attempt's id. */
+    /** Given the id of an attempt of a run, returns the id of that run. It returns empty if the text is not such an id. */
     public static Optional<String> runOf(String attempt) {
         return Optional.of(ATTEMPT.matcher(attempt)).filter(Matcher::matches).map(id -> id.group(1));
     }

@@ -9,9 +9,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** Hears how a run is going. It is called on the run's own thread. */
+/** Is told of a run's progress. Its methods are called on the run's own thread. */
 public interface RunListener {
-    /** Something that the user should know: a warning, or why the run starts over. */
+    /** Called with a message for the user, such as a warning or the reason why the run plans again. */
     default void note(String message) {}
 
     /** Called before the jobs of a plan start, and again whenever the run starts over with another. */
@@ -29,16 +29,16 @@ public interface RunListener {
     /** Called when the run fails for having too many rejects, with the place where it has kept them. */
     default void keptRejects(String path) {}
 
-    /** Called when every output is ready and none has changed. If it throws, none does. */
+    /** Called when every output is staged and no destination has changed yet. If this method throws, nothing is published. */
     default void publishing(Map<String, StageCounts> counts) throws IOException {}
 
-    /** Called when the files are in place, before the journal that shows so is removed. */
+    /** Called when the file outputs are in place, before their journal is removed. */
     default void committed() {}
 
     /** Called when every output has been published, before the actions. */
     default void published() {}
 
-    /** Called when it has published the rest of an earlier run, which had stopped halfway. */
+    /** Called when this run has finished publishing an earlier run that had stopped halfway. */
     default void finishedFor(String runId) {}
 
     /** Called often while jobs run, with every job of the plan. */
@@ -47,16 +47,16 @@ public interface RunListener {
     /**
      * Called when a job has finished and its sources' guesses have held.
      *
-     * @param attempts those of its tasks that committed
-     * @param counts each stage's so far, which go on growing
+     * @param attempts the ids of the job's committed task attempts
+     * @param counts each stage's counts so far. The map is live, and grows as later jobs finish
      */
     default void jobFinished(List<String> attempts, Map<String, StageCounts> counts) {}
 
     /**
-     * How far one job has come.
+     * The progress of one job.
      *
-     * @param stages the names of those that it runs
-     * @param done from 0 to 1
+     * @param stages the names of the stages that the job runs
+     * @param done the share of the job that is done, from 0 to 1
      */
     record JobProgress(int number, List<String> stages, boolean started, float done) {}
 }

@@ -16,7 +16,11 @@ import java.util.Optional;
 public record RunOptions(boolean timeIsGiven, boolean again, Optional<LocalDate> dayBefore) {
     public static final RunOptions NONE = new RunOptions(false, false, Optional.empty());
 
-    /** For a run on its own, with the parameters as they were given. */
+    /**
+     * Returns the options for a run that is not part of a backfill.
+     *
+     * @param given the parameters as the user gave them
+     */
     public static RunOptions of(Map<String, String> given, boolean again) {
         return new RunOptions(given.containsKey(Parameters.TIME), again, Optional.empty());
     }

@@ -11,12 +11,12 @@ import java.util.Map;
 /**
  * How a run ended.
  *
- * @param jobs in the final plan
+ * @param jobs the number of jobs in the final plan
  * @param stages each stage's counts, from the jobs that finished
- * @param failure why it did not succeed, or empty
- * @param invalid whether the pipeline was wrong and nothing ran
- * @param published whether every output was, as it is even if an action then failed
- * @param repeatable whether it failed, changed nothing, and might succeed if it were run again
+ * @param failure why the run did not succeed, or an empty string if it did
+ * @param invalid whether the pipeline was invalid and nothing ran
+ * @param published whether every output was published. This is true even if an action failed afterwards
+ * @param repeatable whether the run failed, changed nothing, and might succeed if it were run again
  */
 public record RunReport(
         String runId,
@@ -38,12 +38,12 @@ public record RunReport(
         return new RunReport(other, status, jobs, stages, failure, invalid, published, repeatable);
     }
 
-    /** The same, for a caller that knows better why the run ended. */
+    /** Returns a copy with another status and failure, for a caller that knows better why the run ended. */
     public RunReport as(Status other, String reason, boolean mayBeRepeated) {
         return new RunReport(runId, other, jobs, stages, reason, invalid, published, mayBeRepeated);
     }
 
-    /** As {@code --json} prints it. */
+    /** Returns the report as {@code --json} prints it. */
     public String toJson() {
         Map<String, Object> byStage = new LinkedHashMap<>();
         stages().forEach((name, counts) -> byStage.put(name, counts.toMap()));

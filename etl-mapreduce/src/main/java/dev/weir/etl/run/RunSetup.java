@@ -13,8 +13,8 @@ import java.util.Optional;
 /**
  * What a run is given.
  *
- * @param validator has the run's parameters, with its logical time among them
- * @param secrets gets those that the run uses
+ * @param validator holds the run's parameters, including its logical time
+ * @param secrets collects the secrets that the run uses
  */
 public record RunSetup(
         String id,
@@ -43,7 +43,7 @@ public record RunSetup(
         listener.note(secrets.hide(message));
     }
 
-    /** The pipeline's file as these parameters make it, or nothing if it cannot be read. */
+    /** Reads the pipeline file with the given parameters. Returns empty if the file cannot be read. */
     public Optional<PipelineFile> file(Map<String, String> parameters) throws IOException {
         return with(started, parameters, options).validator().read(new Problems(text, secrets));
     }

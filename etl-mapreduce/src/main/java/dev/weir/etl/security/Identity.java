@@ -10,21 +10,21 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The user that some work is done as. The cluster must let the process's own user impersonate that one. A local disk
- * knows nothing of this.
+ * The user as whom some work is done. The cluster must let the process's own user impersonate that user. Impersonation has no effect on a
+ * local disk.
  *
- * @param user empty for the process's own
+ * @param user the user's name, or an empty string for the process's own user
  */
 public record Identity(String user) {
-    /** The property that names it. */
+    /** The configuration property that names the user. */
     public static final String RUN_AS = "weir.run-as";
 
     public static final Identity OWN = new Identity("");
 
-    /** What a user's name may be. Hadoop would expand a {@code $} in it. */
+    /** The regular expression for a valid user name. It excludes {@code $}, which Hadoop would expand. */
     public static final String NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_.@/-]{0,255}";
 
-    /** Work that gives something. */
+    /** Work that is done as a user, and returns a result. */
     public interface Work<T extends @Nullable Object> {
         T run() throws IOException;
     }
@@ -33,11 +33,15 @@ public record Identity(String user) {
         return new Identity(configuration.getTrimmed(RUN_AS, ""));
     }
 
-    /** Nothing that the work gives may hold a file system, since another user's are closed afterwards. */
+    /**
+     * Runs the work as this user. The result must not hold a {@link FileSystem}, since an impersonated user's file systems are closed
+     * afterwards.
+     */
     public <T extends @Nullable Object> T run(Work<T> work) throws IOException {
         UserGroupInformation current = UserGroupInformation.getCurrentUser();
         UserGroupInformation own = UserGroupInformation.getLoginUser();
-        // A thread inherits the user of whatever started it, which in a pool may have been another's work.
+        // A thread inherits the user of the code that started it, so a pool's thread may still be acting as another
+        // user.
         if (user.isEmpty() ? current.getRealUser() == null || current.equals(own) : is(current)) {
             return work.run();
         }

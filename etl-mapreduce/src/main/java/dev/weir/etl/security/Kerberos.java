@@ -18,8 +18,8 @@ public final class Kerberos {
     private Kerberos() {}
 
     /**
-     * @param warnings hears if the process has nothing to prove who it is with
-     * @throws UserException if the keytab will not do
+     * @param warnings receives a warning if the cluster needs Kerberos and the process has neither a ticket nor tokens
+     * @throws UserException if the keytab's settings are inconsistent, or the login fails
      */
     public static void logIn(Configuration configuration, Consumer<String> warnings) {
         String principal = configuration.getTrimmed(PRINCIPAL, "");
@@ -50,7 +50,7 @@ public final class Kerberos {
         }
     }
 
-    /** Without one, the process has only the tokens that it was given, and can get no others. */
+    /** Whether the process has a Kerberos ticket. Without a ticket, it has only the tokens that it was given, and can get no others. */
     public static boolean hasTicket() throws IOException {
         return UserGroupInformation.getLoginUser().hasKerberosCredentials();
     }

@@ -1,4 +1,4 @@
-/** Who a process is to a secure cluster, and whom it acts for. */
+/** Kerberos login and user impersonation on a secure cluster. */
 @NullMarked
 package dev.weir.etl.security;
 

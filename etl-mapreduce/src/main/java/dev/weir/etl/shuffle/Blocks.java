@@ -4,7 +4,7 @@ import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.Bytes;
 import dev.weir.api.codec.RecordChunk;
 
-/** The format of a block of records. Each record is the length of its key, that of its value, the key and the value. */
+/** The format of a block of records. Each record consists of the length of its key, the length of its value, the key and the value. */
 final class Blocks {
     private Blocks() {}
 

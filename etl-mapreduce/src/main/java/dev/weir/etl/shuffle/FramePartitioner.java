@@ -6,7 +6,7 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each reducer an equal run of buckets. */
+/** Gives each reducer a contiguous range of buckets. The ranges are of about equal size. */
 public final class FramePartitioner extends Partitioner<BytesWritable, BytesWritable> implements Configurable {
     private static final String BUCKETS = "weir.shuffle.buckets";
 

@@ -21,7 +21,9 @@ public final class FrameWriter implements Frames, Closeable {
     private @Nullable DataOutputStream out;
     private int files;
 
-    /** @param prefix each file's path, but for a number at its end */
+    /**
+     * @param prefix the start of each file's path, to which the file's number is added
+     */
     public FrameWriter(Path prefix, Configuration configuration) throws IOException {
         this.system = FileSystems.of(prefix, configuration);
         this.prefix = prefix;
@@ -47,7 +49,7 @@ public final class FrameWriter implements Frames, Closeable {
         if (out != null) {
             try (DataOutputStream file = out) {
                 out = null;
-                // So that a file which was cut short is an error, and not fewer records.
+                // The end marker makes a truncated file an error, where it would otherwise just give fewer records.
                 file.writeBoolean(false);
             }
         }

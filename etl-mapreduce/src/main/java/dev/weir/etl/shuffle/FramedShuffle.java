@@ -15,7 +15,9 @@ public final class FramedShuffle implements Shuffle {
     private static final int BLOCK_BYTES = 32 << 10;
     private static final int ALL_BLOCKS_BYTES = 8 << 20;
 
-    /** Blocks fill at the same pace. A cache line between them keeps their ends from competing for one place in the cache. */
+    /**
+     * The blocks fill at the same pace. A gap of one cache line between them keeps their write positions from competing for one cache set.
+     */
     private static final int GAP_BYTES = 64;
 
     private final Frames frames;

@@ -3,10 +3,10 @@ package dev.weir.etl.shuffle;
 import java.io.IOException;
 import org.apache.hadoop.io.BytesWritable;
 
-/** Takes frames. It copies what it keeps. */
+/** Accepts frames. An implementation copies any bytes that it keeps, so the caller may reuse the key and the value. */
 @FunctionalInterface
 public interface Frames {
-    /** The bytes of bucket that a frame's key starts with. */
+    /** The length of the bucket number at the start of a frame's key. */
     int BUCKET_BYTES = 2;
 
     void write(BytesWritable key, BytesWritable value) throws IOException;

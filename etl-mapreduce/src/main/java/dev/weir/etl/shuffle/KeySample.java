@@ -14,18 +14,21 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 
 /**
- * Keys drawn at random from one task's records, from which a total order gets its buckets' ranges. Keys taken at even steps
- * would be the same few in every task whose input is ordered alike, and would fall in step with input that repeats.
+ * A random sample of one task's keys, from which the ranges of a total order's buckets are chosen. Sampling at regular intervals would pick
+ * the same few keys in every task whose input is ordered alike, and would be biased on periodic input.
  */
 public final class KeySample implements Serializable {
     private static final long serialVersionUID = 1;
 
-    /** The start of a key bounds a range as well as all of it. */
+    /** How many bytes of a key are kept. A prefix of a key works as well as the whole key for the bound of a range. */
     private static final int KEPT_BYTES = 512;
 
     private static final int KEYS_FOR_EACH_BUCKET = 64;
 
-    /** The driver sorts them while no task runs. Many small buckets need not be as even as a few large ones. */
+    /**
+     * Limits the keys of all tasks together, since the driver sorts them while no task runs. Many small buckets need not be as even as a
+     * few large ones.
+     */
     private static final int MOST_KEYS = 1 << 14;
 
     private final int capacity;
@@ -71,7 +74,7 @@ public final class KeySample implements Serializable {
         }
     }
 
-    /** At most so many ranges, each of which gets about as many records. */
+    /** Returns at most {@code buckets} ranges, each of which gets about the same number of records. */
     public static Ranges ranges(List<KeySample> samples, int buckets) {
         TreeMap<byte[], Double> weights = new TreeMap<>(Arrays::compareUnsigned);
         samples.forEach(sample ->
@@ -83,7 +86,8 @@ public final class KeySample implements Serializable {
         for (Map.Entry<byte[], Double> weighted : weights.entrySet()) {
             byte[] key = weighted.getKey();
             if (bounds.size() + 1 < buckets && below >= (double) total * (bounds.size() + 1) / buckets) {
-                // Every task gets the bounds, so each has only the bytes that tell it from the key before.
+                // Every task gets the bounds, so each bound is cut to the shortest prefix that distinguishes it from
+                // the previous key.
                 bounds.add(Arrays.copyOf(key, Arrays.mismatch(previous, key) + 1));
             }
             below += weighted.getValue();

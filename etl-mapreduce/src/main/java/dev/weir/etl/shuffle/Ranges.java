@@ -13,7 +13,7 @@ public final class Ranges implements Serializable {
     private static final long serialVersionUID = 1;
 
     private final byte[][] bounds;
-    /** The start of each bound, which nearly always tells which side of it a key is on. */
+    /** The first bytes of each bound, as a number. Comparing these nearly always decides which side of a bound a key is on. */
     private final long[] prefixes;
 
     /** @param bounds the first key of each bucket but the first */
@@ -24,7 +24,9 @@ public final class Ranges implements Serializable {
                 .toArray();
     }
 
-    /** The first seven bytes, with zeros for those that the key lacks. The difference of two cannot overflow. */
+    /**
+     * Returns a key's first seven bytes as a number, padded with zeros. With seven bytes, the difference of two prefixes cannot overflow.
+     */
     private static long prefixOf(byte[] bytes, int start, int length) {
         long prefix = 0;
         for (int i = 0; i < Long.BYTES - 1; i++) {
@@ -58,7 +60,7 @@ public final class Ranges implements Serializable {
         return low;
     }
 
-    /** How many bounds have a lesser prefix. It halves by arithmetic, since the processor could not predict a branch. */
+    /** Returns how many bounds have a lesser prefix. The binary search uses arithmetic, since the processor could not predict a branch. */
     private int countBelow(long prefix) {
         int low = 0;
         for (int left = prefixes.length; left > 0; left /= 2) {

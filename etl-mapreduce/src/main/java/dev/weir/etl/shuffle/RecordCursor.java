@@ -4,7 +4,7 @@ import dev.weir.api.codec.ByteReader;
 import dev.weir.api.keyed.Records;
 import java.io.IOException;
 
-/** A cursor whose subclass points the key and the value at each record in turn. By default it is in its only bucket. */
+/** A cursor whose subclass points the key and the value at each record in turn. By default it has a single bucket, and starts inside it. */
 public abstract class RecordCursor implements Records {
     private final ByteReader key = new ByteReader();
     private final ByteReader value = new ByteReader();

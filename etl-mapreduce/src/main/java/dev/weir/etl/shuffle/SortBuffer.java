@@ -10,12 +10,12 @@ import org.apache.hadoop.util.QuickSort;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records in memory, as they lie in a block, and their order by key. It sorts longs that each hold a few bytes of a key
- * above the record's number, and goes on to the next bytes where those are equal, so it rarely has to visit a record.
+ * Holds records in memory, and sorts them by key. It sorts an array of longs, each of which has a few bytes of a key in its high bits and
+ * the record's number in its low bits. Where those bytes are equal it goes on to the keys' next bytes, so it rarely has to read a record.
  */
 final class SortBuffer {
     private static final int NUMBER_BITS = 20;
-    /** The most records that it can number. */
+    /** The most records that the buffer can hold, since a record's number must fit in {@link #NUMBER_BITS} bits. */
     private static final int MOST_RECORDS = 1 << NUMBER_BITS;
 
     /** How many records {@link #prefetch} loads. */
@@ -25,9 +25,12 @@ final class SortBuffer {
     private static final int DIGIT_BYTES = 5;
     /** Between the bytes of the key and the record's number are three bits that say how many of those bytes the key has. */
     private static final int DIGIT_SHIFT = NUMBER_BITS + 3;
-    /** So few longs are sorted faster by insertion than by their bytes. */
+    /** A range of at most this many entries is sorted by insertion, which at that size is faster than a radix sort. */
     private static final int FEW = 48;
-    /** Keys that agree so far are mostly equal, and the stack must not grow with their length. */
+    /**
+     * The depth at which the radix sort gives way to comparisons. Keys that share this many bytes are mostly equal, and the recursion must
+     * not grow with their length.
+     */
     private static final int DEEPEST_BYTE = 256;
 
     private final @Nullable Comparator<ByteReader> tieBreaker;
@@ -46,7 +49,7 @@ final class SortBuffer {
         this.records = new RecordChunk(MOST_RECORDS, memory);
     }
 
-    /** The records, in the order in which they came. The caller adds to them until they are full, and clears them. */
+    /** Returns the records in the order in which they were added. The caller adds to this chunk until it is full, and clears it. */
     RecordChunk records() {
         return records;
     }
@@ -56,7 +59,10 @@ final class SortBuffer {
         return numberOf(order[place]);
     }
 
-    /** Loads the next records from this place on. The loads do not wait for each other, so the processor fetches many at once. */
+    /**
+     * Loads the next records from this place on into the processor's cache. The loads are independent, so the processor fetches many at
+     * once.
+     */
     void prefetch(int place) {
         byte[] bytes = records.array();
         int end = bytes.length < CACHED_BYTES ? place : Math.min(records.size(), place + PREFETCHED);

@@ -35,7 +35,7 @@ final class SortedRuns implements Closeable {
         task.metrics().count("spills", 1);
     }
 
-    /** Stores records that come in order. */
+    /** Writes the records, which must already be sorted, to the file as one run. */
     void add(RecordCursor sorted) throws IOException {
         long start = length;
         ByteWriter block = new ByteWriter();
@@ -57,7 +57,10 @@ final class SortedRuns implements Closeable {
         runs.add(new Run(start, length));
     }
 
-    /** All the records in order. If a block of each run would not fit in the memory, it first merges some. */
+    /**
+     * Returns a cursor over all the records in order. If one block of every run would not fit in memory, some runs are first merged on
+     * disk.
+     */
     RecordCursor merge(long memory) throws IOException {
         int most = (int) Math.max(2, memory / largestBlock);
         while (runs.size() > most) {
@@ -101,7 +104,7 @@ final class SortedRuns implements Closeable {
         }
     }
 
-    /** Takes over the oldest runs. */
+    /** Removes the oldest {@code count} runs from the queue, and merges them. */
     private final class Merge extends RecordCursor {
         private final PriorityQueue<Run> heads = new PriorityQueue<>(this::compare);
         private @Nullable Run current;

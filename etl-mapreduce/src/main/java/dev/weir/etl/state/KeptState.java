@@ -41,32 +41,36 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Gives each stage that carries state a source of its last batch's entries, and a sink for this one's. */
+/**
+ * Gives each stateful stage of a stream a source that reads the state entries of the previous batch, and a sink that writes those of this
+ * batch.
+ */
 public final class KeptState {
     private static final String RESTORED = ".restored";
     private static final String KEPT = ".kept";
     private static final String SUFFIX = ".state";
     private static final PlannedStage.Usage UNUSED = new PlannedStage.Usage(Set.of(), 0, Optional.empty());
 
-    /** The records of both. */
+    /** The schema of the records of both the state source and the state sink. */
     static final Schema ENTRIES = Schema.of(new Field("entry", Type.BYTES));
 
     private KeptState() {}
 
-    /** Whether it is one of the stages that were added here. */
+    /** Whether the stage is a state source or a state sink that this class added. */
     public static boolean isOwn(PlannedStage stage) {
         return stage.operator() instanceof StateSource || isSink(stage);
     }
 
-    /** Whether its records are the entries that some stage keeps. */
+    /** Whether the stage is a sink that writes another stage's state entries. */
     public static boolean isSink(PlannedStage stage) {
         return stage.operator() instanceof StateSink;
     }
 
     /**
-     * To be called once the streams' marks have been read, since that finishes a batch that died while it published.
+     * Returns the pipeline with its state sources and sinks added. Call this after the streams' marks have been read, since reading them
+     * finishes a batch that died while it published.
      *
-     * @throws UserException if the state that is there does not fit the pipeline
+     * @throws UserException if the stored state does not fit the pipeline
      */
     public static Pipeline attachTo(Pipeline pipeline) throws IOException {
         Map<String, Stateful> stateful = StreamRules.check(pipeline.stages(), (stage, reason) -> {});
@@ -148,10 +152,10 @@ public final class KeptState {
     }
 
     /**
-     * Where one stage's steps keep their state.
+     * The folders in which one stage's steps keep their state.
      *
-     * @param feeding the streams that feed the stage, of which the first holds the state
-     * @param inUse gets each folder that is read
+     * @param feeding the streams that feed the stage. The state is kept under the first stream's state folder
+     * @param inUse collects each state folder that is read
      */
     private record Folders(List<Streaming> feeding, Set<Path> inUse, Configuration configuration) {
 
@@ -198,7 +202,9 @@ public final class KeptState {
         return URLEncoder.encode(stage, UTF_8).replace("*", "%2A") + SUFFIX;
     }
 
-    /** Its stage may only have been renamed, and must not then start from nothing. */
+    /**
+     * Fails if the folder holds state that no stage uses. The stage may only have been renamed, and must not then start with empty state.
+     */
     private static void requireNoStray(Path folder, Set<Path> inUse, Configuration configuration) throws IOException {
         FileSystem system = FileSystems.of(folder, configuration);
         for (FileStatus child : system.exists(folder) ? system.listStatus(folder) : new FileStatus[0]) {
@@ -218,7 +224,9 @@ public final class KeptState {
                 new Carried(carried, plan.ports().size()), plan.schema(), plan.flow(), ports, plan.discarded());
     }
 
-    /** @param port the one that its entries leave by */
+    /**
+     * @param port the port on which the operator emits its state entries
+     */
     private record Carried(Stateful stateful, int port) implements KeyedOperator {
         @Override
         public Exchange exchange() {

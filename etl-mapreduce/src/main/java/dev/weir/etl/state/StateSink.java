@@ -18,7 +18,10 @@ import java.util.zip.CheckedOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** Writes a stage's entries. A file has the heading, the layout and each entry, all after their lengths; then -1 and a CRC-32C. */
+/**
+ * Writes a stage's state entries. A file holds the heading, the layout and the entries, each preceded by its length, and ends with -1 and a
+ * CRC-32C.
+ */
 record StateSink(String path, String layout) implements FileSink {
     static final String HEADING = "weir state 1";
 

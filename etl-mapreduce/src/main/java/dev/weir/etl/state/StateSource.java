@@ -32,7 +32,9 @@ record StateSource(List<Part> parts) implements Source {
 
     record Part(URI file, long bytes) implements Split {}
 
-    /** @throws UserException if it was kept under another layout */
+    /**
+     * @throws UserException if the stored state has another layout than the stage now has
+     */
     static StateSource of(String stage, Path folder, String layout, Configuration configuration) throws IOException {
         FileSystem system = FileSystems.of(folder, configuration);
         List<Part> parts = !system.exists(folder)
@@ -94,7 +96,7 @@ record StateSource(List<Part> parts) implements Source {
             return new UserException("The state in " + file() + " is damaged, or is that of a later version of Weir.");
         }
 
-        /** Null at the end. */
+        /** Returns the file's next entry, or null at the end of the file. */
         private byte @Nullable [] next() throws IOException {
             try {
                 int length = in.readInt();

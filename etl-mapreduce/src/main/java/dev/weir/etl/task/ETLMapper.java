@@ -7,8 +7,8 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
 /**
- * Reads pieces of the input and runs the stages up to the next shuffle. It takes a stretch of a piece in each call, not a
- * record, since Hadoop's bookkeeping for each call costs as much as parsing a row.
+ * Reads pieces of the input and runs the stages up to the next shuffle. Each value that it gets from Hadoop stands for several megabytes of
+ * a piece, not for one record, since Hadoop's bookkeeping for each value costs as much as parsing a row.
  */
 public final class ETLMapper extends Mapper<NullWritable, MapInput, BytesWritable, BytesWritable> {
     @Override

@@ -41,7 +41,9 @@ public final class ETLReducer extends Reducer<BytesWritable, BytesWritable, Null
         });
     }
 
-    /** Hadoop's groups of values as one run of frames, which ends early once records are of no use. */
+    /**
+     * Presents Hadoop's groups of values as one sequence of frames. The sequence ends early if the job's output is going to be thrown away.
+     */
     private static final class Shuffled implements Frames.Cursor {
         private final Reducer<BytesWritable, BytesWritable, ?, ?>.Context context;
         private final TaskScope task;

@@ -18,7 +18,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 public record JobFolder(URI location) implements Serializable {
     private static final String COMMITTED = "committed-";
 
-    /** Files that say something by existing. */
+    /** A signal to the job's tasks. A flag is raised by creating a folder of its name. */
     public enum Flag {
         /** The job's output will be thrown away, so tasks need only finish their findings. */
         VOID,
@@ -42,13 +42,13 @@ public record JobFolder(URI location) implements Serializable {
         return new Path(path(), "output");
     }
 
-    /** The start of the names of the frames that are stored for a step. */
+    /** Returns the prefix of the names of the files that hold the frames stored for a step. */
     public static String framesOf(int step) {
         return "frames-" + step + "-";
     }
 
     public void raise(Flag flag, Configuration configuration) throws IOException {
-        // A folder, since any number of tasks may make the same one at once.
+        // The flag is a folder, since any number of tasks may create the same folder at once.
         FileSystems.of(path(), configuration).mkdirs(new Path(path(), flag.name()));
     }
 
@@ -56,12 +56,12 @@ public record JobFolder(URI location) implements Serializable {
         return FileSystems.of(path(), configuration).exists(new Path(path(), flag.name()));
     }
 
-    /** Leaves the reason why an attempt failed, since the local runner passes none on. */
+    /** Records why a task attempt failed, since Hadoop's local runner does not pass the reason on to the driver. */
     void recordFailure(TaskAttemptID attempt, String reason, Configuration configuration) throws IOException {
         ObjectSerializer.write(new Path(path(), "failure-" + attempt), reason, configuration);
     }
 
-    /** The reason of the attempt that failed last. */
+    /** Returns the reason recorded by the task attempt that failed last, or empty if no task attempt recorded one. */
     public Optional<String> failure(Configuration configuration) throws IOException {
         Optional<FileStatus> last = list(path(), "failure-", configuration).stream()
                 .filter(file -> file.getLen() > 0)
@@ -84,7 +84,10 @@ public record JobFolder(URI location) implements Serializable {
         return committed(framesOf(step), configuration);
     }
 
-    /** On an object store, the object that names a task's committed attempt. That attempt's files stay in the folder of its name. */
+    /**
+     * Returns the path of the marker that names the committed task attempt on an object store. That task attempt's files stay in a folder
+     * that is named after it.
+     */
     public static Path commitMarker(Path output, TaskAttemptID attempt) {
         return new Path(
                 output, COMMITTED + attempt.getTaskType() + attempt.getTaskID().getId());

@@ -116,7 +116,10 @@ final class MapInputReader implements SplitReader.Output, Closeable {
         }
     }
 
-    /** A file that changes under its reader can make that fail in any way, and the change is then the better reason to give. */
+    /**
+     * Reads the next records. When the split ends or the read fails, this checks that the file has not changed. A changed file can make its
+     * reader fail in any way, and the change is then the better reason to report.
+     */
     private boolean read(Source.Split split, SplitReader open) throws IOException {
         boolean goesOn = false;
         try {

@@ -16,7 +16,9 @@ import org.apache.commons.io.input.ClassLoaderObjectInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** Java serialisation, for what passes between a run's own driver and tasks. Only a run that resumes it reads any of it later. */
+/**
+ * Java serialisation of the objects that pass between a run's driver and its tasks. The only later reader is a run that resumes that run.
+ */
 public final class ObjectSerializer {
     private ObjectSerializer() {}
 
@@ -67,7 +69,7 @@ public final class ObjectSerializer {
         }
     }
 
-    /** Each class is followed by its jar's hash, if it is a plugin's. */
+    /** Writes the hash of the plugin jar after each class that comes from one, and an empty string after any other class. */
     private static final class Packing extends ObjectOutputStream {
         final Set<PluginJar> jars = new LinkedHashSet<>();
 

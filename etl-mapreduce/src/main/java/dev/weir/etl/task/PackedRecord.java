@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands for a record in a stream. Java reads each class of record by spinning method handles, which for a plan takes a small
- * run a twentieth of its time. This calls the same constructor by reflection.
+ * Replaces a Java record in a serialisation stream. Java deserialises each record class by generating method handles, which for a plan
+ * takes a twentieth of a small run's time. This class calls the same constructor by reflection.
  */
 final class PackedRecord implements Serializable {
     private static final long serialVersionUID = 1;
@@ -32,7 +32,10 @@ final class PackedRecord implements Serializable {
         }
     }
 
-    /** The object itself, unless it is a record that Java would write, and would read by its constructor alone. */
+    /**
+     * Returns a packed form of a serialisable record. Any other object is returned as it is, and so is a record that has a
+     * {@code readResolve} method or is in a named module.
+     */
     static Object replace(Object object) throws IOException {
         try {
             return object instanceof Record

@@ -17,7 +17,10 @@ final class PlanEncryption {
     private static final int KEY_BYTES = 32;
     private static final int NONCE_BYTES = 12;
 
-    /** The local runner starts a job before it gives it its credentials, so a quick task may see none. Its tasks share this instead. */
+    /**
+     * The key for local jobs, whose tasks share this process. The local runner starts a job before it passes on the credentials, so a quick
+     * task might not find a key there.
+     */
     private static final byte[] LOCAL_KEY = random(KEY_BYTES);
 
     private PlanEncryption() {}

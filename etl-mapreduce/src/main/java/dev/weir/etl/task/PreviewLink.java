@@ -7,14 +7,14 @@ import java.io.Serializable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 
-/** How a job's tasks reach a preview. It travels in the plan, so the engine knows no store. */
+/** Connects a job's tasks to a preview. The link is serialised with the plan, so the engine does not depend on the preview's store. */
 public interface PreviewLink extends Serializable {
     /** The link for the tasks of one job of the plan. */
     PreviewLink forJob(int job);
 
     Connection connect(TaskAttemptID attempt, Configuration configuration) throws IOException;
 
-    /** One attempt's. It is closed when the attempt ends, whether or not it succeeded. */
+    /** One task attempt's connection to the preview. It is closed when the task attempt ends, whether or not it succeeded. */
     interface Connection extends Closeable {
         PreviewContext context();
 
@@ -22,7 +22,7 @@ public interface PreviewLink extends Serializable {
         void log(String stage, String message);
     }
 
-    /** The link of a real run. */
+    /** The link of a real run, which has no preview and so records nothing. */
     enum None implements PreviewLink, Connection {
         INSTANCE;
 

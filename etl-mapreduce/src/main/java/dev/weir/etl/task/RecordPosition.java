@@ -3,17 +3,17 @@ package dev.weir.etl.task;
 import dev.weir.api.batch.Batch;
 import dev.weir.api.io.SplitReader;
 
-/** Where the record that a stage has in hand was read. */
+/** The position in the input of the record that a stage is processing. */
 interface RecordPosition {
-    /** For a record that comes from no reader, as after a shuffle. */
+    /** The position of a record that does not come from a reader, as after a shuffle. */
     RecordPosition NONE = new Row("", 0);
 
-    /** Empty if it is not known. */
+    /** Returns the record's file, or an empty string if it is not known. */
     String file();
 
     long offset();
 
-    /** A place that stays as it is. */
+    /** A fixed position. */
     record Row(String file, long offset) implements RecordPosition {}
 
     static RecordPosition of(Batch batch, int row) {
@@ -22,7 +22,7 @@ interface RecordPosition {
                 : new Row(batch.origins().file(), batch.origins().offset(row));
     }
 
-    /** The place that a reader is at whenever it is asked. */
+    /** Returns a live view of the reader's current position. */
     static RecordPosition of(SplitReader reader) {
         return new RecordPosition() {
             @Override

@@ -24,7 +24,8 @@ final class RowAdapter implements RecordPosition {
 
     void transform(Batch batch, TrackedEmitter emitter) throws IOException {
         origins = batch.origins();
-        // A stage that holds records back may emit any of them for the one at hand.
+        // A stage that buffers records may emit any of them while it processes the current one, so their position is
+        // unknown.
         emitter.emitsFrom(transform instanceof Batching ? RecordPosition.NONE : this);
         int[] rows = batch.selection().rows();
         for (int i = 0; i < batch.count(); i++) {
@@ -33,7 +34,7 @@ final class RowAdapter implements RecordPosition {
             try {
                 transform.transform(input, emitter);
             } catch (BadRecordException e) {
-                // Later stages have caught their own, so this one is from this stage.
+                // Later stages catch their own exceptions, so this one comes from this stage.
                 emitter.emitError(e.rejecting(input));
             } catch (UserException e) {
                 emitter.fail(e);

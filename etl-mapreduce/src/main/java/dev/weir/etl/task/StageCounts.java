@@ -12,7 +12,7 @@ import java.util.TreeMap;
 public final class StageCounts implements StageMetrics, Serializable {
     private static final long serialVersionUID = 1;
 
-    /** A plugin could make up a code for each record. */
+    /** The most reject codes that are counted separately, since a plugin could make up a new code for each record. */
     private static final int MAX_CODES = 100;
 
     long in;
@@ -55,7 +55,7 @@ public final class StageCounts implements StageMetrics, Serializable {
         rejects.merge(rejects.size() < MAX_CODES || rejects.containsKey(code) ? code : "(others)", count, Long::sum);
     }
 
-    /** How many of its errors have each code. */
+    /** Returns the number of the stage's rejects for each reject code. */
     public Map<String, Long> rejects() {
         return Collections.unmodifiableMap(rejects);
     }
@@ -96,7 +96,7 @@ public final class StageCounts implements StageMetrics, Serializable {
         return Collections.unmodifiableMap(named);
     }
 
-    /** From {@link #toMap}, with each number as its text. */
+    /** Rebuilds the counts from the result of {@link #toMap}, in which each number has been turned into text. */
     public static StageCounts of(Map<String, String> all) {
         StageCounts counts = new StageCounts();
         all.forEach((name, text) -> {

@@ -14,14 +14,14 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Credentials;
 
 /**
- * All that the tasks of one job are told.
+ * Everything that the driver passes to the tasks of one job.
  *
- * @param shuffle the step that the job shuffles for, or -1
- * @param ranges the buckets that stored records go to, if that is a total order
- * @param folder the job's own, for reports and stored frames
+ * @param shuffle the step that the job shuffles for, or -1 for a map-only job
+ * @param ranges the key ranges by which stored records are put in buckets, if the shuffle is a total order
+ * @param folder the job's folder, for reports and stored frames
  * @param sinkFolders where the job stages each sink's output, by step
  * @param broadcasts the stored frames of each broadcast input, by step
- * @param memory the heap that one task's stages may hold on to
+ * @param memory the bytes of heap that one task's stages may hold
  */
 public record TaskPlan(
         String runId,

@@ -8,15 +8,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a task did. It is committed with the task's output, so each task counts once whatever was retried, and there is
- * no limit such as that on Hadoop's counters.
+ * What a task did. The report is committed with the task's output, so each task counts once however often it was retried, and Hadoop's
+ * limit on the number of counters does not apply.
  *
  * @param root the step that the task's records started from
- * @param counts by step
- * @param findings by step; those of a source's readers are in order
+ * @param counts the counts, by step
+ * @param findings what each step reported about its guesses, by step. A source's findings are in the order of its splits
  * @param messages the commit messages of the sinks' writers, by step
  * @param voided whether the task left out work because the job's output would be thrown away
- * @param samples of the stored frames' keys, by step
+ * @param samples the samples of the keys in the stored frames, by step
  */
 public record TaskReport(
         String attempt,
@@ -32,10 +32,10 @@ public record TaskReport(
     static final String PREFIX = "report-";
 
     /**
-     * Something that fails the run, unless it turns out to come from a wrong guess.
+     * A problem that fails the run, unless it turns out to come from a wrong guess.
      *
-     * @param rejected whether it is a reject that nobody takes
-     * @param file where the source's record came from, or empty after a shuffle
+     * @param rejected whether the fault is a reject that no stage reads, or that the plan did not expect
+     * @param file the file that the record came from, or an empty string if that is not known, as after a shuffle
      */
     public record Fault(int step, boolean rejected, String reason, String file, long offset) implements Serializable {}
 }

@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One attempt of one task: its place in the job, its counts, its scratch files, and whether its work is still wanted. */
+/** The state of one task attempt: its place in the job, its counts, its scratch files, and whether its work is still wanted. */
 final class TaskScope {
     private static final Logger LOG = LoggerFactory.getLogger(TaskScope.class);
     private static final long TICK_BYTES = 1 << 20;
     private static final long FLAG_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-    /** On a cluster each look at a flag is a call to the name node, and YARN stops tasks itself. */
+    /** Flags are checked less often on a cluster, where each check is a call to the name node and YARN stops tasks itself. */
     private static final long CLUSTER_FLAG_CHECK_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private final Configuration configuration;
@@ -61,7 +61,7 @@ final class TaskScope {
         void run(TaskScope task) throws IOException, InterruptedException;
     }
 
-    /** Part of it. */
+    /** A part of a task's work. */
     interface Part {
         void run() throws IOException;
     }
@@ -99,7 +99,8 @@ final class TaskScope {
             } catch (IOException | RuntimeException | Error e) {
                 String reason = task.recordFailure(e);
                 if (!task.plan.secrets().isEmpty()) {
-                    // Hadoop logs what is thrown, and keeps it in the job's history.
+                    // Hadoop logs what is thrown and keeps it in the job's history, so only the reason, with its
+                    // secrets hidden, is thrown.
                     throw new IOException(reason);
                 }
                 throw e;
@@ -198,7 +199,10 @@ final class TaskScope {
                         tasks));
     }
 
-    /** A path that appears under the folder if this attempt is the one that commits. Names sort in the order of the tasks. */
+    /**
+     * Returns the path for an output file, which becomes part of the folder's output only if this task attempt commits. The names sort in
+     * the order of the tasks.
+     */
     Path outputFile(Path folder, String prefix) throws IOException {
         String task = (attempt.getTaskType() == TaskType.MAP ? "m" : "r")
                 + Integer.toString(1_000_000_000 + attempt.getTaskID().getId()).substring(1);
@@ -219,7 +223,7 @@ final class TaskScope {
         return file;
     }
 
-    /** Notes that about this much work was done. Now and then it tells Hadoop so, and looks at the job's flags. */
+    /** Records that about this many bytes were processed. Now and then it reports progress to Hadoop, and checks the job's flags. */
     void tick(long bytes) throws IOException {
         untilTick -= bytes;
         if (untilTick <= 0) {
@@ -244,7 +248,7 @@ final class TaskScope {
         return !voided;
     }
 
-    /** Tells this task and the job's others that its output will be thrown away. */
+    /** Tells this task and the job's other tasks that the job's output will be thrown away. */
     void voidOutput() throws IOException {
         if (!voided) {
             voided = true;
@@ -271,7 +275,10 @@ final class TaskScope {
         }
     }
 
-    /** Runs part of a step's work, in which a user's mistake is a fault and not a crash that YARN would retry. */
+    /**
+     * Runs part of a step's work. A {@link UserException} is recorded as a fault, so that it does not crash the task and make YARN retry
+     * it.
+     */
     void attempt(int step, Part part) throws IOException {
         try {
             part.run();

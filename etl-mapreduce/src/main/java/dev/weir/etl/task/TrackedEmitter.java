@@ -64,7 +64,7 @@ final class TrackedEmitter implements BatchEmitter {
         this.showsRecords = context.showsRecordsOf(step.name());
     }
 
-    /** Says where the records that the stage emits or rejects one by one were read. */
+    /** Sets the input position that is attached to the records which the stage emits or rejects one by one. */
     void emitsFrom(RecordPosition current) {
         place = current;
     }
@@ -126,8 +126,8 @@ final class TrackedEmitter implements BatchEmitter {
     private void send(int port, Batch batch) throws IOException {
         if (!isState(port)) {
             counts.out += step.isOutput() ? batch.count() : 0;
-            // A stage may emit without end for one input, as a join does for a hot key, and the task must still be
-            // heard from.
+            // A stage may emit very many records for one input, as a join does for a hot key, and the task must still
+            // report progress.
             task.tick(preview == null ? (long) TICK_BYTES_PER_ROW * batch.count() : Integer.MAX_VALUE);
             boolean hasPorts = step.portNames().size() > 1 || main < 0;
             for (int i = 0;
@@ -148,7 +148,7 @@ final class TrackedEmitter implements BatchEmitter {
         }
     }
 
-    /** Later stages have bound their paths to the schema's slots, whatever order the stage put its fields in. */
+    /** Reorders an event's fields to match the stage's schema, since later stages have bound their field paths to that schema's slots. */
     private Event conform(Event event) {
         Shape actual = event.shape();
         int[] sources = new int[shape.size()];
@@ -192,12 +192,15 @@ final class TrackedEmitter implements BatchEmitter {
         task.fault(index, false, fault.reason(), RecordPosition.of(input, row));
     }
 
-    /** Rejects what a source could not make an event of. */
+    /** Rejects raw text that a source could not parse into an event. */
     void emitUnread(InvalidEntry<Text> entry) throws IOException {
         reject(entry, entry.record(), EventMetadata.at(task.plan().started()), place, true);
     }
 
-    /** @param isUnread whether it is a source's reject, which has its place as fields */
+    /**
+     * @param isUnread whether the record is text that a source could not parse. Only such a reject has {@code file} and {@code offset}
+     *     fields
+     */
     private void reject(
             InvalidEntry<?> entry, Object record, EventMetadata metadata, RecordPosition at, boolean isUnread)
             throws IOException {
@@ -206,7 +209,8 @@ final class TrackedEmitter implements BatchEmitter {
         Object offset = isUnread ? (Object) at.offset() : RawJson.ABSENT;
         counts.reject(entry.code());
 
-        // The record stays as it is, since it is data that a later stage may mend.
+        // Secrets are hidden only in the message. The record stays as it is, since it is data that a later stage may
+        // repair.
         Text message = Text.lenient(task.plan().secrets().hide(entry.message()));
         Object[] slots = {Text.of(step.name()), Text.of(entry.code()), message, record, file, offset};
         Event reject = new Event(PlannedStage.HANDLED.shape(), slots, metadata);
@@ -227,8 +231,8 @@ final class TrackedEmitter implements BatchEmitter {
     }
 
     /**
-     * What a message must add so that the user can find the record. One that has been through a shuffle has no line in
-     * a file, so its values are given. Fields that no stage needs arrive as null, and nulls are therefore left out.
+     * Returns the text to add to an error message so that the user can find the record. A record that has been through a shuffle has no
+     * line in a file, so its values are shown. Fields that no stage needs arrive as null, and nulls are therefore left out.
      */
     private String identify(Object record, String code, RecordPosition at) {
         if (record instanceof Map<?, ?> fields && at.file().isEmpty()) {

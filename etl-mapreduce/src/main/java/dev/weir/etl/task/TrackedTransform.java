@@ -40,8 +40,8 @@ final class TrackedTransform {
             apply(batch);
             return;
         }
-        // A preview pairs each output with the input before it, and if the stage crashes, its last input is the record
-        // at fault.
+        // Records go in one at a time, so that a preview can pair each output with its input, and can tell which record
+        // made the stage crash.
         for (int i = 0; i < batch.count(); i++) {
             Batch one = batch.size() == 1
                     ? batch

@@ -41,7 +41,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Wires the stages of one segment to each other, once for the task, and winds them up at its end. */
+/** Connects the stages of one segment to each other, once for the task, and finishes and closes them when the task ends. */
 final class TransformRunner implements Closeable {
 
     private final TaskScope task;
@@ -57,7 +57,9 @@ final class TransformRunner implements Closeable {
     private final List<Closeable> resources = new ArrayList<>();
     private final Set<Destroyable> destroyed = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    /** @param shuffle the job's shuffle, in a mapper */
+    /**
+     * @param shuffle the job's shuffle in a mapper, or null in a reducer
+     */
     TransformRunner(TaskScope task, int root, @Nullable Frames shuffle) {
         this.task = task;
         this.steps = task.plan().steps();
@@ -76,7 +78,7 @@ final class TransformRunner implements Closeable {
         return new StepContext(task, step, metadata, memoryEach, preview);
     }
 
-    /** A step's emitter, with all that lies behind it opened. */
+    /** Returns a step's emitter, after opening all the steps downstream of it in this task. */
     TrackedEmitter emitter(int index) throws IOException {
         return emitter(index, true);
     }
@@ -138,7 +140,7 @@ final class TransformRunner implements Closeable {
             Transformation<Event, Event> opened = transform.open(context, edge.input());
             if (opened instanceof Batching<Event, Event> batching) {
                 TrackedEmitter emitter = emitter(edge.step());
-                // Later stages were opened first, and must be finished after it.
+                // Downstream stages were opened first, but must be finished after this stage.
                 finishers.add(0, () -> run(edge.step(), () -> batching.flush(emitter)));
             }
             return opened;
@@ -174,7 +176,7 @@ final class TransformRunner implements Closeable {
         };
     }
 
-    /** Runs a step's work that emits records of its own accord, and sends on the last of them. */
+    /** Runs work in which a step emits records without being given a batch, as a reducer does, and then flushes the step's emitter. */
     void run(int step, TaskScope.Part part) throws IOException {
         TrackedEmitter emitter = emitter(step);
         try {
@@ -197,7 +199,7 @@ final class TransformRunner implements Closeable {
         return stored;
     }
 
-    /** One for each sink, however many of its inputs are in this task. */
+    /** Returns the sink's writer. A task opens one writer for each sink, however many of the sink's inputs are in the task. */
     private EventWriter writer(int step, TaskContext context) throws IOException {
         EventWriter writer = writers.get(step);
         if (writer == null) {
@@ -216,7 +218,8 @@ final class TransformRunner implements Closeable {
             finishers.add(() -> task.attempt(step, () -> {
                 opened.finish();
                 if (uploads != null && opened instanceof Destroyable resource) {
-                    // A writer need not close its files before it is destroyed.
+                    // A writer may keep its files open until it is destroyed, so it is destroyed before the files are
+                    // uploaded.
                     destroyed.add(resource);
                     resource.destroy();
                 }
@@ -228,7 +231,7 @@ final class TransformRunner implements Closeable {
         return writer;
     }
 
-    /** A task's files sort in the order in which it asked for them. */
+    /** Returns the supplier of a file sink's paths. A task's files sort in the order in which it asked for them. */
     private FileSink.Parts parts(Path folder) throws IOException {
         Path first = task.outputFile(folder, "part-");
         AtomicInteger count = new AtomicInteger(1_000_000_000);
@@ -237,7 +240,7 @@ final class TransformRunner implements Closeable {
                 first.getName() + "-" + count.getAndIncrement());
     }
 
-    /** Sends and writes what the stages held back, unless it is of no use. */
+    /** Sends and writes what the stages have buffered, unless the job's output is going to be thrown away. */
     void finish() throws IOException {
         for (int i = 0; i < finishers.size() && task.wantsRecords(); i++) {
             finishers.get(i).run();

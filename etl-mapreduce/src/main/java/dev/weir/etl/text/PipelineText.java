@@ -64,16 +64,19 @@ public record PipelineText(String name, String text, Map<String, String> files) 
         return name.toLowerCase(Locale.ROOT).endsWith(".json");
     }
 
-    /** With another text in the place of a whole value. */
+    /** Returns a copy in which the whole value at the location is replaced by {@code other}, written as a quoted string. */
     public PipelineText replace(Location value, String other) {
         int end = value.index() + value.length();
-        // A block of text takes the line break after it along.
+        // The location of a YAML block scalar includes its final line break, which must be kept.
         String rest = (text.startsWith("\n", end - 1) ? "\n" : "") + text.substring(end);
         return new PipelineText(
                 name, text.substring(0, value.index()) + JsonWriter.toText(Text.of(other)) + rest, files);
     }
 
-    /** The index at which a stretch starts. The characters before it are found in turn, past any quotes and escapes. */
+    /**
+     * Returns the index in the text at which a location starts. The location's skipped characters are searched for one by one, which steps
+     * over any quotes and escapes in the file.
+     */
     int indexOf(Location location) {
         int index = Math.min(location.index(), text.length());
         int found = index;
@@ -92,7 +95,7 @@ public record PipelineText(String name, String text, Map<String, String> files) 
         return text.startsWith("'", location.index()) && text.startsWith("'", location.index() + location.length() + 1);
     }
 
-    /** Where a stretch starts: its index in the text, and its line and column from 1. */
+    /** Where a location starts: its index in the text, and its line and column, both counted from 1. */
     public record Place(int index, long line, int column) {}
 
     Place place(Location location) {
@@ -108,7 +111,10 @@ public record PipelineText(String name, String text, Map<String, String> files) 
                 text.codePointCount(lineStart, index) + 1);
     }
 
-    /** {@code FILE:LINE:COLUMN: message}, then the line with the stretch marked, unless that line is secret. */
+    /**
+     * Formats {@code FILE:LINE:COLUMN: message}, followed by the line with the location underlined. The line is left out if it holds a
+     * secret.
+     */
     String show(Location location, String message, Predicate<String> secret) {
         Location.OtherFile other = location.file();
         if (other != null) {

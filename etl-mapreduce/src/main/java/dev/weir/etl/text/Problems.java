@@ -17,23 +17,23 @@ public final class Problems {
     private static final int SHOWN = 100;
     private static final int FOUND = 1000;
 
-    /** How much a problem weighs. */
+    /** How serious a problem is, from the most serious to the least. */
     public enum Severity {
-        /** Wrong whatever the data holds. */
+        /** An error that does not depend on the data. */
         ERROR,
-        /** Wrong for the types that the sources have, which may be guesses. */
+        /** An error given the types that the sources have, which may be guesses. */
         TYPE,
         /** A field that an open schema lacks: a warning for a sample, and an error once the whole input has been seen. */
         UNSEEN,
         WARNING,
-        /** Nothing is wrong. A run adds none of these. */
+        /** A suggestion about something that is not wrong. A run never adds advice. */
         ADVICE
     }
 
     /**
-     * A problem, for an editor to show in its place.
+     * A problem in the form that an editor needs to show it at its location.
      *
-     * @param missingField the path that the file names there, if the stage's input lacks it
+     * @param missingField the field path that the file names at that location, if the stage's input lacks that field
      */
     public record Finding(
             Severity severity,
@@ -55,13 +55,15 @@ public final class Problems {
         this(text, new Secrets());
     }
 
-    /** @param secrets gets those that the file turns out to use */
+    /**
+     * @param secrets collects the secrets that the file turns out to use
+     */
     public Problems(PipelineText text, Secrets secrets) {
         this.text = text;
         this.secrets = secrets;
     }
 
-    /** Gives what forgets every problem that is added from now on, for a file that may be checked again. */
+    /** Returns an action that discards every problem added after this call, so that the file can be checked again. */
     public Runnable undo() {
         Set<Problem> before = Set.copyOf(found);
         Set<Location> missingBefore = Set.copyOf(missingFields.keySet());
@@ -88,7 +90,7 @@ public final class Problems {
         add(Severity.ERROR, location, message);
     }
 
-    /** An error that may pass with no change to the file: something that it needs is not there now. */
+    /** Adds a lack: an error that may go away with no change to the file, because something that the file needs is not there now. */
     public void lack(Location location, String message) {
         error(location, message);
         lacks.add(new Problem(Severity.ERROR, location, message));
@@ -107,7 +109,7 @@ public final class Problems {
         missingFields.put(location, path);
     }
 
-    /** The gravest, in the file's order. */
+    /** Returns the problems in the file's order. If there are more than {@link #FOUND}, only the most serious are returned. */
     public List<Finding> findings() {
         return found.stream()
                 .sorted(Comparator.comparing(Problem::severity))
@@ -123,12 +125,15 @@ public final class Problems {
                 .toList();
     }
 
-    /** Whether an error would stand whatever came to be there. */
+    /** Whether there is an error that is not a lack, and so would remain even if everything that is missing appeared. */
     public boolean hasMistakes() {
         return count(Severity.TYPE) > lacks.size();
     }
 
-    /** Adds another's problems, for something that can wait for what it lacks. */
+    /**
+     * Adds the problems of {@code other}, with its lacks turned into warnings. This is for a part of the file that can do without what is
+     * missing.
+     */
     public void addWithLacksAsWarnings(Problems other) {
         other.found.forEach(problem -> add(
                 other.lacks.contains(problem) ? Severity.WARNING : problem.severity(),
@@ -136,14 +141,14 @@ public final class Problems {
                 problem.message()));
     }
 
-    /** How many problems weigh this much or more. */
+    /** Returns how many problems are at least as serious as the given severity. */
     public long count(Severity least) {
         return found.stream()
                 .filter(problem -> problem.severity().compareTo(least) <= 0)
                 .count();
     }
 
-    /** Every problem, in the file's order. Those lighter than the given severity are shown as warnings. */
+    /** Formats the problems in the file's order. Those less serious than the given severity are shown as warnings. */
     public String show(Severity leastError) {
         String shown = found.stream()
                 .sorted(Comparator.comparingInt(problem -> problem.location().index()))
@@ -166,7 +171,7 @@ public final class Problems {
         }
     }
 
-    /** All of them as one text, or none, for a file that has no errors. */
+    /** Returns all the problems as a single text, or an empty list if there are none. Call this for a file that has no errors. */
     public List<String> warnings() {
         return found.isEmpty() ? List.of() : List.of(show(Severity.TYPE));
     }

@@ -35,7 +35,7 @@ public final class Secrets implements Serializable {
 
     private final Map<String, String> references = new ConcurrentHashMap<>();
 
-    /** Kept between calls, since a task hides the message of every reject. */
+    /** The compiled search is cached, since a task hides secrets in the message of every reject. */
     private transient volatile @Nullable Search search;
 
     /** @param name such as {@code env:HOME} */
@@ -49,7 +49,10 @@ public final class Secrets implements Serializable {
         return reference.startsWith("${secret:");
     }
 
-    /** Whether a line of a pipeline file shows a credential. In a file that cannot be read, only its look can tell. */
+    /**
+     * Whether a line of a pipeline file shows a credential. The line is also matched against a pattern, since the secrets of a file that
+     * cannot be parsed are not known.
+     */
     boolean isSpelledIn(String line) {
         return SPELLED_OUT.matcher(line).find() || !credentials().hide(line).equals(line);
     }
@@ -58,12 +61,12 @@ public final class Secrets implements Serializable {
         return references.isEmpty();
     }
 
-    /** Only those from credential providers. An environment's value may well be ordinary data too. */
+    /** Returns only the secrets from credential providers. The value of an environment variable may well be ordinary data too. */
     public Secrets credentials() {
         return only((value, reference) -> isCredential(reference));
     }
 
-    /** The values of the environment's variables, by their references, for a hash to be made of. */
+    /** Returns the values of the environment variables by their references, for use in a hash. */
     public Map<String, String> variables() {
         Map<String, String> values = new TreeMap<>();
         references.forEach((value, reference) -> {
@@ -98,7 +101,7 @@ public final class Secrets implements Serializable {
         return some;
     }
 
-    /** A value as it is, without the space around it, and with the escapes that it has when a message quotes it as JSON. */
+    /** Returns the forms in which a value may appear: as it is and without surrounding whitespace, each also with JSON's escapes. */
     private static Stream<String> spellings(String value) {
         return Stream.of(value, value.strip()).filter(text -> !text.isEmpty()).flatMap(text -> {
             String json = JsonWriter.toText(Text.lenient(text)).toString();
@@ -154,7 +157,7 @@ public final class Secrets implements Serializable {
         }
     }
 
-    /** The text with each value's reference in its place. */
+    /** Returns the text with each secret value replaced by its reference, such as <code>${env:HOME}</code>. */
     public String hide(String text) {
         if (isEmpty()) {
             return text;
@@ -167,7 +170,10 @@ public final class Secrets implements Serializable {
         return current.hide(text);
     }
 
-    /** A value with its texts hidden, at any depth. A number or a time that spells a secret becomes a text. */
+    /**
+     * Returns the value with the secrets hidden in its texts, at any depth. A number or a time that equals a secret is replaced by the
+     * reference.
+     */
     public @Nullable Object hideIn(@Nullable Object value) {
         if (isEmpty()) {
             return value;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Tree {
     Location location();
 
-    /** As JSON values that read back to the same tree. */
+    /** Converts the tree to JSON values that read back to the same tree. */
     default @Nullable Object toJson() {
         if (this instanceof Mapping mapping) {
             Map<String, @Nullable Object> members = new LinkedHashMap<>();
@@ -28,7 +28,7 @@ public sealed interface Tree {
         return isNull() ? null : typed instanceof Number || typed instanceof Boolean ? typed : ((Scalar) this).text();
     }
 
-    /** The same content with other locations. */
+    /** Returns a copy of the tree with each location mapped by {@code place}. */
     default Tree placed(UnaryOperator<Location> place) {
         if (this instanceof Mapping mapping) {
             Map<String, Entry> entries = new LinkedHashMap<>();
@@ -69,14 +69,16 @@ public sealed interface Tree {
             return Optional.ofNullable(entries.get(key)).map(Entry::value);
         }
 
-        /** The entries of a list, for which one value may stand. */
+        /**
+         * Returns the items of the list under a key. A single value counts as a list of one, and an absent or null value as an empty list.
+         */
         public List<Tree> items(String key) {
             return get(key).filter(tree -> !tree.isNull())
                     .map(tree -> tree instanceof Sequence list ? list.items() : List.of(tree))
                     .orElse(List.of());
         }
 
-        /** As texts, and lists and maps of those, without the entries that were left empty. */
+        /** Converts the mapping to strings, lists and maps. Entries whose value is null or was left empty are omitted. */
         public Map<String, Object> toValues(Function<Scalar, String> text) {
             Map<String, Object> values = new LinkedHashMap<>();
             entries.values().stream()
@@ -89,7 +91,7 @@ public sealed interface Tree {
             return without(without(keys).entries().keySet());
         }
 
-        /** The other entries. */
+        /** Returns a copy of the mapping without the given keys. */
         public Mapping without(Collection<String> keys) {
             Map<String, Entry> rest = new LinkedHashMap<>(entries);
             keys.forEach(rest::remove);

@@ -27,12 +27,14 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
-/** Reads YAML, or JSON, which may be laid out with tabs as YAML may not, into a {@link Tree}. */
+/** Reads YAML or JSON into a {@link Tree}. JSON has its own parser, since it may be indented with tabs, which YAML does not allow. */
 public final class TreeReader {
     private static final int MAX_DEPTH = 30;
     private static final String MERGE_KEY = "<<";
 
-    /** Aliases count with all that they stand for, so a few lines cannot ask for billions of values. */
+    /**
+     * The most values in a file. An alias counts as all the values that it expands to, so a few lines cannot ask for billions of values.
+     */
     private static final int MAX_VALUES = 200_000;
 
     private final String text;
@@ -53,7 +55,7 @@ public final class TreeReader {
         this.problems = problems;
     }
 
-    /** The tree, or nothing if the text cannot be read, which is reported. */
+    /** Returns the tree of the problems' text. If the text cannot be parsed, this reports the problem and returns empty. */
     public static Optional<Tree> read(Problems problems) throws IOException {
         TreeReader reader = new TreeReader(problems);
         boolean whole = problems.text().isJson() ? reader.readJson() : reader.readYaml();
@@ -100,7 +102,10 @@ public final class TreeReader {
         return false;
     }
 
-    /** A mark counts code points. Going on from the last one keeps a long file from costing its square. */
+    /**
+     * Converts a YAML mark, which counts code points, to an index in the text. It counts on from the previous mark, so that a long file
+     * does not take quadratic time.
+     */
     private int index(Optional<Mark> mark) {
         int next = mark.map(Mark::getIndex).orElse(0);
         lastIndex = text.offsetByCodePoints(lastIndex, next - lastMark);

@@ -34,7 +34,7 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
 
     /** See {@link SourceContext#mayBeKept}. */
     Predicate<Event> mayBeKept(String stage, Schema known, PlanningContext.Shared shared) {
-        // A source that a stage has added to its inputs has that stage's name, a dot, and its own.
+        // A source that a stage has added to its inputs is named STAGE.SOURCE.
         String[] names = stage.split("\\.", 2);
         for (PipelineFile.StageEntry owner :
                 names.length == 2 ? wiring.ordered() : List.<PipelineFile.StageEntry>of()) {

@@ -13,9 +13,12 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
-/** Holds one stage of a confined pipeline to its {@link Confinement}. */
+/** Checks that one stage of a confined pipeline stays within its {@link Confinement}. */
 record ConfinementCheck(Confinement confinement, Configuration configuration) {
-    /** Before the plugin has touched anything. {@link ConfigBinder} checks each property's reach. */
+    /**
+     * Fails if a confined stage would reach an external system without a named connection. Call this before the plugin has touched
+     * anything. The reach of each property is checked separately, by {@link dev.weir.etl.config.ConfigBinder}.
+     */
     static void requireConnection(PlanningContext stage, Plugin<?> plugin) {
         if (plugin instanceof Connects connects
                 && connects.reachesSystem(
@@ -26,14 +29,18 @@ record ConfinementCheck(Confinement confinement, Configuration configuration) {
         }
     }
 
-    /** What a listing found may be a link that leads outside, and a plugin may not have marked its paths. */
+    /**
+     * Checks the files that the planned operator reads and writes. A listed file may be a link that leads outside the allowed folders, and
+     * a plugin may not have declared the reach of its path properties.
+     */
     void requireFiles(Operator operator) throws IOException {
         if (operator instanceof Source source) {
             confinement.require(source.files(), configuration);
         }
         String written = PlannedStage.pathWrittenBy(operator);
         if (written != null) {
-            // It is staged beside its destination, so a whole folder of the namespace cannot be one.
+            // Output is staged beside its destination, so the parent must be allowed too. An allowed folder itself
+            // cannot be a destination.
             confinement.require(written, configuration);
             confinement.require(List.of(Target.of(written, configuration).path().getParent()), configuration);
         }

@@ -22,10 +22,10 @@ import org.apache.hadoop.conf.Configuration;
 
 /** A named connection, as a pipeline file would hold its properties. Only the administrator writes one. */
 public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
-    /** The property of a stage that names one. */
+    /** The stage property that names a connection. */
     public static final String PROPERTY = "connection";
 
-    /** Those that the plugins take, by name. */
+    /** Returns the connection types that the plugins accept, by name. */
     public static Map<String, ConnectionType<?>> types(Plugins plugins) {
         Map<String, ConnectionType<?>> types = new TreeMap<>();
         for (Plugin<?> plugin : plugins.all().values()) {
@@ -36,7 +36,7 @@ public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
         return types;
     }
 
-    /** The names of those that a file's stages use. */
+    /** Returns the names of the connections that a file's stages use. */
     public static Set<String> namedIn(PipelineFile file) {
         return file.entries().stream()
                 .flatMap(entry -> entry.properties().get(PROPERTY).stream()
@@ -47,7 +47,7 @@ public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Whether the stage names one. */
+    /** Whether the stage names a connection, and its plugin accepts one. */
     static boolean isUsedBy(PlanningContext stage, Plugin<?> plugin) {
         return plugin instanceof Connects
                 && stage.entry()
@@ -81,7 +81,7 @@ public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
         return ((Tree.Mapping) Tree.of(settled, written.location())).entries();
     }
 
-    /** Reports what is wrong with it, but for secrets that this process cannot reach. */
+    /** Reports what is wrong with the connection. A secret that this process cannot find is only a warning. */
     public void check(Configuration configuration, Problems problems) {
         Problems own = new Problems(problems.text(), problems.secrets());
         Parameters parameters = Parameters.none(configuration, own);
@@ -96,7 +96,7 @@ public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
         problems.addWithLacksAsWarnings(own);
     }
 
-    /** Connects, and says what answered. */
+    /** Connects, and returns a description of the system that answered. */
     public String test(Configuration configuration, Problems problems) {
         return test(type, configuration, problems);
     }
@@ -105,7 +105,9 @@ public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
         return use(kind, kind.test(), configuration, problems);
     }
 
-    /** @throws UserException if it is of another type, or the work fails. No secret is in the message */
+    /**
+     * @throws UserException if the connection has another type, or the work fails. Secrets are hidden in the message
+     */
     public <C extends Record> String use(
             ConnectionType<C> kind, ConnectionType.Test<C> work, Configuration configuration, Problems problems) {
         if (!kind.name().equals(type.name())) {

@@ -22,9 +22,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The checks that take more than one stage, once each has been planned.
+ * The checks that involve more than one stage. They run after every stage has been planned.
  *
- * @param planned by name. One that could not be is absent
+ * @param planned the planned stages by name. A stage that could not be planned is absent
  */
 record CrossChecks(
         List<PipelineFile.StageEntry> entries, Map<String, PlannedStage> planned, PlanningContext.Shared shared) {
@@ -57,7 +57,10 @@ record CrossChecks(
         }
     }
 
-    /** An incremental source gives only the new rows of a partition, so a run will refuse to put them in the place of its old ones. */
+    /**
+     * Warns about sinks that replace their output or its partitions with the rows of an incremental source. Such a source gives only new
+     * rows, so the old rows would be lost, or the run would refuse to replace the partition.
+     */
     private void checkIncrements() {
         Set<String> partial = Pipeline.fedOnlyByIncrements(planned.values(), source -> true);
 

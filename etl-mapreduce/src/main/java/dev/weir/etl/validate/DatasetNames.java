@@ -28,7 +28,9 @@ final class DatasetNames {
 
     private DatasetNames() {}
 
-    /** The name in the stage's {@code dataset}, if it has one that can be a name. */
+    /**
+     * Returns the name in the stage's {@code dataset} property. It is empty if the property is absent, or is invalid, which is reported.
+     */
     static Optional<String> given(PlanningContext context) {
         return context.entry()
                 .properties()
@@ -47,8 +49,9 @@ final class DatasetNames {
     }
 
     /**
-     * The location as it is written, so that one with a date in it stays one dataset. A parameter on its own says nothing
-     * of the data, and other pipelines may have one of the same name, so it stands for its value.
+     * Derives a dataset's name from its location as it is written, so that a location with a date in it stays one dataset. A location that
+     * is a single parameter is replaced by its value, since the parameter's name says nothing about the data and other pipelines may use
+     * the same name.
      */
     static String derived(Optional<Dataset> description, PlanningContext context) {
         PipelineFile.StageEntry entry = context.entry();
@@ -68,7 +71,10 @@ final class DatasetNames {
         return Names.fit(written.replaceFirst("^(\\./)+(?=.)", "").replaceFirst("(?<=.)/+$", ""));
     }
 
-    /** A plugin's description, with the properties that its reader shares, and with references in place of secrets. */
+    /**
+     * Returns a plugin's description of its dataset in the form that the catalog stores. It includes the stage's properties that a reader
+     * of the dataset needs, and has references in place of secrets.
+     */
     @SuppressWarnings("unchecked") // Hiding keeps a map a map.
     static Dataset forCatalog(Dataset dataset, Connector<?> plugin, Tree.Mapping own, PlanningContext context) {
         Parameters parameters = context.parameters();
@@ -96,7 +102,8 @@ final class DatasetNames {
                             .forEach((name, value) -> properties.put(
                                     name, confidential.test(name) ? requireNonNull(secrets.hideIn(value)) : value));
                     if (connected) {
-                        // The reader follows the connection to wherever it leads by then.
+                        // The reader stores the connection's name and not its properties, so that it follows later
+                        // changes to the connection.
                         PropertySpec.of(((Connects) plugin).connectionType().properties()).stream()
                                 .map(PropertySpec::name)
                                 .filter(name -> own.get(name).isEmpty())

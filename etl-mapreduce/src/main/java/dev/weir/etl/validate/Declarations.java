@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** What the engine hears from a plugin while that plans a stage, beside the plan itself. */
+/** What a plugin declares to the engine while it plans a stage, besides the plan itself. */
 final class Declarations {
     /** The input fields that the stage's configuration names. */
     final Set<FieldFlow.Input> named = new LinkedHashSet<>();

@@ -31,7 +31,7 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
 
     private record Declared(@Property("Each field's type.") Map<String, Type> schema) {}
 
-    /** The source, or nothing if it is wrong, which is reported. */
+    /** Reads a dataset's definition. If the definition is invalid, this reports the problem and returns empty. */
     public static Optional<DeclaredSource> read(
             String name, Tree.Mapping definition, Validator validator, Problems problems) throws IOException {
         Tree type = definition.get("type").orElse(definition);
@@ -66,7 +66,8 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
         Problems ignored = new Problems(problems.text());
         Optional<Declared> declared = new ConfigBinder("", context.parameters(), ignored)
                 .bind(Declared.class, entry.properties().only(List.of("schema")));
-        // A source that can be told to do without its data still reports whatever else is wrong.
+        // A source with an `if-missing` property is told to accept missing data, so that it still reports whatever else
+        // is wrong.
         boolean tolerant = PropertySpec.of(plugin.configuration()).stream()
                 .anyMatch(property -> property.name().equals(IF_MISSING));
         Map<String, Tree.Entry> lenient = new LinkedHashMap<>(entry.properties().entries());

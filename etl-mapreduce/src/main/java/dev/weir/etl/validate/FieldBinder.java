@@ -11,7 +11,7 @@ import dev.weir.etl.text.Problems;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Follows a path through a schema for one stage, and reports where it leads nowhere. */
+/** Resolves a field path against a schema for one stage, and reports a path that names no field. */
 record FieldBinder(PlanningContext stage) {
     FieldRef bind(Schema schema, FieldPath path, Location location) {
         FieldRef missing = new FieldRef(-1, path, new Field(path.leaf(), Type.NULL));
@@ -51,10 +51,13 @@ record FieldBinder(PlanningContext stage) {
                 field.withDeclared(field.declared() || schema.field(slot).declared()));
     }
 
-    /** A name's position in a schema, or -1, which is reported. */
+    /**
+     * Returns a name's position in a schema, or -1 if it is not there. A missing name is reported, unless the schema's fields are unknown.
+     */
     private int member(Schema schema, String name, String prefix, Location location) {
         int position = schema.find(name);
-        // Beside an empty input any name may be right, but one that is nearly a known field's is a slip.
+        // If the fields are unknown, as for an empty input, any name may be right. A name close to a known field's is
+        // still taken for a typo.
         if (position >= 0
                 || (schema.extent() == Schema.Extent.UNKNOWN
                         && Suggestions.nearest(name, schema.names()).isEmpty())) {

@@ -26,11 +26,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Replaces each {@code include} with the stages of its file. The last of those takes its name, and each of the others gets that name and
- * a slash before its own.
+ * Replaces each {@code include} stage with the stages of its file. The last of those stages takes the include's name, and each of the
+ * others is named {@code INCLUDE/STAGE}.
  */
 public final class Includes {
-    /** In the configuration, the folder of a pipeline file whose text has been handed on without its path. */
+    /** The configuration property that holds the folder of a pipeline file whose text has been passed on without its path. */
     public static final String FOLDER = "weir.pipeline-folder";
 
     private static final String INPUT = "input";
@@ -62,12 +62,14 @@ public final class Includes {
         return named;
     }
 
-    /** Those that could. */
+    /** The texts of the included files that could be read. */
     public List<PipelineText> texts() {
         return texts;
     }
 
-    /** @param open the files that the stage lies in, the outermost first */
+    /**
+     * @param open the included files that contain the stage, the outermost first
+     */
     private void add(PipelineFile.StageEntry stage, List<LocalFiles.Named> open) throws IOException {
         if (!stage.type().text().equals(Include.TYPE)) {
             stages.add(stage);
@@ -80,7 +82,7 @@ public final class Includes {
         } catch (UserException e) {
             problems.add(pathOf(stage), "stage \"" + stage.name().text() + "\" " + e.reason(), e);
         }
-        // With no type it is passed over, and the stages around it can still be checked.
+        // A stage with an empty type is skipped in validation, so the stages around it can still be checked.
         stages.add(new PipelineFile.StageEntry(
                 stage.name(), new Name("", stage.type().location()), stage.from(), stage.properties(), stage.origin()));
     }
@@ -125,7 +127,10 @@ public final class Includes {
         return included.isPresent();
     }
 
-    /** The name under which an app keeps the file is its path from the pipeline's own file, and does not depend on any disk. */
+    /**
+     * Finds an included file beside the file that names it, or else in the working directory. The file's name, under which a deployed app
+     * stores it, is its path relative to the pipeline's own file, and so does not depend on any disk.
+     */
     private LocalFiles.Named locate(Tree.Scalar written, Parameters parameters, List<LocalFiles.Named> open) {
         LocalFiles.Named given = LocalFiles.Named.of(written, parameters);
         LocalFiles.Named outer = open.isEmpty()
@@ -195,7 +200,10 @@ public final class Includes {
         return wired;
     }
 
-    /** A name that the file lacks leads to no stage of the including file either, and is reported as any other. */
+    /**
+     * Translates an input's name in the included file to its name in the whole pipeline. An unknown name is prefixed too, so that it cannot
+     * match a stage of the including file and is reported like any unknown stage.
+     */
     private static Name outerName(
             Name inner, Map<String, String> names, PipelineFile.Included included, PipelineFile.StageEntry stage) {
         Port port = Port.parse(inner.text());

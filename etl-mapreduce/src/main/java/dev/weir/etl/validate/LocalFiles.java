@@ -41,7 +41,7 @@ public final class LocalFiles {
 
     private LocalFiles() {}
 
-    /** Those that a file names with its parameters as they are, whether or not its stages can be planned. */
+    /** Returns the local files that a pipeline names with its current parameters, whether or not its stages can be planned. */
     public static List<Named> in(PipelineFile file, Validator validator, Problems ignored) throws IOException {
         Includes includes = new Includes(file, validator, ignored);
         List<Named> found = new ArrayList<>(includes.files());

@@ -23,8 +23,8 @@ import java.util.function.UnaryOperator;
 record NamedSources(PlanningContext.Shared shared, AdjacentStages neighbours) {
     PlannedStage dataset(String stage, Name dataset) throws IOException {
         SourceDefinition definition = shared.datasets().find(dataset.text());
-        // A user's definition may lead outside the user's folders by now, through a link, and is not followed there for
-        // anyone.
+        // A link may have made a user's dataset point outside that user's folders since it was defined, so it is
+        // confined whoever reads it.
         PlanningContext.Shared bounded = shared.datasets()
                 .folders(dataset.text())
                 .map(folders -> shared.confinedTo(new Confinement(folders)))

@@ -30,18 +30,19 @@ import org.apache.hadoop.conf.ConfigRedactor;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * The secrets that a pipeline file spells out, where it should refer to them. A deploy refuses them, and the history leaves them out.
+ * The secrets that a pipeline file holds in plain text, where it should use references. A deploy refuses them, and the history leaves them
+ * out.
  *
- * @param values passwords, keys, and the URLs of webhooks, which are often all that a caller needs
- * @param parameters those that a password or a webhook is taken from
+ * @param values passwords, keys, and the URLs of webhooks, since such a URL is often all that a caller needs
+ * @param parameters the names of the parameters that a password or a webhook is taken from
  */
 public record PlainSecrets(PipelineText text, List<Tree.Scalar> values, Set<String> parameters) {
-    /** What stands for one that was left out. */
+    /** The name of the reference that replaces a secret which has been removed. */
     public static final String REMOVED = "secret:removed";
 
     private static final String PROPERTIES = "properties";
 
-    /** Nothing if the file cannot be read, since it may then hold anything. */
+    /** Finds the plain secrets in a file. Returns empty if the file cannot be parsed, since it may then hold anything. */
     public static Optional<PlainSecrets> of(PipelineText text, Plugins plugins) throws IOException {
         return PipelineFile.readMapping("the pipeline", new Problems(text)).map(top -> {
             List<Tree.Scalar> secret = new ArrayList<>();
@@ -62,7 +63,7 @@ public record PlainSecrets(PipelineText text, List<Tree.Scalar> values, Set<Stri
         });
     }
 
-    /** The secrets in a map of some library's own properties, by their keys. */
+    /** Returns the secret values in a map of a library's own properties, such as Hadoop's. They are recognised by their keys. */
     private static Stream<Tree.Scalar> inProperties(Tree.Mapping properties) {
         ConfigRedactor hadoop = new ConfigRedactor(new Configuration(false));
         return properties.entries().keySet().stream()
@@ -73,7 +74,7 @@ public record PlainSecrets(PipelineText text, List<Tree.Scalar> values, Set<Stri
                                         && value.text().matches("(?is).*(password|secret)\\s*=.*"))));
     }
 
-    /** A slip in the stage's type or in the property's name lets none through. */
+    /** Returns the values of a stage's secret properties. They are found even if the stage's type or the property's name is misspelt. */
     private static Stream<Tree.Scalar> inStage(Tree.Mapping stage, Plugins plugins) {
         Set<String> names = new HashSet<>(plugins.secretProperties(
                 scalar(stage, "type").map(Tree.Scalar::text).findFirst().orElse("")));
@@ -93,7 +94,10 @@ public record PlainSecrets(PipelineText text, List<Tree.Scalar> values, Set<Stri
                 .map(Tree.Scalar.class::cast);
     }
 
-    /** Those that refer to nothing, and such defaults of the parameters that the others refer to. */
+    /**
+     * Returns the scalars that hold a secret in plain text. Where a scalar refers to parameters, their names are added to
+     * {@code parameters}, and their defaults are checked in the same way.
+     */
     private static List<Tree.Scalar> spelledOut(List<Tree.Scalar> scalars, Tree.Mapping top, Set<String> parameters) {
         List<Tree.Scalar> plain = new ArrayList<>();
         for (Deque<Tree.Scalar> pending = new ArrayDeque<>(scalars); !pending.isEmpty(); ) {
@@ -129,12 +133,12 @@ public record PlainSecrets(PipelineText text, List<Tree.Scalar> values, Set<Stri
                 "a password, a key or a webhook's URL is never stored. Write ${secret:NAME} or ${env:NAME} in its place, and keep it out of a JDBC URL and of `settings`.");
     }
 
-    /** Reports each, for a file that is to be stored as it is. */
+    /** Reports each plain secret as an error. This is for a file that is to be stored as it is. */
     public void refuse(Problems problems) {
         values.forEach(value -> report(value, problems));
     }
 
-    /** The file with a reference to no secret in the place of each. */
+    /** Returns the file with each plain secret replaced by a reference to {@link #REMOVED}. */
     public PipelineText removed() {
         Map<Integer, Integer> spans = new TreeMap<>(Comparator.reverseOrder());
         values.forEach(
@@ -146,7 +150,10 @@ public record PlainSecrets(PipelineText text, List<Tree.Scalar> values, Set<Stri
         return rest;
     }
 
-    /** Has each of them hidden from now on, and so the given values of their parameters. */
+    /**
+     * Adds the plain secrets to {@code secrets}, so that they are hidden from now on. It also adds the given values of the secret
+     * parameters, and any password in a given JDBC URL.
+     */
     public void hideIn(Secrets secrets, Map<String, String> given) {
         values.forEach(scalar ->
                 secrets.add(REMOVED, JdbcUrls.passwordIn(scalar.text()).orElse(scalar.text())));

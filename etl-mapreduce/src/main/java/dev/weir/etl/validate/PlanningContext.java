@@ -91,14 +91,14 @@ record PlanningContext(
                     file, problems, configuration, session, plugins, datasets, wantedAsText, Optional.of(rejects));
         }
 
-        /** The same, but nobody sees its problems. */
+        /** Returns a copy whose problems are discarded. */
         Shared quiet() {
             Problems unseen = new Problems(problems.text(), problems.secrets());
             return new Shared(
                     fileWith(file.parameters().reportingTo(unseen)), unseen, configuration, session, plugins, datasets);
         }
 
-        /** The same, held to a user's bounds unless it is already. */
+        /** Returns a copy to which the given confinement applies, or this object if it is already confined. */
         Shared confinedTo(Confinement bounds) {
             return Confinement.of(configuration).isPresent()
                     ? this
@@ -139,7 +139,7 @@ record PlanningContext(
         return shared.file().parametersOf(entry);
     }
 
-    /** As the stage's own file spells them. */
+    /** Returns the names of the input stages. For an included stage, these are the names that the included file uses. */
     @Override
     public List<String> inputNames() {
         return namesInOwnFile()
@@ -152,7 +152,10 @@ record PlanningContext(
         return entry.origin().map(PipelineFile.Origin::inputNames).filter(names -> names.size() == inputNames.size());
     }
 
-    /** The planned stage after the sources that it added, or nothing if its configuration is wrong or its plugin gave up. */
+    /**
+     * Plans the stage. Returns the sources that it added to its inputs, followed by the stage itself. The list is empty if the
+     * configuration is invalid or the plugin failed.
+     */
     List<PlannedStage> stages(Plugin<?> plugin, List<Port> ports, List<Schema> schemas) {
         if (!parameters().areSet(entry.properties())) {
             return List.of();
@@ -344,7 +347,7 @@ record PlanningContext(
         return source.plan().schema();
     }
 
-    /** With those that the stage has added. */
+    /** Returns the schemas of the stage's inputs, followed by those of the sources that the stage has added. */
     @Override
     public List<Schema> inputs() {
         return declared.added.isEmpty() ? inputs : withAdded(inputs);

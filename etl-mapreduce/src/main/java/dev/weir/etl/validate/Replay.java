@@ -32,12 +32,12 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * Makes of a pipeline the one that replays some rejects. Each record goes in at the stage that rejected it, and from there to the sinks.
- * The only other records that are read are those which a join matches them with. It refuses wherever a stage would give another result
- * for these records alone than it would have given for them among the rest.
+ * Turns a pipeline into one that replays some rejects. Each record enters at the stage that rejected it, and flows from there to the sinks.
+ * The only other records that are read are those which a join matches them with. The replay is refused if a stage would give a different
+ * result for these records alone than it would have given for them among the rest of the input.
  */
 final class Replay {
-    /** What the name of the source of a stage's rejects ends in. */
+    /** The suffix of the name of the source that replays a stage's rejects. */
     private static final String REPLAYED = ".replayed";
 
     private static final String MARK = "replay.mark";
@@ -56,7 +56,7 @@ final class Replay {
         this.rejects = shared.replay().orElseThrow();
     }
 
-    /** What is wrong is added to the problems. */
+    /** Returns the pipeline for the replay, and adds what is wrong to the problems. */
     Pipeline pipeline() {
         for (PlannedStage stage : whole.stages()) {
             try {
@@ -77,7 +77,8 @@ final class Replay {
                 all.stream().filter(stage -> needed.contains(stage.name())).toList());
         new ReplayRules(this::refuse).check(kept, live, whole.fedOnlyByRejects());
         requireTime(kept);
-        // What the other inputs of joins reject was dealt with in the run that first read them.
+        // The rejects of a join's other inputs are discarded, since the run that first read those inputs has handled
+        // them.
         List<Port> known = kept.stream()
                 .filter(stage ->
                         !live.contains(stage.name()) && stage.plan().flow().rejects())
@@ -169,7 +170,9 @@ final class Replay {
         return live.contains(port.stage());
     }
 
-    /** The stage's own rejects, with whatever an earlier stage replays. */
+    /**
+     * Returns the port that feeds the stage in the replay. It gives the stage's own rejects, and any replayed records from earlier stages.
+     */
     private Port withRejects(PlannedStage stage) {
         if (stage.inputs().size() != 1 || stage.isKeyed() || stage.hasSteps()) {
             throw new UserException(
@@ -224,7 +227,10 @@ final class Replay {
         return new Port(name, StagePlan.MAIN);
     }
 
-    /** Yesterday's records would otherwise get today's date, or go to today's folder. */
+    /**
+     * Refuses stages that use the run's time, unless that time was given. Yesterday's records would otherwise get today's date, or go to
+     * today's folder.
+     */
     private void requireTime(List<PlannedStage> kept) {
         if (shared.session().isTimeGiven()) {
             return;

@@ -70,7 +70,7 @@ final class ReplayedRejects {
         this.zone = zone;
     }
 
-    /** Nothing if they cannot be read, which is reported. */
+    /** Loads the rejects at a path. If they cannot be read, this reports the problem and returns empty. */
     static Optional<ReplayedRejects> read(String path, PlanningContext.Shared shared) throws IOException {
         Location top = new Location(0, "", 1);
         ReplayedRejects rejects = new ReplayedRejects(shared.file().settings().zoneId());
@@ -90,7 +90,10 @@ final class ReplayedRejects {
         }
     }
 
-    /** Runs add files to a folder of rejects, so a mark beside it says which have been replayed. */
+    /**
+     * Returns the properties of the source that reads the rejects. Runs keep adding files to a folder of rejects, so a folder gets a mark
+     * beside it that records which files have been replayed.
+     */
     private static Map<String, Object> properties(String path, PlanningContext.Shared shared) throws IOException {
         Optional<Confinement> bounds = Confinement.of(shared.configuration());
         if (bounds.isPresent()) {
@@ -171,12 +174,15 @@ final class ReplayedRejects {
                 digest, List.of(stage, kept.file(), Objects.toString(reject.get("offset")), kept.record()) + "\n");
     }
 
-    /** A hash of the rejects, by which a second replay of them is known. It is empty where a mark does that. */
+    /**
+     * A hash of the rejects, by which a second replay of them is recognised. It is an empty string if they have a mark, which serves the
+     * same purpose.
+     */
     String hash() {
         return mark.isPresent() ? "" : hash;
     }
 
-    /** The dataset that they were read from, for lineage. */
+    /** The dataset that the rejects were read from, for lineage. */
     Optional<StageData> data() {
         return data;
     }
@@ -198,8 +204,8 @@ final class ReplayedRejects {
     }
 
     /**
-     * A stage's input as its rejects need it. The source's types are guessed from other data than these records came from, so a field that
-     * is text in some of them may be a number there.
+     * Returns a stage's input schema, widened so that the stage's rejects fit it. The source's types are guessed from other data than the
+     * rejects came from, so a field that is text in some rejects may have been guessed to be a number.
      */
     Schema widen(String stage, Schema input) {
         Schema wide = input;

@@ -37,13 +37,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Plans each stage of a pipeline file against the schemas of its inputs.
  *
- * @param parameters the command line's
+ * @param parameters the parameters given on the command line
  */
 public record Validator(
         Map<String, String> parameters, Plugins plugins, Datasets datasets, Configuration configuration) {
-    /** What a run adds to validation. */
+    /** The hooks through which a run or a preview takes part in validation. */
     public interface Session {
-        /** For a validation on its own, which changes nothing. */
+        /** The session of a validation outside any run, which has no side effects. */
         Session NONE = new Session() {};
 
         /** See {@link StageContext#learned}. */
@@ -64,18 +64,27 @@ public record Validator(
             return false;
         }
 
-        /** What takes the place of a source that a stage has added to its inputs, such as an earlier sample of it. */
+        /**
+         * Returns a plan to use in place of a source that a stage has added to its inputs, such as an earlier sample of it. If this is
+         * empty, the real source is planned.
+         */
         default Optional<StagePlan> standIn(String source) {
             return Optional.empty();
         }
 
-        /** What an output that nothing reads weighs, if anything. In a preview it loses no records. */
+        /**
+         * The severity with which an output that no stage reads is reported, or empty not to report it. In a preview, such an output loses
+         * no records.
+         */
         default Optional<Problems.Severity> unreadOutput() {
             return Optional.of(Problems.Severity.ERROR);
         }
     }
 
-    /** The stages that could be planned. What is wrong with the rest is added to the problems, whose text is the file. */
+    /**
+     * Validates the pipeline file whose text {@code problems} holds. Returns the stages that could be planned, and adds what is wrong with
+     * the others to {@code problems}.
+     */
     public Pipeline validate(Problems problems, Session session) throws IOException {
         Optional<PipelineFile> read = PipelineFile.read(parameters, configuration, problems);
         return read.isEmpty()
@@ -89,12 +98,12 @@ public record Validator(
                 : validate(read.get(), problems, session);
     }
 
-    /** The file with the stages of those that it includes. */
+    /** Returns the file with each {@code include} replaced by the stages of the included file. */
     public PipelineFile expand(PipelineFile file, Problems problems) throws IOException {
         return new Includes(file, this, problems).expanded();
     }
 
-    /** The problems' text as a file, with the stages of those that it includes, or nothing if it cannot be read. */
+    /** Parses the text that {@code problems} holds, and expands its includes. Returns empty if the text cannot be read as a pipeline. */
     public Optional<PipelineFile> read(Problems problems) throws IOException {
         Optional<PipelineFile> file = PipelineFile.read(parameters, configuration, problems);
         return file.isEmpty() ? file : Optional.of(expand(file.get(), problems));
@@ -219,7 +228,7 @@ public record Validator(
         return Schema.UNKNOWN;
     }
 
-    /** The stage after the sources that it added, or nothing if it cannot be planned. */
+    /** Returns the sources that the stage added, followed by the stage itself, or an empty list if the stage cannot be planned. */
     private List<PlannedStage> plan(
             PipelineFile.StageEntry entry,
             List<Port> inputs,
@@ -263,7 +272,8 @@ public record Validator(
         if (handler.isPresent() && !handler.get().isSink()) {
             shared.problems().error(entry.type().location(), "`errors` needs a sink, such as write-file, as its type.");
         } else if (handler.isPresent() && handler.get().sinkSteps().isPresent()) {
-            // Its steps are planned for one input, and the handler has one for each stage.
+            // A sink's steps are planned for one input, but the error handler has an input for each stage that can
+            // reject.
             shared.problems()
                     .error(
                             entry.type().location(),

@@ -53,7 +53,9 @@ final class ValueSample implements SplitReader.Output {
         this.field = field;
     }
 
-    /** There are no values unless the stage's one input leads back to a source through transforms alone. */
+    /**
+     * Returns the sampled values. The list is empty unless the stage has one input, which leads back to a source through transforms alone.
+     */
     List<Object> take(List<Port> inputs, Configuration configuration) {
         try {
             try {
@@ -64,7 +66,8 @@ final class ValueSample implements SplitReader.Output {
                 }
             }
         } catch (IOException | RuntimeException e) {
-            // A sample only saves a pass. The run meets the same fault, and reports it with its place.
+            // The failure can be ignored, since a sample only saves a pass. The run meets the same fault, and reports
+            // it with its position.
             return values;
         }
         return values;
