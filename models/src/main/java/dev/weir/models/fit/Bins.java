@@ -4,10 +4,10 @@ import java.util.Arrays;
 import java.util.stream.DoubleStream;
 
 /**
- * The places at which a tree may split a column. Tribuo tries every value of a column, and for a regression each try
- * reads all the node's rows, so it is given the number of a value's bin in the place of the value.
+ * The points at which a tree may split a column. Tribuo tries every value of a column, and for a regression each try reads all the node's
+ * rows. To limit the tries, it is given each value's bin number instead of the value.
  *
- * @param cuts in ascending order. A value that equals a cut is in the bin below it
+ * @param cuts the boundaries between bins, in ascending order. A value that equals a cut is in the bin below it
  */
 record Bins(double[] cuts) {
     /** Bins with about the same number of values each. If there are few different values, each has a bin of its own. */
@@ -34,7 +34,7 @@ record Bins(double[] cuts) {
         return new Bins(cuts.build().toArray());
     }
 
-    /** The middle of two neighbouring doubles may round up to the upper one, which must stay above the cut. */
+    /** Returns a cut between two values. The midpoint of adjacent doubles may round up to the upper one, and then the lower one is used. */
     private static double between(double lower, double upper) {
         double middle = lower / 2 + upper / 2;
         return middle >= lower && middle < upper ? middle : lower;
@@ -45,7 +45,7 @@ record Bins(double[] cuts) {
         return found >= 0 ? found : -found - 1;
     }
 
-    /** The largest value whose bin has a number that is not above this one. */
+    /** Converts a split point among bin numbers to the largest value that falls on its lower side. */
     double upperBound(double bin) {
         return cuts[(int) bin];
     }

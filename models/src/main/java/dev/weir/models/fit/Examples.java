@@ -23,7 +23,9 @@ import org.tribuo.regression.Regressor;
  * its number its position. Every example has every column, since Tribuo would take an absent one for zero.
  */
 final class Examples {
-    /** Tribuo reports its progress on standard error. A logger loses its level unless something holds on to it. */
+    /**
+     * Tribuo's logger, which is silenced because it reports progress on standard error. A logger that nothing refers to loses its level.
+     */
     private static final Logger TRIBUO_LOG = Logger.getLogger("org.tribuo");
 
     private static final String TARGET = "target";
@@ -34,7 +36,9 @@ final class Examples {
     private final UnaryOperator<double[]> change;
     private final String[] names;
 
-    /** @param conversions for each column, gives what Tribuo sees of a value */
+    /**
+     * @param conversions for each column, converts a value to the number that Tribuo is given
+     */
     Examples(List<FeatureColumn> columns, List<DoubleUnaryOperator> conversions) {
         this(columns, conversions, UnaryOperator.identity());
     }
@@ -64,7 +68,7 @@ final class Examples {
         return change.apply(values);
     }
 
-    /** The same examples, with a change to each one's values as a whole. */
+    /** Returns a copy that applies {@code change} to each row's array of converted values. */
     Examples then(UnaryOperator<double[]> change) {
         return new Examples(columns, conversions, change);
     }

@@ -4,9 +4,9 @@ import java.io.IOException;
 
 /** A model that Tribuo has fitted. */
 interface FittedModel {
-    /** Tribuo's prediction for a row of the sample. */
+    /** Returns Tribuo's prediction for a row of the sample. */
     Score predict(double[] row);
 
-    /** Writes the model's element, which predicts the same from the fields' own values. */
+    /** Writes the model's PMML element, which makes the same predictions from the fields' original, unscaled values. */
     void write(PmmlWriter pmml) throws IOException;
 }

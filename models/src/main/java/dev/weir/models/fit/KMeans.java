@@ -74,7 +74,7 @@ final class KMeans implements FittedModel {
         }
     }
 
-    /** A row in the space in which distances are measured. */
+    /** Returns a row's scaled values, which are its coordinates in the space in which distances are measured. */
     double[] pointOf(double[] row) {
         return examples.values(row);
     }

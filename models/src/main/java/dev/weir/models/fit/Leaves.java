@@ -18,7 +18,7 @@ import org.tribuo.regression.ensemble.AveragingCombiner;
 import org.tribuo.regression.rtree.CARTJointRegressionTrainer;
 import org.tribuo.regression.rtree.impurity.MeanSquaredError;
 
-/** What differs between trees whose leaves hold classes and trees whose leaves hold numbers. */
+/** The parts of fitting and writing a tree that differ between classification and regression. */
 interface Leaves<T extends Output<T>> {
     /** Tribuo does not split a node that has fewer rows. */
     int MIN_SPLIT_ROWS = 10;
@@ -31,10 +31,10 @@ interface Leaves<T extends Output<T>> {
     /** @param columnShare the share of the columns that each split chooses from */
     AbstractCARTTrainer<T> trainer(ModelSpec spec, float columnShare);
 
-    /** Takes the mean of several trees' predictions. */
+    /** Returns the combiner that averages the predictions of a forest's trees. */
     EnsembleCombiner<T> combiner();
 
-    /** The output of an example that is to be predicted. */
+    /** Returns the placeholder output for an example whose output is to be predicted. */
     T unknown();
 
     Score score(T output, Map<String, T> distribution);
@@ -42,7 +42,7 @@ interface Leaves<T extends Output<T>> {
     /** A leaf's {@code score} attribute. */
     Object text(Score score);
 
-    /** Writes what a leaf has after its predicate. */
+    /** Writes a leaf's {@code ScoreDistribution} elements, which follow its predicate. A regression's leaves have none. */
     void writeDistribution(XmlWriter xml, Score score) throws IOException;
 
     /** Leaves that hold the shares of the classes. */

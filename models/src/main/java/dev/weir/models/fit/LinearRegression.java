@@ -8,9 +8,12 @@ import org.tribuo.regression.Regressor;
 import org.tribuo.regression.liblinear.LibLinearRegressionTrainer;
 import org.tribuo.regression.liblinear.LinearRegressionType;
 
-/** Least squares. */
+/** A linear regression, fitted by least squares. */
 final class LinearRegression implements FittedModel {
-    /** LIBLINEAR always has a penalty on the weights. On uncorrelated columns, one this slight changes nothing. */
+    /**
+     * The inverse of the penalty on the weights, which LIBLINEAR always applies. On uncorrelated columns, so slight a penalty changes
+     * nothing.
+     */
     private static final double COST = 1e9;
 
     private static final double TOLERANCE = 1e-10;

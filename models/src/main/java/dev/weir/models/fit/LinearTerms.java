@@ -7,9 +7,12 @@ import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** The columns of a linear or a logistic regression. It is fitted on their scaled values, and written in the fields' own units. */
+/** The columns of a linear or a logistic regression. The model is fitted on their scaled values, and written in the fields' own units. */
 record LinearTerms(List<FeatureColumn> columns, List<Scale> scales) {
-    /** A feature's first category has no term, so the coefficients of the others are differences from it. */
+    /**
+     * Builds the terms. A categorical feature's first category is the baseline and has no term, so the other categories' coefficients are
+     * differences from it.
+     */
     static LinearTerms of(TrainingData data) {
         List<FeatureColumn> all = data.columns();
         List<FeatureColumn> columns = new ArrayList<>();
@@ -42,7 +45,7 @@ record LinearTerms(List<FeatureColumn> columns, List<Scale> scales) {
     /**
      * Writes a {@code RegressionTable}.
      *
-     * @param weights gives that of each scaled column, and after the last column the intercept
+     * @param weights returns the weight of each scaled column by its position, and the intercept at the position after the last
      * @param result the scale of the value that the weights were fitted to
      */
     void writeTable(XmlWriter xml, IntToDoubleFunction weights, Scale result, Object... attributes) throws IOException {

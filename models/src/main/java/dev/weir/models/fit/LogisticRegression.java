@@ -67,7 +67,7 @@ final class LogisticRegression implements FittedModel {
         xml.end();
     }
 
-    /** Gives the name of the field that holds the class's probability against the rest. */
+    /** Writes the segment that scores one class against the rest, and returns the name of the field that holds its probability. */
     private String writeOneAgainstRest(PmmlWriter pmml, int position) throws IOException {
         XmlWriter xml = pmml.xml();
         String share = pmml.innerName("share", position);

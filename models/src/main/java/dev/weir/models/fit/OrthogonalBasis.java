@@ -7,15 +7,20 @@ import java.util.Arrays;
  * gives the same predictions, and an iterative solver finds it exactly however closely the sample's columns follow each other.
  */
 final class OrthogonalBasis {
-    /** A column that adds less than this to the earlier ones differs from a sum of them only by rounding. */
+    /** A column whose deviation is below this, once the earlier columns are subtracted, is their linear combination apart from rounding. */
     private static final double LEAST_DEVIATION = 1e-9;
 
     private final double[] means;
 
-    /** {@code factors[j][k]} is how much of the basis's column k is in the sample's column j. The last is 0 if j adds nothing. */
+    /**
+     * {@code factors[j][k]} is the coefficient of basis column k in sample column j. {@code factors[j][j]} is 0 if column j is a linear
+     * combination of the earlier columns.
+     */
     private final double[][] factors;
 
-    /** @param columns each with a standard deviation of about 1. They are overwritten */
+    /**
+     * @param columns the sample's columns, each with a standard deviation of about 1. The arrays are overwritten
+     */
     OrthogonalBasis(double[][] columns) {
         means = new double[columns.length];
         factors = new double[columns.length][];
@@ -64,7 +69,9 @@ final class OrthogonalBasis {
         return coordinates;
     }
 
-    /** The weights of the sample's columns that predict as these weights of the basis's do. In both, the intercept comes last. */
+    /**
+     * Converts weights of the basis columns to weights of the sample's columns that predict the same. In both, the intercept comes last.
+     */
     double[] originalWeights(double[] inBasis) {
         double[] weights = inBasis.clone();
         for (int j = means.length - 1; j >= 0; j--) {

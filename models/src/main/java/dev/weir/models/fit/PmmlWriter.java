@@ -152,7 +152,7 @@ final class PmmlWriter {
         return data.variables().stream().anyMatch(variable -> variable.name().equals(name));
     }
 
-    /** A name for a field that the model computes on the way, which no variable and no output has. */
+    /** Returns a name for an intermediate field of the model, which clashes with no variable and no output. */
     String innerName(String kind, int number) {
         String name = kind + "(" + number + ")";
         while (isVariable(name)) {

@@ -2,7 +2,7 @@ package dev.weir.models.fit;
 
 import java.io.IOException;
 
-/** Hears between the rounds of a long fit that it is still at work. */
+/** Is called between the iterations of a long fit, so that the task can report progress or stop the fit. */
 @FunctionalInterface
 public interface Progress {
     /** @throws IOException if the fit should stop */

@@ -128,7 +128,9 @@ final class QualityMeasures {
         return sum / clusters.length;
     }
 
-    /** Measures are rounded here, so that a threshold is compared with the number that the user sees. */
+    /**
+     * Drops the measures that are not finite, and rounds the others, so that a threshold is compared with the number that the user sees.
+     */
     private static Map<QualityMeasure, Double> defined(Map<QualityMeasure, Double> all) {
         Map<QualityMeasure, Double> defined = new EnumMap<>(QualityMeasure.class);
         all.forEach((measure, value) -> {

@@ -3,11 +3,11 @@ package dev.weir.models.fit;
 import dev.weir.api.UserException;
 import java.util.Arrays;
 
-/** Brings a column's values to about 0, give or take 1, so that their unit does not change a fit. */
+/** Standardizes a column's values by subtracting a centre and dividing by a deviation, so that their unit does not affect a fit. */
 record Scale(double centre, double deviation) {
     static final Scale NONE = new Scale(0, 1);
 
-    /** A range between this and its inverse can be squared and summed without overflow or underflow. */
+    /** The widest range of values that can be squared and summed without overflow. Its inverse is the narrowest that avoids underflow. */
     private static final double MAX_RANGE = 1e100;
 
     /**

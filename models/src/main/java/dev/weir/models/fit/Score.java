@@ -7,7 +7,7 @@ import org.tribuo.classification.Label;
  * What a model predicts for one row.
  *
  * @param value a number, or the position of a class or a cluster
- * @param probabilities those of a classifier's classes, by their positions
+ * @param probabilities the probability of each class, by its position. It is empty unless the model is a classifier
  */
 record Score(double value, double[] probabilities) {
     static Score of(double value) {

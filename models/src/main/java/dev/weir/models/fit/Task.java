@@ -8,7 +8,7 @@ public enum Task {
     REGRESSION,
     CLUSTERING;
 
-    /** The measures of such a model, with the usual one first. */
+    /** Returns the quality measures that apply to this kind of model, with the default one first. */
     public List<QualityMeasure> measures() {
         return switch (this) {
             case CLASSIFICATION -> List.of(QualityMeasure.ACCURACY, QualityMeasure.F1, QualityMeasure.AUC);

@@ -57,7 +57,7 @@ public final class TrainedModel {
         return model.predict(row);
     }
 
-    /** Those of the task's measures that the held-out rows define. */
+    /** Returns the model's quality measures on the held-out rows. A measure that those rows leave undefined is missing. */
     public Map<QualityMeasure, Double> measures() {
         return measures;
     }
@@ -70,7 +70,7 @@ public final class TrainedModel {
         return data.heldOut().size();
     }
 
-    /** The held-out rows that are in no measure, because they have a category that the model would reject. */
+    /** Returns how many held-out rows were left out of the measures because they have a category that no training row has. */
     public int unscoredRows() {
         return heldOutRows() - scored.size();
     }

@@ -45,7 +45,10 @@ final class TrainingData {
         }
     }
 
-    /** Categories are numbered as they first appear, so those of the training rows come before all others. */
+    /**
+     * Returns the categories that a variable has in the training rows. Categories are numbered as they first appear and the training rows
+     * come first, so these are a prefix of the sample's categories.
+     */
     private List<String> trainingCategories(int variable) {
         if (!sample.variables().get(variable).isCategory()) {
             return List.of();
@@ -92,7 +95,7 @@ final class TrainingData {
         return categories.get(variable);
     }
 
-    /** The positions of those categories, in the order of their texts. */
+    /** Returns the positions of a variable's training categories, sorted by the categories' texts. */
     private List<Integer> sortedCategories(int variable) {
         List<String> texts = categories.get(variable);
         return IntStream.range(0, texts.size())

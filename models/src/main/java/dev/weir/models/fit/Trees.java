@@ -22,7 +22,10 @@ import org.tribuo.ensemble.WeightedEnsembleModel;
 final class Trees<T extends Output<T>> implements FittedModel {
     private static final int MAX_NODES = 500_000;
 
-    /** A split whose columns are all useless ends its branch, so a forest's splits never choose from fewer than this. */
+    /**
+     * The fewest columns that a split in a forest chooses from, if there are that many. A split whose columns are all useless ends its
+     * branch.
+     */
     private static final int MIN_SPLIT_COLUMNS = 3;
 
     private final Leaves<T> leaves;
@@ -53,7 +56,7 @@ final class Trees<T extends Output<T>> implements FittedModel {
                         "forest", new ArrayList<>(trees), leaves.combiner());
     }
 
-    /** Tribuo's own loop over the trees could be neither stopped nor bounded. */
+    /** Grows the trees one at a time, because Tribuo's own forest trainer could be neither stopped nor limited in size. */
     private void growForest(Dataset<T> dataset, ModelSpec spec, Progress progress) throws IOException {
         int splitColumns = Math.max(MIN_SPLIT_COLUMNS, (columns.size() + 2) / 3);
         AbstractCARTTrainer<T> trainer = leaves.trainer(spec, Math.min(1, (float) splitColumns / columns.size()));
@@ -106,7 +109,9 @@ final class Trees<T extends Output<T>> implements FittedModel {
         xml.end();
     }
 
-    /** @param predicate the name of the element that leads to the node, which has these attributes */
+    /**
+     * @param predicate the name of the PMML predicate element that selects the node. {@code attributes} are that element's attributes
+     */
     private void writeNode(XmlWriter xml, Node<T> node, String predicate, Object... attributes) throws IOException {
         if (node instanceof SplitNode<T> split) {
             xml.start("Node");

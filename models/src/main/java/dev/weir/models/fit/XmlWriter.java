@@ -18,7 +18,9 @@ final class XmlWriter {
         out.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     }
 
-    /** @param attributes each one's name, followed by its value */
+    /**
+     * @param attributes each attribute's name, followed by its value
+     */
     void start(String name, Object... attributes) throws IOException {
         tag(name, attributes);
         out.write(">\n");

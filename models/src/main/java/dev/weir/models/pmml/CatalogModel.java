@@ -36,7 +36,10 @@ final class CatalogModel {
                 copy(file, FileSystems.of(file, context.configuration())).toString());
     }
 
-    /** Each location has one copy, so that copies do not pile up and a resumed run finds the model at the same path. */
+    /**
+     * Copies a model to the local disk. A source path always maps to the same copy, so that copies do not pile up and a resumed run finds
+     * the model at the same path.
+     */
     private static java.nio.file.Path copy(Path file, FileSystem system) throws IOException {
         ModelEvaluator.requireSize(system.getFileStatus(file).getLen());
         java.nio.file.Path folder = privateFolder();
@@ -51,7 +54,9 @@ final class CatalogModel {
         }
     }
 
-    /** Another user of the machine could have made the folder first, and could then change a model in it. */
+    /**
+     * Returns this user's folder for model copies. It fails if another user owns the folder, since that user could change a model in it.
+     */
     private static java.nio.file.Path privateFolder() throws IOException {
         java.nio.file.Path folder = java.nio.file.Path.of(
                 System.getProperty("java.io.tmpdir"), "weir-models-" + System.getProperty("user.name"));

@@ -24,7 +24,10 @@ import org.pmml4s.data.DataVal;
 import org.pmml4s.data.Series;
 import org.pmml4s.model.Model;
 
-/** One model, in Weir's types. The library answers null for whatever it cannot score, so all that it is given is checked first. */
+/**
+ * Scores records with one PMML model, converting to and from Weir's types. PMML4S returns null for anything that it cannot score, so the
+ * inputs are checked first.
+ */
 final class ModelEvaluator {
 
     private final Model model;
@@ -86,7 +89,7 @@ final class ModelEvaluator {
         return inputs;
     }
 
-    /** Its inputs and its targets, which are the fields that it was trained on. */
+    /** Returns the model's inputs and targets, which are the fields that it was trained on. */
     Schema fields() {
         Schema fields = inputs;
         for (org.pmml4s.metadata.Field target : model.targetFields()) {
@@ -100,12 +103,14 @@ final class ModelEvaluator {
     }
 
     /**
-     * @param arguments the field for each of its inputs
-     * @throws BadRecordException if a value is of another type, or the model gives nothing though no value is missing
+     * Returns the model's outputs for a record.
+     *
+     * @param arguments the field for each of the model's inputs
+     * @throws BadRecordException if a value is of another type, or the model has no result though no value is missing
      */
     @Nullable
     Object[] score(List<FieldRef> arguments, Event event) {
-        // By name: in an array, the library would take a null for false, or for the least whole number.
+        // Pass the values by name. In an array, PMML4S would read a null as false, or as the least whole number.
         Map<String, Object> values = new HashMap<>();
         for (int i = 0; i < arguments.size(); i++) {
             Object value = argument(i, arguments.get(i), event);
@@ -133,7 +138,10 @@ final class ModelEvaluator {
         return typed;
     }
 
-    /** Where the library has no result it gives one shared series, which holds false for a boolean and the least long for a whole number. */
+    /**
+     * Returns the model's outputs by name, or an empty map if it has no result. PMML4S signals that with one shared series, which holds
+     * false for a boolean and the least long for a whole number.
+     */
     @SuppressWarnings("ReferenceEquality") // A real result of false is equal to that series.
     private Map<String, Object> predict(Map<String, Object> values) {
         Series results = model.predict(Series.fromMap(values, model.usedSchema()));
@@ -156,7 +164,7 @@ final class ModelEvaluator {
         }
     }
 
-    /** A model may say what to do with an invalid value. By default it gives no result. */
+    /** Whether the model treats a value as invalid and returns no result for it. That is the default, unless the model says otherwise. */
     private boolean isRefused(int position, Object value) {
         org.pmml4s.metadata.Field input = model.inputFields()[position];
         DataVal given = DataVal.from(value);

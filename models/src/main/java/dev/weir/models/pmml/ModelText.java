@@ -17,8 +17,9 @@ import org.xml.sax.helpers.AttributesImpl;
 import org.xml.sax.helpers.XMLFilterImpl;
 
 /**
- * A model's XML as the library may be given it. That would follow a document type to other files and hosts. It also reads a
- * float input's thresholds as doubles, so that 0.7 would be less than 0.7, and it never rounds a derived float.
+ * Prepares a model's XML for PMML4S. It refuses a document type declaration, which PMML4S would follow to other files and hosts. It also
+ * adjusts the thresholds that floats are compared with. PMML4S reads them as doubles, so a float input of 0.7 would be less than a
+ * threshold of 0.7, and it never rounds a derived field to a float.
  */
 final class ModelText extends XMLFilterImpl {
     private final Set<String> floats = new HashSet<>();
@@ -64,7 +65,10 @@ final class ModelText extends XMLFilterImpl {
         super.startElement(uri, name, qualified, attributes);
     }
 
-    /** The greatest double that rounds to a float. A double compares with it as that double's float compares with the float. */
+    /**
+     * Returns the greatest double that rounds to the given float. A double is at most the result exactly if, rounded to a float, it is at
+     * most the given value.
+     */
     private static double greatestRoundingTo(float value) {
         double halfway = ((double) value + Math.nextUp(value)) / 2;
         return (float) halfway == value ? halfway : Math.nextDown(halfway);

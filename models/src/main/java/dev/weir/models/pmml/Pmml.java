@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code pmml} stage. */
 public final class Pmml implements Plugin<Pmml.Config> {
-    /** The size of the largest model's file. */
+    /** The greatest size allowed for a model's file. */
     public static final int MAX_BYTES = 256 << 20;
 
     @Stage(

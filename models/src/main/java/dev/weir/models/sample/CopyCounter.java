@@ -14,7 +14,7 @@ import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** Gives each different row once, with the number of its copies. */
+/** Emits each distinct row once, with the number of its copies. */
 record CopyCounter() implements KeyedOperator {
     @Override
     public Exchange exchange() {

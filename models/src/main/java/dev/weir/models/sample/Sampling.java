@@ -19,15 +19,17 @@ import java.util.List;
  * @param skipsNulls whether a record with a null is counted and left out. Otherwise it is rejected
  */
 public record Sampling(List<Variable> variables, int size, long seed, boolean skipsNulls) implements Serializable {
-    /** The records that the steps give, in a random order that the seed decides. {@link TrainingSample#add} takes their bytes. */
+    /**
+     * The schema of the sample's records, which come in a random order that the seed decides. {@link TrainingSample#add} reads their bytes.
+     */
     public static final Schema ROW = Schema.of(new Field("row", Type.BYTES));
 
     static final Schema COUNTED_ROW = ROW.with(new Field("copies", Type.LONG));
 
-    /** The planner estimates a step's output from its input if the step makes no guess of its own. */
+    /** Means that a step has no estimate of its output's size, so that the planner estimates it from the step's input. */
     private static final long NO_GUESS = -1;
 
-    /** The top-level fields of the input that it reads. */
+    /** Returns the top-level input fields that the variables are read from. */
     public List<String> fields() {
         return variables.stream()
                 .map(variable -> variable.field().path().root())

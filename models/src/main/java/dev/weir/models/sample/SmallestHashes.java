@@ -15,7 +15,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
-/** Gives the copies of rows that have the smallest hashes, in the order of those hashes. */
+/** Draws the sample: emits the {@code size} row copies that have the smallest hashes, in the order of those hashes. */
 record SmallestHashes(int size, long seed) implements KeyedOperator {
     @Override
     public Exchange exchange() {

@@ -17,7 +17,7 @@ public final class TrainingSample {
     /** The most rows times columns that a model is fitted on, where each category is a column. It bounds the task's memory. */
     private static final int MAX_CELLS = 5_000_000;
 
-    /** About what a fit holds on the heap for each row and for each cell, most of it in Tribuo's copies. */
+    /** The approximate heap that a fit uses for each row, and in {@code CELL_BYTES} for each cell. Most of it is in Tribuo's copies. */
     private static final long ROW_BYTES = 400;
 
     private static final long CELL_BYTES = 64;

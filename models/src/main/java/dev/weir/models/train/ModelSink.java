@@ -15,9 +15,9 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file of a model. Its steps bring the whole sample to one task, which fits the model and writes the only part.
+ * The sink that writes a model's file. Its steps bring the whole sample to one task, which fits the model and writes the only part.
  *
- * @param threshold null if every model is published
+ * @param threshold the quality that a model must reach to be published, or null if every model is published
  */
 record ModelSink(
         Destination destination,
@@ -34,7 +34,7 @@ record ModelSink(
         return new ModelWriter(this, parts, task, configuration);
     }
 
-    /** An input with no splits starts no task, so this is where such a run fails. */
+    /** Fails the run. An input with no splits starts no task, so this is the only place to report that there is nothing to train on. */
     @Override
     public void writeEmpty(Path file, Configuration configuration) {
         throw new UserException("There are no records to train the model " + destination.path() + " on.");

@@ -24,7 +24,10 @@ import org.apache.hadoop.fs.Path;
 
 /** Collects the sample, and at its end fits the model, reports its measures and writes it. */
 final class ModelWriter implements EventWriter {
-    /** What one round of a fit is reported as, in bytes of work. It is enough for the task to look whether it should stop. */
+    /**
+     * The progress reported for each iteration of a fit, in bytes of work. It is large enough to make the task check whether it should
+     * stop.
+     */
     private static final long ROUND_BYTES = 1L << 30;
 
     private final ModelSink sink;

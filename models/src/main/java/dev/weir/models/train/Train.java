@@ -35,7 +35,7 @@ public final class Train implements Connector<Train.Config> {
     private static final int MAX_SAMPLE = 500_000;
     private static final double MAX_HOLD_OUT = 0.5;
 
-    /** What happens where the model's file exists. */
+    /** What happens if the model's file already exists. */
     public enum Mode {
         FAIL,
         REPLACE
@@ -47,7 +47,7 @@ public final class Train implements Connector<Train.Config> {
         SKIP
     }
 
-    /** What a tree or a forest does with its target. */
+    /** Whether a tree or a forest predicts its target as a class or as a number. */
     public enum Predict {
         CLASS,
         NUMBER
@@ -120,7 +120,7 @@ public final class Train implements Connector<Train.Config> {
             return algorithm.name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
 
-        /** It is empty if the target's type decides. */
+        /** Returns the task that the properties ask for, or empty if the target's type decides it. */
         private Optional<Task> task() {
             return switch (algorithm) {
                 case LINEAR -> Optional.of(Task.REGRESSION);
@@ -131,7 +131,10 @@ public final class Train implements Connector<Train.Config> {
         }
     }
 
-    /** The model is read back as its lines of text. That is also how {@code pmml} finds its file by the dataset's name. */
+    /**
+     * Describes the model as a dataset that is read back as lines of text. The {@code pmml} stage uses that reader to find the model's file
+     * from the dataset's name.
+     */
     @Override
     public Dataset dataset(Config config, SourceContext context) throws IOException {
         String location =

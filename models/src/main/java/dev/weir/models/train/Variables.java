@@ -16,7 +16,10 @@ import java.util.Optional;
 record Variables(StageContext context) {
     private static final int MAX_FEATURES = 1000;
 
-    /** @param task what the stage's properties ask for. Without one, a number is regressed and a category is classified */
+    /**
+     * @param task the task that the stage's properties ask for. If it is empty, a numeric target means regression and any other means
+     *     classification
+     */
     Variable target(Name name, Optional<Task> task) {
         Variable found = bind(name);
         Type type = found.field().type();
@@ -38,7 +41,9 @@ record Variables(StageContext context) {
         return found;
     }
 
-    /** @param named empty for every field but the target */
+    /**
+     * @param named the features that the stage lists. If it is empty, every field but the target is a feature
+     */
     List<Variable> features(List<Name> named, Optional<Variable> target) {
         List<Name> names = named.isEmpty() ? allBut(target) : named;
         List<Variable> features = new ArrayList<>();
@@ -96,7 +101,10 @@ record Variables(StageContext context) {
         return type.is(Type.Kind.STRING) || type.is(Type.Kind.BOOLEAN);
     }
 
-    /** One mistyped cell must not turn a column of numbers into categories. */
+    /**
+     * Whether a field was inferred as text although it looks like numbers or dates. One mistyped cell must not turn a column of numbers
+     * into categories.
+     */
     private static boolean isAccidentalText(Field field) {
         return !field.declared()
                 && !(field.oddValue().isEmpty() && field.doubt().isEmpty());

@@ -28,11 +28,11 @@ import org.joni.Regex;
 import org.joni.Region;
 import org.jspecify.annotations.Nullable;
 
-/** The work of a {@code grok} stage in one task. */
+/** Matches the pattern of a {@code grok} stage against the records of one task, and adds the captured fields. */
 final class GrokMatcher implements BatchTransformation {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
-    /** A pattern that is slow on this many of one task's records would take for ever on the rest. */
+    /** The number of match timeouts at which a task fails, since a pattern that slow would take too long on the remaining records. */
     private static final int MOST_TIMEOUTS = 10;
 
     private final Node text;
@@ -43,7 +43,10 @@ final class GrokMatcher implements BatchTransformation {
     private final RubyShortcut shortcut;
     private final int[][] groups;
 
-    /** The slots that the captures fill, and for each capture its position among those. Several may fill one. */
+    /**
+     * The distinct output slots that the captures fill. {@code targets} maps each capture to an index in this array, and several captures
+     * may fill the same slot.
+     */
     private final int[] slots;
 
     private final int[] targets;
@@ -77,9 +80,10 @@ final class GrokMatcher implements BatchTransformation {
     }
 
     /**
-     * Works up to the first timeout. That may well fail the run, so it is reported before more seconds are spent.
+     * Parses and emits rows until one of them times out, or all are done. A timeout may well fail the run, so it is reported before more
+     * time is spent on later rows.
      *
-     * @return the rows that are left
+     * @return the rows that have not been parsed yet
      */
     private Selection parseSome(Batch batch, Vector lines, BatchEmitter emitter) throws IOException {
         RowErrors errors = new RowErrors(batch);
@@ -107,7 +111,7 @@ final class GrokMatcher implements BatchTransformation {
         return rows.between(rows.rows()[done - 1] + 1, batch.size());
     }
 
-    /** The value of each of the slots. */
+    /** Returns the captured value for each entry of {@link #slots}, and rejects the record if the line is null or does not match. */
     private @Nullable Object[] parse(@Nullable Text line) throws IOException {
         IntFunction<@Nullable Text> parts = line == null ? null : match(line);
         if (parts == null) {
@@ -125,7 +129,7 @@ final class GrokMatcher implements BatchTransformation {
         return values;
     }
 
-    /** What each group of the first match holds, or null if there is no match. */
+    /** Returns a function from a group's number to its text in the first match, or null if the line does not match. */
     private @Nullable IntFunction<@Nullable Text> match(Text line) throws IOException {
         RubyShortcut.Outcome outcome = shortcut.search(line);
         if (outcome != RubyShortcut.Outcome.UNDECIDED) {
@@ -154,10 +158,11 @@ final class GrokMatcher implements BatchTransformation {
     private @Nullable Region search(Text line) throws IOException {
         org.joni.Matcher matcher = regex.matcher(line.bytes(), 0, line.length());
         long deadline = System.nanoTime() + PATIENCE.toNanos();
-        // Only a search starts the matcher's own clock, so one is made that has nothing to look at.
+        // Only search() starts the matcher's timeout clock, so search an empty range to start it.
         matcher.setTimeout(PATIENCE.toNanos());
         matcher.search(line.length(), line.length(), Option.NONE);
-        // Start by start, since the matcher looks at its clock only within one long attempt.
+        // Try each start position separately and check the deadline in between, because the matcher checks its own timeout only during a
+        // single long match.
         for (int start = 0; start <= line.length(); start++) {
             if (start < line.length() && (line.bytes()[start] & 0xC0) == 0x80) {
                 continue;

@@ -23,7 +23,7 @@ import org.joni.Option;
 import org.joni.Regex;
 import org.jspecify.annotations.Nullable;
 
-/** A pattern with its names written out. */
+/** A grok pattern whose references to named patterns have been expanded into one regular expression. */
 record GrokPattern(String regex, List<Capture> captures) implements Serializable {
     private static final int MAX_CHARACTERS = 200_000;
     private static final int MAX_DEPTH = 50;
@@ -31,10 +31,10 @@ record GrokPattern(String regex, List<Capture> captures) implements Serializable
     private static final Pattern DEFINITION = Pattern.compile("(?m)^(\\w+) +(.*?)\\r?$");
     private static final String GROUP = "weir_";
 
-    /** The name under which the library's patterns capture what nobody wants. */
+    /** The field name that the bundled patterns give to a part that should not be captured. */
     private static final String UNWANTED = "UNWANTED";
 
-    /** Names that Logstash has gained since the library's copy. */
+    /** Patterns that Logstash defines but the bundled pattern files lack. */
     private static final Map<String, String> NEWER = Map.of(
             "EMAILLOCALPART", "[a-zA-Z0-9!#$%&'*+/=?^_`{|}~.-]+",
             "EMAILADDRESS", "%{EMAILLOCALPART}@%{HOSTNAME}",
@@ -45,7 +45,11 @@ record GrokPattern(String regex, List<Capture> captures) implements Serializable
     /** A named group, and the field that it fills. */
     record Capture(String group, String field, Type type) implements Serializable {}
 
-    /** @throws UserException if it is wrong */
+    /**
+     * Expands the references in a pattern. The definitions in {@code own} take precedence over the bundled ones.
+     *
+     * @throws UserException if the pattern names an unknown pattern or type, expands too far, or is not a valid regular expression
+     */
     static GrokPattern expand(String pattern, Map<String, String> own) throws IOException {
         Map<String, String> known = new HashMap<>(NEWER);
         for (String file : List.of("patterns", "java", "linux-syslog", "haproxy", "firewalls", "ruby")) {
@@ -137,7 +141,7 @@ record GrokPattern(String regex, List<Capture> captures) implements Serializable
         return groups;
     }
 
-    /** The numbers of each capture's groups. */
+    /** Returns, for each capture, the numbers of the groups that have its name in the compiled regular expression. */
     int[][] groups(Regex compiled) {
         Map<String, int[]> named = named(compiled);
         return captures.stream()

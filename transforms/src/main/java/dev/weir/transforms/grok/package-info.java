@@ -1,4 +1,4 @@
-/** Logstash's patterns, on the regular expressions that they were written for. */
+/** The {@code grok} stage, which runs Logstash's patterns with the Ruby regular expression syntax that they were written for. */
 @NullMarked
 package dev.weir.transforms.grok;
 

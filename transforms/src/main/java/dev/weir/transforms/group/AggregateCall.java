@@ -19,10 +19,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds one call of an aggregate, whose form has been checked.
+ * Binds one call of an aggregate function, whose form {@link Aggregates} has already checked.
  *
- * @param name the aggregate's usual one
- * @param filter the records that it sees, if not all
+ * @param name the canonical name of the function, which differs from the call's if the call uses an alias
+ * @param filter the condition that selects the records to aggregate, or null for all records
  */
 record AggregateCall(
         Aggregates aggregates,
@@ -31,7 +31,7 @@ record AggregateCall(
         Binder binder,
         @Nullable Node filter) {
 
-    /** For an aggregate that collects nothing. */
+    /** Binds an aggregate that does not build an array or a joined text. {@link #collection} binds those that do. */
     Typed value() {
         return switch (name) {
             case "count" ->
@@ -49,7 +49,7 @@ record AggregateCall(
                         null);
             case "bool_and", "bool_or" ->
                 oneOf(name.equals("bool_and") ? Measure.Kind.MIN : Measure.Kind.MAX, argument(0, Need.BOOLEAN), null);
-            // The least one, so that it is the same on every run.
+            // any_value takes the minimum, so that its result is the same on every run.
             case "any_value" -> oneOf(Measure.Kind.MIN, argument(0, Need.ANY), null);
             case "mode" ->
                 oneOf(
@@ -74,7 +74,7 @@ record AggregateCall(
         return binder.bind(call.arguments().get(position), need);
     }
 
-    /** A value that is put in order, with the check that text needs for that. */
+    /** Binds a value that will be compared for order, and wraps it in an {@code OrderedText} check if its type needs one. */
     private Typed ordered(Syntax syntax) {
         Typed value = binder.bind(syntax, Need.ANY);
         return new TypeRules(aggregates.context())
@@ -133,7 +133,7 @@ record AggregateCall(
                 : oneOf(Measure.Kind.PERCENTILE, ordered(value), percentile);
     }
 
-    /** Records in which either argument is null do not count. */
+    /** Binds {@code min_by} or {@code max_by}. Records in which either argument is null are ignored. */
     private Typed extremeBy() {
         Typed value = argument(0, Need.ANY);
         Node key = ordered(call.arguments().get(1)).node();
@@ -145,7 +145,7 @@ record AggregateCall(
         return Typed.oneOf(new Call(new Packed.Unpacked(value.type()), List.of(best)), value.type(), List.of(value));
     }
 
-    /** A window holds its values anyway, so there the count is exact. */
+    /** Binds {@code approx_count_distinct}. Over a window frame the count is exact, because a window holds its values anyway. */
     private Typed approximateCount(Node value) {
         return new Typed(
                 aggregates.inFrame()
@@ -164,7 +164,7 @@ record AggregateCall(
                 !name.endsWith("pop"), name.startsWith("stddev"), List.of(count(x), sum, sum, exactSum(x, x))));
     }
 
-    /** Records in which either argument is null do not count. */
+    /** Binds {@code corr}, {@code covar_samp} or {@code covar_pop}. Records in which either argument is null are ignored. */
     private Typed ofPairs() {
         Node first = argument(0, Need.NUMBER).node();
         Node second = argument(1, Need.NUMBER).node();
@@ -178,7 +178,10 @@ record AggregateCall(
         return new Typed(Statistics.correlation(sums));
     }
 
-    /** For an aggregate that makes an array or a text. With no order, the values are sorted, or keep the order of a window's rows. */
+    /**
+     * Binds an aggregate that builds an array or a joined text. Without an {@code order by} the values are sorted, except that over a
+     * window frame they keep the order of the rows, unless they must be distinct.
+     */
     Typed collection() {
         Typed value = argument(0, Need.ANY);
         boolean distinct = call.clauses().distinct() || name.equals("collect_set");
@@ -203,7 +206,7 @@ record AggregateCall(
         Collected how = new Collected(separator, distinct, aggregates.inFrame() && order.isEmpty() && !distinct);
         Node collected = measure(
                 Measure.Kind.COLLECTED, packed(value.node(), order), how, separator == null ? array : Type.STRING);
-        // As in Hive, these give an empty array for no values.
+        // As in Hive, collect_list and collect_set return an empty array when there are no values.
         return name.startsWith("collect")
                 ? new Typed(new Logic.Coalesce(List.of(collected, new Node.Constant(List.of())), false), array)
                 : new Typed(collected);

@@ -18,11 +18,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds calls of aggregates. Each becomes an expression over the results of one or more {@link Measure}s.
+ * Binds calls of aggregate functions. Each call becomes an expression over the results of one or more {@link Measure}s.
  *
- * @param records the scope of their arguments
- * @param condition the records that they see, if not all
- * @param inFrame whether they are over a window's frame, whose rows have an order
+ * @param records the scope in which the arguments are bound
+ * @param condition selects the records to aggregate, or is null for all records
+ * @param inFrame whether the aggregates are computed over a window frame, whose rows have an order
  */
 public record Aggregates(Scope records, @Nullable Node condition, boolean inFrame, Slots slots, StageContext context) {
 
@@ -48,7 +48,7 @@ public record Aggregates(Scope records, @Nullable Node condition, boolean inFram
         int of(Measure measure, Type type);
     }
 
-    /** Nothing if the call is not one of an aggregate. Its {@code over} is the caller's concern. */
+    /** Binds a call, or returns empty if the function is not an aggregate. The caller must handle any {@code over} clause. */
     public Optional<Typed> bind(Syntax.Call call, Expression expression) {
         if (!AggregateNames.isAggregate(call.name())) {
             return Optional.empty();

@@ -25,8 +25,10 @@ import java.util.Optional;
 /**
  * Groups records and computes one record for each group.
  *
- * @param outputs evaluated on a batch whose slots are the measures' results
- * @param carry with the output and the layout, what it is on a stream
+ * @param outputs the expression of each output field, evaluated on a batch whose slots are the measures' results
+ * @param carry keeps the groups' totals from one batch of a stream to the next
+ * @param output which groups each batch of a stream emits
+ * @param layout a description of what is computed, which identifies the format of a stream's stored state
  */
 record Aggregation(
         Measures measures, List<Node> outputs, Schema schema, StreamState carry, Stateful.Output output, String layout)
@@ -60,7 +62,7 @@ record Aggregation(
         return new GroupEmitter(outputs, schema, BatchEmitter.of(emitter));
     }
 
-    /** Makes a record of each group's results. The caller flushes it at the end. */
+    /** Returns a buffer that turns each group's results into an output record. The caller must flush it at the end. */
     ResultBuffer buffering(TaskContext task, Emitter<Event> emitter) {
         return new ResultBuffer(measures.list().size(), task, emitting(emitter));
     }
@@ -70,7 +72,11 @@ record Aggregation(
         return Optional.of(runningTotals(this));
     }
 
-    /** @param sending the operator whose senders take the stream's records: this one, or one that wraps it */
+    /**
+     * Returns the streaming form of this aggregation, and fails if a measure would need every value of the stream.
+     *
+     * @param sending the operator whose senders take the stream's records: this aggregation, or an operator that wraps it
+     */
     Stateful runningTotals(KeyedOperator sending) {
         if (measures.isOrdered()) {
             throw new UserException(

@@ -83,7 +83,7 @@ public final class Assert implements Plugin<Assert.Config> {
         }
         Map<String, String> kept = previous.addTo(grouping);
         Map<String, Integer> aggregates = grouping.exposeAggregates();
-        // An example would report each mistake in its rule a second time.
+        // Examples repeat parts of their rule, so binding them after an error would report the same mistake again.
         boolean showsExamples = !context.hasErrors();
         examples.forEach((field, value) -> grouping.add(
                 new Name(field, value.location()),

@@ -5,9 +5,9 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How values are collected.
+ * Describes how an aggregate collects its values into an array or a joined text.
  *
- * @param separator what stands between them in a text, or null for an array
- * @param inRowOrder whether they keep the order of a window's rows, and are not sorted
+ * @param separator the text between two values, or null if the result is an array
+ * @param inRowOrder whether the values keep the order of a window's rows instead of being sorted
  */
 record Collected(@Nullable Text separator, boolean distinct, boolean inRowOrder) implements Serializable {}

@@ -5,33 +5,33 @@ import java.io.Serializable;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The records around the current one that a window's column sees. */
+/** A window frame: the range of records, relative to the current one, over which a window column is computed. */
 public record Frame(Edge start, Edge end) implements Serializable {
 
     public static final Frame WHOLE_GROUP = new Frame(new Unbounded(), new Unbounded());
 
-    /** From the group's first record to this one. */
+    /** The frame from the group's first record to the current record. */
     public static final Frame SO_FAR = new Frame(new Unbounded(), new Rows(0));
 
-    /** From the group's first record to the last that ties with this one. */
+    /** The frame from the group's first record to the current record's last peer. Peers are records that tie in the order. */
     public static final Frame WITH_PEERS = new Frame(new Unbounded(), new Groups(0));
 
     /** The first or the last record of a frame. */
     public sealed interface Edge extends Serializable {}
 
-    /** That of the group. */
+    /** An edge at the first or the last record of the whole group. */
     record Unbounded() implements Edge {}
 
-    /** So many records after the current one, or before it if the offset is negative. */
+    /** An edge {@code offset} records after the current record, or before it if the offset is negative. */
     record Rows(long offset) implements Edge {}
 
-    /** That of the records which tie, so many such sets after the current one's. */
+    /** An edge at the first or the last record of the peer group that lies {@code offset} peer groups after the current record's. */
     record Groups(long offset) implements Edge {}
 
     /**
-     * That of the records whose key does not lie beyond a limit.
+     * An edge at the first or the last record whose order key does not lie beyond a limit.
      *
-     * @param limit is evaluated on the current record. If it is null, the edge is that of the records which tie with that one
+     * @param limit is evaluated on the current record. If its value is null, the edge is the current record's first or last peer
      */
     record Range(Node key, Node limit, boolean descending, boolean nullsFirst) implements Edge {}
 
@@ -46,7 +46,7 @@ public record Frame(Edge start, Edge end) implements Serializable {
                 : edge;
     }
 
-    /** The expressions that its edges compare. */
+    /** Returns the key and limit expressions of the frame's {@link Range} edges. */
     Stream<Node> nodes() {
         return Stream.of(start, end)
                 .flatMap(edge -> edge instanceof Range range ? Stream.of(range.key(), range.limit()) : Stream.empty());

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a column that needs the whole group, for one record after another. Each end of its frame moves on with them. */
+/** Computes, record by record, a window column that needs the whole group. Both ends of the frame move along with the current record. */
 final class FrameColumn {
 
     private final WindowColumn column;
@@ -22,14 +22,14 @@ final class FrameColumn {
     private long groupStart;
     private long groupEnd;
 
-    /** The positions of the first record that the value holds, and after the last. */
+    /** The position of the first record that has been added to {@code value}. {@code to} is the position after the last. */
     private long from;
 
     private long to;
 
     /**
-     * @param slot the one that holds the column's argument
-     * @param slots gives the slot that holds each expression of its frame
+     * @param slot the slot that holds the column's argument
+     * @param slots returns the slot that holds each expression of the column's frame
      */
     FrameColumn(WindowColumn column, int slot, ToIntFunction<Node> slots, WindowRows rows, long memory) {
         this.column = column;
@@ -54,7 +54,10 @@ final class FrameColumn {
         return column == WindowColumn.Place.LAST_PEER ? Frame.WITH_PEERS : Frame.WHOLE_GROUP;
     }
 
-    /** The values for some rows of a page, which come straight after those of the last call. Their groups are complete. */
+    /**
+     * Computes the column for a range of a page's rows. The range must directly follow that of the previous call, and the groups of its
+     * rows must be complete.
+     */
     Vector compute(WindowRows.Page page, int firstRow, int endRow) throws IOException {
         VectorBuilder results = new VectorBuilder(page.batch().size());
         for (int row = firstRow; row < endRow; row++) {
@@ -112,7 +115,7 @@ final class FrameColumn {
         }
     }
 
-    /** Finds the position of a frame's first record, or that after its last. */
+    /** Finds the position of a frame's first record or, for the end edge, the position after its last record. */
     private final class EdgeFinder {
         private final Frame.Edge edge;
         private final boolean isEnd;
@@ -151,7 +154,7 @@ final class FrameColumn {
         }
 
         private long byKey(Frame.Range range, Object limit) throws IOException {
-            // A month before a later time may be an earlier one, at the ends of months.
+            // The limit can move backwards: near the end of a month, subtracting a month from a later time may give an earlier result.
             boolean goesBack = lastLimit != null && order(range, limit, lastLimit) < 0;
             lastLimit = limit;
             while (goesBack && position > groupStart && !isBefore(range, position - 1, limit)) {

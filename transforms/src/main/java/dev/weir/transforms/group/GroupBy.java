@@ -48,7 +48,7 @@ public final class GroupBy implements Plugin<GroupBy.Config> {
 
             @Property(StreamState.EXPIRE) Optional<Duration> expire) {}
 
-    /** The groups that a batch gives. */
+    /** Which groups each batch of a stream emits. */
     public enum Emit {
         ALL,
         CHANGED
@@ -66,10 +66,11 @@ public final class GroupBy implements Plugin<GroupBy.Config> {
     }
 
     /**
-     * The step that groups. Its output has the keys and then the measures' results.
+     * Plans a grouping step from expressions that are already bound. Its output has the keys and then the measures' results.
      *
-     * @param alwaysPresent the keys of groups that come out even with no records. If there are any, the step has a second input, of one record
-     * @param layout what it computes, in words that differ for any other work
+     * @param alwaysPresent the keys of groups that are emitted even if they have no records. If there are any, the step needs a second
+     *     input of one record
+     * @param layout a description of what the step computes, which must differ for any different computation
      */
     public static StagePlan step(
             Schema input,

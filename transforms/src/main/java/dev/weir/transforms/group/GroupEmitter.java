@@ -21,7 +21,7 @@ record GroupEmitter(List<Node> outputs, Schema schema, BatchEmitter emitter) imp
     public void accept(Batch results) throws IOException {
         RowErrors errors = new RowErrors(results);
         Vector[] columns = new Vector[outputs.size()];
-        // For each row, how many of its fields have a value.
+        // For each row, the number of fields that were evaluated before its first error.
         int[] evaluated = new int[results.size()];
         for (int slot = 0; slot < columns.length; slot++) {
             boolean hadNoErrors = errors.isEmpty();
@@ -37,7 +37,7 @@ record GroupEmitter(List<Node> outputs, Schema schema, BatchEmitter emitter) imp
                 (from, to) -> emitter.emit(output.select(output.selection().between(from, to))));
     }
 
-    /** A group that has no value for some field is rejected with the fields before that one, its keys among them. */
+    /** Rejects a group for which an output field failed. The rejected record holds the fields before that one, including the keys. */
     private record GroupRejects(int[] evaluated, Schema schema, BatchEmitter emitter) implements Rejects {
         @Override
         public void reject(Batch output, int row, BadRecordException reason) throws IOException {

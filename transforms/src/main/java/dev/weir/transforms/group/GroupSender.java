@@ -24,12 +24,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds records by group before the shuffle. For a measure that needs the values in order, it also counts each value,
- * under a key that extends the group's with the measure's number and the value, so that the shuffle puts the values after the
- * group's folds.
+ * Partially aggregates records by group before the shuffle. For a measure that needs its values in order, it also counts each distinct
+ * value. The key of such a count is the group's key followed by the measure's number and the value, so the shuffle delivers the values in
+ * order, right after the group's partial results.
  */
 final class GroupSender implements BatchSender {
-    /** The folds of such a key: the value, and how often it came. */
+    /** The folds kept for each distinct value of an ordered measure: the value itself, and how often it occurred. */
     static final List<Fold> RUN = List.of(Fold.MIN, Fold.COUNT);
 
     private static final Vector PRESENT = new ConstantVector(true);
@@ -39,10 +39,13 @@ final class GroupSender implements BatchSender {
     private final Evaluator evaluator;
     private final Combiner groups;
 
-    /** One for each ordered measure, by its number. */
+    /** The combiner that counts the distinct values of each ordered measure, by the measure's index. It is null for other measures. */
     private final @Nullable Combiner[] runs;
 
-    /** For each measure, the first that has the same filter, and the first that also has the same argument. Only those are evaluated. */
+    /**
+     * For each measure, the index of the first measure with the same filter. {@code sameInput} has the first that also has the same
+     * argument. Only those first measures are evaluated, and the others reuse their results.
+     */
     private final int[] sameFilter;
 
     private final int[] sameInput;
@@ -66,7 +69,7 @@ final class GroupSender implements BatchSender {
                     || !measures[sameInput[i]].argument().equals(measures[i].argument())) {
                 sameInput[i]++;
             }
-            // Under a filter, finding out whether the same rows have been evaluated costs more than it saves.
+            // Only unfiltered arguments share subexpressions. With a filter, checking that the rows are the same costs more than it saves.
             if (sameInput[i] == i && measures[i].filter() == null) {
                 evaluated.add(measures[i].argument());
             }
@@ -93,7 +96,7 @@ final class GroupSender implements BatchSender {
         }
     }
 
-    /** Makes the group of one key exist, without a record in it. */
+    /** Creates the group of one key without adding a record to it. */
     void addEmpty(Vector[] key) throws IOException {
         Selection one = Selection.first(1);
         FoldInput[] inputs = new FoldInput[measures.length];

@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a stage that groups. It is the scope of the stage's expressions, in which a name must be a key. */
+/** Plans a stage that groups. It is also the scope of the stage's expressions, in which a field outside an aggregate must be a key. */
 final class Grouping implements Scope {
     private final StageContext context;
     private final FieldList keys;
@@ -46,7 +46,10 @@ final class Grouping implements Scope {
     private Optional<Duration> expiry = Optional.empty();
     private Stateful.Output output = Stateful.Output.ALL;
 
-    /** The scope of the arguments, and the condition on the records, of the output that is being added. */
+    /**
+     * The scope of the aggregates' arguments in the output field that is being added. {@code condition} is that field's record filter, or
+     * null if it has none.
+     */
     private RecordScope records;
 
     private @Nullable Node condition;
@@ -67,8 +70,8 @@ final class Grouping implements Scope {
     /**
      * Adds an output field.
      *
-     * @param only the records that its aggregates see, if not all
-     * @param conditionFields the fields which that condition reads
+     * @param only the condition that selects the records to aggregate, or null for all records
+     * @param conditionFields the input fields that the condition reads
      */
     void add(Name name, Expression expression, @Nullable Node only, Set<String> conditionFields) {
         add(name, expression, Need.ANY, only, conditionFields);
@@ -79,7 +82,7 @@ final class Grouping implements Scope {
         add(name, expression, Need.BOOLEAN, null, Set.of());
     }
 
-    /** Adds a field for each aggregate that has been bound so far, which gives its value. */
+    /** Adds an output field for the value of each aggregate call bound so far, and returns the fields' slots by the text of the call. */
     Map<String, Integer> exposeAggregates() {
         Map<String, Integer> slots = new LinkedHashMap<>();
         written.forEach((text, value) -> {
@@ -107,7 +110,7 @@ final class Grouping implements Scope {
         flow.feeds(name.text(), 0, records.used()).reads(0, records.used());
     }
 
-    /** Says what it is on a stream. */
+    /** Sets how long a group's state is kept on a stream, and which groups each batch emits. */
     void carry(Optional<Duration> keptFor, Stateful.Output emitted) {
         expiry = keptFor;
         output = emitted;
@@ -117,7 +120,7 @@ final class Grouping implements Scope {
         return StagePlan.of(operator(), schema, flow);
     }
 
-    /** The plan of a stage whose operator wraps this one's, and also reads some fields for itself. */
+    /** Returns the plan of a stage whose operator wraps {@link #operator} and also reads the input fields in {@code read}. */
     StagePlan plan(Operator wrapper, Set<String> read, Schema.Extent extent) {
         return StagePlan.of(wrapper, new Schema(schema.fields(), extent), flow.reads(0, read));
     }
@@ -126,7 +129,7 @@ final class Grouping implements Scope {
         return new Measures(keys.references().size(), measures);
     }
 
-    /** The keys and the measures that one more field would need if it were the only one. The field is not added. */
+    /** Returns the keys and the measures that an output field would need if it were the only one. The field is not added. */
     Measures measuresOf(Expression expression, Node only) {
         List<Measure> all = measures;
         measures = new ArrayList<>(all.subList(0, keys.references().size()));
@@ -183,7 +186,7 @@ final class Grouping implements Scope {
         return bound;
     }
 
-    /** Aggregates share measures, as sum and avg of one field do. */
+    /** Returns the slot of a measure, adding it if it is new. Aggregates share equal measures, as sum and avg of one field do. */
     private int slotOf(Measure measure) {
         if (!measures.contains(measure)) {
             measures.add(measure);

@@ -18,14 +18,17 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A pivot whose values are a guess. Each task reports the values that it met, and the run is planned again if they are others. */
+/**
+ * A pivot whose column values are guessed during planning. Each task reports the values that it saw, and the run is planned again if
+ * together they differ from the guess.
+ */
 record GuessingPivot(PivotGroups groups) implements KeyedOperator, TextOrderCheck {
     static final int MAX_VALUES = 1000;
 
     static final String TOO_MANY = "has more than " + MAX_VALUES
             + " different values in its column, and would make a field of each. List those that you want in `values`.";
 
-    /** The values that one task met. They stay null if the task's output was given up before the end of its input. */
+    /** The column values that one task saw. {@code values} stays null if the task stopped before the end of its input. */
     private static final class Finding implements Serializable {
         private static final long serialVersionUID = 1;
 
@@ -79,8 +82,8 @@ record GuessingPivot(PivotGroups groups) implements KeyedOperator, TextOrderChec
         for (Serializable finding : findings) {
             if (finding instanceof Finding own) {
                 if (own.values == null) {
-                    // The run is about to fail, or to be planned again for another stage. Part of the input proves
-                    // nothing.
+                    // A task stopped early, so the run is about to fail or to be planned again for another stage. The values of only part
+                    // of the input cannot confirm or refute the guess.
                     return Optional.empty();
                 }
                 met.addAll(own.values.numbered().keySet());

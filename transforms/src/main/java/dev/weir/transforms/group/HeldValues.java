@@ -13,13 +13,16 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A measure of a frame that needs the values themselves. It holds them, up to a limit. */
+/** Computes a window measure that needs all the values of its frame, such as a median. It fails if they exceed its memory limit. */
 final class HeldValues implements WindowValue {
 
     private final Measure measure;
     private final long memory;
 
-    /** How often each value occurs. For a percentile these are the values up to the one at its index, and the others are above. */
+    /**
+     * The frame's values, with their counts. For a percentile it holds only the values up to the percentile's index, and {@code above}
+     * holds the rest.
+     */
     private final Counted values = new Counted();
 
     private final Counted above = new Counted();
@@ -30,12 +33,12 @@ final class HeldValues implements WindowValue {
     private long nulls;
     private long held;
 
-    /** Whether {@link #result} is that of the values as they are now. */
+    /** Whether {@link #result} is up to date with the values that are now in the frame. */
     private boolean isCurrent;
 
     private @Nullable Object result;
 
-    /** Values in their order, each with how often it occurs. */
+    /** A sorted multiset: distinct values in order, each with how often it occurs. */
     private final class Counted {
         final NavigableMap<Object, Long> counts = new TreeMap<>(ValueOrder::compare);
         long size;
@@ -110,7 +113,7 @@ final class HeldValues implements WindowValue {
         }
     }
 
-    /** Brings the result up to date with one more value, if that is quick, and says whether it did. */
+    /** Updates the cached result for one added value if that is cheap, and returns whether it did. */
     private boolean update(Object value, long count) {
         if (isCurrent && measure.kind() == Measure.Kind.SUM_DISTINCT) {
             result = count == 1 ? Fold.sum((Number) result, (Number) value) : result;
@@ -154,7 +157,7 @@ final class HeldValues implements WindowValue {
         } else if (measure.detail() instanceof Percentile percentile) {
             return values.size + above.size == 0 ? null : percentile(percentile);
         }
-        // As a group-by would finish the measure from these values.
+        // Compute the result from these values with the same code that a group-by uses.
         OrderedValues finish = new OrderedValues(measure, values.size);
         values.counts.forEach(finish::add);
         inRowOrder.forEach(value -> finish.add(value, 1));

@@ -7,8 +7,8 @@ import dev.weir.api.codec.RecordChunk;
 import dev.weir.values.codec.ColumnEncoder;
 
 /**
- * The two lengths that a window's shuffled value starts with: that of the part of its key which names the group, and that of the part
- * which gives the rank. They are noted while the key is written.
+ * Writes and reads the two lengths at the start of a window's shuffled value: the length of the key prefix that identifies the group, and
+ * the length of the longer prefix that determines the rank. Both are recorded while the key is encoded.
  */
 final class KeyLengths implements ColumnEncoder {
     private final int[] groupEnds;
@@ -19,7 +19,7 @@ final class KeyLengths implements ColumnEncoder {
         rankEnds = new int[records];
     }
 
-    /** A column that writes nothing, and notes where each record has got to. */
+    /** An encoder that writes nothing, and only records the current write position of each record. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Position(int[] ends) implements ColumnEncoder {
         @Override
@@ -41,7 +41,7 @@ final class KeyLengths implements ColumnEncoder {
         return new Position(rankEnds);
     }
 
-    /** Where the group ends in each record of the chunk that was written last. */
+    /** Returns the position at which the group's part of the key ends, for each record of the chunk that was written last. */
     int[] groupEnds() {
         return groupEnds;
     }
@@ -69,10 +69,11 @@ final class KeyLengths implements ColumnEncoder {
     }
 
     /**
-     * What each record is the first of, as one of the marks of {@link WindowColumns}.
+     * Returns a {@link WindowColumns} mark for each record, which says whether it starts a group, a rank or neither.
      *
-     * @param previous the key of the record before the chunk, up to the end of its rank. It gets that of the chunk's last record
-     * @param positions gets where each value goes on after its lengths
+     * @param previous the key of the record before the chunk, up to the end of its rank. It is overwritten with that part of the
+     *     chunk's last key
+     * @param positions receives the position in each value just after the two lengths
      */
     static byte[] read(RecordChunk chunk, ByteWriter previous, int[] positions) {
         byte[] marks = new byte[chunk.size()];

@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A pivot whose values are listed. It counts the records that have another value, or none, for the run's report. */
+/** A pivot whose values are listed in the pipeline. For the run's report, it counts the records whose value is null or not listed. */
 record ListedPivot(PivotGroups groups) implements KeyedOperator, TextOrderCheck {
     private static final String UNLISTED = "unlisted";
 
@@ -44,7 +44,10 @@ record ListedPivot(PivotGroups groups) implements KeyedOperator, TextOrderCheck 
         groups.receive(task, records, emitter);
     }
 
-    /** A stream's stored state has the measures of every field, so it does without cells. */
+    /**
+     * Returns the streaming form of the pivot. It does not use {@link PivotCells}, because the stored state has separate measures for every
+     * field.
+     */
     @Override
     public Optional<Stateful> onStream() {
         Aggregation aggregation = groups.aggregation();

@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something collected for each group.
+ * One quantity that is accumulated for each group, such as a count or a sum. Aggregate functions are computed from measures.
  *
- * @param filter which records count
- * @param detail a {@link Percentile} or a {@link Collected}, for those two kinds
+ * @param filter the condition that selects the records to accumulate, or null for all records
+ * @param detail the {@link Percentile} or {@link Collected} settings for those two kinds, and null for the others
  */
 public record Measure(
         Kind kind,
@@ -39,7 +39,7 @@ public record Measure(
         MODE(null),
         ARRAY(null),
         ARRAY_DISTINCT(null),
-        /** An array or a text, of {@link Packed} values. */
+        /** Collects {@link Packed} values into an array or a joined text. */
         COLLECTED(null);
 
         private final @Nullable Fold fold;
@@ -53,7 +53,10 @@ public record Measure(
         this(kind, argument, filter, null);
     }
 
-    /** The measure that gives a key's value. Of equal keys that may be spelled differently, the same spelling must win on every run. */
+    /**
+     * Returns the measure that yields a group key's value. If equal keys can be written differently, as 2.5 and 2.50 can, it takes the
+     * minimum, so that the same form is chosen on every run.
+     */
     static Measure ofKey(Node key) {
         return new Measure(hasOneSpelling(key) ? Kind.ANY : Kind.MIN, key, null);
     }
@@ -67,8 +70,8 @@ public record Measure(
     }
 
     /**
-     * Whether its result can be worked out for any parts of a group, and then merged. Only the last digits of a floating-point sum depend on
-     * those parts, as they do on the splits of the input.
+     * Whether the measure can be computed separately for any parts of a group, and the results then merged. Only the last digits of a
+     * floating-point sum depend on the choice of parts, as they already depend on the input's splits.
      */
     public boolean isMergeable() {
         return kind == Kind.COUNT
@@ -84,7 +87,7 @@ public record Measure(
         return new Measure(kind, change.apply(argument), filter == null ? null : change.apply(filter), detail);
     }
 
-    /** Its result for a group with no records. */
+    /** Returns the measure's result for a group with no records. */
     public @Nullable Object ofNothing() {
         return isOrdered() ? new OrderedValues(this, 0).result() : fold().resultOf(null);
     }
@@ -93,12 +96,18 @@ public record Measure(
         return kind.fold == null;
     }
 
-    /** An ordered measure folds its count, which a percentile needs before its first value. */
+    /**
+     * Returns the fold that accumulates this measure. For an ordered measure it is a count, because a percentile must know the number of
+     * values before it reads the first.
+     */
     Fold fold() {
         return Objects.requireNonNullElse(kind.fold, Fold.COUNT);
     }
 
-    /** The values that these measures put in order, and that may be text which stands for something else. */
+    /**
+     * Returns the {@link OrderedText} nodes in the measures' arguments. These mark text that is compared for order but may really hold
+     * values of another type, such as numbers.
+     */
     static List<OrderedText> orderedText(List<Measure> measures) {
         return measures.stream()
                 .flatMap(measure -> orderedText(measure.argument()))
@@ -115,7 +124,7 @@ public record Measure(
         return kind == Kind.ARRAY || kind == Kind.ARRAY_DISTINCT;
     }
 
-    /** Whether its result grows with the group. */
+    /** Whether the measure's result is an array or a joined text, and so grows with the group. */
     boolean isCollection() {
         return keepsNulls() || kind == Kind.COLLECTED;
     }

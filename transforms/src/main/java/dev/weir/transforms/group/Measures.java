@@ -11,9 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a stage collects for each group.
+ * All the measures that a stage accumulates for each group.
  *
- * @param keys how many of the first measures are the keys
+ * @param keys the number of measures at the start of the list that hold the group's keys
  */
 record Measures(int keys, List<Measure> list) implements Serializable {
     List<Fold> folds() {
@@ -30,7 +30,7 @@ record Measures(int keys, List<Measure> list) implements Serializable {
         return list.stream().<@Nullable Object>map(Measure::ofNothing).toArray();
     }
 
-    /** Starts the work before the shuffle. */
+    /** Creates the sender that partially aggregates a task's records before the shuffle. */
     BatchSender sender(KeyFormat format, TaskContext task, Shuffle shuffle) {
         return TextOrderCheck.sampling(new GroupSender(this, format, task, shuffle), Measure.orderedText(list), task);
     }

@@ -21,14 +21,14 @@ final class OrderedValues {
     private final long total;
     private final List<@Nullable Object> elements = new ArrayList<>();
 
-    /** For a percentile, the position of the value that it is or lies after. */
+    /** For a percentile, the position of the value at or just below it, as {@link Percentile#index} gives it. */
     private final long index;
 
     private @Nullable ByteWriter text;
     private byte @Nullable [] previous;
     private @Nullable Object result;
 
-    /** The values so far, the highest count so far, or the collection's size in bytes, as the kind needs. */
+    /** Depending on the kind of measure: the number of values so far, the highest count so far, or the collection's size in bytes. */
     private long seen;
 
     /** @param total how many values the group has that are not null */

@@ -12,11 +12,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs a value behind the keys that order it, as bytes that compare as those keys do. The operands are the keys and then the value.
- * The bytes end in the length of the keys.
+ * Encodes sort keys followed by a value, as bytes that compare in the order of the keys. The operands are the keys and then the value. The
+ * last four bytes hold the encoded length of the keys.
  *
- * @param descending for each key
- * @param skipsNulls whether a null value gives null, which no measure counts
+ * @param descending whether each key sorts in descending order
+ * @param skipsNulls whether a null value gives a null result, which measures ignore
  */
 record Packed(List<Boolean> descending, boolean skipsNulls) implements Operation {
 
@@ -62,7 +62,7 @@ record Packed(List<Boolean> descending, boolean skipsNulls) implements Operation
         return Arrays.equals(first, 0, keyLength(first), second, 0, keyLength(second));
     }
 
-    /** Gives the value back. */
+    /** Extracts the value from the bytes that {@link Packed} made. */
     record Unpacked(Type type) implements Operation {
 
         @Override

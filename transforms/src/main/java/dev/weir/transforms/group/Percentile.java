@@ -6,10 +6,10 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /**
- * Which of a group's values, in their order, a percentile is.
+ * Defines a percentile of a group's sorted values.
  *
- * @param continuous whether it lies between two values where it falls on none. Otherwise it is the first value with at least this
- *     fraction of the values at or before it
+ * @param continuous whether to interpolate when the percentile falls between two values. Otherwise the result is the first value with
+ *     at least this fraction of the values at or before it
  * @param descending whether the fraction counts from the greatest value
  */
 record Percentile(BigDecimal fraction, boolean continuous, boolean descending) implements Serializable {
@@ -20,7 +20,7 @@ record Percentile(BigDecimal fraction, boolean continuous, boolean descending) i
         return (descending ? BigDecimal.ONE.subtract(fraction) : fraction).multiply(BigDecimal.valueOf(count - 1));
     }
 
-    /** The position, from 0 and in ascending order, of the value that it is or that it lies after. */
+    /** Returns the position, from 0 and in ascending order, of the value at or just below the percentile of {@code count} values. */
     long index(long count) {
         if (continuous) {
             return place(count).longValue();
@@ -34,7 +34,11 @@ record Percentile(BigDecimal fraction, boolean continuous, boolean descending) i
         return descending ? count - 1 - index : index;
     }
 
-    /** @param next the value after the one at the {@link #index}, or that one again if it is the last */
+    /**
+     * Returns the percentile of {@code count} values, given the value at its {@link #index}.
+     *
+     * @param next the following value, or {@code value} again if it is the last
+     */
     Object valueOf(long count, Object value, Object next) {
         if (!continuous) {
             return value;
@@ -50,7 +54,7 @@ record Percentile(BigDecimal fraction, boolean continuous, boolean descending) i
         BigDecimal start = Numbers.toDecimal(low);
         BigDecimal end = Numbers.toDecimal(high);
         BigDecimal between = start.add(end.subtract(start).multiply(share));
-        // No more digits than the two values have, unless the result needs them.
+        // Keep the larger scale of the two values, unless the result needs more decimal places.
         return Numbers.bounded(
                 between.setScale(Math.max(between.stripTrailingZeros().scale(), Math.max(start.scale(), end.scale()))));
     }

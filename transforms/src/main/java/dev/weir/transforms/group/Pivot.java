@@ -91,7 +91,7 @@ public final class Pivot implements Plugin<Pivot.Config> {
             return grouping.plan(new ListedPivot(groups(values, fieldsOf(values, listed))), read, Schema.Extent.CLOSED);
         }
 
-        /** For each value's number, the position of its field. Empty unless each field is for a value of its own. */
+        /** Maps each value's number to the position of its field. The array is empty unless values and fields correspond one to one. */
         private int[] fieldsOf(PivotValues values, List<Object> listed) {
             Map<@Nullable Object, Integer> numbers = values.numbered();
             if (values.size() != config.values().size() || !numbers.keySet().containsAll(listed)) {

@@ -25,22 +25,22 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pivot with many values, done so that a record costs no more than with few. It groups by the keys and by the number of the
- * column's value, and collects the aggregate's measures only once. The shuffle puts a key's cells next to each other, and only then
- * are they spread over the fields.
+ * Computes a pivot with many values at the same cost per record as a pivot with few. It groups by the keys and by the number of the
+ * column's value, and each such group is a cell. A record thus updates only the measures of its own cell. The shuffle puts a key's cells
+ * next to each other, and the reducer spreads them over the output fields.
  *
- * @param measures the pivot's keys, that number as one more key, and the measures of one cell
+ * @param measures the pivot's keys, the value's number as one more key, and the measures of one cell
  * @param fields for each value's number, which of the pivot's new fields it fills
- * @param schema that of the input with one more slot, which holds the number
+ * @param schema the input's schema with one more slot, which holds the value's number
  */
 record PivotCells(Measures measures, int[] fields, Schema schema) implements Serializable {
     /** With no more values than this, it is faster to give each field measures of its own. */
     private static final int FEW_VALUES = 4;
 
     /**
-     * Nothing if the pivot has few values, or if its fields are not each for a value of its own.
+     * Plans the cells. Returns empty if the pivot has few values, or if its fields do not each have their own value and measures.
      *
-     * @param fields as in the record
+     * @param fields for each value's number, which of the pivot's new fields it fills
      */
     static Optional<PivotCells> plan(Grouping grouping, Expression aggregate, int[] fields, Schema input) {
         if (fields.length <= FEW_VALUES) {
@@ -67,7 +67,7 @@ record PivotCells(Measures measures, int[] fields, Schema schema) implements Ser
         return keys() == 0 ? Exchange.SINGLE : Exchange.SORTED;
     }
 
-    /** Takes batches that have passed through {@link #extend}. */
+    /** Creates the sender that aggregates cells before the shuffle. Its batches must have passed through {@link #extend}. */
     BatchSender sender(TaskContext task, Shuffle shuffle) {
         return measures.sender(new KeyFormat(keys()), task, shuffle);
     }
@@ -79,7 +79,11 @@ record PivotCells(Measures measures, int[] fields, Schema schema) implements Ser
         return input.with(schema.shape(), columns);
     }
 
-    /** @param wide the measures of all the fields, whose results the buffer takes */
+    /**
+     * Merges the shuffled cells, and adds one row of results to {@code out} for each key.
+     *
+     * @param wide the measures of all the output fields, which give the layout of those rows
+     */
     void receive(Records records, Measures wide, ResultBuffer out) throws IOException {
         Spreader spreader = new Spreader(this, wide.ofNothing(), out);
         new SortedMerge(measures, spreader::add).run(records);
@@ -87,7 +91,7 @@ record PivotCells(Measures measures, int[] fields, Schema schema) implements Ser
         out.flush();
     }
 
-    /** Gathers the cells of one key after another. */
+    /** Combines the consecutive cells of each key into one row of results. */
     private static final class Spreader {
         private final PivotCells cells;
         private final @Nullable Object[] empty;

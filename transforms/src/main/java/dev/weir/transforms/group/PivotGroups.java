@@ -13,10 +13,10 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a pivot groups its records, whether its values are listed or a guess.
+ * How a pivot groups its records, whether its values are listed or guessed.
  *
- * @param aggregation has measures for each new field, each with a filter on the column
- * @param cells what collects those measures instead, if there are many
+ * @param aggregation has separate measures for each new field, filtered on the column's value
+ * @param cells computes the same results faster when there are many fields, or is null if the aggregation runs directly
  */
 record PivotGroups(
         Aggregation aggregation,
@@ -27,7 +27,7 @@ record PivotGroups(
         return cells == null ? aggregation.exchange() : cells.exchange();
     }
 
-    /** Starts the work before the shuffle. */
+    /** Creates the sender that partially aggregates a task's records before the shuffle. */
     BatchSender sender(TaskContext task, Shuffle shuffle) {
         return cells == null ? aggregation.sender(task, 0, shuffle) : cells.sender(task, shuffle);
     }

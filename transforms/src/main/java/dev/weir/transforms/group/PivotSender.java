@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks up each record's value in a pivot's column before the record is grouped. */
 abstract class PivotSender implements BatchSender {
-    /** The table of values is only a cache, so it starts afresh at this size. */
+    /** The table of values seen is only a cache, so it is replaced by an empty one when it exceeds this size. */
     private static final long MOST_TABLE_BYTES = 2 << 20;
 
     private final PivotGroups pivot;
@@ -42,7 +42,7 @@ abstract class PivotSender implements BatchSender {
         this.known = pivot.values().numbered();
     }
 
-    /** Is shown each different value at least once, and says whether to go on with its record and the later ones. */
+    /** Is called at least once for each distinct value of the column. Returns false to skip that record and all later ones. */
     abstract boolean meet(@Nullable Object value);
 
     /** @param unlistedRecords how many records were grouped though their value has no field */
@@ -95,7 +95,10 @@ abstract class PivotSender implements BatchSender {
         }
     }
 
-    /** Gives how many of the rows to go on with. The table numbers values in the order of their first rows. */
+    /**
+     * Calls {@link #meet} for each value that is new to the table, and returns how many of the rows to process. It relies on the table
+     * numbering values in the order in which they first occur.
+     */
     private int meetNewValues(Vector column, Selection rows, int[] found, int oldValues) {
         numbers = Arrays.copyOf(numbers, met.size());
         for (int i = 0, next = oldValues; i < rows.count(); i++) {

@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The values that an {@code assert} had in its last good run, which its rules ask for with {@code previous(...)}. They are kept in its mark, as JSON. */
+/**
+ * The values that an {@code assert} stage computed in its last successful run, which its rules read with {@code previous(...)}. They are
+ * stored as JSON in the stage's {@code mark} file.
+ */
 final class PreviousValues {
     private static final String HEADING = "weir assert mark 1\n";
 
@@ -34,15 +37,15 @@ final class PreviousValues {
     private final SourceContext context;
     private final String before;
 
-    /** Each value as an expression spells it, by the expression that gave it. */
+    /** Maps the text of each argument of {@code previous} to its stored value, written as a literal expression. */
     private final Map<?, ?> values;
 
     private final Map<String, Expression> wanted = new LinkedHashMap<>();
 
     /**
-     * @param condition with each earlier value in its place
-     * @param canBeChecked false if the last good run left no value for it, as before the first
-     * @param shown those values, for a message
+     * @param condition the rule with each call of {@code previous} replaced by the stored value
+     * @param canBeChecked false if a value that the rule needs is not stored, as on the first run
+     * @param shown the stored values that the rule uses, formatted for a message
      */
     record Rule(Expression condition, boolean canBeChecked, List<String> shown) {}
 
@@ -64,7 +67,7 @@ final class PreviousValues {
         try {
             collect(Parser.parse(rule.text()), calls);
         } catch (SyntaxException e) {
-            // Binding the rule reports it.
+            // The syntax error is reported later, when the rule is bound.
             return new Rule(rule, true, List.of());
         }
         if (!calls.isEmpty() && path.isEmpty()) {
@@ -103,13 +106,13 @@ final class PreviousValues {
         }
     }
 
-    /** A value as an expression that gives it. */
+    /** Returns the text of an expression that evaluates to the given value, with the same type. */
     static String literal(Object value) {
         return "cast('" + TextWriter.toText(value).toString().replace("'", "''").replace("${", "$${") + "' as "
                 + Values.typeOf(value) + ")";
     }
 
-    /** Adds the values that the next run will want, and gives the field of each by its expression. */
+    /** Adds an output field for each value that the next run will need, and returns the fields' names by the text of the expression. */
     Map<String, String> addTo(Grouping grouping) {
         Map<String, String> fields = new LinkedHashMap<>();
         wanted.forEach((key, expression) -> {
@@ -119,7 +122,7 @@ final class PreviousValues {
         return fields;
     }
 
-    /** The gate that also leaves this run's values in the mark. */
+    /** Returns a rule check that also stores this run's values in the mark file. */
     RuleCheck keeping(RuleCheck.Definition definition) {
         return new Keeping(definition, path.orElseThrow(), before);
     }

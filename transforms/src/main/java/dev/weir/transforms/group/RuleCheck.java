@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Totals an {@code assert}'s input, and checks its rules against the totals. */
+/** Aggregates the input of an {@code assert} stage, and checks the stage's rules against the results. */
 class RuleCheck implements KeyedOperator, TextOrderCheck {
     private static final long serialVersionUID = 1;
     private static final int LONGEST_EXAMPLE = 300;
@@ -42,16 +42,16 @@ class RuleCheck implements KeyedOperator, TextOrderCheck {
     private final Definition definition;
 
     /**
-     * @param aggregates the slot of each one's value, by its text
-     * @param kept the field of each value that the next run compares with, by its expression
+     * @param aggregates the slot of each aggregate call's value, by the text of the call
+     * @param kept the field of each value that is stored for the next run, by the text of its expression
      */
     record Definition(Aggregation totals, List<Rule> rules, Map<String, Integer> aggregates, Map<String, String> kept)
             implements Serializable {}
 
     /**
-     * @param holdsForNone whether a result of null, as for no records, keeps it
-     * @param previous the values of the last good run that it compares with, as a message shows them
-     * @param examples the words before each example of what breaks it, by the example's field
+     * @param holdsForNone whether the rule passes if its result is null, as it can be for an empty input
+     * @param previous the values of the last successful run that the rule uses, formatted for a message
+     * @param examples maps each field that holds an example of a violation to the label that introduces it in a message
      */
     record Rule(
             String name,
@@ -62,7 +62,9 @@ class RuleCheck implements KeyedOperator, TextOrderCheck {
             Map<String, String> examples)
             implements Serializable {}
 
-    /** @param kept each value as an expression spells it, by the expression that gave it */
+    /**
+     * @param kept the values to store for the next run, each written as a literal, by the text of the expression that computed it
+     */
     record Finding(List<String> warnings, Map<String, String> kept) implements Serializable {}
 
     RuleCheck(Definition definition) {
@@ -74,7 +76,7 @@ class RuleCheck implements KeyedOperator, TextOrderCheck {
         return definition.totals().exchange();
     }
 
-    /** A record that no rule could count would weaken the gate if a handler took it. */
+    /** Returns a sender that fails the run on any rejected record. If an error handler took the record, the rules would not see it. */
     @Override
     public Sender sender(TaskContext task, int input, Shuffle shuffle) {
         BatchSender sender = definition.totals().sender(task, input, shuffle);

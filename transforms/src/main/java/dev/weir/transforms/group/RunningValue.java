@@ -12,10 +12,13 @@ import dev.weir.values.codec.ValueOrder;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** A count, a sum or a chosen value of the records of a group so far. */
+/** A window measure for a frame that records never leave: a running count, sum, minimum, maximum, first value or last value. */
 final class RunningValue implements WindowValue {
 
-    /** The sum of two numbers below this fits a long, and a number below it is the same value whether boxed as a long or a decimal. */
+    /**
+     * The limit of a compact sum, which is held in a long. The sum of two numbers below it fits a long, and a number below it is the same
+     * value whether boxed as a long or a decimal.
+     */
     private static final long COMPACT = 1_000_000_000_000_000_000L;
 
     private final Measure.Kind kind;
@@ -59,7 +62,7 @@ final class RunningValue implements WindowValue {
         throw new IllegalStateException("No record leaves a running measure");
     }
 
-    /** Adds to a compact sum, and says whether the sum still is one. It changes nothing if not. */
+    /** Adds a value to the compact sum. Returns false, and changes nothing, if the value or the new sum does not fit that form. */
     private boolean addCompact(Vector values, int row) {
         if (!(values instanceof LongVector numbers) || numbers.kind() != LongVector.Kind.NUMBER) {
             return values instanceof DictionaryVector dictionary
@@ -77,7 +80,7 @@ final class RunningValue implements WindowValue {
         return true;
     }
 
-    /** A number with more zeros after it, or {@link #COMPACT} if it would then be too long. */
+    /** Multiplies a number by ten to the power of {@code zeros}, or returns {@link #COMPACT} if the product would be too large. */
     private static long shifted(long number, int zeros) {
         long bound = Numbers.powerOfTen(LongVector.MAX_SCALE - zeros);
         return -bound < number && number < bound ? number * Numbers.powerOfTen(zeros) : COMPACT;

@@ -8,15 +8,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fold of a frame that records also leave, at a constant cost for each record. Nothing is ever subtracted, so a sum of doubles does not
- * drift. The older records are held as the results from each to the last of them, and the newer ones as they came.
+ * Computes a fold over a sliding frame in amortized constant time per record, with two stacks. Nothing is ever subtracted, so a sum of
+ * doubles does not drift. {@code newer} holds the recent values as they came. {@code older} holds, for each earlier value, the fold from
+ * that value to the last of the earlier ones.
  */
 final class SlidingFold implements WindowValue {
 
     private final Measure measure;
     private final long memory;
 
-    /** The oldest record's is the last. */
+    /** The partial results of the older values, with the entry of the oldest value last. */
     private final List<@Nullable Object> older = new ArrayList<>();
 
     private final List<@Nullable Object> newer = new ArrayList<>();

@@ -69,7 +69,7 @@ final class SortedMerge {
         groups.accept(results);
     }
 
-    /** Merges the current record with those after it that have the same key, and leaves that key in the writer. */
+    /** Merges the current record with the following records that have the same key, and leaves that key in {@code merged}. */
     private @Nullable Object[] mergeEqualKeys(List<Fold> folds, ByteWriter merged, Records records) throws IOException {
         @Nullable Object[] results = new Object[folds.size()];
         merged.clear();

@@ -25,16 +25,16 @@ import java.util.stream.Stream;
 import org.apache.datasketches.hash.MurmurHash3;
 import org.jspecify.annotations.Nullable;
 
-/** The nodes that finish an aggregate from its measures, and those that prepare its argument. */
+/** Builds the expression nodes that compute an aggregate's result from its measures, and the nodes that prepare its argument. */
 final class Statistics {
     private Statistics() {}
 
-    /** Holds a total to the limits of its type. Partial totals are not held to them, so their order does not matter. */
+    /** Checks a final sum against the limits of its type. Partial sums are not checked, so the order of addition does not matter. */
     static Node total(Node sum) {
         return new Call(new Total(sum.type()), List.of(sum));
     }
 
-    /** A number or the product of two, exactly, so that a deviation does not vanish in rounding. */
+    /** Returns a node for one number, or the product of two, as an exact decimal, so that rounding cannot hide a small deviation. */
     static Node exactProduct(List<Node> factors) {
         // As a node of its own, each factor is made exact once for all the products that it is in.
         List<Node> exact = factors.stream()
@@ -52,12 +52,14 @@ final class Statistics {
         return new Call(new Spread(ofSample, takesRoot), sums);
     }
 
-    /** @param sums those of {@link #spread}, and then the sums of the squares of the two values */
+    /**
+     * @param sums the four sums that {@link #spread} takes, followed by the sums of the squares of the two values
+     */
     static Node correlation(List<Node> sums) {
         return new Call(new Correlation(), sums);
     }
 
-    /** A long that stands for a value in a sketch. Equal values give the same one. */
+    /** Returns a node that maps a value to the long that represents it in a sketch. Equal values map to the same long. */
     static Node fingerprint(Node value) {
         return new Call(new Fingerprint(), List.of(value));
     }
@@ -73,14 +75,14 @@ final class Statistics {
             return arguments[0] instanceof BigDecimal decimal ? Numbers.bounded(decimal) : arguments[0];
         }
 
-        /** Whatever fits an array of primitives is within the limits. */
+        /** The values of a flat vector are always within the limits, so such a vector is returned unchanged. */
         @Override
         public @Nullable Vector applyToAll(Vector[] arguments, Selection rows, int size) {
             return arguments[0] instanceof FlatVector ? arguments[0] : null;
         }
     }
 
-    /** The decimal that a number stands for, or NaN if there is none. */
+    /** Converts a number to a decimal. NaN and the infinities become NaN. */
     private record Exact() implements Operation {
         @Override
         public Type type() {
@@ -105,7 +107,7 @@ final class Statistics {
         }
     }
 
-    /** The product of two results of {@link Exact}, with no limit on its digits. The only floating-point result of that is NaN. */
+    /** Multiplies two results of {@link Exact}, with no limit on the digits. The product is NaN if either factor is. */
     private record ExactProduct() implements Operation {
         @Override
         public Type type() {
@@ -165,7 +167,7 @@ final class Statistics {
         }
     }
 
-    /** It is null where either value never varies. */
+    /** Computes the correlation coefficient from the sums. It is null for fewer than two pairs, or if either value is constant. */
     private record Correlation() implements Operation {
 
         @Override
@@ -189,7 +191,7 @@ final class Statistics {
         }
     }
 
-    /** A whole number that fits a long stands for itself, and any other value has the hash of its key. */
+    /** Maps a whole number that fits a long to itself, and any other value to the hash of its key encoding. */
     private record Fingerprint() implements Operation {
 
         @Override

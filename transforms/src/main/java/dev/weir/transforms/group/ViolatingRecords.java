@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds examples of the records that break a rule, where its form says which those are. Each example is one more aggregate, so it costs no
- * second pass.
+ * Finds examples of the records that break an {@code assert} rule, if the rule has a form that identifies them. Each example is computed as
+ * one more aggregate, so no second pass is needed.
  */
 final class ViolatingRecords {
     private static final int MOST_FIELDS = 20;
@@ -42,12 +42,12 @@ final class ViolatingRecords {
                 hasOtherParts |= !(part instanceof Syntax.Call call && recognise(call));
             }
         } catch (SyntaxException e) {
-            // Binding the rule reports it.
+            // The syntax error is reported later, when the rule is bound.
             hasOtherParts = true;
         }
     }
 
-    /** Whether a rule that is true of the whole input is true of any part of it. */
+    /** Whether the rule has a form that, if true of the whole input, is also true of any subset of it. */
     boolean isRuleForEachRecord() {
         return !hasOtherParts;
     }

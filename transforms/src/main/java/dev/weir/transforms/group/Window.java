@@ -91,7 +91,7 @@ public final class Window implements Plugin<Window.Config> {
                 flow);
     }
 
-    /** The step that adds a field for each column, after those of its input. */
+    /** Plans a window step from columns that are already bound. Its output has the input's fields and then a field for each column. */
     public static StagePlan step(List<FieldRef> keys, RowOrder order, List<WindowColumn> columns, Schema output) {
         Schema input = order.ordering().schema();
         FieldFlow flow = order.ordering().flow();

@@ -33,7 +33,7 @@ public record WindowCalls(Scope records, Slots slots, StageContext context) {
 
     private static final int MAX_STEPS = 1000;
 
-    /** More than any group has records, and small enough to add to a position. */
+    /** The greatest offset allowed. It exceeds the size of any group, yet can be added to a position without overflow. */
     private static final long FARTHEST = 1L << 60;
 
     /** Gives the slot in which a column's values will be. */
@@ -44,7 +44,7 @@ public record WindowCalls(Scope records, Slots slots, StageContext context) {
     /**
      * Binds a frame.
      *
-     * @param order that of the window
+     * @param order the window's sort keys
      */
     public Frame frame(WindowSyntax.Frame frame, List<Syntax.SortKey> order, Expression expression) {
         Binder binder = new Binder(expression, records, context);
@@ -99,9 +99,9 @@ public record WindowCalls(Scope records, Slots slots, StageContext context) {
     }
 
     /**
-     * Nothing if the call is of neither kind.
+     * Binds a call, or returns empty if the function is neither a window function nor an aggregate.
      *
-     * @param frame null for an aggregate of the records so far, in which {@code array_agg} sorts its values
+     * @param frame the call's frame. Null means the records so far, and then {@code array_agg} sorts its values
      */
     public Optional<Typed> bind(Syntax.Call call, @Nullable Frame frame, Expression expression) {
         Frame seen = frame == null ? Frame.SO_FAR : frame;
@@ -169,7 +169,7 @@ public record WindowCalls(Scope records, Slots slots, StageContext context) {
                 List.of(column(place, Type.LONG), column(WindowColumn.Place.GROUP_SIZE, Type.LONG))));
     }
 
-    /** One of the functions that compare a record's place with the size of its group. */
+    /** Computes {@code ntile}, {@code percent_rank} or {@code cume_dist} from a record's position and the size of its group. */
     private record Share(String function, long tiles) implements Operation {
 
         @Override

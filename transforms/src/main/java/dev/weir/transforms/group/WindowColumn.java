@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Something that is worked out for each record from its place in its group. */
+/** A value that a window computes for each record from the record's position in its group. */
 public sealed interface WindowColumn extends Serializable {
 
-    /** The same column over changed expressions. */
+    /** Returns a copy of this column with {@code change} applied to each of its expressions. */
     WindowColumn withNodes(UnaryOperator<Node> change);
 
     default List<Node> nodes() {
@@ -22,7 +22,7 @@ public sealed interface WindowColumn extends Serializable {
         return nodes;
     }
 
-    /** Whether it can be worked out only once the whole group has come. */
+    /** Whether the column can be computed only after all the records of the group have arrived. */
     default boolean needsWholeGroup() {
         return this instanceof Framed || this instanceof Nth || this == Place.GROUP_SIZE || this == Place.LAST_PEER;
     }
@@ -33,7 +33,7 @@ public sealed interface WindowColumn extends Serializable {
         RANK,
         DENSE_RANK,
         GROUP_SIZE,
-        /** The row number of the last record that ties with this one. */
+        /** The row number of the last record that ties with the current record. */
         LAST_PEER;
 
         @Override
@@ -43,10 +43,10 @@ public sealed interface WindowColumn extends Serializable {
     }
 
     /**
-     * The value at another record.
+     * The value of an expression at another record of the group, as for {@code lag} and {@code lead}.
      *
-     * @param steps below 0 for an earlier one
-     * @param fallback the value where there is none
+     * @param steps the distance to that record, negative for an earlier one
+     * @param fallback the value to use if the group has no such record
      */
     record Neighbour(Node value, int steps, Node fallback) implements WindowColumn {
 
@@ -70,7 +70,7 @@ public sealed interface WindowColumn extends Serializable {
         }
     }
 
-    /** A measure of the records in a frame. It has no filter, and skips nulls. */
+    /** A measure of the records in a frame. The measure has no filter: a record that should not count has a null argument instead. */
     record Framed(Measure measure, Frame frame) implements WindowColumn {
         public boolean coversWholeGroup() {
             return frame.equals(Frame.WHOLE_GROUP);

@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Works out the columns of a window that depend only on the records so far: numbers, ranks and running measures. */
 final class WindowColumns {
-    /** Marks a record that has the group and the rank of the one before. A greater mark implies the lesser ones. */
+    /** Marks a record that has the same group and rank as the previous record. A greater mark implies the lesser ones. */
     static final byte STARTS_NOTHING = 0;
 
     static final byte STARTS_RANK = 1;
@@ -26,14 +26,14 @@ final class WindowColumns {
     private long denseRank;
 
     /**
-     * What each row of a batch gives one column.
+     * The values of one column's argument for the rows of a batch.
      *
      * @param counted the rows that pass the measure's filter
      */
     record Argument(Vector values, Selection counted) {
         static final Argument NONE = new Argument(ConstantVector.NULL, Selection.NONE);
 
-        /** Those of the rows from one up to another, numbered from zero. */
+        /** Returns the argument for the rows from {@code from} up to {@code to}, renumbered from zero. {@code rows} lists those rows. */
         Argument between(int from, int to, int[] rows) {
             Selection within = counted.between(from, to);
             int[] shifted = new int[within.count()];
@@ -73,10 +73,11 @@ final class WindowColumns {
     }
 
     /**
-     * Takes in the next rows, and gives a vector for each column. That of a column which needs other rows holds its argument.
+     * Processes the next rows, and returns a vector for each column. For a column that needs other rows, the vector holds only the column's
+     * argument.
      *
-     * @param numbers gets each row's number in its group
-     * @param denseRanks gets each row's dense rank
+     * @param numbers receives each row's number in its group
+     * @param denseRanks receives each row's dense rank
      */
     Vector[] add(byte[] starts, Argument[] arguments, long[] numbers, long[] denseRanks) {
         long[] ranks = new long[numbers.length];

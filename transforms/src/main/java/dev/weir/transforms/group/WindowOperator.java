@@ -38,10 +38,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The shuffle brings each key's records in order, and they stream past in batches. Only as many are held as {@code lag} and {@code
- * lead} reach, or the whole group if a column needs that. A shuffled value starts with its {@link KeyLengths}.
+ * Computes window columns. The shuffle delivers each key's records in order, and the reducer reads them in batches. It holds only as many
+ * records as {@code lag} and {@code lead} reach, or the whole group if a column needs that. Each shuffled value starts with its
+ * {@link KeyLengths}.
  *
- * @param outputs the expression of each slot that it sets
+ * @param outputs the expression for each output slot that the operator sets
  */
 record WindowOperator(
         List<FieldRef> keys,
@@ -51,7 +52,7 @@ record WindowOperator(
         Map<Integer, Node> outputs,
         Schema schema)
         implements Narrowable, TextOrderCheck {
-    /** Each row of a running {@code array_agg} holds a list as long as its group. */
+    /** The batch size when a measure builds a collection. It is small because each row may hold a list as long as its group. */
     private static final int ROWS_WITH_LISTS = 4;
 
     @Override

@@ -21,10 +21,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a window's records in their order, and emits each once the records that it needs have come. */
+/** Takes a window's records in order, and emits each one as soon as all the records that its columns depend on have arrived. */
 final class WindowOutput implements Closeable {
 
-    /** About the memory that a value takes in a batch, beside its text. */
+    /** The approximate memory that a value takes in a batch, not counting its text. */
     private static final int VALUE_BYTES = 12;
 
     private final WindowOperator window;
@@ -44,7 +44,7 @@ final class WindowOutput implements Closeable {
     private final long ahead;
     private final int behind;
 
-    /** What the rejected records since the last accepted one have started. */
+    /** The greatest mark among the records rejected since the last accepted one. The next accepted record inherits it. */
     private byte started = WindowColumns.STARTS_GROUP;
 
     private long emitted;
@@ -92,10 +92,10 @@ final class WindowOutput implements Closeable {
     }
 
     /**
-     * Takes the next records. One whose arguments cannot be worked out is rejected, and has no place in its group.
+     * Adds the next records. A record whose arguments cannot be evaluated is rejected, and does not count as part of its group.
      *
-     * @param starts what each row is the first of, as one of the marks of {@link WindowColumns}
-     * @param bytes those that the batch was decoded from
+     * @param starts a {@link WindowColumns} mark for each row, which says whether it starts a group, a rank or neither
+     * @param bytes the size of the encoded records that the batch was decoded from
      */
     void add(Batch batch, byte[] starts, long bytes) throws IOException {
         if (batch.count() == 0) {

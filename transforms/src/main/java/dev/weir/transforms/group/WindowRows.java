@@ -35,7 +35,7 @@ final class WindowRows implements Closeable {
     private long held;
     private long end;
 
-    /** Records that follow each other, from a position on. */
+    /** A batch of consecutive records, the first of which is at position {@code first}. */
     record Page(long first, Batch batch, long[] numbers, long[] ranks) {
 
         Page(long first, Batch batch) {
@@ -55,7 +55,10 @@ final class WindowRows implements Closeable {
         }
     }
 
-    /** A page in memory, with the bytes that it takes there, or else its place and its length in the file. */
+    /**
+     * A stored page. If it is in memory, {@code bytes} is its size there. If it was spilled, {@code page} is null, and {@code offset} and
+     * {@code bytes} locate it in the file.
+     */
     private record Stored(long first, int count, @Nullable Page page, long offset, long bytes) {}
 
     WindowRows(Schema schema, TaskContext task) {
@@ -68,7 +71,9 @@ final class WindowRows implements Closeable {
         return end;
     }
 
-    /** @param bytes about the memory that it takes */
+    /**
+     * @param bytes the approximate memory that the batch takes
+     */
     void add(Batch batch, long bytes) throws IOException {
         // Two pages stay in memory whatever their size, since small groups never need more.
         if (stored.size() - dropped < 2 || held + bytes <= task.memory() / 4) {
@@ -150,7 +155,7 @@ final class WindowRows implements Closeable {
         return page != null ? page : load(stored.get(low));
     }
 
-    /** A reader that keeps its page for as long as it is asked for positions in it. */
+    /** Reads records by position. It caches the last page that it used, so a spilled page is not loaded again for each record. */
     final class Cursor {
         private @Nullable Page page;
 

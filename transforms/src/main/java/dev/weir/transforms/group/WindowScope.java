@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The scope of the {@code window} stage's expressions. They see the input's slots, and after those one for each of its columns. */
+/** The scope of the {@code window} stage's expressions. They see the input's slots, followed by one slot for each window column. */
 final class WindowScope implements Scope {
 
     private final StageContext context;
@@ -26,7 +26,9 @@ final class WindowScope implements Scope {
     private final List<WindowColumn> columns = new ArrayList<>();
     private RecordScope records;
 
-    /** @param order the terms that the stage names */
+    /**
+     * @param order the sort terms in the stage's {@code order-by}
+     */
     WindowScope(StageContext context, List<Ordering.Term> order) {
         this.context = context;
         this.order = order;
@@ -38,7 +40,7 @@ final class WindowScope implements Scope {
         return Binder.bind(expression, this, context, Need.ANY);
     }
 
-    /** The fields that the last expression reads. */
+    /** Returns the input fields read by the expression that was bound last. */
     Set<String> used() {
         return records.used();
     }

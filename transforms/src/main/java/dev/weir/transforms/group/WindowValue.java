@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** One measure of the records in a window's frame, which enter it at its end and leave it at its start. */
 interface WindowValue {
 
-    /** About the memory that a value takes beside its text. */
+    /** The approximate memory that a held value takes, not counting its text. */
     int ENTRY_BYTES = 96;
 
     /** @param slides whether records ever leave */
@@ -25,7 +25,7 @@ interface WindowValue {
 
     void add(Vector values, int row);
 
-    /** Takes out the record that has been in the frame longest, which is this one. */
+    /** Removes the oldest record from the frame. The arguments give the value of that record. */
     void remove(Vector values, int row);
 
     /** Sets a row to the measure of the frame. */
@@ -35,7 +35,7 @@ interface WindowValue {
         return ENTRY_BYTES + EventBuffer.bytesOf(value);
     }
 
-    /** A text that is kept must not keep its whole batch in memory. */
+    /** Returns a value that is safe to keep. A text is compacted, so that it does not keep its whole batch in memory. */
     static @Nullable Object keepable(@Nullable Object value) {
         return value instanceof Text text ? text.compact() : value;
     }

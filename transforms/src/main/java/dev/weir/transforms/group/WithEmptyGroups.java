@@ -14,7 +14,10 @@ import dev.weir.transforms.order.TextOrderCheck;
 import java.io.IOException;
 import java.util.List;
 
-/** An aggregation in which some groups exist even with no records, as the grand total of a rollup does. Its second input sends those. */
+/**
+ * An aggregation in which some groups exist even with no records, as the grand total of a rollup does. A record on the second input makes
+ * the sender create those groups, whose keys are listed in {@code keys}.
+ */
 record WithEmptyGroups(Aggregation aggregation, List<List<Node.Constant>> keys)
         implements KeyedOperator, TextOrderCheck {
 

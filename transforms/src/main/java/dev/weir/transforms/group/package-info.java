@@ -1,4 +1,7 @@
-/** {@code group-by} and {@code pivot}. Each aggregate is broken into measures that can be merged, and a node that computes it from them. */
+/**
+ * The {@code group-by}, {@code pivot}, {@code window} and {@code assert} stages. Each aggregate function is split into measures, which are
+ * accumulated per group, and an expression that computes the result from them.
+ */
 @NullMarked
 package dev.weir.transforms.group;
 

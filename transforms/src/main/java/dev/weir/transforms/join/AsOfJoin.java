@@ -39,11 +39,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Joins each left record to the nearest right one with equal keys. The shuffle sorts the records of both sides together, so a reducer
- * holds only the last right record that it saw. Of right records that tie, the same one wins on every run.
+ * Joins each left record to the nearest right record with equal keys. The shuffle sorts the records of both sides together, so a reducer
+ * holds only the last right record that it saw. If right records tie, the same one is chosen on every run.
  *
- * @param keys each input's, and after them the value that says which is nearest
- * @param looksAhead whether the match comes after the left's value, and not before it
+ * @param keys for each input, its equality keys followed by the value that decides which record is nearest
+ * @param looksAhead whether the match comes after the left record's value instead of before it
  * @param takesEqual whether an equal value matches
  */
 record AsOfJoin(Join.Kind kind, List<List<Node>> keys, boolean looksAhead, boolean takesEqual, JoinLayout layout)
@@ -76,7 +76,9 @@ record AsOfJoin(Join.Kind kind, List<List<Node>> keys, boolean looksAhead, boole
         return new AsOfJoin(config.kind(), all, false, true, layout);
     }
 
-    /** Adds what it reads to a flow. Every field of the right may break a tie. */
+    /**
+     * Returns the join's plan, after adding the fields that it reads to the flow. It reads every right field, since any may break a tie.
+     */
     StagePlan plan(FieldFlow flow) {
         flow.reads(0, Nodes.fields(valueOf(0), layout.left())).readsAll(1, layout.right());
         return StagePlan.of(
@@ -101,7 +103,10 @@ record AsOfJoin(Join.Kind kind, List<List<Node>> keys, boolean looksAhead, boole
                 : RowCodec.ofAll(layout.right(), task.metadata());
     }
 
-    /** A shuffled value is its input, the length of the equal part of its key, and the record. A left record that cannot match has no key. */
+    /**
+     * Each shuffled value holds the input's number, the encoded length of the equality keys, and the record. A left record that cannot
+     * match is sent with an empty key, if the join keeps it.
+     */
     @Override
     public Sender sender(TaskContext task, int input, Shuffle shuffle) {
         RowCodec codec = rows(task, input);

@@ -65,7 +65,7 @@ final class BroadcastProbe implements BatchTransformation {
         return byRow(known != null ? known : lookup.find(table.keys(), keyed.columns(), rows), rows, size);
     }
 
-    /** Whether the statistics of its key show that no record of a batch has a match. None of its columns need then be read. */
+    /** Whether the statistics of the first key column show that no record of the batch has a match, so that its keys need not be read. */
     private boolean isRuledOut(Batch input) {
         FieldRange range = !keysCanFail
                         && keys.get(0) instanceof Node.Slot key

@@ -12,8 +12,9 @@ import java.io.IOException;
 import java.util.BitSet;
 
 /**
- * Joins one bucket of a shuffle. The right's records come first and are held, and the left's stream past them. A right
- * side that does not fit is split on disk by key; if that cannot help, it is joined a memoryful at a time.
+ * Joins one bucket of a shuffle. The right records come first and are loaded into a table, and the left records are then matched against
+ * it. A right side that does not fit in memory is partitioned on disk by key. If that cannot help, it is loaded one part at a time, with a
+ * pass over the left records for each part.
  */
 final class BucketJoin {
     private static final int LEFT = 0;
@@ -26,7 +27,10 @@ final class BucketJoin {
 
     private final RowCodec lefts;
 
-    /** For the chunk's records that wait to be joined, where each value starts, and the number of each key in the table or -1. */
+    /**
+     * For each left record of the chunk that waits to be joined, the position at which its value starts. {@code matches} has the number of
+     * its key in the table, or -1.
+     */
     private final int[] positions;
 
     private final int[] matches;
@@ -49,7 +53,7 @@ final class BucketJoin {
 
     /** @param depth how many times these records have been split */
     void run(Records bucket, int depth) throws IOException {
-        // A lookup must see all of a key's rows at once. It keeps two at most, so only many keys can fill its table.
+        // A lookup must see all of a key's rows at once. The table keeps at most two rows for a key, so only many keys can fill it.
         int atLeast = !join.lookup() ? 1 : depth < SpillPartitions.MAX_DEPTH ? 2 : Integer.MAX_VALUE;
         boolean more = load(bucket, bucket.next(), atLeast);
         if (!more || bucket.input() == LEFT) {
@@ -65,7 +69,9 @@ final class BucketJoin {
         }
     }
 
-    /** Fills a new table from the current record on, and says whether the cursor is on a record that it did not take. */
+    /**
+     * Loads right records into a new table, starting at the current record. Returns whether the cursor is on a record that was not loaded.
+     */
     private boolean load(Records records, boolean onRecord, int leastKeys) throws IOException {
         table = new JoinTable(join, RIGHT);
         output = new JoinOutput(join, table, task);
@@ -86,7 +92,7 @@ final class BucketJoin {
         flushLefts();
     }
 
-    /** A record that cannot come out is not decoded. */
+    /** Queues a left record to be joined. A record that cannot appear in the output is skipped, so that it is never decoded. */
     private void addLeft(int record, int match) {
         if (match >= 0
                 ? join.kind() != Join.Kind.ANTI || join.condition() != null
@@ -137,7 +143,10 @@ final class BucketJoin {
         }
     }
 
-    /** Pairs come out in every round. What depends on whether a record has any match at all waits for the last. */
+    /**
+     * Makes one pass over the left records against the loaded part of the right side. Every pass emits its pairs. Output that depends on
+     * whether a left record has any match at all is emitted in the last pass.
+     */
     private void round(Records left, BitSet matched, boolean last) throws IOException {
         int position = 0;
         for (boolean more = left.next(); more; ) {

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins by hash. Only the fields that later stages need travel, and nothing is sorted.
+ * A hash join. It shuffles or broadcasts only the fields that are needed, and sorts nothing.
  *
  * @param keys each input's keys
  * @param lookup whether a left record takes one right record, and is rejected if there are several that differ
@@ -40,12 +40,12 @@ record HashJoin(
         @Nullable PairCondition condition,
         boolean lookup) implements Broadcastable {
 
-    /** With no keys, all the records share one. */
+    /** If there are no keys, gives both sides the same constant key, so that every pair of records matches. */
     HashJoin {
         keys = keys.get(0).isEmpty() ? List.of(List.of(Nodes.TRUE), List.of(Nodes.TRUE)) : keys;
     }
 
-    /** Adds what the condition reads to a flow that has the rest. */
+    /** Returns the join's plan, after adding the fields that the condition reads to the flow. The flow must already have the keys. */
     StagePlan plan(FieldFlow flow) {
         if (condition != null) {
             for (int input = 0; input < 2; input++) {
@@ -75,7 +75,10 @@ record HashJoin(
         return Exchange.HASHED;
     }
 
-    /** A task sees only part of the other input, so it cannot tell that a broadcast record has no match. */
+    /**
+     * A task sees only part of the other input, so it cannot tell that a broadcast record has no match. An input therefore cannot be
+     * broadcast if the join emits its unmatched records, or if it is the left side of a semi or anti join.
+     */
     @Override
     public boolean canBroadcast(int input) {
         return !kind.keepsUnmatched(input) && (input == 1 || kind.pairs());
@@ -84,8 +87,7 @@ record HashJoin(
     RowCodec rows(TaskContext task, int input) {
         BitSet needed = task.neededSlots();
         if (lookup) {
-            // A reject keeps all that its record came with, and the dataset's records are compared in every added
-            // field.
+            // A lookup needs every field: a rejected record must be whole, and the dataset's records are compared in every added field.
             needed = new BitSet();
             needed.set(0, layout.schema().size());
         }
@@ -113,7 +115,7 @@ record HashJoin(
         return new BroadcastProbe(this, smallInput, small, task);
     }
 
-    /** Why a record is rejected whose key a lookup's dataset has more than once. */
+    /** Returns the error for a record whose key matches several different records of a lookup's dataset. */
     BadRecordException ambiguous(Batch batch, int row) {
         Batch one = batch.select(new Selection(new int[] {row}, 1));
         String key = Stream.of(KeyedBatch.evaluate(keys.get(0), one, new RowErrors(one))

@@ -55,7 +55,7 @@ public final class Join implements Plugin<Join.Config> {
                     mayBeEmpty = true)
             Map<Name, Name> asOf) {}
 
-    /** Which records come out. */
+    /** The kind of join, which decides which records are emitted. */
     public enum Kind {
         INNER,
         LEFT,
@@ -101,11 +101,11 @@ public final class Join implements Plugin<Join.Config> {
     }
 
     /**
-     * The step that joins two inputs. With no keys, every pair is tried.
+     * Plans a join step from keys that are already bound. With no keys, every pair of records is tried.
      *
-     * @param pairs the fields of the left and then those of the right
-     * @param keys each input's
-     * @param condition over the fields of a pair
+     * @param pairs the left fields followed by the right fields
+     * @param keys the key expressions of each input
+     * @param condition a further condition over the fields of a pair, or null if there is none
      */
     public static StagePlan step(
             Kind kind, Schema left, Schema right, Schema pairs, List<List<Node>> keys, @Nullable Node condition) {
@@ -121,10 +121,10 @@ public final class Join implements Plugin<Join.Config> {
     }
 
     /**
-     * The step that joins each left record to the nearest right one with equal keys.
+     * Plans a step that joins each left record to the nearest right record with equal keys.
      *
-     * @param keys each input's, and after them the value that the comparison is of
-     * @param comparison says how the left's value must compare with the right's
+     * @param keys for each input, its equality keys followed by the value to compare
+     * @param comparison says how the left value must compare with the right value
      */
     public static StagePlan asOfStep(
             Kind kind, Schema left, Schema right, Schema pairs, List<List<Node>> keys, Comparison comparison) {

@@ -21,8 +21,8 @@ import java.util.Map;
 /**
  * The keys on which two inputs match.
  *
- * @param nodes each input's
- * @param shared the left slot of each right key that has the same name
+ * @param nodes the key expressions of each input
+ * @param shared maps the slot of each right key to the slot of its left key, if the two have the same name
  */
 record JoinKeys(List<List<Node>> nodes, Map<Integer, Integer> shared) {
     /** Binds the keys, and adds to the flow that they are read. */
@@ -53,7 +53,7 @@ record JoinKeys(List<List<Node>> nodes, Map<Integer, Integer> shared) {
         return keys;
     }
 
-    /** A key of mixed kinds must have the other side's kind, or "1" would fail to match 1 without a word. */
+    /** Requires a key of type {@code any} to be of the other key's kind. Otherwise "1" would silently fail to match 1. */
     private static Typed like(FieldRef key, FieldRef other, TypeRules rules, Name name) {
         return rules.require(Typed.of(key), needOf(key.type(), other.type()), name.location());
     }
@@ -67,13 +67,13 @@ record JoinKeys(List<List<Node>> nodes, Map<Integer, Integer> shared) {
                 : other.is(Type.Kind.STRING) ? Need.TEXT : other.isMoment() ? Need.MOMENT : Need.ANY;
     }
 
-    /** Keys that are bound already, with the same check on those of mixed kinds. It adds to the flow that they are read. */
+    /** Adds the check that {@link #like} makes to keys that are already bound, and records in the flow that the keys are read. */
     static List<List<Node>> checked(List<List<Node>> keys, JoinLayout layout, FieldFlow flow) {
         List<List<Node>> checked = List.of(new ArrayList<>(), new ArrayList<>());
         for (int input = 0; input < 2; input++) {
             for (int i = 0; i < keys.get(input).size(); i++) {
                 Node key = keys.get(input).get(i);
-                // A key that stands in for nulls is of two kinds, whatever its values are.
+                // A key that replaces nulls with a placeholder mixes two kinds of value on purpose, so it is not checked.
                 Need need = key instanceof Logic.Coalesce
                         ? Need.ANY
                         : needOf(key.type(), keys.get(1 - input).get(i).type());

@@ -28,10 +28,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the two sides' fields go in a joined record. The left's come first, in their own slots.
+ * The positions of the two sides' fields in a joined record. The left fields come first, and keep their slots.
  *
- * @param rightTargets the slot of each right field, or {@link #LEFT_OUT}; one below the left's size is a key that both sides have
- * @param sharedTypes the types of those keys, by slot, where a value from one side has to be converted
+ * @param rightTargets the output slot of each right field, or {@link #LEFT_OUT}. A slot among the left fields means a key that both
+ *     sides share
+ * @param sharedTypes the type of each shared key whose values must be converted, by slot
  */
 record JoinLayout(
         Schema left, Schema right, Schema schema, int[] rightTargets, Map<Integer, Type> sharedTypes, ZoneId zone)
@@ -39,9 +40,9 @@ record JoinLayout(
     static final int LEFT_OUT = -1;
 
     /**
-     * Lays out the fields, and adds the right's to the flow.
+     * Lays out the fields, and adds the right fields to the flow.
      *
-     * @param shared the left slot of each right key that has the same name
+     * @param shared maps the slot of each right key to the slot of its left key, if the two have the same name
      */
     static JoinLayout of(
             Join.Kind kind, Map<Integer, Integer> shared, String prefix, StageContext context, FieldFlow flow) {
@@ -105,7 +106,7 @@ record JoinLayout(
         return input == 0 ? left : right;
     }
 
-    /** The slots of one input that have to travel, for these slots of the output. */
+    /** Returns the slots of one input that must be shuffled or broadcast to produce the {@code needed} slots of the output. */
     BitSet carried(int input, BitSet needed, Join.Kind kind) {
         if (input == 0) {
             return needed.get(0, left.size());
@@ -122,9 +123,10 @@ record JoinLayout(
     }
 
     /**
-     * Joins each of the left's rows to a row of the right. Like the two methods after it, it takes batches in which every row counts.
+     * Joins each left row to a right row. Like {@link #addLeft} and {@link #rightAlone}, it ignores the batches' selections and uses every
+     * row.
      *
-     * @param partners for each of the left's rows, the right's row, or -1 if it has none
+     * @param partners for each left row, the matching right row, or -1 if it has none
      */
     Batch addRight(Batch lefts, Batch rights, int[] partners) {
         boolean hasGaps = hasGaps(partners);
@@ -138,9 +140,9 @@ record JoinLayout(
     }
 
     /**
-     * Joins each of the right's rows to a row of the left, whose metadata wins.
+     * Joins each right row to a left row. A joined record takes the left row's metadata.
      *
-     * @param partners for each of the right's rows, the left's row, or -1 if it has none
+     * @param partners for each right row, the matching left row, or -1 if it has none
      */
     Batch addLeft(Batch rights, Batch lefts, int[] partners) {
         boolean hasGaps = hasGaps(partners);
@@ -159,7 +161,7 @@ record JoinLayout(
         return joined(columns, rights.size(), withLeftMetadata(rights.origins(), lefts.origins(), partners));
     }
 
-    /** The right's rows that have no partner. */
+    /** Returns the output records for right rows that have no match. The fields that only the left side has are not set. */
     Batch rightAlone(Batch rights) {
         @Nullable Vector[] columns = new Vector[schema.size()];
         for (int slot = 0; slot < rightTargets.length; slot++) {
@@ -168,7 +170,10 @@ record JoinLayout(
         return joined(columns, rights.size(), rights.origins());
     }
 
-    /** Texts become a dictionary, so that later stages work on each of them once however many rows it is joined to. */
+    /**
+     * Takes the given rows of a column. If no row is missing, a text column becomes a dictionary, so that later stages process each text
+     * once however many rows it is joined to.
+     */
     private static Vector take(Batch batch, int slot, int[] rows, boolean hasGaps) {
         Vector column = batch.column(slot);
         return column instanceof TextVector && !hasGaps
@@ -184,7 +189,7 @@ record JoinLayout(
         return signs < 0;
     }
 
-    /** A key that both sides have is the left's, unless the row has no partner. */
+    /** Builds the column of a key that both sides share. It has the left value, or the right value if the row has no match. */
     private static Vector sharedKey(Vector leftKey, Vector rightKey, int[] partners) {
         VectorBuilder key = new VectorBuilder(partners.length);
         for (int row = 0; row < partners.length; row++) {

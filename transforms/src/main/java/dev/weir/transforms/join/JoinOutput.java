@@ -16,15 +16,15 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Emits what a join makes of batches that have been looked up in a table of its other input. Only the table's rows that match are
- * decoded, and the columns of the batches stay undecoded if they were. However many rows a key has, each batch that goes out is of
- * the usual size.
+ * Emits a join's output for probe batches, whose keys have been looked up in a table of the other input. Unless the table is small, only
+ * its matching rows are decoded, and undecoded columns of the probe batches stay so. However many rows a key has, the output batches do not
+ * exceed the usual size.
  */
 final class JoinOutput {
     /** A record that is repeated more often than this has its size measured, so that its copies count towards a batch's bytes. */
     private static final int UNMEASURED_COPIES = 8;
 
-    /** A table up to this size is decoded whole. Its columns take a few times as much. */
+    /** A table of up to this many bytes is decoded whole. The decoded columns take a few times as much memory. */
     private static final long SMALL_TABLE_BYTES = 2 << 20;
 
     private static final BitSet NO_ROWS = new BitSet();
@@ -38,7 +38,10 @@ final class JoinOutput {
     private final BitSet matchedKeys = new BitSet();
     private @Nullable Batch wholeTable;
 
-    /** For a join with a condition: the table's rows that are not unmatched, and those of the batch whose pairs are being tested. */
+    /**
+     * For a join with a condition: the table's rows that are in a pair which passed or was rejected, and so must not be emitted as
+     * unmatched. {@code tested} tracks the probe batch's rows while its pairs are being tested, and is null otherwise.
+     */
     private final BitSet settledRows = new BitSet();
 
     private @Nullable MatchedRows tested;
@@ -61,7 +64,7 @@ final class JoinOutput {
         this.tableRows = new int[task.batchRows()];
     }
 
-    /** For a complete table whose rows are likely to match many times each. */
+    /** Decodes the whole table once if it is small. Call it when the table is complete and its rows are likely to match many times. */
     void decodeIfSmall() {
         if (join.formsPairs() && table.bytes() <= Math.min(SMALL_TABLE_BYTES, task.memory() / 16)) {
             wholeTable =
@@ -119,7 +122,7 @@ final class JoinOutput {
         return found;
     }
 
-    /** For a join with a condition: emits the rows that come out with no partner beside them. */
+    /** For a join with a condition: emits the probe rows that are output without a partner, as in a semi, anti or outer join. */
     void emitSingles(Batch probe, MatchedRows matches, BatchEmitter emitter) throws IOException {
         if (join.kind() == Join.Kind.SEMI) {
             emitter.emit(probe.select(probe.selection().filter(matches.passed()::get)));
@@ -137,7 +140,11 @@ final class JoinOutput {
         }
     }
 
-    /** @param done the rows that need no more pairs, which may grow meanwhile */
+    /**
+     * Pairs a probe row with each table row that has its key. A lookup rejects the probe row as ambiguous instead.
+     *
+     * @param done the probe rows that need no more pairs. The set may grow during the call
+     */
     private void addChain(Batch probe, int row, int first, BitSet done, BatchEmitter emitter) throws IOException {
         if (join.lookup()) {
             flush(probe, emitter);
@@ -185,7 +192,7 @@ final class JoinOutput {
         if (tested == null) {
             emitter.emit(pairs);
         } else {
-            // A loop in which no pair passes emits nothing, and the task must still be heard from.
+            // If no pair passes, nothing is emitted for a long time, so report progress to keep the task from timing out.
             task.progress(flushed);
             test(pairs, tested, emitter);
         }
@@ -215,7 +222,10 @@ final class JoinOutput {
         settledRows.set(tableRows[pair]);
     }
 
-    /** Decodes the listed rows of the table, and replaces each with its position in the result. Neighbours often share a row. */
+    /**
+     * Decodes the listed rows of the table, and replaces each entry of {@code rows} with its position in the result. A row that is listed
+     * several times in succession is decoded once.
+     */
     private Batch decode(int[] rows) {
         int[] different = new int[rows.length];
         int position = -1;

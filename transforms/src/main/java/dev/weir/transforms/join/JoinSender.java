@@ -19,7 +19,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/** Sends one input of a join: each record's key, or an empty one for null, and the fields that later stages need. */
+/** Sends one input of a join to the shuffle: each record's key, which is empty if any part is null, and the fields that are needed. */
 final class JoinSender implements BatchSender {
     private final HashJoin join;
     private final int input;
@@ -62,7 +62,7 @@ final class JoinSender implements BatchSender {
         }));
     }
 
-    /** Null keys match nothing, so those records may go anywhere and need not crowd one reducer. Their values choose their buckets. */
+    /** Sends the records, hashing those with a null key by their values. They match nothing, so they need not all go to one reducer. */
     private void send(RecordChunk records) throws IOException {
         int[] hashedEnds = Arrays.copyOf(records.valueStarts(), records.size());
         for (int i = 0; i < hashedEnds.length; i++) {

@@ -10,7 +10,7 @@ import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** One side of a join in memory, as bytes. Its rows are numbered as they come, and those with the same key form a chain. */
+/** One side of a join, held in memory as encoded rows. Rows are numbered as they are added, and rows with the same key form a chain. */
 final class JoinTable {
     /** The end of a chain. */
     static final int NONE = -1;
@@ -21,7 +21,7 @@ final class JoinTable {
     private final ByteWriter rows = new ByteWriter();
     private final ByteReader reader = new ByteReader();
 
-    /** Each key's latest row. */
+    /** For each key, the row that was added last, which is the head of its chain. */
     private int[] heads = new int[16];
 
     /** For each row, where its bytes start and the next row in its chain, side by side. One more start marks the end of the last. */
@@ -42,7 +42,6 @@ final class JoinTable {
         return keys;
     }
 
-    /** How many rows it has. */
     int size() {
         return size;
     }
@@ -77,7 +76,10 @@ final class JoinTable {
         }
     }
 
-    /** A semi or an anti join asks only whether a key is there, and a lookup whether its rows differ. */
+    /**
+     * Whether to store another row for a key that is already in the table. A semi or anti join without a condition needs only one row for
+     * each key. A lookup stores a second row only if it differs from the first, to show that the key is ambiguous.
+     */
     private boolean takesAnother(int key, ByteReader value) {
         return join.lookup() ? next(heads[key]) == NONE && row(heads[key]).compareRest(value) != 0 : join.formsPairs();
     }
@@ -115,12 +117,12 @@ final class JoinTable {
         return codec.read(shape, rows.array(), positions, count);
     }
 
-    /** A row's bytes, until the next call. */
+    /** Returns a reader of a row's bytes. The reader is reused, so it is valid only until the next call. */
     ByteReader row(int row) {
         return reader.reset(rows.array(), links[2 * row], links[2 * row + 2]);
     }
 
-    /** Hands every row back, for a table that has outgrown its memory. */
+    /** Writes every row, with its key, to {@code out}. It is used when the table has outgrown its memory. */
     void spill(Spill out) throws IOException {
         ByteWriter key = new ByteWriter();
         for (int number = 0; number < keys.size(); number++) {

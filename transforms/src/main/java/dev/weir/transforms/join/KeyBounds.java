@@ -30,7 +30,11 @@ final class KeyBounds {
         }
     }
 
-    /** @param range that of the first part of the other input's key, with both its bounds */
+    /**
+     * Whether no key in the table can match a value in the range.
+     *
+     * @param range the range of the first key column of the other input. Both its bounds must be known
+     */
     boolean rulesOut(FieldRange range) {
         return isEmpty || order(range.most(), least) < 0 || order(range.least(), most) > 0;
     }
@@ -41,7 +45,7 @@ final class KeyBounds {
         return order(bound);
     }
 
-    /** The first part of a key counts as equal to every key that starts with it. */
+    /** Compares {@link #key}, which holds the first part of a key, with a bound. It counts as equal to a bound that starts with it. */
     private int order(ByteWriter bound) {
         int length = Math.min(key.size(), bound.size());
         int shared = Bytes.shared(key.array(), 0, bound.array(), 0, length);

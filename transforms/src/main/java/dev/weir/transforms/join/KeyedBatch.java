@@ -11,7 +11,7 @@ import java.util.List;
 /**
  * The join keys of a batch.
  *
- * @param rows those that have no error and no null in their key
+ * @param rows the rows that have no error and no null in their key
  */
 record KeyedBatch(Vector[] columns, Selection rows) {
     /** A part of a row's key is evaluated only if the parts before it are not null. */

@@ -5,13 +5,16 @@ import java.io.Serializable;
 import java.util.BitSet;
 
 /**
- * What a pair of records with equal keys must also meet to match.
+ * A further condition that a pair of records with equal keys must meet to match.
  *
- * @param pairs the layout of the records that it is evaluated on
+ * @param pairs the layout of the joined records on which the condition is evaluated
  */
 record PairCondition(Node node, JoinLayout pairs) implements Serializable {
 
-    /** The slots of a pair that have to travel, given those that later stages need. A rejected pair shows all that it has. */
+    /**
+     * Returns the slots of a pair that the join must carry: those that later stages need, and those that the condition reads. If the
+     * condition can fail it returns all of them, because a rejected pair is reported with every field.
+     */
     BitSet slots(BitSet needed) {
         BitSet slots = node.slots();
         slots.or(needed);

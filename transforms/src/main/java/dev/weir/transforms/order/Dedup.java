@@ -38,7 +38,7 @@ public final class Dedup implements Plugin<Dedup.Config> {
 
             @Property(StreamState.EXPIRE) Optional<Duration> expire) {}
 
-    /** What a batch gives. */
+    /** Which records each batch of a stream emits. */
     public enum Emit {
         ONCE,
         CHANGED
@@ -55,8 +55,7 @@ public final class Dedup implements Plugin<Dedup.Config> {
     /** The step that keeps the first record of each key. */
     public static StagePlan step(
             List<FieldRef> keys, RowOrder order, Emit emit, Optional<Duration> expiry, StageContext context) {
-        // With no order of the user's, all the records of a key tie, and leaving fields unread would nearly always be a
-        // wrong guess.
+        // Without an order-by, all the records of a key tie, so the TieGuess would nearly always fail. Read every field from the start.
         BitSet alwaysRead = order.named() == 0 || TieGuess.hasFailed(context) ? order.carried() : order.namedSlots();
         keys.stream().mapToInt(FieldRef::slot).filter(slot -> slot >= 0).forEach(alwaysRead::set);
         return StagePlan.of(

@@ -27,10 +27,11 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Keeps the first record of each key in an order, as the least of their bytes. Mappers drop what they can already.
+ * Keeps the first record of each key in an order, by taking the least of their {@link RankedRecords} encodings. Mappers already drop the
+ * records that they can tell are not first.
  *
- * @param isWholeRecord whether every field is a key, so that the records of one key differ only in their spelling
- * @param isKept whether a stream may store the records that it sends
+ * @param isWholeRecord whether every field is a key, so that the records of one key differ only in representation, as 1.0 and 1.00 do
+ * @param isKept whether a stream may store the encoded records as its state
  */
 record FirstOfEach(List<FieldRef> keys, RowOrder order, boolean isWholeRecord, boolean isKept)
         implements KeyedOperator {
@@ -67,7 +68,10 @@ record FirstOfEach(List<FieldRef> keys, RowOrder order, boolean isWholeRecord, b
         return TextOrderCheck.sampling(sender, order.ordering().texts(), task);
     }
 
-    /** The columns count as they are spelled, so that absent is not null. Metadata is part of a record's spelling too. */
+    /**
+     * Returns the rows that are not known to be exact copies of earlier rows. An absent value differs from null here. Metadata also tells
+     * records apart, so a batch whose metadata is not the task's own is returned whole.
+     */
     private static Selection unseen(SeenRows seen, Batch batch, TaskContext task) {
         if (batch.origins().each() != null || !batch.origins().usual().equals(task.metadata())) {
             return batch.selection();

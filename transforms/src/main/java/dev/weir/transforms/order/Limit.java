@@ -71,7 +71,10 @@ public final class Limit implements Plugin<Limit.Config> {
         }
     }
 
-    /** Each task sends its first records under its own number and theirs, which is the order that they stand in. */
+    /**
+     * Keeps the first {@code rows} records. Each task sends up to that many, keyed by the task's index and then the record's position, so
+     * that the single reducer sees them in input order.
+     */
     private record Head(long rows, Schema schema) implements Truncating {
         @Override
         public Exchange exchange() {
@@ -100,7 +103,7 @@ public final class Limit implements Plugin<Limit.Config> {
             };
         }
 
-        /** Once a task has sent its share, it reads no column. */
+        /** Asks for no column to be read eagerly, because a task reads none once it has sent {@code rows} records. */
         @Override
         public Optional<BitSet> eagerSlots() {
             return Optional.of(new BitSet());

@@ -15,9 +15,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * An order of records: by some fields, then by the whole record, so that no result depends on which came first.
+ * An order of records: by some named fields, then by all the other fields, so that no result depends on the order of the input.
  *
- * @param texts the fields that were named and that a {@link TextOrderCheck} has to sample
+ * @param texts the named fields whose values a {@link TextOrderCheck} must sample
  */
 public record Ordering(List<Term> terms, Schema schema, List<OrderedText> texts) implements Serializable {
     private static final Pattern DIRECTION = Pattern.compile("(.*\\S)\\s+(asc|desc)", Pattern.CASE_INSENSITIVE);
@@ -54,7 +54,7 @@ public record Ordering(List<Term> terms, Schema schema, List<OrderedText> texts)
         return new Ordering(terms, schema, texts);
     }
 
-    /** What a stage that uses the order needs: every field, since any may break a tie. */
+    /** Returns the field flow of a stage that uses this order. The stage reads every field, since any may break a tie. */
     public FieldFlow flow() {
         return FieldFlow.passing(schema).readsAll(0, schema).neverRejects();
     }

@@ -23,11 +23,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes records as bytes that compare in an order: the order's terms as keys, then the record, which settles 1.0 against 1.00, then
- * the position at which the record starts. Streams store these bytes, so the format must not change.
+ * Encodes records as bytes that compare in a given order. The bytes are the order's terms as keys, then the record, which breaks ties such
+ * as 1.0 against 1.00, then the position at which the record starts. Streams store these bytes, so the format must not change.
  *
- * <p>If some fields do not travel, the terms end before the first of those. A tie between two different records then fails the {@link
- * TieGuess}, unless a third record comes before both.
+ * <p>If some fields are not shuffled, the terms end before the first of those fields. A tie between two different records then fails the
+ * {@link TieGuess}, unless a third record comes before both.
  */
 final class RankedRecords {
     private final RowOrder order;
@@ -35,7 +35,10 @@ final class RankedRecords {
     private final List<Node> terms = new ArrayList<>();
     private final BitSet descending = new BitSet();
 
-    /** How many of the terms are written. Ties on those that the user named are rare, so it pays to leave the rest to the fold. */
+    /**
+     * How many of the terms are encoded as keys. Ties on the terms that the user named are rare, so where possible the other terms are left
+     * for the fold to compare.
+     */
     private final int written;
 
     private final RowCodec rows;
@@ -57,7 +60,7 @@ final class RankedRecords {
         this.written = isKept || order.named() == 0 || !order.carriesAll() ? terms.size() : order.named();
     }
 
-    /** The fold that picks the first of such records. */
+    /** Returns the fold that picks the first of several encoded records, as a list of one. */
     List<Fold> folds() {
         if (!order.carriesAll()) {
             return List.of(Fold.RANKED);
@@ -65,7 +68,7 @@ final class RankedRecords {
         return written < terms.size() ? List.of(Fold.RANKED_THEN_FIELDS) : FirstOfEach.LEAST;
     }
 
-    /** The values of the terms. A row whose unparsed JSON has no value gets an error. */
+    /** Evaluates the terms. A row gets an error if a term is unparsed JSON that cannot be converted to a value. */
     Vector[] terms(Batch batch, RowErrors errors) {
         return evaluate(terms, batch, errors);
     }
@@ -76,7 +79,10 @@ final class RankedRecords {
         return columns;
     }
 
-    /** Gives the bytes of a batch's rows. It stops at the first term that puts a row after its key's first record so far. */
+    /**
+     * Returns a function that encodes a row of the batch. The function gives up, and returns null, as soon as a term puts the row after the
+     * first record of its key so far.
+     */
     Combiner.RowValues of(Batch batch, Vector[] columns) {
         RowCodec.Encoder encoder = rows.encoder(batch);
         return (row, soFar) -> write(columns, encoder, row, soFar);
@@ -107,7 +113,7 @@ final class RankedRecords {
         return new Output(BatchEmitter.of(emitter));
     }
 
-    /** Emits the records in such bytes, in batches. The caller flushes it at the end. */
+    /** Decodes encoded records and emits them in batches. The caller must flush it at the end. */
     final class Output {
         private final RowCodec.Decoder decoder = order.decoder(task, task.batchRows());
         private final ByteReader reader = new ByteReader();
@@ -123,7 +129,7 @@ final class RankedRecords {
                 hasFailed = true;
                 TieGuess.fail(task);
             }
-            // After a failed guess a record could be the wrong one, and must not reach a stage that it could make fail.
+            // After a failed guess a record could be the wrong one, so emit nothing more: it might make a later stage fail.
             if (!hasFailed
                     && decoder.add(
                             reader.reset(ranked, Ranked.rankLength(ranked), ranked.length - Ranked.LENGTH_BYTES))) {

@@ -30,17 +30,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How an {@link Ordering} crosses a sorted shuffle. A record's key holds the terms that the user named, and its value holds the record.
- * The rest of the order is worked out from the values, only for records whose keys are equal.
+ * Encodes records for a sorted shuffle in an {@link Ordering}. The shuffle key holds the terms that the user named, and the value holds the
+ * record. The remaining terms are compared from the values, and only for records whose keys are equal.
  *
  * @param named how many of the ordering's first terms the user named
- * @param carried the slots that travel
+ * @param carried the slots that are sent through the shuffle
  */
 public record RowOrder(Ordering ordering, int named, BitSet carried) implements Serializable {
-    /** A key also holds the first fields that break ties. They settle most ties cheaply, and spread equal terms over the buckets. */
+    /**
+     * The most tie-breaking fields that a shuffle key also holds. They settle most ties cheaply, and spread records with equal named terms
+     * over the buckets.
+     */
     private static final int TIE_FIELDS_IN_KEY = 2;
 
-    /** An order in which every field travels. */
+    /** Returns an order that sends every field through the shuffle. */
     public static RowOrder of(Ordering ordering, int named) {
         BitSet all = new BitSet();
         all.set(0, ordering.schema().size());
@@ -74,7 +77,7 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
         return rows(task).decoder(ordering.schema().shape(), mostRows);
     }
 
-    /** The first terms. A row gets an error if one of them is JSON text with a number that is too large. */
+    /** Evaluates the terms that the user named. A row gets an error if one of them is JSON text with a number that is too large. */
     public Keys namedKeys(Batch batch, RowErrors errors) {
         return new Keys(ordering.terms().subList(0, named), batch, errors);
     }
@@ -86,7 +89,9 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
                 .anyMatch(type::is);
     }
 
-    /** Fails the {@link TieGuess} if a record is to be rejected, since a reject shows all its fields. */
+    /**
+     * Fails the {@link TieGuess} if a record must be rejected while some fields are not carried, since a rejected record needs them all.
+     */
     public void requireWholeRecords(RowErrors errors, TaskContext task) {
         if (!errors.isEmpty() && !carriesAll()) {
             TieGuess.fail(task);
@@ -131,7 +136,10 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
             }
         }
 
-        /** Longs that are in the order of some doubles. The key of a double itself holds its decimal digits, which are slow to find. */
+        /**
+         * Converts doubles to longs that sort in the same order. A double's own key encoding needs its decimal digits, which are slow to
+         * compute.
+         */
         private static Vector asLongs(Vector doubles, Selection rows, int size) {
             long[] longs = new long[size];
             byte[] nulls = null;
@@ -157,7 +165,7 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
             return values[term];
         }
 
-        /** Writes the terms of the selected rows. The caller may add to the list. */
+        /** Returns an encoder for each term of the selected rows, in a list that the caller may add to. */
         public List<ColumnEncoder> columns(Selection rows) {
             List<ColumnEncoder> columns = new ArrayList<>();
             for (int i = 0; i < values.length; i++) {
@@ -173,14 +181,17 @@ public record RowOrder(Ordering ordering, int named, BitSet carried) implements 
         }
     }
 
-    /** The order of the values of equal keys. It fails the {@link TieGuess} where a field that does not travel could decide. */
+    /**
+     * Returns the comparator for the values of records whose keys are equal. It fails the {@link TieGuess} if the order could depend on a
+     * field that was not shuffled.
+     */
     public Comparator<ByteReader> tieBreaker(TaskContext task) {
         return new TieBreaker(carried.nextClearBit(0), !carriesAll(), task);
     }
 
     /** Compares field by field, and then by the records' bytes, which settles 1.0 against 1.00. */
     private static final class TieBreaker implements Comparator<ByteReader> {
-        /** How many fields come before the first that does not travel. */
+        /** The number of fields before the first one that is not shuffled. */
         private final int fields;
 
         private final TaskContext task;

@@ -62,12 +62,14 @@ final class SamplingSender implements BatchSender {
         sender.finish();
     }
 
-    /** One expression and its sample. */
+    /** One expression that a stage orders by, with the sample of its values. */
     private static final class Column {
         private final OrderedText watched;
         private final TextSample sample;
 
-        /** The dictionary that came last, and those of its entries that are in the sample already. */
+        /**
+         * The entries of the most recent dictionary vector, or null before the first. {@code sampledEntries} marks those already sampled.
+         */
         private @Nullable Vector entries;
 
         private final BitSet sampledEntries = new BitSet();

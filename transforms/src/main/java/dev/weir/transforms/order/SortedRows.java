@@ -12,11 +12,11 @@ import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The reducer's half of a stage whose shuffled values are the records that it emits. */
+/** The reduce side of a stage that emits its shuffled values as records, in the order in which they arrive. */
 final class SortedRows {
     private SortedRows() {}
 
-    /** Emits the records from one position up to another, and says how many came after those. */
+    /** Emits the records from position {@code skipped} up to position {@code most}, and returns how many records came after those. */
     static long emit(
             Records records,
             long skipped,

@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A stage that puts records in order. It assumes that its text is only text, and checks that: each task samples the
- * values, and the run fails if together they stand for numbers or dates that have another order. The check is made where
- * the order is used, so it holds for text from any source or expression and costs other pipelines nothing.
+ * An operator that orders records, and checks that the text it orders by is really text. Each task samples the values, and the run fails if
+ * together they look like numbers or dates whose order differs from their order as text. The check is made where the order is used, so it
+ * covers text from any source or expression and costs other pipelines nothing.
  */
 public interface TextOrderCheck extends Guessing {
-    /** A sender that also samples these values. */
+    /** Wraps a sender so that it also samples these values. Returns the sender itself if there are none. */
     static BatchSender sampling(BatchSender sender, List<OrderedText> values, TaskContext task) {
         return values.isEmpty() ? sender : new SamplingSender(sender, values, task);
     }

@@ -20,18 +20,21 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides from a {@link TextSample} whether a column stands for values, and whether their order is that of its text. */
+/**
+ * Decides from a {@link TextSample} whether a text column really holds values such as numbers or dates, and whether sorting it as text
+ * would put them in the wrong order.
+ */
 final class TextOrderRules {
-    /** A column of numbers may well have a word in it, but seldom a code such as 9A or 007. One counts as this many words. */
+    /** How many words one code, such as 9A or 007, counts as. A column of numbers may well have a word in it, but seldom a code. */
     private static final int CODE_WEIGHT = 3;
 
-    /** What people write where there is no value. It says nothing about the kind of a column. */
+    /** Matches the texts that people write for a missing value, such as N/A. Such a text says nothing about the kind of a column. */
     private static final Pattern PLACEHOLDER =
             Pattern.compile("[^\\p{L}\\p{N}]*|#?n[./]?[ad]\\.?|\\\\N|null|none|nan|unknown", Pattern.CASE_INSENSITIVE);
 
     private final String subject;
 
-    /** The cells that stand for values, in the order that the stage would give them. */
+    /** The sampled cells that look like values of the column's kind, in the order that the stage would give them. */
     private final List<Cell> cells = new ArrayList<>();
 
     /** The cells with no digit in them. */
@@ -51,13 +54,14 @@ final class TextOrderRules {
                 words.add(content);
             }
         }
-        // Real numbers sort before text by design. Among them, only a placeholder is a number that has gone missing.
+        // Numbers sort before text by design. If all the numeric cells are true numbers, only a placeholder for a missing number is a
+        // problem.
         if (cells.stream().noneMatch(cell -> cell.content() instanceof Text)) {
             words.removeIf(word -> !PLACEHOLDER.matcher(word.toString().strip()).matches());
         }
     }
 
-    /** What most of these different values stand for, or nothing if they are codes or free text. */
+    /** Returns the kind of value that most of these distinct cells look like, or empty if they are codes or free text. */
     static Optional<ApparentValue.Kind> kindOf(Collection<Object> different) {
         Map<ApparentValue.Kind, Integer> counts = new EnumMap<>(ApparentValue.Kind.class);
         int words = 0;
@@ -88,13 +92,17 @@ final class TextOrderRules {
         return text.chars().anyMatch(Character::isDigit);
     }
 
-    /** @param complete whether the sample holds every different value */
+    /**
+     * Returns a message if the cells must not be ordered as text, or empty if they may be.
+     *
+     * @param complete whether the sample holds every distinct value of the column
+     */
     Optional<String> problem(boolean complete) {
         if (!words.isEmpty()) {
             return Optional.of(
                     message(TextOrderAdvice.odd(words.get(0), cells.get(0).content()), cells.get(0)));
         }
-        // The ways of reading that fit every cell. If none does, the cells are spelled in several, and each is tried.
+        // Find the interpretations that fit every cell. If none does, the cells mix formats, and every interpretation is tried.
         List<Integer> all = IntStream.range(0, cells.get(0).value().readings().size())
                 .boxed()
                 .toList();
@@ -125,7 +133,10 @@ final class TextOrderRules {
         return Optional.empty();
     }
 
-    /** Two times with different offsets are misplaced only if they are close, and a sample would seldom hold such a pair. */
+    /**
+     * Returns a message if the sample has ISO times in different notations, such as different offsets. Such times sort wrongly only when
+     * they are close together, so a sample would seldom hold a pair that is actually misplaced.
+     */
     private Optional<String> unlikeTimes() {
         List<Cell> times =
                 cells.stream().filter(cell -> !notation(cell).isEmpty()).toList();

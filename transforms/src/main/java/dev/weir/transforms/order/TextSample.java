@@ -14,9 +14,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small sample of the values that a stage puts in order. It holds the first different ones, which say what kind of
- * column this is. It also holds the least and the greatest text of each shape, such as {@code $9.99}, so that one value
- * of another shape is noticed however late it comes.
+ * A small sample of the values that a stage orders by. It holds the first distinct values, which show what kind of column this is. It also
+ * holds the least and the greatest text of each shape, which is the text with all digits treated alike, as in {@code $9.99}. A single value
+ * of another shape is thus noticed however late it comes.
  */
 final class TextSample implements Serializable {
     private static final long serialVersionUID = 1;
@@ -24,7 +24,10 @@ final class TextSample implements Serializable {
     private static final int FIRST_VALUES = 512;
     private static final int SHAPES = 256;
 
-    /** Stands for all text that is too long to be a number or a date. Such text rarely repeats, so it is numbered. */
+    /**
+     * The prefix of the placeholder that is sampled instead of a text too long to be a number or a date. The text's hash is appended, so
+     * that different texts still count as different values.
+     */
     private static final String LONG_TEXT = "long text #";
 
     private final String subject;
@@ -32,7 +35,7 @@ final class TextSample implements Serializable {
     private final Map<Long, Range> shapes = new HashMap<>();
     private boolean freeText;
 
-    /** Values that came lately, by their hash. Most columns repeat a few, and this spares them all other work. */
+    /** A cache of recently seen values, indexed by hash. Most columns repeat a few values, and those need no further work. */
     private final transient @Nullable Text[] recent = new Text[1024];
 
     /** The least and the greatest text of one shape. */
@@ -72,7 +75,7 @@ final class TextSample implements Serializable {
                 addIfAmongFirst(text.compact());
             }
         } else if (value instanceof Number && first.size() < FIRST_VALUES / 2) {
-            // A field of type any. Half of the room is left for the text that may follow its numbers.
+            // The field has the type any. Numbers may fill only half of the sample, to leave room for text that may follow them.
             first.add(value);
         }
     }
@@ -132,7 +135,7 @@ final class TextSample implements Serializable {
         }
     }
 
-    /** Why the values must not be put in order as text, if there is a reason. */
+    /** Returns a message if the values must not be ordered as text, or empty if they may be. */
     Optional<String> problem() {
         List<Object> all = new ArrayList<>(first);
         shapes.values().forEach(range -> all.addAll(List.of(range.least, range.greatest)));

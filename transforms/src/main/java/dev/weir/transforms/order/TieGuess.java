@@ -8,16 +8,19 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
-/** The guess of a {@link dev.weir.api.keyed.Narrowable} stage that it can do without the fields which no later stage reads. */
+/**
+ * The guess of a {@link dev.weir.api.keyed.Narrowable} stage that it can leave unread the fields which no later stage uses. The guess fails
+ * if a tie in the order or a rejected record needs those fields. The run is then planned again, and reads them.
+ */
 public enum TieGuess {
-    /** What a task reports, and what the next plan learns. */
+    /** The finding that a task reports when the guess fails. The next round of planning gets it from {@link StageContext#learned}. */
     FAILED;
 
     public static boolean hasFailed(StageContext context) {
         return context.learned().isPresent();
     }
 
-    /** Called by a task that has found that it needs a missing field. */
+    /** Reports that the guess has failed. A task calls it when it needs a field that was left unread. */
     public static void fail(TaskContext task) {
         task.report(FAILED);
         try {

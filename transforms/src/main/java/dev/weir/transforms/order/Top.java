@@ -13,7 +13,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** A sort of which only the first records are wanted. Each task sends its own first ones to a single reducer. */
+/** A sort of which only the first {@code rows} records are wanted. Each task sends its own first records to a single reducer. */
 record Top(RowOrder order, int rows) implements KeyedOperator, TextOrderCheck {
     /** For more records than this, keeping them in a heap is no cheaper than sorting all. */
     static final int MOST_ROWS = 100_000;

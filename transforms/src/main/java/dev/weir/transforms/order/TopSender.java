@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /**
- * Keeps a task's first records in a heap, whose head is the last of them. Nearly every row comes after that one by its first term
- * alone, and then no other column of it is read.
+ * Keeps a task's first records in a heap, whose head is the last of them in the order. For nearly every row, the first sort term alone
+ * shows that it comes after the head, and then no other column of the row is read.
  */
 final class TopSender implements BatchSender {
     private static final int ENTRY_BYTES = 128;
@@ -62,7 +62,7 @@ final class TopSender implements BatchSender {
     public void send(Batch batch, Rejects rejects) throws IOException {
         RowErrors errors = new RowErrors(batch);
         if (mayReject) {
-            // A record is rejected wherever in the order it would have come.
+            // Check every row's terms, so that a bad record is rejected even if it would not have been among the first.
             order.namedKeys(batch, errors);
         }
         Batch left = order.accepted(batch, errors, rejects, task);
@@ -84,7 +84,8 @@ final class TopSender implements BatchSender {
         if (!(term.values(0) instanceof LongVector longs) || longs.nulls() != null) {
             return within(batch, term);
         }
-        // The longs compare as the values do, so once a row is beyond, no row with a later long needs a key.
+        // The longs compare as the values do. Once a row is found to come after the heap's head, rows with the same or a later long are
+        // dropped without encoding a key.
         long[] values = longs.values();
         long reversal = first.descending() ? -1 : 0;
         long latest = Long.MAX_VALUE;
@@ -102,7 +103,7 @@ final class TopSender implements BatchSender {
         return batch.select(new Selection(within, count));
     }
 
-    /** The rows that these first terms do not put after the last record kept. */
+    /** Drops the rows that these leading terms put after the last record kept. */
     private Batch within(Batch batch, RowOrder.Keys terms) {
         return batch.select(batch.selection().filter(row -> !isBeyond(terms, row)));
     }
@@ -126,8 +127,7 @@ final class TopSender implements BatchSender {
         RowCodec.Encoder encoder = rows.encoder(batch);
         int[] selected = batch.selection().rows();
         int last = batch.count() - 1;
-        // In input that is in the opposite order each row would replace another, so the better end of the batch goes
-        // first.
+        // If the input is in reverse order, each row would evict another from the heap. So start at the end of the batch that sorts first.
         key.clear();
         named.write(selected[0], key);
         ByteWriter lastKey = new ByteWriter();
@@ -163,7 +163,9 @@ final class TopSender implements BatchSender {
         }
     }
 
-    /** The reducer drops whatever is sent beyond the first records, so a full memory only costs time. */
+    /**
+     * Sends the kept records and empties the heap. The reducer drops any surplus, so flushing early when memory is full only costs time.
+     */
     private void flush() throws IOException {
         for (Entry entry : kept) {
             shuffle.send(0, entry.key(), entry.value());

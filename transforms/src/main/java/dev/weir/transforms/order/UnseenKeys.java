@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** {@link FirstOfEach} on a stream. Where it passes a key on once, it keeps the key and none of its records. */
+/**
+ * The operator of the {@code dedup} stage: a {@link FirstOfEach} that can also run on a stream. If each key is emitted only once, the
+ * stream's state holds only the keys and no records.
+ */
 record UnseenKeys(FirstOfEach batch, BitSet alwaysRead, StreamState carry, Output output)
         implements Narrowable, Stateful, TextOrderCheck {
     @Override

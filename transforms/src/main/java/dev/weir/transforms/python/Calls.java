@@ -27,7 +27,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One task's calls of a function. It starts the process with the first batch, so a task with no records needs no Python. */
+/**
+ * Calls a Python function for the records of one task. The process starts with the first batch, so a task with no records needs no Python.
+ */
 final class Calls implements Batching<Event, Event>, Destroyable {
     private static final int BATCH_RECORDS = 1000;
     private static final int BATCH_BYTES = 1 << 20;
@@ -63,7 +65,7 @@ final class Calls implements Batching<Event, Event>, Destroyable {
     public void flush(Emitter<Event> emitter) throws IOException {
         request.writeAscii("]\n");
         try {
-            // After a failure the run is lost, and replies would no longer match their records.
+            // After a failure, send nothing more: the run will fail anyway, and replies would no longer match their records.
             if (!held.isEmpty() && !failed) {
                 failed = true;
                 Worker ready = worker();
@@ -89,7 +91,7 @@ final class Calls implements Batching<Event, Event>, Destroyable {
         return worker;
     }
 
-    /** All of a record's results or none, so that a rejected one can be tried again. */
+    /** Emits all the results of one input record, or rejects it and emits none, so that a rejected record can safely be replayed. */
     private void answer(Event input, Text reply, Emitter<Event> emitter) throws IOException {
         List<Event> results;
         try {

@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to start a function's process.
+ * Describes how to start the Python process that runs a function.
  *
- * @param timeout for its loading, and for each record
+ * @param timeout the time allowed for loading the function, and for each record
  */
 record Program(
         String interpreter,
@@ -45,7 +45,7 @@ record Program(
                     function));
         }
         ProcessBuilder builder = new ProcessBuilder(command);
-        // With a fixed seed, a set has the same order in every task.
+        // A fixed hash seed makes a Python set iterate in the same order in every task.
         builder.environment()
                 .putAll(Map.of(
                         "PEX_INTERPRETER", "1", "PYTHONUNBUFFERED", "1", "PYTHONUTF8", "1", "PYTHONHASHSEED", "0"));

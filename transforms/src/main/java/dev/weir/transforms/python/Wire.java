@@ -16,7 +16,10 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Values as {@code worker.py} takes and gives them: JSON, in which an array is a letter for a kind and then the value. */
+/**
+ * Converts values to and from the JSON that {@code worker.py} reads and writes. A JSON array in it is a tagged value: a letter that names
+ * the kind, followed by the value.
+ */
 final class Wire {
     private static final Map<String, Type> KINDS = Map.of(
             "n",
@@ -54,7 +57,9 @@ final class Wire {
         return List.of(Text.of(kind), TextWriter.toText(value));
     }
 
-    /** @throws BadRecordException if Weir has no such value */
+    /**
+     * @throws BadRecordException if a tagged value cannot be converted to the Weir type of its tag
+     */
     static @Nullable Object decode(@Nullable Object value) {
         if (value instanceof Map<?, ?> members) {
             return each(members, Wire::decode);

@@ -21,7 +21,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/** A function's process. Threads of its own do all that could block, so that the task sees a hang, and a request to stop. */
+/**
+ * The Python process that runs a function. Background threads do all the I/O that could block, so that the task can still notice a hung
+ * process or a request to stop.
+ */
 final class Worker {
     private static final int KEPT_LINES = 20;
     private static final long POLL_MILLIS = 100;
@@ -58,7 +61,7 @@ final class Worker {
                     replies.put(line.getBytes(UTF_8));
                 }
             } catch (IOException ended) {
-                // As good as the end of its output.
+                // Treat a read error as the end of the process's output.
             }
             replies.put(END);
         } catch (InterruptedException stopped) {
@@ -72,16 +75,16 @@ final class Worker {
                 process.getOutputStream().write(line);
                 process.getOutputStream().flush();
             } catch (IOException died) {
-                // The wait for its reply says so.
+                // receive() reports the dead process when it waits for the reply.
             }
         });
     }
 
     /**
-     * Its next reply.
+     * Waits for the process's next reply, and returns it.
      *
-     * @param doing what it was asked to do, for a message
-     * @throws UserException if it dies or takes too long
+     * @param doing describes what the process was asked to do, for an error message
+     * @throws UserException if the process dies or takes too long
      */
     Text receive(Supplier<String> doing) throws IOException {
         try {
@@ -118,19 +121,19 @@ final class Worker {
         try {
             logging.get(2, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException stillOpen) {
-            // A process that it started may hold the pipe.
+            // Stop waiting: a child of the Python process may be keeping the pipe open.
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    /** Gives it a moment to end by itself, once its input has. */
+    /** Closes the process's input, gives it a moment to exit by itself, and then kills it. */
     void stop() {
         threads.execute(() -> {
             try {
                 process.getOutputStream().close();
             } catch (IOException died) {
-                // That is what was wanted.
+                // The process has already exited, which is the aim.
             }
         });
         awaitLog();

@@ -28,7 +28,7 @@ final class AddedColumns {
         this.present = Column.ids(input.columns());
     }
 
-    /** A column with an expression's values. It is one of the input's if the expression only reads that. */
+    /** Returns a column with the expression's values: an input column if the expression only reads it, and otherwise an added one. */
     Column columnOf(Typed value, String name) {
         if (value.node() instanceof Node.Slot slot
                 && present.get(slot.slot())
@@ -42,7 +42,7 @@ final class AddedColumns {
         });
     }
 
-    /** The terms of an order. Nulls come first by means of one more term. */
+    /** Converts sort terms to an order over columns. For {@code nulls first}, a term is preceded by one that tests it for null. */
     List<Relation.Order> order(List<SortTerm> terms) {
         List<Relation.Order> order = new ArrayList<>();
         for (SortTerm term : terms) {

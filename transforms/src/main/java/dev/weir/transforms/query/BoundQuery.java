@@ -13,7 +13,9 @@ import java.util.stream.IntStream;
  */
 record BoundQuery(Relation relation, List<Output> outputs, Schema.Extent extent) {
 
-    /** Stands in for one that has a problem, so that the names in it give no further messages. */
+    /**
+     * Returns a placeholder for a query or table that has an error. Its columns are unknown, so references to them cause no more errors.
+     */
     static BoundQuery unknown() {
         return new BoundQuery(new Relation.OneRow(), List.of(), Schema.Extent.UNKNOWN);
     }
@@ -29,7 +31,7 @@ record BoundQuery(Relation relation, List<Output> outputs, Schema.Extent extent)
         return new BoundQuery(other, outputs, extent);
     }
 
-    /** The same names for the columns of another relation, which correspond by position. */
+    /** Returns a query with the same output names for the columns of another relation, which correspond by position. */
     BoundQuery with(Relation other, List<Column> columns) {
         return new BoundQuery(
                 other,

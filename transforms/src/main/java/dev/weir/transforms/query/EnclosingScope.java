@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What a query can see around it.
+ * The names that a query can use from the queries that enclose it.
  *
  * @param outer the columns of the enclosing queries, the nearest first
  * @param defined the tables that {@code with} has defined, by their names in lower case

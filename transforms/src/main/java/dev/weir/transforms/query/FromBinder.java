@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds the tables of a {@code from}, and their joins. */
 record FromBinder(QueryContext context) {
 
-    /** Rows, and the names of their columns. */
+    /** The result of binding part of a {@code from}: its relation, and the names under which its columns are visible. */
     record Tables(Relation relation, VisibleColumns visible) {
 
         static Tables of(String name, BoundQuery bound) {
@@ -107,7 +107,7 @@ record FromBinder(QueryContext context) {
             return Tables.of(table.shortName(), BoundQuery.unknown());
         }
         Schema schema = context.stage().inputs().get(input.getAsInt());
-        // In SQL, a table's text column is put in order as text, whatever it looks like.
+        // If the input stores its types, a text column is ordered as text, as in SQL, even if its values look like numbers or dates.
         boolean isTable = context.stage().inputHasStoredTypes(input.getAsInt());
         List<Column> columns = schema.fields().stream()
                 .map(field -> context.pool().add(isTable ? field.withDeclared(true) : field))

@@ -34,7 +34,9 @@ final class Groups {
     private final List<Typed> keys = new ArrayList<>();
     private final List<BitSet> sets = new ArrayList<>();
 
-    /** Each key as a column of the input, and of the result. The two differ only with several grouping sets. */
+    /**
+     * The keys as columns of the input. {@code resultKeys} has them as columns of the result, which differ only with several grouping sets.
+     */
     private final List<Column> inputKeys = new ArrayList<>();
 
     private final List<Column> resultKeys = new ArrayList<>();
@@ -73,7 +75,7 @@ final class Groups {
     }
 
     private int indexOf(Node node) {
-        // Under round, a quotient is marked as one that needs fewer digits.
+        // A quotient inside round() is marked as needing fewer digits. Remove the mark, so that it still equals the same key.
         Node plain = node instanceof Arithmetic own ? new Arithmetic(own.operator(), own.left(), own.right()) : node;
         for (int i = 0; i < keys.size(); i++) {
             Node key = keys.get(i).node();
@@ -91,9 +93,9 @@ final class Groups {
     }
 
     /**
-     * The same expression over the groups' columns.
+     * Rewrites an expression over the input's columns as one over the groups' columns.
      *
-     * @param loose is told of each column that is neither in a key nor in an aggregate
+     * @param loose is called with each column that is used outside any key or aggregate
      */
     Node regroup(Node node, Consumer<Column> loose) {
         int key = node.slots().isEmpty() ? -1 : indexOf(node);
@@ -106,13 +108,16 @@ final class Groups {
         return Nodes.withChildren(node, child -> regroup(child, loose));
     }
 
-    /** An entry of the select list that is a constant key is null, as any key is, in the grouping sets that lack it. */
+    /**
+     * With several grouping sets, replaces a select-list entry that is a constant key with the key's column. Like any key, it is then null
+     * in the sets that lack it. Other entries are returned unchanged.
+     */
     Node asKey(Node entry) {
         int key = sets.size() > 1 && entry.slots().isEmpty() ? indexOf(entry) : -1;
         return key < 0 ? entry : resultKeys.get(key).node();
     }
 
-    /** Binds a call of an aggregate or of {@code grouping}, and no other. */
+    /** Binds a call of an aggregate or of {@code grouping}. Returns empty for any other function. */
     Optional<Typed> bind(Syntax.Call call) {
         if (call.name().equals("grouping") || call.name().equals("grouping_id")) {
             return Optional.of(marker(call));
@@ -157,7 +162,7 @@ final class Groups {
                         .typed();
     }
 
-    /** The groups, once every aggregate has been bound. */
+    /** Returns the relation that computes the groups. Call it only after every aggregate has been bound. */
     Relation relation(Syntax.Span span) {
         Relation all = rows.withSubqueries(input);
         List<Column> columns = new ArrayList<>(resultKeys);
@@ -185,7 +190,10 @@ final class Groups {
                 context.origin(span, written));
     }
 
-    /** The keys of a row's copy for one grouping set: null for those that the set lacks, then the markers, then the set's number. */
+    /**
+     * Returns the key values of a row's copy for one grouping set: the keys, with null for those that the set lacks, then the value of each
+     * {@code grouping} call, then the set's number.
+     */
     private List<Node> keysOf(int set) {
         BitSet members = sets.get(set);
         List<Node> values = new ArrayList<>();

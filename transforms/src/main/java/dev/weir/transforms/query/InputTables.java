@@ -20,10 +20,10 @@ final class InputTables {
     private InputTables() {}
 
     /**
-     * The position of the input that each name stands for. An input has the name that {@code from} gives it, and a side output also has its
-     * port's name if no other input does.
+     * Maps each table name to the position of its input. An input has the name that {@code from} gives it. It also has its port's name
+     * alone, and its stage's name alone, unless another input shares that name.
      *
-     * @param more further names, each with the input's
+     * @param more further table names, each mapped to the name of its input
      */
     static Map<String, Integer> of(Map<Name, Name> more, StageContext context) {
         List<String> ports = context.inputPorts();
@@ -62,8 +62,8 @@ final class InputTables {
     }
 
     /**
-     * Adds to the stage's inputs each table that the query names with its database and that is none of them. A name with no database is looked up
-     * only if the stage names a metastore, so that a misspelt input never reads a table by chance.
+     * Adds an input to the stage for each table that the query names as {@code database.table} and that is not already an input. A name
+     * with no database is looked up only if the stage names a metastore, so that a misspelt input never reads a table by chance.
      */
     static void addFromMetastore(
             List<Query.Named> used, QueryStage.Config config, Map<String, Integer> tables, QueryContext context)

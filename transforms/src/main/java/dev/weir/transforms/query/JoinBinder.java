@@ -44,7 +44,7 @@ record JoinBinder(QueryContext context, Query.Joined syntax, EnclosingScope arou
             return new FromBinder.Tables(
                     scope.where(join(type, left.relation(), right.relation(), List.of()), on), after);
         }
-        // Here a subquery is joined to one side before there are pairs, so it cannot depend on what holds for a pair.
+        // A subquery here is joined to one side before any pairs are formed, so it cannot be guarded by a condition on the pair.
         scope.ignoreGuards();
         List<Node> conditions = Nodes.conjuncts(scope.bind(on, Need.BOOLEAN).node());
         Relation first = left.relation();
@@ -91,7 +91,7 @@ record JoinBinder(QueryContext context, Query.Joined syntax, EnclosingScope arou
         return names;
     }
 
-    /** Each column that both sides have appears once, where the left has it. */
+    /** Binds a join with no {@code on}. Each column that a {@code using} or natural join shares appears once, in its left position. */
     private FromBinder.Tables using(
             FromBinder.Tables left, FromBinder.Tables right, Query.JoinType type, RowScope scope) {
         List<Query.Identifier> names = shared(left.visible(), right.visible());

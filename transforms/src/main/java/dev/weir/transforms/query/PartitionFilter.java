@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** Finds what a query's {@code where} clauses say of a few columns of one input, such as those in the names of its folders. */
+/** Derives, from a query's {@code where} clauses, a filter on a few known columns of one input, such as its partition columns. */
 record PartitionFilter(QueryParser.Parsed query, Expression text, Schema known, StageContext context) {
 
     /** A test that is false only for records that no use of the input keeps. */
@@ -38,7 +38,7 @@ record PartitionFilter(QueryParser.Parsed query, Expression text, Schema known, 
                 : event -> uses.stream().anyMatch(use -> use.test(event));
     }
 
-    /** Adds a test for each use of the input whose rows reach the condition as they are. */
+    /** Adds a test for each use of the input whose rows can safely be filtered by the {@code where} condition before they are joined. */
     private void collect(Query.Table table, Syntax where, Set<Query.Named> inputs, List<Predicate<Event>> uses) {
         if (table instanceof Query.Joined join) {
             if (join.type() != Query.JoinType.RIGHT && join.type() != Query.JoinType.FULL) {

@@ -59,7 +59,9 @@ record QueryBinder(QueryContext context) {
                 .bind();
     }
 
-    /** The order of anything but a plain {@code select} is that of {@code select *} from it. */
+    /**
+     * Applies the {@code order by} of a query whose body is not a plain {@code select}, by binding it as a {@code select *} from the body.
+     */
     private BoundQuery sorted(BoundQuery rows, Query query, EnclosingScope around) {
         if (query.orderBy().isEmpty()) {
             return rows;
@@ -94,7 +96,7 @@ record QueryBinder(QueryContext context) {
         return otherwise;
     }
 
-    /** With other names for its first columns. */
+    /** Returns the query with its first columns renamed. More names than columns are reported as an error. */
     BoundQuery renamed(BoundQuery rows, List<Query.Identifier> names) {
         List<BoundQuery.Output> outputs = new ArrayList<>(rows.outputs());
         for (int i = 0; i < names.size(); i++) {

@@ -14,7 +14,7 @@ import java.util.Map;
 /** What all the parts of one query share while it is bound. */
 final class QueryContext {
 
-    /** A correlated query is bound again for each use, and uses within uses multiply. */
+    /** The limit on selects bound for one query. A correlated query is bound again for each use, so nested uses multiply the count. */
     private static final int MAX_SELECTS = 5000;
 
     private static final int MAX_COLUMNS = 200_000;
@@ -26,7 +26,9 @@ final class QueryContext {
     private int selects;
     private int groups;
 
-    /** @param tables the position among the stage's inputs of each table's name */
+    /**
+     * @param tables maps each table name to the position of its input among the stage's inputs
+     */
     QueryContext(Expression text, StageContext stage, Map<String, Integer> tables) {
         this.text = text;
         this.stage = stage;
@@ -57,13 +59,15 @@ final class QueryContext {
         return text.text().substring(span.start(), span.end());
     }
 
-    /** Reports a problem, and gives the value that stands in for what has it. */
+    /** Reports an error, and returns a null value as a placeholder for the faulty expression. */
     Typed problem(Syntax.Span span, String message) {
         stage.error(locate(span), message);
         return Typed.NULL;
     }
 
-    /** @param parts those of the query that say what the aggregate computes */
+    /**
+     * @param parts the pieces of the query's text that say what the aggregate computes
+     */
     Relation.Origin origin(Syntax.Span span, Collection<String> parts) {
         return new Relation.Origin(++groups, String.join(", ", parts).replaceAll("\\s+", " "), locate(span));
     }

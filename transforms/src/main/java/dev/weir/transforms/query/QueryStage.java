@@ -33,7 +33,7 @@ import java.util.function.Predicate;
 /** The {@code query} stage. */
 public final class QueryStage implements Selective<QueryStage.Config> {
 
-    /** Planning is recursive, and a query at the limits needs more than a thread usually has. */
+    /** The stack size of the planning thread. Planning is recursive, and a query at the size limits needs more than the default stack. */
     private static final long STACK_BYTES = 64 << 20;
 
     @Stage(
@@ -155,7 +155,7 @@ public final class QueryStage implements Selective<QueryStage.Config> {
             return new PartitionFilter(QueryParser.parse(text.text()), text, known, context)
                     .mayKeep(table -> names.contains(table.name().text()));
         } catch (SyntaxException | UserException | IOException e) {
-            // Planning the stage reports it.
+            // The error is reported when the stage is planned. Until then, keep every record.
             return event -> true;
         }
     }

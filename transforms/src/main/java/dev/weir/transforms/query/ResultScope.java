@@ -29,7 +29,7 @@ final class ResultScope extends RowScope {
     /** The scope that bound the keys, in which an entry of the select list may have been bound already. */
     private final RowScope rows;
 
-    /** Where each column was last named, by its id. */
+    /** The position in the query at which each column was last named, by the column's id, for error messages. */
     private final Map<Integer, Location> places = new HashMap<>();
 
     private @Nullable Subquery unnested;
@@ -43,7 +43,7 @@ final class ResultScope extends RowScope {
         this.windows = windows;
     }
 
-    /** Binds a condition on groups, which comes before the windows. */
+    /** Binds a {@code having} condition. It may not use window functions, because they are computed after it. */
     Node having(Syntax condition) {
         allowsWindows = false;
         Node test = later(condition, Need.BOOLEAN).node();
@@ -73,7 +73,7 @@ final class ResultScope extends RowScope {
         return regroup(super.bind(syntax, need), syntax.span());
     }
 
-    /** A value over the rows of the {@code from}, as one over the groups if there are any. */
+    /** Rewrites a value over the rows of the {@code from} as a value over the groups. It is unchanged if the query does not group. */
     Typed regroup(Typed value, Syntax.Span span) {
         return new Typed(regroup(value.node(), () -> context.locate(span)), value.field());
     }
@@ -133,7 +133,10 @@ final class ResultScope extends RowScope {
         return element.typed();
     }
 
-    /** The elements that the select list asks for, which multiply the rows once all else is done. */
+    /**
+     * Returns the {@code unnest} or {@code explode} of the select list, or empty if it has none. It is joined after the window functions,
+     * because it multiplies the rows.
+     */
     Optional<Subquery> unnested() {
         return Optional.ofNullable(unnested);
     }

@@ -24,7 +24,7 @@ final class ReusableQuery {
         this.pool = pool;
     }
 
-    /** One more use, with columns of its own. */
+    /** Returns the query for one more use, with columns that no other use has. */
     BoundQuery use() {
         BoundQuery known = shared;
         BoundQuery bound = known == null ? binding.get() : known;
@@ -33,7 +33,7 @@ final class ReusableQuery {
         }
         shared = bound;
         List<Column> from = bound.columns().stream().distinct().toList();
-        // The first use keeps the definition's columns, so that the definition can take its place if there is no other.
+        // The first use keeps the definition's columns, so that the definition can be inlined if this is the only use.
         List<Column> own = known == null ? from : pool.copy(from);
         Map<Column, Column> columns = new HashMap<>();
         IntStream.range(0, from.size()).forEach(i -> columns.put(from.get(i), own.get(i)));

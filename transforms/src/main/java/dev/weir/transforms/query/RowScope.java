@@ -26,10 +26,12 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The scope of an expression over the rows of a {@code from}. Its subqueries wait here until they are joined to those rows. */
+/**
+ * The scope of an expression over the rows of a {@code from}. It collects the expression's subqueries until they are joined to those rows.
+ */
 class RowScope implements Scope {
 
-    /** An alias may be used in a later one's expression, which doubles it each time. */
+    /** The size limit of a select-list entry. Aliases are expanded where they are used, so a chain of them can grow exponentially. */
     private static final int MOST_NODES = 100_000;
 
     final QueryContext context;
@@ -43,7 +45,7 @@ class RowScope implements Scope {
     private final List<Subquery> subqueries = new ArrayList<>();
     private boolean ignoresGuards;
 
-    /** A relation with exactly one row for each row of the scope, whose columns it may use. */
+    /** A relation that has exactly one row for each row of the scope, and that may use the columns of that row. */
     record Subquery(Relation relation, Location location) {
 
         Relation joinedTo(Relation rows) {
@@ -161,7 +163,7 @@ class RowScope implements Scope {
                 .value();
     }
 
-    /** Has each later subquery computed for every row. See {@link SubqueryGuard}. */
+    /** Makes each subquery that is bound from now on be computed for every row, without a {@link SubqueryGuard} condition. */
     void ignoreGuards() {
         ignoresGuards = true;
     }
@@ -177,7 +179,7 @@ class RowScope implements Scope {
         return taken;
     }
 
-    /** Some rows, joined to those subqueries. */
+    /** Joins the given rows to the subqueries that {@link #takeSubqueries} returns. */
     Relation withSubqueries(Relation rows) {
         return join(rows, takeSubqueries());
     }
@@ -190,7 +192,10 @@ class RowScope implements Scope {
         return joined;
     }
 
-    /** The rows that meet a condition. The parts without a subquery go first, so that each subquery meets as few rows as it can. */
+    /**
+     * Filters the rows by a condition. Parts without a subquery are applied first where that is safe, so that each subquery is joined to as
+     * few rows as possible.
+     */
     Relation where(Relation rows, Syntax condition) {
         List<Node> first = new ArrayList<>();
         List<UnaryOperator<Relation>> later = new ArrayList<>();

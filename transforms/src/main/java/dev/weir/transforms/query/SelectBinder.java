@@ -124,7 +124,9 @@ final class SelectBinder {
         return new Groups(rows, scope, sets.isEmpty() ? List.of(List.of()) : sets, texts);
     }
 
-    /** Whether an entry of the select list holds an aggregate or a window function, if only through the name of an earlier one. */
+    /**
+     * Whether an entry of the select list holds an aggregate or a window function, either directly or through the alias of another entry.
+     */
     private boolean needsGroups(Syntax entry, RowScope scope, int depth) {
         return entry.anyMatch(part -> isAggregate(part)
                 || (part instanceof Syntax.Call call && call.clauses().over() != null)
@@ -144,7 +146,10 @@ final class SelectBinder {
                 .orElseGet(() -> scope.later(key, Need.ANY));
     }
 
-    /** A subquery is joined before the windows, which may use it, unless it uses one of them or an element from {@code unnest}. */
+    /**
+     * Adds the window functions and the pending subqueries to the rows. A subquery is joined before the windows, which may use it, unless
+     * it uses a window's result or an element from {@code unnest}.
+     */
     private static Relation withWindows(Relation input, Windows windows, ResultScope scope) {
         BitSet late = windows.results();
         scope.unnested()
@@ -210,7 +215,7 @@ final class SelectBinder {
         return result.with(new Relation.Sorted(keys.relation(), sorted));
     }
 
-    /** An expression that reads the result's columns in the place of computing their values again. */
+    /** Rewrites an expression to read the result's columns instead of computing their values again. */
     private static Node overOutputs(Node node, List<Typed> values, List<BoundQuery.Output> outputs) {
         for (int i = 0; i < values.size(); i++) {
             if (values.get(i).node().equals(node)) {

@@ -30,9 +30,10 @@ final class SelectList {
     private Schema.Extent extent = Schema.Extent.CLOSED;
 
     /**
-     * One column of the result: an expression, or else a column that a {@code *} stands for.
+     * One column of the result: an expression, or else a column that a {@code *} stands for. Exactly one of {@code syntax} and
+     * {@code column} is not null.
      *
-     * @param text as the user wrote it
+     * @param text the entry as the user wrote it, or the column's name
      */
     record Entry(
             int position,
@@ -93,7 +94,10 @@ final class SelectList {
                 value.span()));
     }
 
-    /** A column's own name, or else the words of the expression, as in {@code sum_total}. */
+    /**
+     * Names an entry that has no alias. The name is the column's own, or the words of the expression as in {@code sum_total}, or failing
+     * that the entry's position as in {@code column3}.
+     */
     private String nameOf(Syntax value, String text) {
         if (value instanceof Syntax.Reference reference) {
             return reference.path().leaf();
@@ -146,7 +150,10 @@ final class SelectList {
         }
     }
 
-    /** The entry whose position, from 1, a whole number gives. */
+    /**
+     * Returns the entry at the position, from 1, that a whole-number key gives. It is empty for any other key, and for a position out of
+     * range, which is reported.
+     */
     Optional<Entry> at(Syntax key) {
         if (!(key instanceof Syntax.Literal literal && literal.value() instanceof Long position)) {
             return Optional.empty();
@@ -159,7 +166,7 @@ final class SelectList {
         return Optional.of(entries.get(position.intValue() - 1));
     }
 
-    /** The entry that a bare name means. One that was given the name wins. */
+    /** Returns the entry that a bare name refers to, preferring an entry with that alias. It is empty if none, or several, fit. */
     Optional<Entry> named(Syntax key) {
         if (!(key instanceof Syntax.Reference reference && reference.path().isTopLevel())) {
             return Optional.empty();
@@ -174,7 +181,7 @@ final class SelectList {
                 .or(() -> found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty());
     }
 
-    /** {@code order by all} is an order by each column in turn. */
+    /** Expands {@code order by all} to a sort key for each column in turn. Any other order is returned unchanged. */
     List<Syntax.SortKey> spellOutAll(List<Syntax.SortKey> order) {
         Syntax.SortKey only = order.size() == 1 ? order.get(0) : null;
         if (only == null || !context.written(only.value().span()).equalsIgnoreCase("all")) {

@@ -66,7 +66,9 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, EnclosingS
         return BoundQuery.unknown();
     }
 
-    /** The operands of a chain of unions, which is one union if it treats duplicates alike throughout. */
+    /**
+     * Flattens a chain of unions into its operands. A {@code union all} does not absorb a nested {@code union}, which removes duplicates.
+     */
     private List<Query.Body> unitedBodies() {
         Deque<Query.Body> bodies = new ArrayDeque<>();
         Query.Body rest = syntax;
@@ -160,7 +162,7 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, EnclosingS
                 keys);
     }
 
-    /** With one more column, which says whether the row is the left's. */
+    /** Adds a constant column that says whether the rows come from the left operand. */
     private BoundQuery marked(BoundQuery side, boolean isLeft) {
         Column mark = context.pool().add("is_left", Type.BOOLEAN);
         return new BoundQuery(
@@ -170,7 +172,7 @@ record SetOperations(QueryContext context, Query.SetOperation syntax, EnclosingS
                 side.extent());
     }
 
-    /** An array of so many elements, which takes no memory. */
+    /** Makes an array with a given number of elements, without allocating them. Unnesting it repeats a row that many times. */
     private record Copies() implements Operation {
 
         @Override

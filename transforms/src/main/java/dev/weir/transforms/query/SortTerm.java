@@ -10,7 +10,7 @@ import java.util.Optional;
 /**
  * A bound entry of an {@code order by}.
  *
- * @param checkedAs as in {@link Relation.Order}
+ * @param checkedAs the name under which the value's text is checked before it is ordered, or empty if it needs no check
  */
 record SortTerm(Typed value, boolean descending, boolean nullsFirst, String checkedAs) {
 

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guard) {
 
-    /** The join that has the effect of a condition, if there is one. */
+    /** If a condition can be applied as a semi or an anti join, returns a function that adds that join to the outer rows. */
     static Optional<UnaryOperator<Relation>> asJoin(Syntax condition, RowScope scope) {
         boolean negated = condition instanceof Syntax.Call call && call.name().equals("not");
         if (!((negated ? condition.parts().get(0) : condition) instanceof Syntax.Subquery subquery)
@@ -126,7 +126,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
                                 && total.keys().isEmpty());
     }
 
-    /** The value of a subquery, from the number of its rows and one of their values. */
+    /** Returns the value of a scalar subquery, given its row count and one of its values. More than one row rejects the record. */
     private record OnlyRow(Type type) implements Operation {
 
         @Override
@@ -143,7 +143,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
         return new Measure(Measure.Kind.COUNT, value, null);
     }
 
-    /** Joins some measures of all of a relation's rows to the outer rows, and gives their results. */
+    /** Aggregates all the rows of a relation, joins the result to the outer rows, and returns an expression for each measure's result. */
     private List<Node> aggregate(Relation rows, Measure... measures) {
         List<Column> results = Stream.of(measures)
                 .map(measure -> context()
@@ -168,7 +168,10 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
         return Comparison.of(">", count, new Node.Constant(0L));
     }
 
-    /** True if the comparison is true for some row, and otherwise null if it is null for some row. */
+    /**
+     * Binds {@code in} or {@code any}. The value is true if the comparison is true for some row, otherwise null if it is null for some row,
+     * and otherwise false.
+     */
     private Typed any() {
         List<Typed> operands = operands().stream().map(this::asColumn).toList();
         ReusableQuery query = new ReusableQuery(this::rows, context().pool());
@@ -225,7 +228,7 @@ record SubqueryBinder(RowScope scope, Syntax.Subquery syntax, SubqueryGuard guar
                 Type.BOOLEAN);
     }
 
-    /** A computed operand becomes a column of the outer rows, on which they can be joined. */
+    /** Turns a computed operand into a column of the outer rows, so that it can serve as a join key. */
     private Typed asColumn(Typed operand) {
         if (operand.node() instanceof Node.Slot || operand.node() instanceof Node.Constant) {
             return operand;

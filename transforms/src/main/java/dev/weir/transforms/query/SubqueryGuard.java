@@ -16,8 +16,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A subquery is joined to every outer row, even if a {@code case}, an {@code or} or the like needs its value for only some. This keeps
- * it from rejecting the others: whatever in it can fail for an outer row gives null for a row that does not need it.
+ * Keeps a subquery from rejecting outer rows that do not need its value. A subquery is joined to every outer row, even if a {@code case},
+ * an {@code or} or the like needs it for only some. The guard makes each expression in it that can fail for an outer row give null instead
+ * for the rows that do not need it.
  */
 final class SubqueryGuard {
     private final RowScope scope;
@@ -25,20 +26,25 @@ final class SubqueryGuard {
     private final Location location;
     private @Nullable Node isNeeded;
 
-    /** @param conditions gives those under which an outer row needs the subquery */
+    /**
+     * @param conditions supplies the conditions under which an outer row needs the subquery
+     */
     SubqueryGuard(RowScope scope, Supplier<List<Node>> conditions, Location location) {
         this.scope = scope;
         this.conditions = conditions;
         this.location = location;
     }
 
-    /** Has a relation, which has one row for each outer row, joined to the scope's rows. */
+    /** Guards a relation that has one row for each outer row, and adds it to the subqueries that the scope will join. */
     void join(Relation subquery) {
         Relation guarded = guard(subquery, subquery.free());
         scope.add(new RowScope.Subquery(guarded, location));
     }
 
-    /** What is computed from the subquery's one row belongs to the outer row. Below that, only what reads an outer column does. */
+    /**
+     * Guards the expressions that are evaluated for an outer row: all those computed from the subquery's single result row and, below that
+     * row, only those that read an outer column.
+     */
     private Relation guard(Relation relation, BitSet outer) {
         return relation instanceof Relation.Extend
                 ? relation.mapInputs(input -> guard(input, outer))
@@ -56,7 +62,7 @@ final class SubqueryGuard {
         return needed.equals(Nodes.TRUE) ? node : new Logic.Case(null, List.of(needed), List.of(node), Nodes.NULL);
     }
 
-    /** Such an equality has to stay one, or its join would try every pair. */
+    /** Whether a node is an equality, which may be a join key. It must not be wrapped in a guard, or its join would try every pair. */
     private static boolean isKey(Node node) {
         return node instanceof Comparison test && test.ifEqual() && !test.ifLess() && !test.ifGreater();
     }

@@ -33,9 +33,9 @@ record VisibleColumns(List<Entry> entries, List<Table> tables) {
     record Table(String name, Schema schema) {}
 
     /**
-     * A column.
+     * A visible column.
      *
-     * @param needsTable whether only a qualified name reaches it, as for the right's copy of a column in {@code using}
+     * @param needsTable whether only a qualified name can refer to it, as for either side's own copy of a column in {@code using}
      */
     record Entry(Table table, String name, Column column, boolean needsTable) {}
 
@@ -141,7 +141,7 @@ record VisibleColumns(List<Entry> entries, List<Table> tables) {
                                         || entry.column().field().declared())));
     }
 
-    /** Reports a name that is nowhere, with the names here that it may have been meant as. */
+    /** Reports a name that was not found, and suggests visible names that may have been meant. */
     void reportMissing(FieldPath path, Location location, StageContext context) {
         Optional<Table> table = table(path.root());
         if (table.isPresent() && !path.isTopLevel() && path.steps().get(0) instanceof String column) {

@@ -38,7 +38,7 @@ final class Windows {
         this.named = named;
     }
 
-    /** The ids of their results. */
+    /** Returns the ids of the columns that hold the window functions' results. */
     BitSet results() {
         return Column.ids(functions.values().stream()
                 .flatMap(each -> each.values().stream())
@@ -47,7 +47,7 @@ final class Windows {
 
     /**
      * @param arguments the scope of the function's arguments and of its window
-     * @param regroup brings an expression that was bound there to the rows that the window sees
+     * @param regroup rewrites an expression that was bound in that scope as one over the window's input, which may be groups
      */
     Typed bind(Syntax.Call call, WindowSyntax written, RowScope arguments, UnaryOperator<Node> regroup) {
         WindowSyntax window = resolve(written, 0);
@@ -79,7 +79,7 @@ final class Windows {
                                         .orElse("")));
     }
 
-    /** A window with what it takes from the one that it names. */
+    /** Completes a window with the partition, order and frame that it inherits from the named window that it refers to. */
     private WindowSyntax resolve(WindowSyntax window, int depth) {
         WindowSyntax written = named.get(window.base());
         if (written == null || depth > named.size()) {
@@ -125,7 +125,9 @@ final class Windows {
         return rows;
     }
 
-    /** Aggregates of a whole partition can be worked out in any order, so they join a window with the same partition that has one. */
+    /**
+     * Moves aggregates over a whole partition, which need no order, into an ordered window with the same partition. That saves a shuffle.
+     */
     private void shareShuffles() {
         for (Shape shape : List.copyOf(functions.keySet())) {
             Map<WindowColumn, Column> own = requireNonNull(functions.get(shape));

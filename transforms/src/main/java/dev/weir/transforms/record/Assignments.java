@@ -44,7 +44,9 @@ final class Assignments {
         return schema;
     }
 
-    /** @param scope what the value was bound in */
+    /**
+     * @param scope the scope in which the value was bound, which knows the fields that it reads
+     */
     void add(Name name, Typed value, RecordScope scope) {
         FieldPath path = Schemas.target(schema, name.text());
         Set<String> from =

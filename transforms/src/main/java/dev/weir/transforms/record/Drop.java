@@ -45,7 +45,9 @@ public final class Drop implements Plugin<Drop.Config> {
                 FieldFlow.passing(schema).neverRejects());
     }
 
-    /** Removing an array's element moves those after it, so each path must be followed before that happens. */
+    /**
+     * Orders nested paths for removal, deepest first and then highest index first, because removing an array element shifts those after it.
+     */
     static List<FieldRef> lastElementsFirst(List<FieldRef> fields) {
         Comparator<FieldRef> deepest =
                 Comparator.comparingInt(field -> field.path().steps().size());

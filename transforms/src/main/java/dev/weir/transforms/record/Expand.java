@@ -18,11 +18,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives several records for each one: a record for each list of expressions. It serves {@code unpivot}, grouping sets and {@code values}.
+ * Emits several records for each input record, one for each list of expressions. It serves {@code unpivot}, grouping sets and
+ * {@code values}.
  *
- * @param kept the slots of the input that come first in every record
- * @param alternatives for each new record, the values of its other fields
- * @param keepsOrder whether the records of one input come out together. Otherwise those of each list do, which copies nothing
+ * @param kept the input slots that come first in every output record
+ * @param alternatives for each output record, the expressions of its other fields
+ * @param keepsOrder whether the outputs of one input record are emitted together. Otherwise a batch's outputs are emitted list by list,
+ *     which avoids copying
  */
 public record Expand(Schema schema, int[] kept, List<List<Node>> alternatives, boolean keepsOrder)
         implements Evaluating {

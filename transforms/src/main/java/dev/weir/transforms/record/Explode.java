@@ -74,7 +74,7 @@ public final class Explode implements Plugin<Explode.Config> {
                 FieldFlow.passing(schema).reads(0, scope.used()));
     }
 
-    /** The step that gives a record for each element of an array, with the element in the output's one more field. */
+    /** Plans a step that emits a record for each element of an array. The element is in one more field, after those of the input. */
     public static StagePlan step(Schema input, Schema output, Node array, boolean outer) {
         List<String> read = Nodes.fields(array, input);
         return StagePlan.of(

@@ -54,7 +54,7 @@ public final class Filter implements Selective<Filter.Config> {
                         .rejects(condition.canFail()));
     }
 
-    /** By those of the condition's parts, between its {@code and}s, that use only the known fields. */
+    /** Tests only those parts of the condition, between its {@code and}s, that use none but the known fields. */
     @Override
     public Predicate<Event> mayKeep(Config config, Schema known, StageContext context) {
         try {
@@ -70,7 +70,7 @@ public final class Filter implements Selective<Filter.Config> {
     }
 
     /**
-     * A test that is false only where a condition is not true, whatever the fields that are not known hold.
+     * Returns a test on the known fields that is false only if the condition cannot be true, whatever the other fields hold.
      *
      * @param scope binds the known fields
      */

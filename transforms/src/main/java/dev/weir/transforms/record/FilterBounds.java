@@ -11,7 +11,10 @@ import dev.weir.values.codec.ValueOrder;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Works out what a condition may give for records of which only each field's range is known. When in doubt, it may give anything. */
+/**
+ * Works out the possible outcomes of a condition for a set of records, given only the range of each field. Where it cannot tell, it assumes
+ * that any outcome is possible.
+ */
 final class FilterBounds {
     // A set of outcomes has one bit for each.
     private static final int TRUE = 1;
@@ -72,7 +75,10 @@ final class FilterBounds {
         return TRUE | FALSE | NULL;
     }
 
-    /** An operand is evaluated only for the records that those before it have not settled, so only then can it fail. */
+    /**
+     * Returns the possible outcomes of an {@code or}, if {@code decisive} is true, or else of an {@code and}. An operand is evaluated only
+     * for records that the earlier operands have left undecided, so it can fail only if there may be such records.
+     */
     private int junction(boolean decisive, List<Node> operands) {
         int settled = decisive ? TRUE : FALSE;
         int neutral = decisive ? FALSE : TRUE;

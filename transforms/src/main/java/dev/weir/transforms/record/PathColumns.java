@@ -18,12 +18,16 @@ final class PathColumns {
         return fields.stream().map(Node::of).toList();
     }
 
-    /** A field's contents. Those of a top-level field stay undecoded. */
+    /** Returns the values that a reader node gives. For a top-level field, the column is returned undecoded. */
     static Vector contents(Node reader, Evaluation run) {
         return reader instanceof Node.Slot field ? run.batch().undecoded(field.slot()) : run.values(reader);
     }
 
-    /** @param shape that of the batch from now on, which may have more slots than it had */
+    /**
+     * Sets a field, which may be nested, in the evaluation's batch.
+     *
+     * @param shape the batch's new shape, which may have more slots than the old one
+     */
     static void set(FieldRef field, Vector contents, Shape shape, Evaluation run) {
         Vector column = contents;
         if (!field.path().isTopLevel()) {

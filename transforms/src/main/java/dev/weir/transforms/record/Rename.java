@@ -72,7 +72,7 @@ public final class Rename implements Plugin<Rename.Config> {
         return move(context, new Schema(fields, input.extent()), moves);
     }
 
-    /** A new name with dots is a path only if it leads into a record that exists. */
+    /** Whether a new name is that of a top-level field. A name with dots is a nested path only if its first part is an existing field. */
     private static boolean isTopLevel(Schema schema, Name name) {
         FieldPath path = StageContext.path(schema, name.text());
         return path.isTopLevel() || schema.find(path.root()) < 0;
@@ -134,7 +134,9 @@ public final class Rename implements Plugin<Rename.Config> {
                 flow);
     }
 
-    /** @param expressions read the values that move to the destinations */
+    /**
+     * @param expressions the expressions that read the values to move, one for each of the destinations
+     */
     private record Reslot(
             Schema schema, int[] sources, List<FieldRef> removed, List<Node> expressions, List<FieldRef> destinations)
             implements Evaluating {

@@ -86,7 +86,7 @@ public final class Route implements Plugin<Route.Config> {
             });
         }
 
-        /** Each port's rows. */
+        /** Returns the rows for each port, in order. The last entry has the rows that meet no condition. */
         private List<Selection> choose(Selection rows, Evaluation run) {
             List<Selection> ports = new ArrayList<>();
             Selection open = rows;

@@ -14,7 +14,7 @@ import java.util.List;
 final class Schemas {
     private Schemas() {}
 
-    /** The path that a name to be written means: an existing field's spelling is kept, and the rest is new. */
+    /** Resolves the name of a field to be written to a path. Parts that name existing fields take those fields' spelling. */
     static FieldPath target(Schema schema, String name) {
         FieldPath path = StageContext.path(schema, name);
         int slot = schema.find(path.root());
@@ -30,7 +30,10 @@ final class Schemas {
         return new FieldPath(slot < 0 ? path.root() : schema.field(slot).name(), steps);
     }
 
-    /** The schema with the field at the path. If a value on the way can hold no such thing, that is reported. */
+    /**
+     * Returns the schema with the field set at the path. If the path leads through a value that cannot hold it, it reports a type error and
+     * returns the schema unchanged.
+     */
     static Schema put(Schema schema, FieldPath path, Field field, StageContext context, Location location) {
         try {
             return put(schema, path.root(), path.steps(), field);

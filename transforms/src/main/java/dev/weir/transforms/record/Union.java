@@ -84,7 +84,11 @@ public final class Union implements Plugin<Union.Config> {
         return StagePlan.of(new Merge(Collections.nCopies(inputs, same)), schema, flow);
     }
 
-    /** @param placements gets, for each input, the slot of each of its fields */
+    /**
+     * Merges the schemas of the stage's inputs by field name.
+     *
+     * @param placements receives, for each input, the output slot of each of its fields
+     */
     private static Schema merge(StageContext context, List<int[]> placements) {
         Schema merged = new Schema(
                 List.of(),
@@ -109,7 +113,9 @@ public final class Union implements Plugin<Union.Config> {
         return merged;
     }
 
-    /** The field that holds the values of both. If there is none, that is reported at the property. */
+    /**
+     * Returns a field whose type holds the values of both fields. If there is no such type, it reports a mismatch at the given property.
+     */
     static Field unite(Field known, Field field, StageContext context, String property) {
         Optional<Type> common = known.type().common(field.type());
         if (common.equals(Optional.of(Type.DOUBLE))
@@ -148,7 +154,7 @@ public final class Union implements Plugin<Union.Config> {
             run.errors().emit(input, input.with(schema.shape(), columns), emitter);
         }
 
-        /** A field that was absent stays so. */
+        /** Casts a column to its wider type. A value that was absent stays absent, instead of becoming null. */
         private static Vector widen(Vector original, Node cast, Evaluation run) {
             Vector values = run.values(cast);
             Selection rows = run.survivors(run.batch().selection());

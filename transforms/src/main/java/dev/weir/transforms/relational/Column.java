@@ -38,7 +38,9 @@ public record Column(int id, Field field) {
         return both;
     }
 
-    /** Changes expressions over some columns to the same over others, which correspond by position. */
+    /**
+     * Returns a function that replaces, in an expression, each column of {@code from} with the column at the same position in {@code to}.
+     */
     static UnaryOperator<Node> renaming(List<Column> from, List<Column> to) {
         Map<Integer, Integer> ids = new HashMap<>();
         for (int i = 0; i < from.size(); i++) {

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the planner needs to know of conditions. */
+/** Analyzes and rewrites conditions for the query planner. */
 final class Conditions {
 
     private Conditions() {}
@@ -44,7 +44,10 @@ final class Conditions {
                     : Optional.empty();
         }
 
-        /** The equality, if one operand uses only the left's columns and the other only the right's. The left's comes first. */
+        /**
+         * Returns the condition as an equality with the left operand first, if one operand uses only left columns and the other only right
+         * columns. Otherwise it returns empty.
+         */
         static Optional<Equality> between(Node condition, BitSet left, BitSet right) {
             return of(condition)
                     .flatMap(test -> Stream.of(
@@ -75,19 +78,22 @@ final class Conditions {
         return slots;
     }
 
-    /** Whether it needs no column but these. */
+    /** Whether the expression reads no columns other than these. It is true of a constant. */
     static boolean isWithin(Node node, BitSet columns) {
         BitSet others = node.slots();
         others.andNot(columns);
         return others.isEmpty();
     }
 
-    /** Whether it needs some of these columns, and no other. */
+    /** Whether the expression reads at least one of these columns, and no others. */
     static boolean usesOnly(Node node, BitSet columns) {
         return isWithin(node, columns) && !node.slots().isEmpty();
     }
 
-    /** The parts of some conditions between their {@code and}s. What all the branches of an {@code or} share becomes a part too. */
+    /**
+     * Splits conditions into the parts between their {@code and}s. A part that every branch of an {@code or} has is factored out too,
+     * unless it can fail.
+     */
     static List<Node> split(List<Node> conditions) {
         Set<Node> parts = new LinkedHashSet<>();
         for (Node condition : conditions) {
@@ -119,7 +125,10 @@ final class Conditions {
                 : List.of();
     }
 
-    /** A condition on some columns alone that never fails, and that holds wherever the given one holds or fails. */
+    /**
+     * Derives a condition on these columns alone that never fails, and that is true wherever the given one is true or fails. Returns empty
+     * if it finds none.
+     */
     static Optional<Node> implied(Node condition, BitSet columns) {
         if (usesOnly(condition, columns)) {
             return Optional.of(condition.canFail() ? new Logic.MayHold(condition) : condition);

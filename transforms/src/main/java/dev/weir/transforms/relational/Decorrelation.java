@@ -19,7 +19,7 @@ record Decorrelation(ColumnPool pool, StageContext context, Map<Relation, Relati
         return new Decorrelation(pool, context, new IdentityHashMap<>()).rewrite(root);
     }
 
-    /** Works from the outermost query inwards, so the relation has no free columns. */
+    /** Decorrelates a relation. It works from the outermost query inwards, so the given relation uses no outer columns. */
     private Relation rewrite(Relation relation) {
         if (relation instanceof Relation.Reference use) {
             if (!definitions.containsKey(use.definition())) {
@@ -44,7 +44,7 @@ record Decorrelation(ColumnPool pool, StageContext context, Map<Relation, Relati
                 : throughDomain(join, join.kind(), left, correlated, join.conditions());
     }
 
-    /** Whatever works row by row on the right can as well work on the joined rows. */
+    /** Decorrelates an inner join. Operators of the right side that work row by row are moved above the join. */
     private Relation inner(Relation.Joined join, Relation left, Relation right) {
         if (right instanceof Relation.OneRow) {
             return left;
@@ -65,7 +65,10 @@ record Decorrelation(ColumnPool pool, StageContext context, Map<Relation, Relati
         return throughDomain(join, Join.Kind.INNER, left, right, List.of());
     }
 
-    /** Takes out the conditions that use the left's columns, as far as they can be evaluated on the join's pairs instead. */
+    /**
+     * Removes the conditions that use outer columns from a relation and adds them to {@code pulled}, where they can be evaluated on the
+     * join's pairs instead.
+     */
     private static Relation pullUp(Relation relation, List<Node> pulled) {
         if (relation instanceof Relation.Extend || relation instanceof Relation.Sorted) {
             return relation.mapInputs(input -> pullUp(input, pulled));
@@ -84,7 +87,10 @@ record Decorrelation(ColumnPool pool, StageContext context, Map<Relation, Relati
         }
     }
 
-    /** A condition that can fail goes along with those before it, which may be what keeps it from failing. */
+    /**
+     * Returns the conditions that stay in place, and adds the others to {@code pulled}. A condition that can fail is also pulled if an
+     * earlier one was, because the earlier one may be what keeps it from failing.
+     */
     private static List<Node> keep(List<Node> conditions, List<Column> own, List<Node> pulled) {
         BitSet ids = Column.ids(own);
         List<Node> kept = new ArrayList<>();
@@ -105,9 +111,9 @@ record Decorrelation(ColumnPool pool, StageContext context, Map<Relation, Relati
     }
 
     /**
-     * Evaluates the right once for each different value of the columns that it uses, and joins on those.
+     * Evaluates the right side once for each distinct value of the outer columns that it uses, and joins on those columns.
      *
-     * @param skipsEmpty whether the right is an aggregate with no keys, whose row may be left out where it has no input
+     * @param skipsEmpty whether the right side is an aggregate with no keys, whose row may be left out where it has no input
      */
     private Relation joinDomain(
             Relation.Joined join,

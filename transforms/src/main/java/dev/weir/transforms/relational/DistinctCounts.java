@@ -9,13 +9,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Splits an aggregate that counts the different values of a whole table in two. The first part groups by the value, which every reducer
- * can share in, and the second counts those groups. As one step, it would sort all the values in a single reducer.
+ * Splits a {@code count(distinct x)} over a whole table into two aggregates. The first groups by the value, which spreads the work over all
+ * reducers, and the second counts those groups. As one step, it would sort all the values in a single reducer.
  */
 final class DistinctCounts {
     private DistinctCounts() {}
 
-    /** Gives nothing unless there are no keys, one such count, and otherwise only measures whose partial results can be merged. */
+    /**
+     * Returns the two-step form. It is empty unless the aggregate has no keys, cannot fail, has exactly one distinct count, and otherwise
+     * has only measures whose partial results can be merged.
+     */
     static Optional<Relation> rewrite(Relation.Aggregate aggregate, ColumnPool pool) {
         List<Measure> unmergeable = aggregate.measures().stream()
                 .filter(measure -> !measure.isMergeable())

@@ -32,7 +32,7 @@ final class DomainPushdown {
     private final ColumnPool pool;
     private final StageContext context;
 
-    /** Whether rows for values outside the domain do no harm, since nothing could reject them. */
+    /** Whether the relation may also be computed for values outside the domain. That is harmless if no correlated part of it can fail. */
     private final boolean mayExceedDomain;
 
     private @Nullable Relation values;
@@ -40,7 +40,9 @@ final class DomainPushdown {
     /** @param domain the columns that stand for the outer ones */
     record Pushed(Relation relation, List<Column> domain) {}
 
-    /** @param left has the outer columns */
+    /**
+     * @param left the relation that has the outer columns
+     */
     DomainPushdown(
             Relation left,
             List<Column> outer,
@@ -62,7 +64,10 @@ final class DomainPushdown {
                 && (relation.canFail() || relation.inputs().stream().anyMatch(DomainPushdown::mayFail));
     }
 
-    /** Whether the domain was read from the left. If not, equalities stood in for it, and a null has no rows. */
+    /**
+     * Whether the domain was computed from the left relation. If not, inner values that a filter equates with the outer columns replaced
+     * it, and the result has no rows for a null outer value.
+     */
     boolean readsLeft() {
         return values != null;
     }
@@ -123,7 +128,10 @@ final class DomainPushdown {
                 input.domain());
     }
 
-    /** Where a filter makes each outer column equal to a value of the inner row, those values can stand for the outer ones. */
+    /**
+     * Avoids a join with the domain if a filter equates each outer column with a value of the inner row, by using those values instead.
+     * Returns empty if some outer column has no such equality.
+     */
     private Optional<Pushed> equated(Relation.Filter filter) {
         BitSet inner = Column.ids(filter.input().columns());
         List<Node> conditions = new ArrayList<>(Conditions.split(filter.conditions()));
@@ -192,9 +200,9 @@ final class DomainPushdown {
     }
 
     /**
-     * Fills in the results that an aggregate has for no rows, where an outer join has left nulls.
+     * Replaces the nulls that an outer join leaves for missing groups with the aggregate's results for no rows, such as a count of 0.
      *
-     * @param outerJoin is given the aggregate with other columns for its results
+     * @param outerJoin builds the outer join from a copy of the aggregate that has new result columns
      */
     static Relation withResultsOfNothing(
             Relation.Aggregate aggregate, ColumnPool pool, Function<Relation.Aggregate, Relation> outerJoin) {
@@ -229,7 +237,7 @@ final class DomainPushdown {
         }
         Pushed first = push(join.left());
         if (join.kind() != Join.Kind.FULL && !(join.asOf() && isCorrelated(join.right()))) {
-            // If the right used the outer columns, it now uses the left's, and is rewritten in its turn.
+            // If the right side used the outer columns, it now uses the left side's domain columns, and is decorrelated later.
             return new Pushed(
                     join.withInputs(List.of(first.relation(), join.right().mapAllNodes(renaming(first))))
                             .withNodes(renaming(first)),
@@ -264,7 +272,7 @@ final class DomainPushdown {
         return new Pushed(new Relation.United(inputs, sources, Column.concat(union.columns(), domain)), domain);
     }
 
-    /** The rows are numbered for each value. */
+    /** Applies a limit separately to each value of the domain, by numbering that value's rows and filtering on the number. */
     private Pushed limit(Relation.Limited limit) {
         Pushed input = push(limit.input());
         Column number = pool.add("row_number", Type.LONG);

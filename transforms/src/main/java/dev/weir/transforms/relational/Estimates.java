@@ -19,12 +19,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Guesses how many rows relations have, from the sizes of the stage's inputs. It takes every join for one of a key and a foreign key. A
- * wrong guess costs time, and changes no result.
+ * Estimates how many rows relations have, from the sizes of the stage's inputs. It assumes that every join matches a key with a foreign
+ * key. A wrong estimate costs time, but changes no result.
  */
 final class Estimates {
 
-    /** A stream is taken for larger than any table. */
+    /** The row count assumed for a stream, which is meant to exceed that of any table. */
     private static final double STREAM_ROWS = 1e12;
 
     private static final double MOST_ROWS = 1e18;
@@ -35,7 +35,9 @@ final class Estimates {
     private final StageContext context;
     private final IdentityHashMap<Relation, Double> known = new IdentityHashMap<>();
 
-    /** By a column's id, the rows of the table that it comes from, and the most different values that it can have. */
+    /**
+     * For each column's id, the row count of the table that it comes from. {@code values} has the most distinct values that it can have.
+     */
     private final Map<Integer, Double> tableRows = new HashMap<>();
 
     private final Map<Integer, Double> values = new HashMap<>();
@@ -70,7 +72,7 @@ final class Estimates {
         return (long) (rows(relation) * (8 + width));
     }
 
-    /** Notes that columns are joined to each other, so that none has more values that matter than the one with the fewest. */
+    /** Records that these columns are joined to each other, and lowers each one's count of distinct values to the least among them. */
     void shareValues(BitSet columns) {
         columns.stream().forEach(id -> equalTo.put(id, columns.nextSetBit(0)));
         columns.stream()
@@ -144,7 +146,7 @@ final class Estimates {
         };
     }
 
-    /** The rows of an inner join with these keys and so many other conditions. */
+    /** Estimates the rows of an inner join that has these keys and {@code others} further conditions. */
     double pairs(double left, double right, List<Conditions.Equality> keys, int others) {
         double keyValues = 1;
         double leftTable = 1;

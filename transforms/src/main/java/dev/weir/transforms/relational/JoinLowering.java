@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Sorts a join's conditions into its keys and the rest, and makes its step. */
+/** Separates a join's conditions into equality keys and other conditions, and plans the join's step. */
 record JoinLowering(Relation.Joined join, Lowered left, Lowered right, Lowered pairs) {
 
     private static final double LARGE_PRODUCT = 1e8;
@@ -64,7 +64,9 @@ record JoinLowering(Relation.Joined join, Lowered left, Lowered right, Lowered p
                 others.isEmpty() ? null : pairs.place(Nodes.and(others)));
     }
 
-    /** A null key matches nothing, so where nulls are to match, the key says whether it is null and has a stand-in for its value. */
+    /**
+     * Adds a join key. A null key never matches, so a key whose nulls must match becomes two: a null test, and the value with 0 for null.
+     */
     private static void addKey(Node key, boolean matchesNulls, List<Node> keys) {
         keys.addAll(
                 matchesNulls

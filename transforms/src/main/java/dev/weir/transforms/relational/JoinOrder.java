@@ -20,12 +20,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Orders one set of inner joins, with the semi and anti joins on top of it. It always takes the join next that seems to give the
- * fewest rows, and a product only when no condition connects two parts.
+ * Orders one set of inner joins, with the semi and anti joins on top of it. It greedily takes the join with the fewest estimated rows next,
+ * and takes a cross product only when no condition connects two parts.
  */
 final class JoinOrder {
 
-    /** Past so many parts, only joins to the first are considered. */
+    /** With more parts than this, only joins with the first part are considered. */
     private static final int MOST_COMPARED = 40;
 
     private final Pushdown pushdown;
@@ -59,7 +59,11 @@ final class JoinOrder {
         return join.isInner() || (!join.kind().pairs() && !join.canFail());
     }
 
-    /** @param conditions those on the result */
+    /**
+     * Returns the reordered joins.
+     *
+     * @param conditions further conditions on the joined rows
+     */
     Relation join(List<Node> conditions) {
         flatten(top);
         pending.addAll(conditions);
@@ -93,8 +97,8 @@ final class JoinOrder {
     @SuppressWarnings("ReferenceEquality")
     private void flatten(Relation original) {
         Relation relation = pushdown.inlined(original);
-        // What can fail stays with the tables that it was written for, unless it is a key, which needs the others'
-        // conditions too.
+        // A condition that can fail is not moved away from the tables that it was written for. The exception is a join's equality, which
+        // has to be planned together with the other joins' conditions.
         boolean staysBelow = relation != top
                 && relation.nodes().stream()
                         .flatMap(node -> Nodes.conjuncts(node).stream())
@@ -135,7 +139,7 @@ final class JoinOrder {
         }
     }
 
-    /** A table with all the conditions on it alone, and those that follow for it from the others. */
+    /** Filters a table by the conditions that use it alone and cannot fail, and by those that the other conditions imply for it. */
     private Relation filtered(Relation table, List<Node> all) {
         BitSet columns = Column.ids(table.columns());
         Set<Node> own = new LinkedHashSet<>();
@@ -152,7 +156,7 @@ final class JoinOrder {
         return pushdown.push(table, List.copyOf(own));
     }
 
-    /** A comparison of a column with constants holds for the columns that equal it too. */
+    /** If a condition compares a column with constants, returns the same comparison for one of {@code columns} that is joined to it. */
     private Optional<Node> onEqualColumn(Node condition, List<Column> columns) {
         boolean compares = condition instanceof Comparison
                 || condition instanceof Comparison.Between
@@ -184,7 +188,7 @@ final class JoinOrder {
                 requireNonNull(onRight.get(false)));
     }
 
-    /** A semi join with a small right side filters its table before the other joins. */
+    /** Applies, before the other joins, each waiting semi join that uses only this part and has a small right side. */
     private Part withSmallFilters(Part part, List<Relation.Joined> waiting) {
         Relation filtered = part.relation();
         for (Iterator<Relation.Joined> joins = waiting.iterator(); joins.hasNext(); ) {
@@ -258,7 +262,7 @@ final class JoinOrder {
                 .orElseThrow();
     }
 
-    /** The smaller side goes on the right, which is the one that a reducer holds. */
+    /** Joins two parts. The smaller goes on the right, because a reducer holds the right side in memory. */
     private Part join(Part first, Part second, List<Node> conditions) {
         pending.removeAll(conditions);
         boolean swaps = estimates.rows(first.relation()) < estimates.rows(second.relation());

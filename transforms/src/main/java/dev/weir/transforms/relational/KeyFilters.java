@@ -9,17 +9,17 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Where a join needs only a small part of a large side, and cannot simply broadcast the other side, filters the large one by the other's
- * keys before it is grouped or shuffled. That is a semi-join reduction. The keys come from a relation that the plan computes anyway.
+ * Applies semi-join reduction. Where a join needs only a small part of a large side, it filters that side by the other side's keys before
+ * its rows are grouped or shuffled. The keys come from a relation that the plan computes anyway.
  */
 record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done) {
 
-    /** Below so many rows, a filter saves less than its job costs. */
+    /** With fewer rows than this, a filter saves less than its job costs. */
     private static final double LEAST_ROWS = 200_000;
 
     private static final double MOST_KEYS = 1_000_000;
 
-    /** So few keys cost nearly nothing, so they filter even rows that would only have been broadcast. */
+    /** A filter with at most this many keys costs almost nothing, so it is applied even to rows that would only have been broadcast. */
     private static final double FEW_KEYS = 100;
 
     private static final double MOST_SHARE = 0.3;
@@ -50,7 +50,7 @@ record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done)
         return result;
     }
 
-    /** The join's right side, with a filter in it if one would pay. */
+    /** Returns the join's right side, filtered by the left side's keys if that is estimated to pay off. */
     private Relation filtered(Relation.Joined join, Relation left) {
         for (Conditions.Equality key : Conditions.Equality.of(join)) {
             if (!key.matchesNulls() && key.left() instanceof Node.Slot from && key.right() instanceof Node.Slot to) {
@@ -96,7 +96,7 @@ record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done)
     }
 
     /**
-     * Puts the filter as early in a relation as it can go.
+     * Adds a filter by the keys as early in a relation as it can go. Returns empty if the filter would not pay off anywhere.
      *
      * @param savesWork whether the rows would otherwise be grouped or shuffled
      */
@@ -141,7 +141,7 @@ record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done)
         return Optional.of(finished);
     }
 
-    /** The column that an added one only copies, or else the given one. */
+    /** Returns the id of the column that the added column {@code id} merely copies, or {@code id} itself if it is no such copy. */
     private static int copiedBy(Relation.Extend extend, int id) {
         for (int i = 0; i < extend.added().size(); i++) {
             if (extend.added().get(i).id() == id && extend.values().get(i) instanceof Node.Slot slot) {
@@ -151,7 +151,10 @@ record KeyFilters(Estimates estimates, IdentityHashMap<Relation, Relation> done)
         return id;
     }
 
-    /** Whether a filter on a column may go before a relation. It stays behind what can fail, so that no reject depends on an estimate. */
+    /**
+     * Whether a filter on a column may be pushed below a relation. It is never pushed below one that can fail, so that the set of rejected
+     * records does not depend on an estimate.
+     */
     private static boolean passes(Relation relation, int id) {
         if (relation.canFail() || relation instanceof Relation.Limited || relation instanceof Relation.United) {
             return false;

@@ -14,13 +14,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The records of a relation, as a step gives them.
+ * The output of a step that computes a relation, with the mapping from the relation's columns to the step's slots.
  *
- * @param slots the position in the schema of each of the relation's columns, by its id
+ * @param slots the position in the schema of each of the relation's columns, by the column's id
  */
 record Lowered(Steps.Feed feed, Schema schema, Map<Integer, Integer> slots) {
 
-    /** For a step that has exactly these columns. */
+    /** Describes the output of a step that has exactly these columns, in this order. */
     static Lowered of(Steps.Feed feed, Schema schema, List<Column> columns) {
         return new Lowered(feed, Schema.EMPTY, Map.of()).adding(columns).from(feed, schema);
     }
@@ -29,7 +29,7 @@ record Lowered(Steps.Feed feed, Schema schema, Map<Integer, Integer> slots) {
         return requireNonNull(slots.get(id), "A plan uses a column that its input lacks");
     }
 
-    /** An expression over the schema's slots, for one over the columns' ids. */
+    /** Rewrites an expression over column ids as one over the schema's slots. */
     Node place(Node node) {
         return Nodes.withSlots(node, this::slotOf);
     }
@@ -46,7 +46,7 @@ record Lowered(Steps.Feed feed, Schema schema, Map<Integer, Integer> slots) {
         return new Lowered(other, fields, slots);
     }
 
-    /** With more fields at the end, under names that no other has. */
+    /** Returns a copy with a field for each of these columns at the end. A field is renamed if its name is taken. */
     Lowered adding(List<Column> columns) {
         Map<Integer, Integer> more = new HashMap<>(slots);
         List<Field> fields = new ArrayList<>(schema.fields());
@@ -58,7 +58,7 @@ record Lowered(Steps.Feed feed, Schema schema, Map<Integer, Integer> slots) {
         return new Lowered(feed, new Schema(fields, Schema.Extent.CLOSED), more);
     }
 
-    /** With the fields of another at the end. */
+    /** Returns a copy with the fields of {@code other} at the end. A field is renamed if its name is taken. */
     Lowered beside(Lowered other) {
         List<Field> fields = new ArrayList<>(schema.fields());
         UniqueNames names = new UniqueNames(schema.names());
@@ -68,7 +68,7 @@ record Lowered(Steps.Feed feed, Schema schema, Map<Integer, Integer> slots) {
         return new Lowered(feed, new Schema(fields, Schema.Extent.CLOSED), both);
     }
 
-    /** The same feed, with no field yet. */
+    /** Returns a copy that has the same feed and no fields. */
     Lowered cleared() {
         return new Lowered(feed, Schema.EMPTY, Map.of());
     }

@@ -41,7 +41,7 @@ public final class Lowering {
 
     public static final int MAX_STEPS = 1000;
 
-    /** Below so many rows, splitting a window or an aggregate into several steps saves less than one more job costs. */
+    /** With fewer rows than this, splitting a window or an aggregate into several steps saves less than one more job costs. */
     private static final double LEAST_ROWS_TO_SPLIT = 200_000;
 
     private final StageContext context;
@@ -59,9 +59,11 @@ public final class Lowering {
     }
 
     /**
-     * @param columns those of the relation that fill the schema
+     * Optimizes a relation, and returns the steps that compute it.
+     *
+     * @param columns the relation's columns that fill the schema's fields, in order
      * @param location where the relation is written, for the messages of steps that the planner adds
-     * @throws UserException if that takes too many steps
+     * @throws UserException if the plan would have more than {@link #MAX_STEPS} steps
      */
     public static List<Steps.Part> plan(
             Relation root,
@@ -83,7 +85,7 @@ public final class Lowering {
         return columns.stream().map(Column::node).toList();
     }
 
-    /** Adds a step, and gives its output with the slots of the first input. */
+    /** Adds a step and returns its output, in which the columns have the same slots as in the first of {@code inputs}. */
     private Lowered add(String label, StagePlan plan, Relation relation, Lowered... inputs) {
         if (parts.size() == MAX_STEPS) {
             throw new UserException(
@@ -106,7 +108,7 @@ public final class Lowering {
         return requireNonNull(done.get(relation));
     }
 
-    /** Adds other steps than the usual ones for a relation, if they give the same rows with less work. */
+    /** Lowers a relation to cheaper steps than the usual ones, if a rewrite applies. Otherwise it adds nothing and returns empty. */
     private Optional<Lowered> quickerSteps(Relation relation) {
         if (relation instanceof Relation.Filter filter) {
             return firstOfEach(filter);
@@ -210,7 +212,11 @@ public final class Lowering {
         return add("compute", Select.step(input.schema(), output.schema(), all), relation, output);
     }
 
-    /** @param output has the input's feed, and a field for each of the columns */
+    /**
+     * Adds a step that selects the columns, unless the input already has exactly those.
+     *
+     * @param output the layout to produce: the input's feed, with a field for each of the columns
+     */
     private Lowered project(List<Column> columns, Lowered output, Relation relation, Lowered input) {
         boolean changesNothing = output.schema().fields().equals(input.schema().fields())
                 && IntStream.range(0, columns.size())
@@ -272,7 +278,7 @@ public final class Lowering {
                 terms.size());
     }
 
-    /** A filter that keeps the rows which are first by {@code row_number()} needs no sorting. */
+    /** Lowers a filter on {@code row_number() = 1} to a dedup step, which needs no sorting. Returns empty for any other filter. */
     private Optional<Lowered> firstOfEach(Relation.Filter filter) {
         if (!(filter.input() instanceof Relation.Windowed window)
                 || !window.functions().equals(List.of(WindowColumn.Place.ROW_NUMBER))

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** Removes the columns and the computations that the result does not need. */
 final class Pruning {
 
-    /** The columns that the uses of each shared relation need between them. */
+    /** For each shared relation, the ids of the columns that any of its uses needs. */
     private final IdentityHashMap<Relation, BitSet> wanted = new IdentityHashMap<>();
 
     private final IdentityHashMap<Relation, Relation> definitions = new IdentityHashMap<>();
@@ -18,7 +18,10 @@ final class Pruning {
 
     private Pruning() {}
 
-    /** A shared relation is pruned at its first use, so the pass is repeated until no later use needs more of one. */
+    /**
+     * Prunes a tree to what the result columns need. A shared relation is pruned at its first use, so the pass is repeated until no later
+     * use needs a column that was removed.
+     */
     static Relation apply(Relation root, List<Column> result) {
         Pruning pruning = new Pruning();
         Relation pruned;
@@ -54,7 +57,7 @@ final class Pruning {
         BitSet used = Conditions.slots(relation.nodes());
         used.or(needed);
         used.or(Column.ids(namedBy(relation)));
-        // These operators move whole rows, or break ties on them.
+        // These operators shuffle whole rows, or break ties on them, so their inputs are narrowed to the columns in use.
         boolean narrows = relation instanceof Relation.Joined
                 || relation instanceof Relation.Windowed
                 || relation instanceof Relation.Sorted;
@@ -64,7 +67,7 @@ final class Pruning {
         });
     }
 
-    /** The columns of its inputs that it uses outside its expressions. */
+    /** Returns the input columns that a relation uses outside its expressions, such as its keys and its order. */
     private static List<Column> namedBy(Relation relation) {
         if (relation instanceof Relation.Aggregate aggregate) {
             return aggregate.keys();

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Moves conditions towards the inputs, and has each set of inner joins put in order on the way. A condition that can fail is never
- * evaluated for a row that would not have reached it where it was written.
+ * Moves conditions towards the inputs, and on the way has {@link JoinOrder} order each set of inner joins. A condition that can fail is
+ * never evaluated for a row that would not have reached it where it was written.
  */
 final class Pushdown {
 
@@ -39,7 +39,7 @@ final class Pushdown {
         relation.inputs().forEach(this::countUses);
     }
 
-    /** The relation itself, or its definition if it is that one's only use. */
+    /** If the relation is the only reference to a definition, returns that definition in its place. Otherwise returns the relation. */
     Relation inlined(Relation relation) {
         if (!(relation instanceof Relation.Reference use) || uses.getOrDefault(use.definition(), 0) > 1) {
             return relation;
@@ -52,7 +52,7 @@ final class Pushdown {
                         use.from().stream().map(Column::node).toList());
     }
 
-    /** The rows of a relation that meet some conditions, in no order. */
+    /** Returns the relation filtered by the conditions, which are pushed down as far as they can go. The rows' order may be lost. */
     Relation push(Relation relation, List<Node> conditions) {
         return push(relation, conditions, false);
     }
@@ -127,7 +127,7 @@ final class Pushdown {
         return inPlace(join, conditions, left, right);
     }
 
-    /** For a join whose sides stay as they are. */
+    /** Pushes conditions into the sides of a join that cannot be reordered. */
     private Relation inPlace(Relation.Joined join, List<Node> conditions, BitSet left, BitSet right) {
         boolean isFull = join.kind() == Join.Kind.FULL;
         List<Node> toLeft = new ArrayList<>();

@@ -23,7 +23,7 @@ public sealed interface Relation {
         return this;
     }
 
-    /** Its own expressions. Only these may use the columns of an enclosing query. */
+    /** Returns this relation's own expressions, without those of its inputs. Only expressions may use an enclosing query's columns. */
     default List<Node> nodes() {
         return List.of();
     }
@@ -40,12 +40,12 @@ public sealed interface Relation {
         return withInputs(changed);
     }
 
-    /** The same tree with every expression in it changed. */
+    /** Returns a copy of the tree with {@code change} applied to every expression in it. */
     default Relation mapAllNodes(UnaryOperator<Node> change) {
         return mapInputs(input -> input.mapAllNodes(change)).withNodes(change);
     }
 
-    /** The ids of the columns that it uses and that an enclosing query has to provide. */
+    /** Returns the ids of the relation's free columns: those that it uses and that an enclosing query has to provide. */
     default BitSet free() {
         BitSet free = Conditions.slots(nodes());
         for (Relation input : inputs()) {
@@ -57,7 +57,7 @@ public sealed interface Relation {
         return free;
     }
 
-    /** Whether one of its own expressions could reject a row. */
+    /** Whether one of this relation's own expressions could reject a row. Its inputs are not considered. */
     default boolean canFail() {
         return nodes().stream().anyMatch(Node::canFail);
     }
@@ -69,18 +69,19 @@ public sealed interface Relation {
     /**
      * One term of an order, in which nulls come last.
      *
-     * @param checkedAs how a message names the column, if it may be text that stands for numbers or dates. Otherwise it is empty
+     * @param checkedAs the column's name in messages, if it may hold numbers or dates as text and so needs a check. Otherwise it is
+     *     empty
      */
     record Order(Column column, boolean descending, String checkedAs) {}
 
     /**
-     * Where an aggregate comes from.
+     * Identifies the part of the query that an aggregate comes from.
      *
-     * @param number its own within the query, which does not depend on how that is planned
-     * @param text what it computes, as the user wrote it
+     * @param number the aggregate's number within the query, which does not depend on how the query is planned
+     * @param text what the aggregate computes, as the user wrote it
      */
     record Origin(int number, String text, Location location) {
-        /** For an aggregate that the planner adds. Its number is below 0. */
+        /** Returns the origin of an aggregate that the planner adds. Its number is negative. */
         static Origin ofPlanner(ColumnPool pool, String text, Location location) {
             return new Origin(-pool.size(), text, location);
         }
@@ -99,9 +100,10 @@ public sealed interface Relation {
     }
 
     /**
-     * One use of a relation that may have several, and is computed once. Uses share the definition as one object. It has no free columns.
+     * One use of a shared relation, which is computed once however many uses it has. All uses refer to the same {@code definition} object,
+     * which has no free columns.
      *
-     * @param from the definition's column for each of this one's
+     * @param from for each of this use's columns, the corresponding column of the definition
      */
     record Reference(Relation definition, List<Column> from, List<Column> columns) implements Relation {}
 
@@ -134,7 +136,7 @@ public sealed interface Relation {
         }
     }
 
-    /** Each row with more columns. */
+    /** Adds computed columns to each row of its input. */
     record Extend(Relation input, List<Column> added, List<Node> values) implements Relation {
 
         @Override
@@ -163,7 +165,7 @@ public sealed interface Relation {
         }
     }
 
-    /** Each row with only some of its columns. */
+    /** Keeps only the listed columns of its input. */
     record Project(Relation input, List<Column> columns) implements Relation {
 
         @Override
@@ -177,7 +179,7 @@ public sealed interface Relation {
         }
     }
 
-    /** Each row once for each list of values, with those in the added columns. */
+    /** Repeats each input row once for each list in {@code rows}, with that list's values in the added columns. */
     record Repeat(Relation input, List<Column> added, List<List<Node>> rows) implements Relation {
 
         @Override
@@ -209,7 +211,9 @@ public sealed interface Relation {
         }
     }
 
-    /** Each row once for each element of an array and, if outer, once with a null where there is none. */
+    /**
+     * Repeats each input row once for each element of an array. If {@code outer} is true, a row with no elements is kept once, with a null.
+     */
     record Unnest(Relation input, Node array, Column element, boolean outer) implements Relation {
 
         @Override
@@ -239,20 +243,20 @@ public sealed interface Relation {
     }
 
     /**
-     * A join of any kind but {@code RIGHT}. Until {@link Decorrelation} has run, the right may use the left's columns, and is then evaluated
-     * for each of the left's rows.
+     * A join of any kind but {@code RIGHT}. Until {@link Decorrelation} has run, the right side may use the left side's columns, and is
+     * then evaluated for each left row.
      *
-     * @param asOf whether the one inequality among the conditions picks the nearest match alone
+     * @param asOf whether this is an as-of join, in which the one inequality among the conditions selects only the nearest match
      */
     record Joined(Join.Kind kind, Relation left, Relation right, List<Node> conditions, boolean asOf, Location location)
             implements Relation {
 
-        /** Another join at the same place in the query. */
+        /** Returns a join with other parts, which keeps this join's location and its {@code asOf}. */
         Joined with(Join.Kind otherKind, Relation otherLeft, Relation otherRight, List<Node> others) {
             return new Joined(otherKind, otherLeft, otherRight, others, asOf, location);
         }
 
-        /** Whether its sides and those of other such joins may be joined in any order. */
+        /** Whether this is a plain inner join, not an as-of join, and so may be reordered with other plain inner joins. */
         boolean isInner() {
             return kind == Join.Kind.INNER && !asOf;
         }
@@ -297,7 +301,7 @@ public sealed interface Relation {
             Origin origin)
             implements Relation {
 
-        /** Each different row of some columns. */
+        /** Returns an aggregate that has one row for each distinct combination of the keys. */
         public static Aggregate distinct(Relation input, List<Column> keys, Origin origin) {
             return new Aggregate(input, keys.stream().distinct().toList(), List.of(), List.of(), List.of(), origin);
         }
@@ -336,7 +340,7 @@ public sealed interface Relation {
         }
     }
 
-    /** Each row with a result for each function of its place among the rows with its keys. */
+    /** Adds to each row the results of window functions, computed over the rows with the same keys in the given order. */
     record Windowed(
             Relation input, List<Column> keys, List<Order> order, List<Column> results, List<WindowColumn> functions)
             implements Relation {
@@ -415,9 +419,9 @@ public sealed interface Relation {
     }
 
     /**
-     * The rows of all its inputs.
+     * The rows of all its inputs, as in {@code union all}.
      *
-     * @param sources for each input, its column for each of this one's
+     * @param sources for each input, the input's column for each column of the union
      */
     record United(List<Relation> inputs, List<List<Column>> sources, List<Column> columns) implements Relation {
 

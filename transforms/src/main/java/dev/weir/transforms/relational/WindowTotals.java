@@ -11,13 +11,17 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Turns a window that only totals whole partitions, as the share of a total does, into an aggregate that is joined back to the rows. The
- * totals are usually few enough to broadcast, so rows from files are read a second time and are not shuffled. No rows are sorted.
+ * Rewrites a window that only aggregates whole partitions, as in {@code x / sum(x) over ()}, to an aggregate that is joined back to the
+ * rows. The totals are usually few enough to broadcast, so rows from files are read a second time instead of being shuffled. No rows are
+ * sorted.
  */
 final class WindowTotals {
     private WindowTotals() {}
 
-    /** Gives nothing for any other window, and for one whose rows could not simply be read again. */
+    /**
+     * Returns the rewritten window. It is empty if the window computes anything else, can fail, or has an input that is costly to read
+     * twice.
+     */
     static Optional<Relation> rewrite(Relation.Windowed window, ColumnPool pool, Location location) {
         List<Measure> measures = new ArrayList<>();
         for (WindowColumn function : window.functions()) {
@@ -41,8 +45,8 @@ final class WindowTotals {
                 List.of(),
                 Relation.Origin.ofPlanner(pool, "a window's totals", location));
         List<Column> keys = pool.copy(window.keys());
-        // Pruned, the totals have an input of their own with only the columns that they need, so they can be complete
-        // before the rows are read.
+        // Pruning gives the totals their own copy of the input, with only the columns that they need. They can then be complete before the
+        // rows are read for the join.
         Relation renamed = new Relation.Project(
                 new Relation.Extend(
                         Pruning.apply(totals, totals.columns()),
@@ -55,7 +59,10 @@ final class WindowTotals {
         return Optional.of(new Relation.Joined(Join.Kind.LEFT, window.input(), renamed, conditions, false, location));
     }
 
-    /** Whether the rows come straight from one of the stage's inputs. Nothing on the way may fail, or its rejects would come twice. */
+    /**
+     * Whether the rows come from one of the stage's inputs through row-by-row operators alone. None of those may be able to fail, or its
+     * rejected records would be reported twice.
+     */
     private static boolean isCheapToRepeat(Relation rows) {
         boolean isRowByRow =
                 rows instanceof Relation.Filter || rows instanceof Relation.Extend || rows instanceof Relation.Project;

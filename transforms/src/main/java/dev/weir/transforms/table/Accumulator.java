@@ -15,11 +15,11 @@ interface Accumulator {
     /**
      * Adds the value of {@code rows[i]} to the group {@code groups[i]}, for each i below the count.
      *
-     * @param values a vector that is no dictionary, and is not null in any of these rows
+     * @param values a vector that is not a dictionary, and is not null in any of these rows
      */
     void add(int[] groups, Vector values, int[] rows, int count);
 
-    /** The same for values that are the results for other parts of the groups. */
+    /** Merges partial results into their groups. The arguments are as for {@link #add(int[], Vector, int[], int)}. */
     default void merge(int[] groups, Vector results, int[] rows, int count) {
         add(groups, results, rows, count);
     }

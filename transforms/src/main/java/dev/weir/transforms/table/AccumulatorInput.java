@@ -4,15 +4,15 @@ import dev.weir.api.batch.DictionaryVector;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 
-/** Hands the values of vectors to accumulators, without their nulls, and with a dictionary's rows replaced by its entries. */
+/** Feeds vectors to accumulators. It drops the nulls, and resolves a dictionary's rows to its entries. */
 final class AccumulatorInput {
     private int[] keptGroups = {};
     private int[] keptRows = {};
 
     /**
-     * @param groups the group of each of the batch's rows, by its position in their selection
-     * @param all the batch's rows, of which the input has some
-     * @param arePartial whether the values are the results for other parts of the groups
+     * @param groups the group of each of the batch's rows, by its position in {@code all}
+     * @param all the batch's selected rows, which include the input's rows
+     * @param arePartial whether the values are partial results to merge, and not raw values to add
      */
     void feed(Accumulator accumulator, FoldInput input, int[] groups, Selection all, boolean arePartial) {
         Vector values = input.values();

@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds by key in the task that holds the input, and sends the partial results whenever its table is full. Where keys
- * hardly repeat the table only costs time, so it then sends records as they come, and tries the table again later.
+ * Partially aggregates by key before the shuffle, and sends the partial results whenever its table is full. If keys hardly repeat, the
+ * table only costs time. The combiner then sends records as they come for a while, and tries the table again later.
  */
 public final class Combiner {
     /** A table grows past this size only if it seems that it will come to hold most of the keys. */
@@ -22,10 +22,10 @@ public final class Combiner {
 
     private static final long MOST_BYTES = 128 << 20;
 
-    /** For each group of a table that did not pay, so many records go past it. */
+    /** After a table that was not worthwhile, this many records for each of its groups are sent without being combined. */
     private static final int BYPASS_FACTOR = 16;
 
-    /** A table pays if it sends at least this many times fewer records than it takes. */
+    /** A table is worthwhile if it takes in at least this many records for each one that it sends. */
     private static final double LEAST_REDUCTION = 1.3;
 
     private final List<Fold> folds;
@@ -41,20 +41,23 @@ public final class Combiner {
     private long toBypass;
 
     @SuppressWarnings(
-            "UnusedVariable") // It keeps the compiler from removing loads whose only purpose is to fill the cache.
+            "UnusedVariable") // Writing to this field keeps the JIT from removing the loads that fill the cache.
     private long prefetched;
 
-    /** Works out a row's bytes for the only fold. */
+    /** Computes a row's value, as bytes, for a combiner that has a single fold. */
     @FunctionalInterface
     public interface RowValues {
         /**
-         * @param soFar the result for the row's group so far, if there is one
-         * @return null only if there is such a result and the row would not change it
+         * @param soFar the result so far for the row's group, or null if there is none
+         * @return the row's value, or null only if {@code soFar} is not null and the row would not change it
          */
         byte @Nullable [] valueOf(int row, byte @Nullable [] soFar);
     }
 
-    /** @param keyFolds how many of the first folds only pick a spelling of a key column, which a repeated key cannot change */
+    /**
+     * @param keyFolds how many of the first folds only pick the representation of a key column, such as 2.5 or 2.50. They can skip a
+     *     row whose key is an exact copy of an earlier one
+     */
     public Combiner(List<Fold> folds, int keyFolds, KeyFormat format, long memory, Shuffle shuffle) {
         long share = Math.min(memory, MOST_BYTES);
         this.folds = folds;
@@ -85,7 +88,7 @@ public final class Combiner {
         flushIfFull(groups, rows.count(), oldGroups);
     }
 
-    /** The same for a single fold whose values are costly, and seldom change the result. */
+    /** Adds the rows of a batch to their groups, for a single fold whose values are costly to compute and seldom change the result. */
     public void add(Vector[] keys, Selection rows, RowValues values) throws IOException {
         if (rows.isEmpty()) {
             return;
@@ -110,7 +113,7 @@ public final class Combiner {
         flushIfFull(groups, rows.count(), oldGroups);
     }
 
-    /** These loads do not wait for each other, so the processor fetches the bytes of many groups at once. */
+    /** Loads the groups' results into the CPU cache. The loads are independent, so the processor fetches many at once. */
     private void prefetch(Accumulator accumulator, int[] groups, int count) {
         for (int i = 0; i < count; i++) {
             prefetched += accumulator.result(groups[i]) instanceof byte[] bytes ? bytes.length : 0;

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The least or the greatest value of each group. It is held as a long if it came as one, and as an object otherwise. */
+/**
+ * Accumulates the minimum or the maximum of each group. A value from a vector of longs is normally held as a long, and any other as an
+ * object.
+ */
 final class Extremes implements Accumulator {
     private static final int OBJECT_BYTES = 48;
 
@@ -27,13 +30,13 @@ final class Extremes implements Accumulator {
 
     private final int sign;
 
-    /** What all the longs stand for. It is the kind of the first that came. */
+    /** The kind of all the values in {@link #longs}, taken from the first vector of longs that was added. It is null until then. */
     private LongVector.@Nullable Kind kind;
 
     private long[] longs = {};
     private byte[] scales = {};
 
-    /** These two are empty until some group needs them. */
+    /** The results that are held as objects, with their estimated bytes in {@link #sizes}. Both are empty until a group needs them. */
     private @Nullable Object[] objects = {};
 
     private int[] sizes = {};
@@ -94,7 +97,7 @@ final class Extremes implements Accumulator {
         }
     }
 
-    /** -1 or 1, or 0 if the numbers are equal or too long to compare as longs. */
+    /** Compares two scaled numbers. Returns -1 or 1, or 0 if they are equal or too large to compare as longs. */
     private static int compareScaled(long first, int firstScale, long second, int secondScale) {
         int common = Math.max(firstScale, secondScale);
         return Totals.canRaise(first, common - firstScale) && Totals.canRaise(second, common - secondScale)
@@ -121,7 +124,10 @@ final class Extremes implements Accumulator {
         }
     }
 
-    /** Of equal values that are spelled differently, such as 1.0 and 1.00, the same one wins in whatever order they come. */
+    /**
+     * Whether a value should replace the best so far. Between equal values with different representations, such as 1.0 and 1.00, the
+     * encoded bytes decide, so the result does not depend on the order of the input.
+     */
     static boolean beats(Object value, Object best, int sign) {
         int order = value instanceof byte[] a && best instanceof byte[] b
                 ? Arrays.compareUnsigned(a, b)
@@ -140,7 +146,7 @@ final class Extremes implements Accumulator {
         return out;
     }
 
-    /** Keeps a copy of text, so that it does not hold a reader's whole buffer. */
+    /** Stores a group's new result. Texts and nested values are copied, so that they do not keep a reader's whole buffer in memory. */
     private void keep(int group, Object value) {
         if (group >= objects.length) {
             objects = Arrays.copyOf(objects, scales.length);

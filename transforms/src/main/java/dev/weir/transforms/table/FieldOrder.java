@@ -15,7 +15,7 @@ public final class FieldOrder {
     private final ByteWriter key = new ByteWriter();
     private final ByteWriter otherKey = new ByteWriter();
 
-    /** Compares at most so many of the first fields, and moves both readers past those that it looks at. */
+    /** Compares at most the first {@code fields} fields of two records, and moves both readers past the fields that it compares. */
     public int compare(ByteReader row, ByteReader other, int fields) {
         RowCodec.skipMetadata(row);
         RowCodec.skipMetadata(other);
@@ -32,7 +32,7 @@ public final class FieldOrder {
         try {
             KeyCodec.write(RawJson.resolve(content), false, into);
         } catch (BadRecordException tooLarge) {
-            // JSON text that cannot be parsed only rides along, so its text will do to break a tie.
+            // JSON that cannot be parsed is only passed through, so break the tie on its text instead of rejecting the record.
             KeyCodec.write(((RawJson) requireNonNull(content)).json(), false, into);
         }
         return into;

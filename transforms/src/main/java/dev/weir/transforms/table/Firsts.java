@@ -11,14 +11,14 @@ import dev.weir.values.codec.ValueCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The first value of each group. It keeps them as bytes, which spares the collector an object for each. */
+/** Accumulates the first value of each group. The values are kept encoded, so the garbage collector has no object to track for each. */
 final class Firsts implements Accumulator {
-    /** It is only ever added to, so the texts of results may share its array. */
+    /** The encoded values. The buffer is only appended to, so the texts in results may safely share its array. */
     private final ByteWriter values = new ByteWriter();
 
     private final ByteReader reader = new ByteReader();
 
-    /** Each value's position, plus one. */
+    /** For each group, the position of its value in {@link #values} plus one, or 0 if it has no value yet. */
     private int[] starts = {};
 
     @Override

@@ -9,13 +9,13 @@ public enum Fold {
     SUM,
     MIN,
     MAX,
-    /** Any one of values that are all the same. */
+    /** Keeps the first value that it gets. It suits a group whose values are all the same. */
     ANY,
-    /** See {@link Ranked}. */
+    /** Keeps the record with the least rank, and marks it if a different record has the same rank. See {@link Ranked}. */
     RANKED,
-    /** The same, but the fields of records with the same rank decide between them. */
+    /** Keeps the record with the least rank, like {@link #RANKED}, but breaks a tie by comparing the records' fields. */
     RANKED_THEN_FIELDS,
-    /** See {@link Sketches}. */
+    /** Builds a sketch that estimates the number of distinct values. See {@link Sketches}. */
     SKETCH;
 
     /** Adds to a sum so far, with no limit on the digits. */
@@ -34,7 +34,7 @@ public enum Fold {
         return this == SUM && value != null ? sum(null, (Number) value) : value;
     }
 
-    /** The result for a group, from those for two parts of it. */
+    /** Merges the results for two parts of a group. Either may be null, if its part has no values. */
     public @Nullable Object merge(@Nullable Object first, @Nullable Object second) {
         if (first == null || second == null) {
             return first == null ? second : first;

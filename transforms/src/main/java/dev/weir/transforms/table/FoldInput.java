@@ -11,12 +11,12 @@ import dev.weir.api.batch.VectorBuilder;
 
 /** The values that a batch has for one fold, and the rows that the fold takes them from. */
 public record FoldInput(Vector values, Selection rows) {
-    /** Those of the rows in which a vector is not null. */
+    /** Returns the subset of the rows in which the vector is not null. */
     public static Selection withValues(Vector values, Selection rows) {
         return hasNoNulls(values) ? rows : rows.filter(row -> !values.isNull(row));
     }
 
-    /** Whether it is plain, without a look at any row, that none is null. */
+    /** Whether the vector is known to have no nulls without a scan of its rows. False does not mean that it has any. */
     static boolean hasNoNulls(Vector values) {
         if (values instanceof DictionaryVector dictionary) {
             return hasNoNulls(dictionary.entries());
@@ -27,9 +27,9 @@ public record FoldInput(Vector values, Selection rows) {
     }
 
     /**
-     * For each row of a batch, the fold's result for a group of that row alone. A null may come as absent.
+     * Returns, for each row of a batch, the fold's result for a group of that row alone. A null result may be marked as absent instead.
      *
-     * @param all the batch's rows, of which this input has some
+     * @param all the batch's selected rows, which include this input's rows
      */
     Vector resultsAlone(Fold fold, Selection all) {
         int size = all.rows()[all.count() - 1] + 1;

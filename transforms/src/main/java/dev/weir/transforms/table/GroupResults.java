@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public interface GroupResults {
     void accept(Batch results) throws IOException;
 
-    /** The shape of such a batch. */
+    /** Returns the shape of a batch of results, which has one column for each fold. */
     static Shape shapeOf(int folds) {
         return new Schema(
                         IntStream.range(0, folds)

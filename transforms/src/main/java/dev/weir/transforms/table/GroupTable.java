@@ -52,17 +52,17 @@ final class GroupTable {
         return bytes;
     }
 
-    /** Whether it has more than one group and takes more than this many bytes. */
+    /** Whether the table has more than one group and takes more than {@code memory} bytes. */
     boolean isOver(long memory) {
         return size() > 1 && bytes() > memory;
     }
 
-    /** How many groups to take the results of at once. */
+    /** Returns how many groups' results to put in one batch, so that it stays within the row limit and about within the byte limit. */
     int groupsInBatch(int mostRows) {
         return (int) Math.max(1, Math.min(mostRows, (long) Batch.MOST_BYTES * size() / bytes()));
     }
 
-    /** A vector for each fold, with the results of so many groups from this one on. */
+    /** Returns a vector for each fold, with the results of {@code count} groups starting at {@code first}. */
     Vector[] results(int first, int count) {
         Vector[] results = new Vector[accumulators.length];
         Arrays.setAll(results, fold -> results(accumulators[fold], first, count));
@@ -92,7 +92,7 @@ final class GroupTable {
         }
     }
 
-    /** Writes the results of the selected groups. */
+    /** Returns an encoder for each fold's results of the selected groups. */
     static List<ColumnEncoder> partials(Vector[] results, Selection groups) {
         List<ColumnEncoder> columns = new ArrayList<>();
         for (Vector result : results) {

@@ -61,7 +61,10 @@ public final class HashMerge {
         }
     }
 
-    /** The decoded texts share a buffer that is used again, which is safe since accumulators copy what they keep. */
+    /**
+     * Merges the current chunk into the table. Decoded texts share the chunk's reused buffer, which is safe because accumulators copy what
+     * they keep.
+     */
     private void mergeChunk(GroupTable table) {
         int count = chunk.size();
         table.keys().lookUpAll(chunk, true, groups, 0);

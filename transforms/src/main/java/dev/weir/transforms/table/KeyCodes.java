@@ -6,14 +6,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs the {@link RangeCodes} or the {@link ValueCodes} of several columns into one small number for each row, which can index an array. Two rows have the same
- * number only if they are spelled alike in every column. It gives up for good once the columns have too many different values.
+ * Packs the {@link RangeCodes} or the {@link ValueCodes} of several columns into one small number for each row, which can index an array.
+ * Two rows have the same number only if their values have the same representation in every column. Once the columns have too many distinct
+ * values, it gives up permanently.
  */
 final class KeyCodes {
     private final int mostBits;
     private final long memory;
     private ValueCodes[] columns = {};
-    /** A column is coded by its range for as long as it can be, and is null here afterwards. */
+    /** The range coder of each column. An entry becomes null when its column switches to {@link ValueCodes}. */
     private @Nullable RangeCodes[] ranges = {};
 
     private int[] codes = {};
@@ -31,12 +32,15 @@ final class KeyCodes {
         return bits;
     }
 
-    /** When this changes, the earlier numbers no longer mean anything. */
+    /** Returns a counter that changes whenever the numbers returned earlier by {@link #pack} become invalid. */
     int generation() {
         return generation;
     }
 
-    /** Each selected row's number, by its position in the selection, or null if it has given up. The next call reuses the array. */
+    /**
+     * Returns each selected row's number, by its position in the selection, or null if there are too many distinct values. The next call
+     * reuses the array.
+     */
     int @Nullable [] pack(Vector[] keys, Selection rows) {
         if (hasGivenUp) {
             return null;
@@ -50,7 +54,7 @@ final class KeyCodes {
             codes = new int[rows.count()];
         }
         int before = bits;
-        // Values that are far apart need fewer bits if they are numbered as they come.
+        // Values that are far apart need fewer bits if they are numbered in order of arrival, so switch the widest range column to that.
         while (!packWithinLimits(keys, rows)) {
             if (!dropWidestRange()) {
                 hasGivenUp = true;
@@ -78,7 +82,7 @@ final class KeyCodes {
         return true;
     }
 
-    /** Gives how many bits the codes have. */
+    /** Writes one column's codes to {@code out}, and returns their width in bits. */
     private int encode(int column, Vector values, Selection rows, int[] out) {
         RangeCodes range = ranges[column];
         if (range != null && range.encode(values, rows, mostBits, out)) {
@@ -113,7 +117,7 @@ final class KeyCodes {
         }
     }
 
-    /** The most bits with which an array of so many bits for each number fits in so many bytes. */
+    /** Returns the widest index, in bits, for which an array with {@code bitsEach} bits in each entry fits in {@code bytes} bytes. */
     static int bitsWithin(long bytes, int bitsEach) {
         return 63 - Long.numberOfLeadingZeros(Math.max(1, bytes * Byte.SIZE / bitsEach));
     }

@@ -19,7 +19,7 @@ import java.util.List;
  *     hash, so that a sorted bucket has the keys that share those columns next to each other
  */
 public record KeyFormat(int hashedColumns) {
-    /** The columns as {@link KeyCodec} writes them, and nothing else. */
+    /** The format in which a key is only its columns, as {@link KeyCodec} writes them, with no hash before them. */
     public static final KeyFormat PLAIN = new KeyFormat(-1);
 
     private static final int HASH_BYTES = 4;
@@ -59,7 +59,7 @@ public record KeyFormat(int hashedColumns) {
         }
     }
 
-    /** Fills that room with the hash of the columns that have been written since. */
+    /** Fills the space that {@link HashRoom} left with the hash of the columns written after it. */
     private record Hash() implements ColumnEncoder {
         @Override
         public int leastRoom() {

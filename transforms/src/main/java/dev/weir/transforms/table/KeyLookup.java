@@ -15,7 +15,7 @@ public final class KeyLookup {
 
     private static final long MOST_CACHE_BYTES = 32 << 20;
 
-    /** Added to a number in the cache, so that 0 is left for a key that is not cached and 1 for one that the table lacks. */
+    /** The offset added to a key's number in the cache, so that 0 can mean "not cached" and 1 can mean "not in the table". */
     private static final int CACHE_OFFSET = 2;
 
     private final KeyFormat format;
@@ -66,12 +66,15 @@ public final class KeyLookup {
         return numbers;
     }
 
-    /** The rows of the last call that reached the table. Each of the others is spelled like a row that did so, then or earlier. */
+    /**
+     * Returns the rows of the last {@link #find} that the cache did not answer. Every other row's key is an exact copy of a key that was
+     * looked up in the table, in that call or an earlier one.
+     */
     Selection uncached() {
         return uncached;
     }
 
-    /** Says whether every row's number was cached. */
+    /** Copies each row's cached number to {@link #numbers}, and returns whether all of them were cached. */
     private boolean copyCached(int[] packed, int count) {
         int[] cached = cache;
         int[] out = numbers;
@@ -89,7 +92,7 @@ public final class KeyLookup {
         int count = 0;
         for (int i = 0; i < rows.count(); i++) {
             if (cache[packed[i]] == 0) {
-                // Any entry will do for now. It keeps later rows with the same key out of the list.
+                // Store a placeholder until the real number is known, so that later rows with the same key are not listed as misses too.
                 cache[packed[i]] = 1;
                 scratch[count] = packed[i];
                 missed[count++] = rows.rows()[i];

@@ -9,15 +9,18 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Numbers distinct keys 0, 1, 2 and so on. An entry is no object: a key of up to seven bytes is held in a long, and longer
- * ones lie end to end in one array. Looking a key up is mostly waiting for memory, so the layout is about cache misses.
+ * A hash table that numbers distinct keys 0, 1, 2 and so on. It allocates no object per entry: a key of up to seven bytes is held in a
+ * long, and longer keys lie end to end in one array. A lookup mostly waits for memory, so the layout is designed to avoid cache misses.
  */
 public final class KeyTable {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long MIXER = 0x9E3779B97F4A7C15L;
     private static final int SHORT_BYTES = 7;
 
-    /** Odd, so that it visits every slot, and past a cache line, so that keys which came in together move on together. */
+    /**
+     * The probe step after a collision. It is odd so that probing visits every slot, and longer than a cache line so that keys in
+     * neighbouring slots move to neighbouring slots.
+     */
     private static final int STEP = 9;
 
     /** A table with no more slots than this stays in the processor's cache. */
@@ -25,16 +28,22 @@ public final class KeyTable {
 
     private final ByteWriter longKeys = new ByteWriter();
 
-    /** By number: a short key under its length, or the complement of a long key's position and length. */
+    /**
+     * The keys, by number. A short key has its length in the top byte and its bytes below. For a long key, the entry is the bitwise
+     * complement of its position in {@link #longKeys} and its length, and so is negative.
+     */
     private long[] keys = new long[8];
 
     private int size;
 
     @SuppressWarnings(
-            "UnusedVariable") // It keeps the compiler from removing loads whose only purpose is to fill the cache.
+            "UnusedVariable") // Writing to this field keeps the JIT from removing the loads that fill the cache.
     private long prefetched;
 
-    /** Each holds a key's hash above its number plus one, so that a miss rarely has to look at a key. */
+    /**
+     * The hash slots. Each holds a key's hash in its high half and the key's number plus one in its low half, or 0 if it is empty. A miss
+     * thus rarely has to read a key.
+     */
     private long[] slots = new long[16];
 
     /** A hash of bytes. Different seeds give unrelated hashes, so a bucket's keys still spread over a table. */
@@ -56,7 +65,7 @@ public final class KeyTable {
         return hash(key, offset, length, -2);
     }
 
-    /** The same for the start of each record of a chunk, up to the position at the same index of an array. */
+    /** Returns the shuffle hash of each record of a chunk, computed over its bytes from the start of its key up to {@code ends[i]}. */
     public static int[] shuffleHashes(RecordChunk records, int[] ends) {
         byte[] bytes = records.array();
         int[] starts = records.keyStarts();
@@ -72,7 +81,7 @@ public final class KeyTable {
         return product ^ (product >>> 29);
     }
 
-    /** Up to seven bytes, under their number. */
+    /** Packs up to seven bytes into a long, with their count in the top byte. */
     private static long pack(byte[] bytes, int offset, int length) {
         long word = 0;
         if (offset + Long.BYTES <= bytes.length) {
@@ -86,8 +95,8 @@ public final class KeyTable {
     }
 
     /**
-     * Eight consecutive ids share a cache line, so input that is sorted by its key misses an eighth as often. A key's last
-     * byte only ends it, so the one before that is the lowest.
+     * Hashes a packed short key so that eight consecutive ids share a cache line. Input that is sorted by its key then has an eighth of the
+     * cache misses. The last byte of a key is a terminator, so the byte before it is the least significant.
      */
     private static int shortHash(long packed, int length) {
         int shift = 8 * Math.max(0, length - 2);
@@ -102,12 +111,15 @@ public final class KeyTable {
         return longKeys.array().length + 8L * keys.length + 8L * slots.length;
     }
 
-    /** The key's number, which is a new one if it has none yet. */
+    /** Returns the key's number, and adds the key first if it is new. */
     public int add(byte[] key, int offset, int length) {
         return lookUp(key, offset, length, slotHash(key, offset, length), true);
     }
 
-    /** Looks up the key of each record of a chunk, and puts the numbers into an array from a position on. A missing key gets -1. */
+    /**
+     * Looks up the key of each record of a chunk, and writes the numbers to {@code numbers} from index {@code first} on. A missing key is
+     * added if {@code adding} is true, and otherwise gets -1.
+     */
     public void lookUpAll(RecordChunk records, boolean adding, int[] numbers, int first) {
         byte[] bytes = records.array();
         int[] starts = records.keyStarts();
@@ -134,7 +146,7 @@ public final class KeyTable {
         byte[] bytes = longKeys.array();
         for (int i = from; i < to; i++) {
             long held = keys[Math.max(0, (int) slots[hashes[i] & mask] - 1)];
-            // A short key has no bytes elsewhere, and stands for the position 0.
+            // A short key has no bytes in longKeys, so it reads position 0, which avoids a branch.
             sum += bytes[(int) ((~held >>> 32) & (held >> 63))];
         }
         prefetched += sum;

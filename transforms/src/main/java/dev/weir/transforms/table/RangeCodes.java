@@ -6,8 +6,8 @@ import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 
 /**
- * Gives each long of a column its distance from a base as its code. Ids and dates usually lie close together, and then this needs no
- * table. The first codes stand for the kinds of null.
+ * Codes each long of a column as its distance from a base value. Ids and dates usually lie close together, so they get small codes without
+ * a hash table. The lowest codes are reserved for null and absent values.
  */
 final class RangeCodes {
     private static final int NULL_CODES = FlatVector.ABSENT + 1;
@@ -20,12 +20,15 @@ final class RangeCodes {
     private long base;
     private int bits;
 
-    /** How many bits the codes have. When this grows, the earlier codes no longer mean anything. */
+    /** Returns the width of the codes in bits. When it grows, the earlier codes become invalid. */
     int bits() {
         return bits;
     }
 
-    /** Gives the code of each selected row, by its position in the selection, and says whether it could within so many bits. */
+    /**
+     * Writes the code of each selected row, by its position in the selection. Returns false if the column is not longs of one kind and
+     * scale, or if the codes would need more than {@code mostBits} bits.
+     */
     boolean encode(Vector column, Selection selection, int mostBits, int[] codes) {
         if (!(column instanceof LongVector longs)
                 || longs.ownScales() != null
@@ -49,7 +52,7 @@ final class RangeCodes {
         return true;
     }
 
-    /** Says whether every code has the present number of bits, and is none of those for nulls. */
+    /** Writes the codes, and returns whether they all fit the current width and avoid the codes that are reserved for nulls. */
     private boolean subtractBase(long[] values, int[] rows, int count, int[] codes) {
         long from = base;
         long seen = 0;
@@ -61,7 +64,10 @@ final class RangeCodes {
         return seen >>> bits == 0;
     }
 
-    /** Takes at least one more bit, and puts the values so far in the middle of what those hold. */
+    /**
+     * Widens the codes by at least one bit, and centres the values seen so far in the new range. Returns false if they cannot be coded
+     * within {@code mostBits} bits.
+     */
     private boolean widen(long[] values, int[] rows, int count, int mostBits) {
         for (int i = 0; i < count; i++) {
             least = Math.min(least, values[rows[i]]);

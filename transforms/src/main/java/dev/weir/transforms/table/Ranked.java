@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ranked implements Accumulator {
     public static final int LENGTH_BYTES = 4;
 
-    /** The highest bit of the length. */
+    /** The flag that marks a record as tied. It is the highest bit of the stored length. */
     private static final int TIED = 0x80;
 
     private static final int ARRAY_BYTES = 20;
@@ -49,7 +49,7 @@ public final class Ranked implements Accumulator {
         return new ByteReader().reset(record, rankLength(record), record.length - LENGTH_BYTES);
     }
 
-    /** Between equal ranks the fields decide, and then their bytes, which settles 1.0 against 1.00. */
+    /** Returns the record with the lesser rank. A tie is broken by the fields, and then by the bytes, which tell 1.0 from 1.00. */
     static byte[] firstByFields(byte[] one, byte[] other) {
         int order = compareRanks(one, other);
         if (order == 0 && !Arrays.equals(one, other)) {
@@ -59,7 +59,7 @@ public final class Ranked implements Accumulator {
         return order <= 0 ? one : other;
     }
 
-    /** The result is marked as tied if a different record has the same rank. */
+    /** Returns the record with the lesser rank. If two different records have the same rank, the result is marked as tied. */
     static byte[] first(byte[] one, byte[] other) {
         int order = compareRanks(one, other);
         if (order != 0 || Arrays.equals(one, other)) {

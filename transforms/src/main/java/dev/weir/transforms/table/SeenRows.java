@@ -3,7 +3,10 @@ package dev.weir.transforms.table;
 import dev.weir.api.batch.Selection;
 import dev.weir.api.batch.Vector;
 
-/** Drops rows that are spelled exactly like an earlier one, with one bit for each, for as long as their columns have few values. */
+/**
+ * Drops rows that are exact copies of earlier rows, using a bitmap indexed by {@link KeyCodes}. Once the columns have too many distinct
+ * values, it lets every row through.
+ */
 public final class SeenRows {
     private static final long MOST_BYTES = 32 << 20;
 
@@ -16,7 +19,7 @@ public final class SeenRows {
         this.codes = new KeyCodes(KeyCodes.bitsWithin(half, 1), half);
     }
 
-    /** The rows that may be new. It can let a repeated row through, and never drops the first of its kind. */
+    /** Returns the rows that may be new. It can let a repeated row through, but never drops the first occurrence of a row. */
     public Selection unseen(Vector[] columns, Selection rows) {
         int[] packed = codes.pack(columns, rows);
         if (packed == null) {

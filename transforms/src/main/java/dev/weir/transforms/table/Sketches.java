@@ -9,7 +9,10 @@ import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.Union;
 import org.jspecify.annotations.Nullable;
 
-/** A HyperLogLog sketch of each group's values. A value is a long that stands for it, and a partial result is a sketch's bytes. */
+/**
+ * Accumulates a HyperLogLog sketch of each group's values. Each input value is a long fingerprint, and a partial result is a serialized
+ * sketch.
+ */
 public final class Sketches implements Accumulator {
 
     /** 16,384 registers, which give a standard error of 0.8%. */

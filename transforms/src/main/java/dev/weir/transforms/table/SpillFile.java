@@ -37,7 +37,7 @@ public final class SpillFile implements Closeable {
         count++;
     }
 
-    /** A cursor that is already in its only bucket. It ends any earlier one. */
+    /** Finishes writing, and returns a cursor that is already positioned in the file's only bucket. Any earlier cursor is closed. */
     public Records read() throws IOException {
         closeStreams();
         in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES));

@@ -21,16 +21,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries a table's partial results from batch to batch. Each gets four more folds in the shuffle: its key, when the key last
- * had a record, and whether it has a new part and an old one. An entry is the key, that time and the partial results.
+ * Keeps each key's partial results from one batch of a stream to the next. In the shuffle, the results are followed by four more folds: the
+ * key, the time of its last record, whether the current batch has records for it, and whether it has stored state. A stored entry is the
+ * key, that time and the partial results.
  *
- * @param expiry how long a key is kept after its last record, or zero for good
+ * @param expiry how long a key is kept after its last record, or zero to keep it for ever
  */
 public record StreamState(List<Fold> folds, Duration expiry) implements Serializable {
     public static final String EXPIRE =
             "On a stream: forget a key that has had no record for this long. If left out, every key is kept for good.";
 
-    /** Takes each key's merged results, and gives those to keep. */
+    /**
+     * Takes each key's merged results, and returns the results to store. {@code isNew} says whether the current batch has records for the
+     * key, and {@code isOld} whether it had stored state.
+     */
     public interface Keys {
         @Nullable
         Object[] accept(@Nullable Object[] results, boolean isNew, boolean isOld) throws IOException;
@@ -57,12 +61,12 @@ public record StreamState(List<Fold> folds, Duration expiry) implements Serializ
         shuffle.send(KeyTable.shuffleHash(key), key, partial);
     }
 
-    /** Where a {@link Combiner} of the batch's records sends. */
+    /** Wraps the shuffle for a {@link Combiner} of the current batch. The wrapper adds the four extra folds to each partial result. */
     public Shuffle forBatch(TaskContext task, Shuffle shuffle) {
         return (hash, key, partial) -> send(key, partial, now(task), 1, 0, shuffle);
     }
 
-    /** Makes the empty key exist, though it may have no record. */
+    /** Sends empty results for the empty key, so that an aggregate with no keys has its one group even without records. */
     public void sendEmptyKey(Shuffle shuffle) throws IOException {
         ByteWriter partial = new ByteWriter();
         folds.forEach(fold -> ValueCodec.write(fold.resultOf(null), partial));

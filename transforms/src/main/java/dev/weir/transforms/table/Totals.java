@@ -11,22 +11,24 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Sums. A sum is a long for as long as it can be, and is otherwise exact unless a value is floating-point. */
+/** Accumulates the sum of each group. A sum is held in a long for as long as it fits, and stays exact unless a value is floating-point. */
 final class Totals implements Accumulator {
     private static final byte EMPTY = -1;
     private static final int DECIMAL_BYTES = 96;
     private static final int FEW_GROUPS = 32;
     private static final int LANES = 4;
 
-    /** The digits of each sum, with their scale. Money adds up here, without an object for each row. */
+    /** The unscaled digits of each sum, with its scale in {@link #scales}. Decimals such as money add up here without allocation. */
     private long[] unscaled = {};
 
     private byte[] scales = {};
 
-    /** The part of each sum that did not fit there, while it is exact. The array is empty until some group needs it. */
+    /** The exact part of each sum that did not fit in {@link #unscaled}. The array is empty until some group needs it. */
     private @Nullable Number[] rests = {};
 
-    /** The same part once it is floating-point. These arrays are also empty until then. */
+    /**
+     * The floating-point part of each sum, which replaces its entry in {@link #rests}. It and {@link #isFloating} are empty until needed.
+     */
     private double[] doubles = {};
 
     private boolean[] isFloating = {};
@@ -72,8 +74,8 @@ final class Totals implements Accumulator {
     }
 
     /**
-     * With few groups, each addition would wait for the one before it. So neighbouring rows go to different partial sums. It gives false,
-     * and adds nothing, if a value is so large that those could overflow.
+     * A fast path for few groups, where each addition would otherwise wait for the one before it. Neighbouring rows are added to different
+     * partial sums. Returns false, and adds nothing, if a value is so large that those sums could overflow.
      */
     private boolean addToFewGroups(int[] groups, long[] digits, int scale, int[] rows, int count) {
         long[] parts = new long[FEW_GROUPS * LANES];
@@ -99,7 +101,10 @@ final class Totals implements Accumulator {
         return true;
     }
 
-    /** Stops at the first value whose sum has another scale or would overflow, and gives its position. */
+    /**
+     * Adds values until it meets one whose group's sum has another scale or would overflow. Returns that value's position, or
+     * {@code count}.
+     */
     private int addWhileSimple(int[] groups, long[] digits, int scale, int[] rows, int from, int count) {
         long[] sums = unscaled;
         byte[] sumScales = scales;
@@ -149,7 +154,7 @@ final class Totals implements Accumulator {
         scales[group] = (byte) scale;
     }
 
-    /** Whether the digits still fit a long with so many zeros after them. */
+    /** Whether the digits still fit a long when multiplied by ten to the power of {@code places}. */
     static boolean canRaise(long digits, int places) {
         long factor = Numbers.powerOfTen(places);
         return places == 0 || Math.multiplyHigh(digits, factor) == (digits * factor) >> 63;

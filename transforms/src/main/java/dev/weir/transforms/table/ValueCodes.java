@@ -29,10 +29,13 @@ final class ValueCodes {
 
     private @Nullable Vector entries;
 
-    /** The code of each of the entries plus one, or 0 if no row has had it yet. */
+    /** For each entry of the current dictionary, its code plus one, or 0 if no row has used the entry yet. */
     private int[] entryCodes = {};
 
-    /** Indexed by a long's lowest bits. Each holds the long without {@link #LEAST_INDEX_BITS} of those, above its code plus one. */
+    /**
+     * A cache of the codes of longs, indexed by a long's lowest bits. An entry's low {@link #CODE_BITS} bits hold the code plus one, and
+     * its other bits hold the long without its lowest {@link #LEAST_INDEX_BITS} bits.
+     */
     private long[] longCodes = {};
 
     private LongVector.Kind longKind = LongVector.Kind.NUMBER;
@@ -41,7 +44,7 @@ final class ValueCodes {
     /** Pairs of a double's bits and its code plus one, indexed by a hash of the bits. */
     private long[] doubleCodes = {};
 
-    /** The same for texts of at most seven bytes, which are packed into a long. */
+    /** A cache like {@link #doubleCodes} for texts of at most seven bytes, each packed into a long. */
     private long[] textCodes = {};
 
     int size() {
@@ -98,7 +101,7 @@ final class ValueCodes {
         }
     }
 
-    /** Stops at the first row whose code is not cached, and gives its position. */
+    /** Copies the cached codes of dictionary rows. Returns the position of the first row that has none, or {@code count}. */
     private int copyEntryCodes(int[] ids, int[] rows, int from, int count, int[] codes) {
         int[] cached = entryCodes;
         for (int i = from; i < count; i++) {
@@ -145,7 +148,9 @@ final class ValueCodes {
         }
     }
 
-    /** @param bits differ from those of every other value in the cache */
+    /**
+     * @param bits a long that identifies the value: no other value in the same cache has the same bits
+     */
     private int cachedCode(long[] cache, long bits, Vector column, int row) {
         int at = (int) (KeyTable.mix(KeyTable.mix(bits)) >>> 32) & (cache.length - 2);
         if (cache[at] != bits || cache[at + 1] == 0) {
@@ -164,7 +169,7 @@ final class ValueCodes {
         }
     }
 
-    /** Stops at the first row whose code is not cached, and gives its position. */
+    /** Copies the cached codes of longs. Returns the position of the first row that has none, or {@code count}. */
     private int copyLongCodes(LongVector column, int[] rows, int from, int count, int[] codes) {
         long[] cached = longCodes;
         long[] longs = column.values();

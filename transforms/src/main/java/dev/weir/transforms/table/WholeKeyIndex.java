@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the keys of a finished {@link KeyTable} without hashing, where a part of them is a whole number and those numbers lie close
- * together. If that part is the whole key, it finds each key's number. If not, it only rules out rows.
+ * Looks up keys of a finished {@link KeyTable} without hashing, if one key column holds whole numbers that lie close together. If that
+ * column is the whole key, it finds each key's number. Otherwise it only rules out rows that cannot match.
  */
 public final class WholeKeyIndex {
-    /** A part that lets more rows than this through is not worth testing before the table is asked. */
+    /** If a key column's values fill more than this share of their range, testing it rules out too few rows to be worthwhile. */
     private static final double GREATEST_DENSITY = 0.5;
 
     private final int part;
@@ -43,7 +43,7 @@ public final class WholeKeyIndex {
         this.numbers = numbers;
     }
 
-    /** Gives nothing if no part of the keys is of use, or if the index would take more than so many bytes. */
+    /** Builds an index. Returns empty if no key column is suitable, or if the index would take more than {@code memory} bytes. */
     public static Optional<WholeKeyIndex> of(KeyTable table, int parts, long memory) {
         if (table.size() == 0 || ((long) Long.BYTES * parts + Integer.BYTES) * table.size() > memory) {
             return Optional.empty();
@@ -92,7 +92,7 @@ public final class WholeKeyIndex {
     }
 
     /**
-     * Every row is a candidate if the column is not held as whole numbers.
+     * Returns the rows whose keys may be in the table. Every row is a candidate if the indexed column is not held as whole numbers.
      *
      * @param selection rows in which no part of the key is null
      */
@@ -120,7 +120,9 @@ public final class WholeKeyIndex {
         return new Selection(kept, count);
     }
 
-    /** Overwrites each position with the number of the key that is there, so it comes after any other use of the positions. */
+    /**
+     * Overwrites each entry of {@link #positions} with the table's number for that row's key, so it must be the last use of the positions.
+     */
     private int[] numbersAtPositions(int[] byRank, long[] values, int[] rows, int count) {
         int[] found = positions;
         for (int i = 0; i < count; i++) {

@@ -26,7 +26,10 @@ final class WholeNumberSet {
         }
     }
 
-    /** Gives nothing if the numbers, of which there is at least one, lie too far apart for so many bytes. */
+    /**
+     * Builds the set from at least one number. Returns empty if the numbers lie too far apart to be worthwhile, or to fit in
+     * {@code memory}.
+     */
     static Optional<WholeNumberSet> of(long[] members, long memory) {
         long least = Long.MAX_VALUE;
         long most = Long.MIN_VALUE;
@@ -47,14 +50,14 @@ final class WholeNumberSet {
         return ranks[bits.length] / (span + 1.0);
     }
 
-    /** How many members are less than one of them. */
+    /** Returns how many members are less than the given member. */
     int rank(long member) {
         long offset = member - least;
         int word = (int) (offset >>> 6);
         return ranks[word] + Long.bitCount(bits[word] & ((1L << offset) - 1));
     }
 
-    /** Lists the positions among the first so many rows at which the value is a member, and gives their number. */
+    /** Writes to {@code positions} each index below {@code count} whose row has a member as its value, and returns how many there are. */
     int findMembers(long[] values, int[] rows, int count, int[] positions) {
         long[] words = bits;
         long from = least;
