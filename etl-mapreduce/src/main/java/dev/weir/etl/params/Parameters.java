@@ -222,29 +222,21 @@ public final class Parameters {
     }
 
     /** Returns a copy of an included file's parameters that reports its problems to the same place as this object. */
-    public Parameters viewOf(Parameters included) {
-        Parameters own = new Parameters(run, problems);
-        own.values.putAll(included.values);
-        own.confidential.putAll(included.confidential);
-        own.unset.addAll(included.unset);
-        own.timed.addAll(included.timed);
-        return own;
-    }
+    public Parameters viewOf(Parameters included) { return included.copy(run, problems); }
+
+private Parameters copy(RunValues otherRun, Problems otherProblems) {
+Parameters copy = new Parameters(otherRun, otherProblems);
+copy.values.putAll(values); copy.confidential.putAll(confidential); copy.unset.addAll(unset); copy.timed.addAll(timed);
+return copy; }
 
     /** Returns parameters with the same values that report their problems to {@code other}. */
     public Parameters reportingTo(Problems other) {
-        Parameters same = new Parameters(run, other);
-        same.values.putAll(values);
-        return same;
+        return copy(run, other);
     }
 
     /** Returns parameters with the same values, for a part of the pipeline to which a user's confinement applies. */
     public Parameters confinedTo(Confinement confinement) {
-        Parameters same = new Parameters(
-                new RunValues(run.time(), run.zone(), confinement.applyTo(run.configuration()), run.secrets()),
-                problems);
-        same.values.putAll(values);
-        return same;
+        return copy(new RunValues(run.time(), run.zone(), confinement.applyTo(run.configuration()), run.secrets()), problems);
     }
 
     /** The value of each declared parameter, by name. Some may be secrets. */
