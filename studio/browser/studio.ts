@@ -70,6 +70,8 @@ export class Studio {
   settled = () => expect(this.field("Data")).toHaveAttribute("aria-busy", "false");
 
   async column(name: string, item: string) {
+    // A dialog makes its edit only once the server has checked it.
+    await expect(this.page.getByRole("dialog")).toHaveCount(0);
     await this.settled();
     await this.menu(`Column ${name}`, item);
   }

@@ -61,7 +61,7 @@ final class ExistingFiles implements FilesSink.Basis {
     }
 
     /** The columns in their order, with their types where the format has any. There are none if the folder is absent or empty. */
-    private Schema columns(char delimiter, List<String> wanted, SourceContext context) throws IOException {
+    private Schema columns(char delimiter, boolean quotes, List<String> wanted, SourceContext context) throws IOException {
         Schema columns = Schema.EMPTY;
         int seen = 0;
         for (InputFile file : files) {
@@ -69,7 +69,7 @@ final class ExistingFiles implements FilesSink.Basis {
             if (seen++ >= LEAST_FILES && (format.isTyped() || format.isCsv() || hasTypes(columns, wanted))) {
                 break;
             }
-            for (Field field : columnsOf(file, delimiter, context).fields()) {
+            for (Field field : columnsOf(file, delimiter, quotes, context).fields()) {
                 int slot = columns.find(field.name());
                 if (slot < 0) {
                     columns = columns.with(field);
@@ -87,11 +87,11 @@ final class ExistingFiles implements FilesSink.Basis {
                 .allMatch(slot -> slot >= 0 && !columns.field(slot).type().is(Type.Kind.NULL));
     }
 
-    private Schema columnsOf(InputFile file, char delimiter, SourceContext context) throws IOException {
+    private Schema columnsOf(InputFile file, char delimiter, boolean quotes, SourceContext context) throws IOException {
         return switch (format) {
             case CSV, TSV ->
                 new Schema(
-                        CsvHeader.of(file, delimiter, config.quotes(), context.configuration()).stream()
+                        CsvHeader.of(file, delimiter, quotes, context.configuration()).stream()
                                 .map(name -> new Field(name, Type.NULL))
                                 .toList(),
                         Schema.Extent.CLOSED);
@@ -186,7 +186,7 @@ final class ExistingFiles implements FilesSink.Basis {
     /** Adapts the sink's arrangement to the folder. The existing files set the order of the columns and their types. */
     Arrangement join(Arrangement own, WriteFile.Config config, SourceContext context) throws IOException {
         Schema present = columns(
-                format.delimiter(config.delimiter(), context), own.stored().names(), context);
+                format.delimiter(config.delimiter(), context), config.quotes(), own.stored().names(), context);
         for (String key : own.partitionNames()) {
             present = present.find(key) < 0
                     ? present
