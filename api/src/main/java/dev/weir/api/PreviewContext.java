@@ -19,7 +19,7 @@ public interface PreviewContext {
     boolean isPreviewEnabled();
 
     /** Returns where a stage can show values of its own in a preview. Outside a preview, the emitter drops them. */
-PreviewEmitter getPreviewEmitter();
+    PreviewEmitter getPreviewEmitter();
 
     /** Returns whether a preview keeps the records of this stage. The user may have asked a preview to show only some stages. */
     default boolean showsRecordsOf(String stage) {

@@ -177,7 +177,8 @@ record EmrRun(Environment environment, EmrSettings settings, boolean json) {
         }
         List<String> properties = new ArrayList<>();
         if (settings.cluster().isEmpty()) {
-            // The cluster's disks disappear with it, and a later run may have to finish this run's commit, so the scratch folder is on S3.
+            // The cluster's disks disappear with it, and a later run may have to finish this run's commit, so the
+            // scratch folder is on S3.
             properties.add(Resources.SCRATCH + "=" + new Path(settings.folder(), "scratch"));
         }
         properties.addAll(environment.givenProperties().stream()

@@ -21,7 +21,8 @@ final class Logs {
 
     static void silence() {
         System.setProperty("log4j.defaultInitOverride", "true");
-        // Level is loaded before the reset, which turns on debug lines. Under `hadoop jar`, loading a class would write such a line.
+        // Level is loaded before the reset, which turns on debug lines. Under `hadoop jar`, loading a class would write
+        // such a line.
         Level off = Level.OFF;
         org.apache.log4j.Logger root = LogManager.getRootLogger();
         root.setLevel(off);

@@ -113,7 +113,8 @@ final class QueryCommand implements Callable<Integer> {
         format.ifPresent(name -> sink.put("format", name));
         mode.ifPresent(name -> sink.put("mode", name));
         PipelineText text = QueryPipeline.of(sql, file, arguments.values(), sink, tableNames());
-        // Running the same query twice may well be meant to append twice, so the check for a repeated append is turned off.
+        // Running the same query twice may well be meant to append twice, so the check for a repeated append is turned
+        // off.
         RunOptions options = RunOptions.of(arguments.given(), true);
         return new ForegroundRun(environment, false, QueryCommand::worded)
                 .execute(runs -> runs.ofFile(environment.namespace(), text, arguments.given(), options, ""));

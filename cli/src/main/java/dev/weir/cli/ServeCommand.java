@@ -71,7 +71,8 @@ final class ServeCommand implements Callable<Integer> {
         if (!server.hasStudio()) {
             environment.console().message(Server.NO_STUDIO);
         } else if (environment.console().terminal()) {
-            // The link holds the token, so it is shown only on a terminal. Any other output may be a log that others read.
+            // The link holds the token, so it is shown only on a terminal. Any other output may be a log that others
+            // read.
             environment.console().message("This link opens the studio and signs you in: " + server.signInLink());
         }
         environment

@@ -82,11 +82,12 @@ class DeliveriesTest {
                 }));
         assertThat(workspace.lines("o")).hasSize(2);
 
-// A quote at the start of such a file opens no cell.
-workspace.write("in.csv", "a,b\n3,x\n");
-workspace.write("q/part-0.csv", "\"1|y\n");
-workspace.run(copy("in.csv", sink.replace("~/o", "~/q").replace("hive", "other")));
-assertThat(workspace.lines("q")).containsExactlyInAnyOrder("'1|y", "3|x"); }
+        // A quote at the start of such a file opens no cell.
+        workspace.write("in.csv", "a,b\n3,x\n");
+        workspace.write("q/part-0.csv", "\"1|y\n");
+        workspace.run(copy("in.csv", sink.replace("~/o", "~/q").replace("hive", "other")));
+        assertThat(workspace.lines("q")).containsExactlyInAnyOrder("'1|y", "3|x");
+    }
 
     @ParameterizedTest
     @ValueSource(strings = {"csv", "json", "jsonl, compression: gzip", "parquet", "avro", "orc", "xlsx"})

@@ -1,11 +1,9 @@
 package dev.weir.it;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weir.cli.Commands;
 import dev.weir.fixtures.Programs;
 import dev.weir.fixtures.Workspace;
@@ -13,7 +11,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
@@ -35,13 +35,18 @@ class ReleasedFormatsTest {
     }
 
     /** For each object that a command prints, its values at some JSON pointers, with a bar between them. */
-private static List<String> fields(Workspace workspace, String command, String pointers) throws IOException {
-JsonNode answer = new ObjectMapper().readTree(json(workspace, command.split(" ")));
-List<String> rows = new ArrayList<>();
-for (JsonNode row : answer.isArray() ? answer : List.of(answer)) { rows.add(Stream.of(pointers.split(" ")).map(pointer -> row.at(pointer).asText()).collect(Collectors.joining("|"))); }
-return rows; }
+    private static List<String> fields(Workspace workspace, String command, String pointers) throws IOException {
+        JsonNode answer = new ObjectMapper().readTree(json(workspace, command.split(" ")));
+        List<String> rows = new ArrayList<>();
+        for (JsonNode row : answer.isArray() ? answer : List.of(answer)) {
+            rows.add(Stream.of(pointers.split(" "))
+                    .map(pointer -> row.at(pointer).asText())
+                    .collect(Collectors.joining("|")));
+        }
+        return rows;
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @ValueSource(strings = "0.1")
     void itsStoreAndItsGoldenCaseOpen(String version) throws IOException {
         Workspace workspace = Commands.workspace(folder);
@@ -50,28 +55,60 @@ return rows; }
                 released.resolve("home").toFile(), workspace.home().toFile());
 
         String text = Files.readString(released.resolve("shop.yaml"));
-String run = "20261231-203809-56a1ab0c";
+        String run = "20261231-203809-56a1ab0c";
 
-assertThat(fields(workspace, "apps", "/name /version /author /state /schedule/cron /schedule/zone /lastRun/runId")).containsExactly("shop|1|local:root|SUCCEEDED|0 3 * * *|UTC|" + run);
-assertThat(fields(workspace, "apps versions shop", "/version /comment /user /time")).containsExactly("1|The first|local:root|2026-12-31T20:38:09.079Z");
-for (String command : List.of("apps show shop", "apps show shop 1", "runs pipeline " + run)) { assertThat(workspace.weir(command.split(" ")).out()).as(command).isEqualTo(text); }
-assertThat(fields(workspace, "runs", "/runId /status /read /written /rejected /trigger /params/run:time")).containsExactly(run + "|SUCCEEDED|3|2|0|COMMAND|2026-12-31T20:38:09Z");
-assertThat(fields(workspace, "runs show " + run, "/stages/summed/in /stages/summed/out /files/sales/paths/0 /taskCount")).containsExactly("3|2|file:/srv/shop/sales.csv|2");
-assertThat(workspace.weir("runs", "logs", run).out().lines()).hasSize(4).last().asString().endsWith("INFO  The run succeeded.");
-assertThat(fields(workspace, "users", "/name /privileges/default/0")).containsExactly("ann|read");
-assertThat(fields(workspace, "connections show warehouse", "/type /url /user /password")).containsExactly("jdbc|jdbc:postgresql://db/shop|etl|${secret:shop}");
-assertThat(fields(workspace, "audit shop", "/action /outcome")).containsExactly("PUT apps/shop/schedule|0 3 * * *", "RUN apps/shop|" + run, "POST apps/shop/versions|version 1", "POST import|deployed shop");
-assertThat(fields(workspace, "metadata show datasets/totals --scope user", "/properties/owner /tags/0")).containsExactly("sales|gold");
-assertThat(fields(workspace, "metadata show datasets/totals --scope system", "/properties/last-run /properties/last-app")).containsExactly(run + "|shop");
-assertThat(workspace.weir("search", "owner:sales").out().lines()).singleElement().asString().contains("totals");
-assertThat(workspace.weir("lineage", "totals", "--field", "total").out()).contains("└─ sales.price  [shop]");
-assertThat(fields(workspace, "metadata check", "/missing /surplus")).containsExactly("0|0", "0|0");
+        assertThat(fields(
+                        workspace,
+                        "apps",
+                        "/name /version /author /state /schedule/cron /schedule/zone /lastRun/runId"))
+                .containsExactly("shop|1|local:root|SUCCEEDED|0 3 * * *|UTC|" + run);
+        assertThat(fields(workspace, "apps versions shop", "/version /comment /user /time"))
+                .containsExactly("1|The first|local:root|2026-12-31T20:38:09.079Z");
+        for (String command : List.of("apps show shop", "apps show shop 1", "runs pipeline " + run)) {
+            assertThat(workspace.weir(command.split(" ")).out()).as(command).isEqualTo(text);
+        }
+        assertThat(fields(workspace, "runs", "/runId /status /read /written /rejected /trigger /params/run:time"))
+                .containsExactly(run + "|SUCCEEDED|3|2|0|COMMAND|2026-12-31T20:38:09Z");
+        assertThat(fields(
+                        workspace,
+                        "runs show " + run,
+                        "/stages/summed/in /stages/summed/out /files/sales/paths/0 /taskCount"))
+                .containsExactly("3|2|file:/srv/shop/sales.csv|2");
+        assertThat(workspace.weir("runs", "logs", run).out().lines())
+                .hasSize(4)
+                .last()
+                .asString()
+                .endsWith("INFO  The run succeeded.");
+        assertThat(fields(workspace, "users", "/name /privileges/default/0")).containsExactly("ann|read");
+        assertThat(fields(workspace, "connections show warehouse", "/type /url /user /password"))
+                .containsExactly("jdbc|jdbc:postgresql://db/shop|etl|${secret:shop}");
+        assertThat(fields(workspace, "audit shop", "/action /outcome"))
+                .containsExactly(
+                        "PUT apps/shop/schedule|0 3 * * *",
+                        "RUN apps/shop|" + run,
+                        "POST apps/shop/versions|version 1",
+                        "POST import|deployed shop");
+        assertThat(fields(workspace, "metadata show datasets/totals --scope user", "/properties/owner /tags/0"))
+                .containsExactly("sales|gold");
+        assertThat(fields(
+                        workspace,
+                        "metadata show datasets/totals --scope system",
+                        "/properties/last-run /properties/last-app"))
+                .containsExactly(run + "|shop");
+        assertThat(workspace.weir("search", "owner:sales").out().lines())
+                .singleElement()
+                .asString()
+                .contains("totals");
+        assertThat(workspace.weir("lineage", "totals", "--field", "total").out())
+                .contains("└─ sales.price  [shop]");
+        assertThat(fields(workspace, "metadata check", "/missing /surplus")).containsExactly("0|0", "0|0");
 
-// What it stored can still be used, and not only shown.
-json(workspace, "apps", "freeze", "shop");
-assertThat(fields(workspace, "apps versions shop", "/version")).containsExactly("2", "1");
-assertThat(fields(workspace, "apps export shop", "/cases/first~1expected~1totals.jsonl")).containsExactly(Files.readString(released.resolve("shop.tests/first/expected/totals.jsonl")));
-assertThat(workspace
+        // What it stored can still be used, and not only shown.
+        json(workspace, "apps", "freeze", "shop");
+        assertThat(fields(workspace, "apps versions shop", "/version")).containsExactly("2", "1");
+        assertThat(fields(workspace, "apps export shop", "/cases/first~1expected~1totals.jsonl"))
+                .containsExactly(Files.readString(released.resolve("shop.tests/first/expected/totals.jsonl")));
+        assertThat(workspace
                         .weir("test", released.resolve("shop.yaml").toString())
                         .out())
                 .contains("1 passed");

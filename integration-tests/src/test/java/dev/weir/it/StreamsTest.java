@@ -94,23 +94,52 @@ class StreamsTest {
     }
 
     /** That version had read the first three messages. Its totals and its keys must go on as if this version had read them. */
-@Test void theOffsetsAndTheStateOf01GoOn() throws Exception {
-Path released = Path.of("src/test/released/0.1/stream");
-String pipeline = stream(Files.readString(released.resolve("stages.yaml"))).replace("k: string}", "k: string, day: date, price: 'decimal(9,2)', kg: double, at: timestamp}");
-String message = "{'id':%d,'k':'%s','day':'2024-06-01','price':%s,'kg':0.5,'at':'2024-06-01T0%1$d:00:00'}";
-kafka.send(topic, 0, message.formatted(5, "a", "2.50"), message.formatted(2, "b", "null"), message.formatted(3, "a", "1.25"));
-//OLD
-FileUtils.copyDirectory(released.resolve("state").toFile(), workspace.path("state").toFile());
-String id = kafka.admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic).topicId().toString();
-workspace.write("state/offsets", Files.readString(workspace.path("state/offsets")).replace("@TOPIC@", topic).replace("@ID@", id));
-kafka.send(topic, 1, message.formatted(5, "a", "2.50"), message.formatted(4, "a", "3.00"), message.formatted(1, "b", "7.00"));
+    @Test
+    void theOffsetsAndTheStateOf01GoOn() throws Exception {
+        Path released = Path.of("src/test/released/0.1/stream");
+        String pipeline = stream(Files.readString(released.resolve("stages.yaml")))
+                .replace("k: string}", "k: string, day: date, price: 'decimal(9,2)', kg: double, at: timestamp}");
+        String message = "{'id':%d,'k':'%s','day':'2024-06-01','price':%s,'kg':0.5,'at':'2024-06-01T0%1$d:00:00'}";
+        kafka.send(
+                topic,
+                0,
+                message.formatted(5, "a", "2.50"),
+                message.formatted(2, "b", "null"),
+                message.formatted(3, "a", "1.25"));
+        FileUtils.copyDirectory(
+                released.resolve("state").toFile(), workspace.path("state").toFile());
+        String id = kafka.admin
+                .describeTopics(List.of(topic))
+                .allTopicNames()
+                .get()
+                .get(topic)
+                .topicId()
+                .toString();
+        workspace.write(
+                "state/offsets",
+                Files.readString(workspace.path("state/offsets"))
+                        .replace("@TOPIC@", topic)
+                        .replace("@ID@", id));
+        kafka.send(
+                topic,
+                1,
+                message.formatted(5, "a", "2.50"),
+                message.formatted(4, "a", "3.00"),
+                message.formatted(1, "b", "7.00"));
 
-assertThat(workspace.run(pipeline).counts("once")).isEqualTo("3 in, 2 out, 0 errors");
-assertThat(workspace.lines("totals.csv")).containsExactly("k,day,n,priced,ids,total,mean,weight,spread,first,last,dear", "a,2024-06-01,3,3,12,6.75,2.25,1.5,1.0,2024-06-01T03:00:00,a,2", "b,2024-06-01,2,1,3,7.00,7.00,1.0,0.7071067811865476,2024-06-01T01:00:00,b,1");
-assertThat(workspace.lines("newest")).map(line -> line.substring(0, 15)).containsExactlyInAnyOrder("{'id':5,'k':'a'", "{'id':2,'k':'b'");
-}
+        assertThat(workspace.run(pipeline).counts("once")).isEqualTo("3 in, 2 out, 0 errors");
+        assertThat(workspace.lines("totals.csv"))
+                .containsExactly(
+                        "k,day,n,priced,ids,total,mean,weight,spread,first,last,dear",
+                        "a,2024-06-01,3,3,12,6.75,2.25,1.5,1.0,2024-06-01T03:00:00,a,2",
+                        "b,2024-06-01,2,1,3,7.00,7.00,1.0,0.7071067811865476,2024-06-01T01:00:00,b,1");
+        assertThat(workspace.lines("newest"))
+                .map(line -> line.substring(0, 15))
+                .containsExactlyInAnyOrder("{'id':5,'k':'a'", "{'id':2,'k':'b'");
+    }
 
-@Test void changedGroupsAreEmittedAndAKeyThatHasExpiredStartsAgain() throws Exception {
+    @Test
+    void changedGroupsAreEmittedAndAKeyThatHasExpiredStartsAgain() throws Exception {
         String pipeline = stream("""
               - {name: kept, type: group-by, keys: k, aggregates: {n: count(*)}, emit: changed, expire: 1d}
               - {type: write-file, path: ~/kept, format: jsonl, mode: append}

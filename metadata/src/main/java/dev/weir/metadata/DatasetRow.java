@@ -281,7 +281,8 @@ final class DatasetRow {
         Document attachment = new Document().with("origin", origin.name()).with("time", time);
         Optional<SourceDefinition> reader = data.flatMap(Dataset::reader);
         reader.ifPresent(source -> {
-            // Sort the properties, so that the same definition always gives the same text and does not create a new version.
+            // Sort the properties, so that the same definition always gives the same text and does not create a new
+            // version.
             attachment.with("type", source.type()).with("properties", new TreeMap<>(source.properties()));
             source.properties().forEach((key, value) -> {
                 if (value instanceof String text

@@ -103,7 +103,8 @@ public final class MetadataStore {
     public void update(Map<EntityId, UnaryOperator<Metadata>> changes) throws IOException {
         user.update(changes.entrySet().stream()
                 .map(change -> new MetadataDataset.Change(change.getKey(), Instant.now(), current -> {
-                    // Read the system row after the user row, so that a write for a deleted entity cannot replace one for a newer entity of
+                    // Read the system row after the user row, so that a write for a deleted entity cannot replace one
+                    // for a newer entity of
                     // the same name.
                     long life = require(change.getKey()).content().life();
                     Metadata before =

@@ -95,7 +95,8 @@ public final class Server implements Closeable {
         undertow = builder.setWorkerThreads(WORKERS)
                 .setServerOption(UndertowOptions.NO_REQUEST_TIMEOUT, IDLE_MILLIS)
                 .setServerOption(UndertowOptions.REQUEST_PARSE_TIMEOUT, IDLE_MILLIS)
-                // This is above the API's own limit, so that a body which is somewhat too large is drained and its sender sees the 413.
+                // This is above the API's own limit, so that a body which is somewhat too large is drained and its
+                // sender sees the 413.
                 .setServerOption(UndertowOptions.MAX_ENTITY_SIZE, 2L * Artifacts.MAX_BYTES)
                 .setSocketOption(org.xnio.Options.READ_TIMEOUT, IDLE_MILLIS)
                 .setHandler(new HttpContinueReadHandler(new BlockingHandler(this::handle)))

@@ -102,7 +102,8 @@ record HBaseStore(String prefix, Map<String, String> properties) implements Stor
     }
 
     private static void prepare(Admin admin, TableName name, TableSpec spec) throws IOException {
-        // A cell's TTL is exact to the millisecond. The column family's TTL lets HBase drop whole files, and is an upper limit on the
+        // A cell's TTL is exact to the millisecond. The column family's TTL lets HBase drop whole files, and is an
+        // upper limit on the
         // cell's.
         int seconds = spec.expiry().isZero()
                 ? Integer.MAX_VALUE
@@ -145,7 +146,8 @@ record HBaseStore(String prefix, Map<String, String> properties) implements Stor
             return;
         }
         try (Connection connection = ConnectionFactory.createConnection(settings(given))) {
-            // HBase stores a token in a user's credentials. A throwaway user keeps it away from the process's own user, which would go on
+            // HBase stores a token in a user's credentials. A throwaway user keeps it away from the process's own user,
+            // which would go on
             // using the token after it expired.
             User holder = User.create(UserGroupInformation.createRemoteUser("weir"));
             ClientTokenUtil.obtainAndCacheToken(connection, holder);

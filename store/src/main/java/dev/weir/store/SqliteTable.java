@@ -79,7 +79,8 @@ final class SqliteTable implements Table {
         inTransaction(() -> {
             String table =
                     "create table if not exists entries (key blob primary key, value blob not null, expires integer not null)";
-            // Rows that never expire consist mostly of their keys, which a table without row ids stores once instead of twice.
+            // Rows that never expire consist mostly of their keys, which a table without row ids stores once instead of
+            // twice.
             execute(expiry.isZero() ? table + " without rowid" : table);
             if (!expiry.isZero()) {
                 execute("create index if not exists by_expiry on entries (expires)");

@@ -126,7 +126,8 @@ public final class MrUnitJobs implements InlineJobs {
         MapDriver<NullWritable, MapInput, BytesWritable, BytesWritable> driver =
                 MapDriver.newMapDriver(new ETLMapper());
         configure(driver, job, attempt);
-        // MRUnit requires some input, so it gets a dummy. The mapper reads from the real reader, which repeats a piece until it has been
+        // MRUnit requires some input, so it gets a dummy. The mapper reads from the real reader, which repeats a piece
+        // until it has been
         // read.
         driver.addInput(NullWritable.get(), new MapInput(0, new MapInput.Stored(URI.create("unused"), 0)));
         try (RecordReader<NullWritable, MapInput> reader =

@@ -86,7 +86,11 @@ public final class ByteReader {
     }
 
     /** Points another reader at the next chunk, without copying it. */
-public void readChunk(ByteReader chunk) { int length = (int) readCount(); chunk.reset(bytes, position, position + length); position += length; }
+    public void readChunk(ByteReader chunk) {
+        int length = (int) readCount();
+        chunk.reset(bytes, position, position + length);
+        position += length;
+    }
 
     /** Reads the length-prefixed bytes that {@link ByteWriter#writeChunk} wrote, and returns a copy of them. */
     public byte[] readChunk() {

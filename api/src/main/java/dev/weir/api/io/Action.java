@@ -10,5 +10,5 @@ import org.apache.hadoop.conf.Configuration;
  */
 public non-sealed interface Action extends Operator {
     /** Does the work. If it throws, the run fails with its outputs published, and the later actions do not run. */
-void run(Configuration configuration) throws IOException;
+    void run(Configuration configuration) throws IOException;
 }

@@ -6,7 +6,7 @@ import java.io.IOException;
 /** Writes one task's share of a sink's records. */
 public interface EventWriter {
     /** Writes one record. Throw {@link dev.weir.api.BadRecordException} to reject it, before any of it has been written. */
-void write(Event event) throws IOException;
+    void write(Event event) throws IOException;
 
     /** Writes out whatever is buffered. Called only if the task has succeeded so far. */
     void finish() throws IOException;

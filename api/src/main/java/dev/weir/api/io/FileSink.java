@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 /** A sink that writes files. The engine stages them, and publishes them with the run's other outputs. */
 public non-sealed interface FileSink extends Operator {
     /** Says where the files go, and what happens if something is there already. */
-Destination destination();
+    Destination destination();
 
     /** Opens the writer for one task's records. It is called in the task. The writer may implement {@link dev.weir.api.Destroyable}. */
     EventWriter open(Parts parts, TaskContext task, Configuration configuration) throws IOException;

@@ -197,7 +197,8 @@ public final class FileSystems {
      */
     public static boolean prune(Path folder, FileSystem system) {
         try {
-            // Hadoop's local delete checks that the folder is empty and then deletes recursively, which would lose a file added in between.
+            // Hadoop's local delete checks that the folder is empty and then deletes recursively, which would lose a
+            // file added in between.
             return isLocal(folder) ? Files.deleteIfExists(toLocal(folder)) : system.delete(folder, false);
         } catch (IOException e) {
             return false;

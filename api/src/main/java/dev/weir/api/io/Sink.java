@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.Path;
  */
 public non-sealed interface Sink extends Operator {
     /** Says what a second run does to the first one's output. Streams and replays are checked against it. */
-default Effect effect() {
+    default Effect effect() {
         return Effect.UPDATES;
     }
 

@@ -59,8 +59,8 @@ public non-sealed interface Source extends Operator, Guessing {
 
     /** A part of a source's input that one reader reads. Several small splits may share a task. */
     interface Split extends Serializable {
-/** An estimate of the split's size, by which splits are shared among the tasks. */
-long bytes();
+        /** An estimate of the split's size, by which splits are shared among the tasks. */
+        long bytes();
 
         /** The hosts that hold the data. */
         default List<String> hosts() {

@@ -9,7 +9,7 @@ public interface Streaming extends Incremental {
     String MARK = "offsets";
 
     /** The folder that holds the mark and the state of the later stages. */
-String stateFolder();
+    String stateFolder();
 
     @Override
     default String markPath() {

@@ -8,7 +8,7 @@ import java.io.IOException;
 /** A keyed stage with two inputs that needs no shuffle if one of them fits in the memory of every task. */
 public interface Broadcastable extends KeyedOperator {
     /** Whether the result is the same if every task loads the whole of this input, in the place of a shuffle. */
-boolean canBroadcast(int input);
+    boolean canBroadcast(int input);
 
     /** Loads all the records that the small input's senders sent, and returns the transformation that processes the other input. */
     Transformation<Event, Event> probe(TaskContext task, int smallInput, Records small) throws IOException;

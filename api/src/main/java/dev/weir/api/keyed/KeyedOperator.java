@@ -13,7 +13,7 @@ import java.util.Optional;
 /** A stage with a shuffle in its middle. Each such stage costs one MapReduce job. */
 public non-sealed interface KeyedOperator extends Operator {
     /** Says how the records are shared among the reducers, and whether they arrive sorted. */
-Exchange exchange();
+    Exchange exchange();
 
     /** Creates the sender, which is the half of the stage before the shuffle. It is called in each task that holds part of an input. */
     Sender sender(TaskContext task, int input, Shuffle shuffle) throws IOException;

@@ -27,7 +27,7 @@ public interface Stateful extends Serializable {
     }
 
     /** Says which kind of records each batch emits. The engine refuses later stages and sinks that do not suit that kind. */
-Output output();
+    Output output();
 
     /**
      * Describes what the state entries mean, in words for the user. The engine refuses state that was saved under a different description.

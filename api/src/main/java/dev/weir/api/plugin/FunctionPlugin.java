@@ -21,7 +21,7 @@ public interface FunctionPlugin extends Serializable {
     List<Type> parameters();
 
     /** The type of the values that the function returns. */
-Type result();
+    Type result();
 
     /**
      * Computes the result, which may be null. It is not called if an argument is null, and the result is then null. Values are of the

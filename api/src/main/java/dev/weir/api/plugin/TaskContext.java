@@ -36,7 +36,7 @@ public interface TaskContext {
     long memory();
 
     /** Returns where the stage adds counts of its own, which the run's report shows. */
-StageMetrics metrics();
+    StageMetrics metrics();
 
     PreviewContext preview();
 

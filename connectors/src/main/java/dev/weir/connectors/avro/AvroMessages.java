@@ -66,7 +66,8 @@ public record AvroMessages(String definition, Schema schema) implements MessageF
                 return datum;
             }
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
-            // Decoding bytes that are not Avro can yield any length, even one that no heap could hold. The message is rejected below.
+            // Decoding bytes that are not Avro can yield any length, even one that no heap could hold. The message is
+            // rejected below.
         }
         throw new BadRecordException(
                 "avro",

@@ -56,7 +56,8 @@ final class ClosingRow {
     /** Describes the last row for a message if it looks like totals or a note. Returns empty if it looks like data. */
     static Optional<String> describe(Row last, FileStart start) {
         ClosingRow row = new ClosingRow(last, start);
-        // A row with text where a column's declared type allows none is rejected anyway, with a message that names the cell.
+        // A row with text where a column's declared type allows none is rejected anyway, with a message that names the
+        // cell.
         if (row.above.rows().isEmpty()
                 || start.declared().stream().anyMatch(column -> last.kind(column) == CellKind.TEXT)) {
             return Optional.empty();
@@ -80,7 +81,8 @@ final class ClosingRow {
         List<Row> summed = above.rows().stream()
                 .filter(row -> !ONLY_LABEL.matcher(row.cell(label)).matches())
                 .toList();
-        // A few small numbers may add up by chance, so a matching sum is weak evidence unless the label is clearly one of totals.
+        // A few small numbers may add up by chance, so a matching sum is weak evidence unless the label is clearly one
+        // of totals.
         if ((start.whole()
                         ? bare || summed.size() > 1
                         : !seenAbove

@@ -304,7 +304,8 @@ final class ColumnReader {
             value = readings.readDeclared(Reading.GROUPED, text);
         }
         try {
-            // In a column with decimal commas, the standard cast would mistake a thousands separator for a decimal point.
+            // In a column with decimal commas, the standard cast would mistake a thousands separator for a decimal
+            // point.
             if (value == null
                     && (readings.isInDoubt(text)
                             || (reading == Reading.COMMA && text.toString().contains(".")))) {

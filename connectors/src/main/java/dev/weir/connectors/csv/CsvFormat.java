@@ -68,7 +68,8 @@ public final class CsvFormat extends TextFormat {
         ByteWriter out = new ByteWriter();
         Quoting quoting = new Quoting(delimiter, true);
         for (int i = 0; i < names.size(); i++) {
-            // Quotes tell a reader that a number in the header is a name. A year needs none, since readers expect years in headers.
+            // Quotes tell a reader that a number in the header is a name. A year needs none, since readers expect years
+            // in headers.
             String name = names.get(i);
             boolean number = CellKind.of(name) == CellKind.NUMBER && !RowsByColumn.isPeriod(name);
             if (!options.quotes()) {

@@ -14,9 +14,11 @@ public final class CsvHeader {
     private CsvHeader() {}
 
     /** The names of the columns of a file that a sink has written, or none if it is empty. */
-    public static List<String> of(InputFile file, char delimiter, boolean quotes, Configuration configuration) throws IOException {
+    public static List<String> of(InputFile file, char delimiter, boolean quotes, Configuration configuration)
+            throws IOException {
         try (ByteWindow window = new TextFiles("UTF-8").open(file, 0, configuration)) {
-            CsvScanner scanner = new CsvScanner(window, CsvDialect.of(String.valueOf(delimiter)).inFile(quotes, "", 0));
+            CsvScanner scanner = new CsvScanner(
+                    window, CsvDialect.of(String.valueOf(delimiter)).inFile(quotes, "", 0));
             return scanner.next()
                     ? IntStream.range(0, scanner.count())
                             .mapToObj(cell -> scanner.text(cell).toString())

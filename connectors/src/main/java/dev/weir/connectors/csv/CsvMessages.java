@@ -22,7 +22,8 @@ public record CsvMessages(Schema schema, CsvDialect dialect, ZoneId zone) implem
                 throw new BadRecordException("cells", "the message is empty");
             }
             try {
-                // Scan the message once without output, so that no row is added from a message that is then rejected as a whole.
+                // Scan the message once without output, so that no row is added from a message that is then rejected as
+                // a whole.
                 for (CsvScanner trial = new CsvScanner(ByteWindow.of(text), dialect); trial.next(); ) {}
             } catch (UserException e) {
                 throw new BadRecordException("quote", "a quote in the message is never closed");

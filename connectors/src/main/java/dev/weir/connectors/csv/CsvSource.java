@@ -136,7 +136,8 @@ public final class CsvSource extends TextSource {
                     blank, split, requireNonNull(starts.get(split.file())), columns, null, configuration));
             return readers.get(readers.size() - 1);
         });
-        // Report a line that may not be data now, before it causes an error in a later stage, such as by making a column text.
+        // Report a line that may not be data now, before it causes an error in a later stage, such as by making a
+        // column text.
         for (CsvReader reader : readers) {
             Optional<UserException> doubt = reader.doubt();
             if (doubt.isPresent()) {

@@ -72,7 +72,8 @@ record FirstRows(CsvDialect dialect, List<Row> rows, long start, int width, long
                     }
                 }
             } catch (UserException e) {
-                // A later row that has no end is reported by its task, with its line number. Only the first row is reported here.
+                // A later row that has no end is reported by its task, with its line number. Only the first row is
+                // reported here.
                 if (rows.isEmpty()) {
                     throw new UserException(
                             "cannot read the first row of " + input.file().shown() + ": " + e.reason(), e);

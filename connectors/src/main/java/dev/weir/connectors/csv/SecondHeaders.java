@@ -54,7 +54,8 @@ final class SecondHeaders {
         } else if (RULE.matcher(next.line()).matches() || hasOnlyDashes(rows)) {
             return true;
         } else if (next.hasValue()) {
-            // The row has a value, but that may be a unit too, as 1 is for a ratio. It takes several real units to outweigh the value.
+            // The row has a value, but that may be a unit too, as 1 is for a ratio. It takes several real units to
+            // outweigh the value.
             return hasYearsUnderGroups(rows)
                     || (next.cells().stream().filter(UNIT.asMatchPredicate()).count() > 1
                             && namesOverValues(next, RowsByColumn.below(rows, 0)).stream()
@@ -174,7 +175,8 @@ final class SecondHeaders {
         RowsByColumn above = new RowsByColumn(rows.subList(0, index), row.width());
         RowsByColumn below = RowsByColumn.below(rows, index);
         if (row.width() == 1 && above.rows().isEmpty()) {
-            // In a one-column file a blank line may be a null. It ends a title only if the first line has several words and no other gap
+            // In a one-column file a blank line may be a null. It ends a title only if the first line has several words
+            // and no other gap
             // follows.
             return header.cell(0).contains(" ")
                     && options.lines().blankRows() == LineOptions.Rows.SKIP
@@ -183,7 +185,8 @@ final class SecondHeaders {
                             .dropWhile(other -> !other.isBlank())
                             .allMatch(Row::isBlank);
         }
-        // Only the first blank line can end a preamble. The preamble's dates and numbers may then stand over a column of text.
+        // Only the first blank line can end a preamble. The preamble's dates and numbers may then stand over a column
+        // of text.
         boolean firstGap =
                 rows.stream().limit(index).dropWhile(other -> !other.isBlank()).allMatch(Row::isBlank);
         return hasUnits(row, below)

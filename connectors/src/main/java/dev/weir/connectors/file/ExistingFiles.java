@@ -61,7 +61,8 @@ final class ExistingFiles implements FilesSink.Basis {
     }
 
     /** The columns in their order, with their types where the format has any. There are none if the folder is absent or empty. */
-    private Schema columns(char delimiter, boolean quotes, List<String> wanted, SourceContext context) throws IOException {
+    private Schema columns(char delimiter, boolean quotes, List<String> wanted, SourceContext context)
+            throws IOException {
         Schema columns = Schema.EMPTY;
         int seen = 0;
         for (InputFile file : files) {
@@ -168,7 +169,9 @@ final class ExistingFiles implements FilesSink.Basis {
                 && format.isCsv()
                 && IntStream.of(given.match(CsvHeader.of(
                                         files.get(0),
-                                        format.delimiter(config.delimiter(), context), config.quotes(), context.configuration())))
+                                        format.delimiter(config.delimiter(), context),
+                                        config.quotes(),
+                                        context.configuration())))
                                 .filter(slot -> slot >= 0)
                                 .count()
                         == width) {
@@ -186,7 +189,10 @@ final class ExistingFiles implements FilesSink.Basis {
     /** Adapts the sink's arrangement to the folder. The existing files set the order of the columns and their types. */
     Arrangement join(Arrangement own, WriteFile.Config config, SourceContext context) throws IOException {
         Schema present = columns(
-                format.delimiter(config.delimiter(), context), config.quotes(), own.stored().names(), context);
+                format.delimiter(config.delimiter(), context),
+                config.quotes(),
+                own.stored().names(),
+                context);
         for (String key : own.partitionNames()) {
             present = present.find(key) < 0
                     ? present

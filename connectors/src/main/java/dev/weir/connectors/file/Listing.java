@@ -74,7 +74,8 @@ final class Listing {
             if (entries.stream()
                     .anyMatch(entry ->
                             entry.isDirectory() && entry.getPath().getName().startsWith("."))) {
-                // A hidden folder may belong to a run that died. willList() recovers such a run, so the folder is listed again afterwards.
+                // A hidden folder may belong to a run that died. willList() recovers such a run, so the folder is
+                // listed again afterwards.
                 context.willList(new Path(path, "*"));
                 listings.forget();
                 entries = listings.entries(path);
@@ -118,7 +119,8 @@ final class Listing {
             }
             found.add(entry);
         }
-        // A folder that a wildcard only passes through needs no check, since the folders below it are checked separately.
+        // A folder that a wildcard only passes through needs no check, since the folders below it are checked
+        // separately.
         if (isRead || found.stream().anyMatch(FileStatus::isFile)) {
             tables.requireNoMarker(folder.getPath(), entries);
         }

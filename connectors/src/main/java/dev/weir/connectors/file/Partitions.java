@@ -124,7 +124,8 @@ final class Partitions {
             // If every partition is skipped, one file is still planned, to get the schema.
             StagePlan inner = planner.plan(
                     kept.isEmpty() ? spelled.keySet().stream().limit(1).toList() : List.copyOf(kept.keySet()), rest);
-            // If the files have a partition field themselves, their value wins and no folder can be skipped by it, so plan again.
+            // If the files have a partition field themselves, their value wins and no folder can be skipped by it, so
+            // plan again.
             if (!keys.removeIf(key -> inner.schema().find(key) >= 0)) {
                 if (fileField.isEmpty()) {
                     return withFolders(inner, fields, kept);

@@ -223,7 +223,8 @@ public final class ReadFile implements Connector<ReadFile.Config> {
                                 .toList(),
                 context);
         if (plan.operator() instanceof PartitionedSource partitioned) {
-            // Files in a skipped partition, such as another day's, stay out of the mark so that a later run still finds them new.
+            // Files in a skipped partition, such as another day's, stay out of the mark so that a later run still finds
+            // them new.
             Set<String> read = partitioned.locationsRead();
             fresh.stream().filter(file -> !read.contains(file.location())).forEach(mark::leave);
         }

@@ -88,7 +88,8 @@ final class FormatSource implements Source {
                 add(split, FormatSetup.call(split::getLength), FormatSetup.call(split::getLocations), job);
             }
         }
-        // Hadoop's own formats ignore table metadata, so they must not read inside a table. Another format may be the table's reader.
+        // Hadoop's own formats ignore table metadata, so they must not read inside a table. Another format may be the
+        // table's reader.
         if (format.getClass().getName().startsWith("org.apache.hadoop.mapred")) {
             for (Path folder :
                     listed.keySet().stream().map(Path::getParent).distinct().toList()) {
@@ -116,7 +117,8 @@ final class FormatSource implements Source {
             read.add(listed.get(file));
             files.add(file);
         }
-        // A format that does not know its sizes reports 0. Assume a large size, so that each split still gets its own task.
+        // A format that does not know its sizes reports 0. Assume a large size, so that each split still gets its own
+        // task.
         splits.add(new Stored(
                 split.getClass().getName(),
                 bytes.toByteArray(),

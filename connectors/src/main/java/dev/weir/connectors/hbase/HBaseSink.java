@@ -120,7 +120,8 @@ record HBaseSink(HBaseLayout layout) implements ReplayedSink {
 
         @Override
         public void finish() throws IOException {
-            // Send a row with no deletes as a plain Put, which HBase applies in bulk. It applies RowMutations one row at a time.
+            // Send a row with no deletes as a plain Put, which HBase applies in bulk. It applies RowMutations one row
+            // at a time.
             List<Row> actions = rows.values().stream()
                     .<Row>map(row ->
                             row.getMutations().size() == 1 ? row.getMutations().get(0) : row)

@@ -83,7 +83,8 @@ record HBaseSource(HBaseLayout layout, byte[] start, byte[] stop) implements Sou
             if (!User.isHBaseSecurityEnabled(connection.getConfiguration())) {
                 return;
             }
-            // HBase stores a token in a user's credentials. A throwaway user keeps it out of this process's own, where it would still be
+            // HBase stores a token in a user's credentials. A throwaway user keeps it out of this process's own, where
+            // it would still be
             // used after it expired.
             User holder = User.create(UserGroupInformation.createRemoteUser("weir"));
             ClientTokenUtil.obtainAndCacheToken(connection, holder);

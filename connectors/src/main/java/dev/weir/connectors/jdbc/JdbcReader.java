@@ -109,7 +109,8 @@ final class JdbcReader implements SplitReader {
             try {
                 values[slot] = dialect.get(row, slot + 1, source.columns().get(slot));
             } catch (BadRecordException e) {
-                // Use the value's text in the row's fingerprint, so that the next run recognises the row and does not reject it again.
+                // Use the value's text in the row's fingerprint, so that the next run recognises the row and does not
+                // reject it again.
                 values[slot] = text(row, slot);
                 fault = fault == null ? e.inField(schema.field(slot).name()) : fault;
             }

@@ -122,7 +122,8 @@ record JdbcSink(Database database, String table, WriteJdbc.Mode mode, Schema fie
             QualifiedName name = QualifiedName.of(table, session);
             StagingTables tables = new StagingTables(database, name, staging);
             if (!tables.markApplied(session)) {
-                // A run that died has already committed the rows, but may not have renamed the table that it created for them.
+                // A run that died has already committed the rows, but may not have renamed the table that it created
+                // for them.
                 if (session.exists(tables.newTarget())) {
                     transaction.renameAfterCommit(tables.newTarget(), name, transactions);
                 }

@@ -371,7 +371,8 @@ record MariaDbDialect() implements Dialect.Upserting {
         if (!isTimestamp(column)) {
             return Sql.value(value);
         }
-        // The value is not an instant if it is the zero timestamp, read as text, or a local time from a mark of Weir 0.1.
+        // The value is not an instant if it is the zero timestamp, read as text, or a local time from a mark of Weir
+        // 0.1.
         return value instanceof Instant instant
                 ? epochSeconds(instant)
                 : Sql.of("coalesce(unix_timestamp(", Sql.value(value), "), 0)");

@@ -112,7 +112,8 @@ final class JsonReader extends BatchedReader {
         if (skimmer.add(window.bytes(), start, end)) {
             return true;
         }
-        // If parsing the line widened the guess, read it again, so that it gives the same result as a later line like it would.
+        // If parsing the line widened the guess, read it again, so that it gives the same result as a later line like
+        // it would.
         return holdsObject() && (!readWhole() || !first || stale || readLine(false));
     }
 

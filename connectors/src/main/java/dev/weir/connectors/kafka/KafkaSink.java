@@ -172,7 +172,8 @@ record KafkaSink(
             private long sent;
 
             @Override
-            @SuppressWarnings("FutureReturnValueIgnored") // The callback records any failure, so the future is not needed.
+            @SuppressWarnings(
+                    "FutureReturnValueIgnored") // The callback records any failure, so the future is not needed.
             public void write(Event event) throws IOException {
                 ProducerRecord<byte[], byte[]> message = new ProducerRecord<>(topic, keyOf(event), body.of(event));
                 message.headers().add("weir-id", MessageBody.id(staging, sent++).getBytes(UTF_8));

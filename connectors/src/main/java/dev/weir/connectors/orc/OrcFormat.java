@@ -33,14 +33,16 @@ public record OrcFormat(Compression compression) implements TypedFormat, RecordF
     public Reader read(InputFile file, long start, long end, Configuration configuration) throws IOException {
         file.requireUnchanged(configuration);
         if (file.length() == 0) {
-            // The ORC library would read an empty file as having no rows, which would hide a copy that failed at its start.
+            // The ORC library would read an empty file as having no rows, which would hide a copy that failed at its
+            // start.
             throw new EOFException("it has no bytes");
         }
         OrcFile.ReaderOptions options = OrcFile.readerOptions(configuration)
                 .filesystem(FileSystems.of(file.path(), configuration))
                 .useUTCTimestamp(true);
         org.apache.orc.Reader reader = OrcFile.createReader(file.path(), options);
-        // A file that names no calendar uses the hybrid Julian/Gregorian one only if Java wrote it. Otherwise its dates need no conversion.
+        // A file that names no calendar uses the hybrid Julian/Gregorian one only if Java wrote it. Otherwise its dates
+        // need no conversion.
         boolean hybrid = !reader.writerUsedProlepticGregorian()
                 && (reader.getFileTail().getFooter().hasCalendar()
                         || reader.getFileTail().getFooter().getWriter()

@@ -174,7 +174,8 @@ final class FlatChunkReader implements ChunkReader {
                             null);
                 }
             } catch (BadRecordException e) {
-                // An entry cannot be converted, but it may be that no row uses it, so convert each batch's own values instead.
+                // An entry cannot be converted, but it may be that no row uses it, so convert each batch's own values
+                // instead.
                 entries = null;
             }
         }

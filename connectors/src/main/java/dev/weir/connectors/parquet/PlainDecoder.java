@@ -82,7 +82,8 @@ final class PlainDecoder implements PageDecoder.Values {
             }
             case BINARY -> {
                 Arrays.fill(out.arrays, from, to, page);
-                // The range includes the length prefixes. One may look like non-ASCII, which only makes the caller check each value.
+                // The range includes the length prefixes. One may look like non-ASCII, which only makes the caller
+                // check each value.
                 out.isAscii = out.isAscii && Stored.isAscii(page, start, (int) (position / 8));
             }
         }

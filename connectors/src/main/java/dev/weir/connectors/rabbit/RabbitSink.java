@@ -50,7 +50,8 @@ record RabbitSink(
                     if (!create) {
                         throw absent;
                     }
-                    // Declare the queue only if it is absent, since declaring an existing queue with other arguments is an error.
+                    // Declare the queue only if it is absent, since declaring an existing queue with other arguments is
+                    // an error.
                     return connection.createChannel().queueDeclare(key, true, false, false, Map.of());
                 }
             });

@@ -42,7 +42,8 @@ public final class Lines extends Framing {
     }
 
     private void begin() throws IOException {
-        // The first split always owns the first line, even if the split is so short that it holds only the byte order mark.
+        // The first split always owns the first line, even if the split is so short that it holds only the byte order
+        // mark.
         lastOwned = split.start() == 0 ? Math.max(split.end(), window.offset()) : split.end();
         for (int skipped = split.start() == 0 ? '\n' : 0; skipped >= 0 && skipped != '\n'; ) {
             skipped = window.take();

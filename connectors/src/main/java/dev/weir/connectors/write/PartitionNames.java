@@ -32,7 +32,8 @@ public final class PartitionNames {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char next = text.charAt(i);
-            // Some readers take "null" or Hive's null marker for a null, so such a text has its first character escaped.
+            // Some readers take "null" or Hive's null marker for a null, so such a text has its first character
+            // escaped.
             if (next < ' '
                     || ESCAPED.indexOf(next) >= 0
                     || (i == 0 && (text.equals(NULL) || text.equalsIgnoreCase("null")))) {

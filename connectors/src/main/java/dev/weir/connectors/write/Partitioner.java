@@ -90,7 +90,8 @@ public final class Partitioner<P> implements Closeable {
             write(destination.partitionOf(batch, batch.selection().rows()[0]), batch, rejects);
             return;
         }
-        // Group the rows by the bytes of their partition values, so that each folder's name is formatted once for the batch.
+        // Group the rows by the bytes of their partition values, so that each folder's name is formatted once for the
+        // batch.
         Map<Text, IntStream.Builder> groups = new LinkedHashMap<>();
         for (int i = 0; i < batch.count(); i++) {
             int row = batch.selection().rows()[i];
@@ -105,7 +106,8 @@ public final class Partitioner<P> implements Closeable {
             }
             group.add(row);
         }
-        // Values such as 1 and 1.0 have different bytes but the same folder, so merge their groups and keep the rows in order.
+        // Values such as 1 and 1.0 have different bytes but the same folder, so merge their groups and keep the rows in
+        // order.
         Map<P, int[]> partitions = new LinkedHashMap<>();
         for (IntStream.Builder group : groups.values()) {
             int[] members = group.build().toArray();

@@ -29,7 +29,8 @@ public record SheetAsCsv(String sheet) implements TextFiles.Table {
         if (file.isSeekable()) {
             return new Csv(new SheetRows(new Workbook(file, configuration), sheet, file.shown()));
         }
-        // A zip's directory is at its end, so copy the stream to a seekable file. Open parts stay readable after the copy is deleted.
+        // A zip's directory is at its end, so copy the stream to a seekable file. Open parts stay readable after the
+        // copy is deleted.
         java.nio.file.Path copy = Files.createTempFile("weir-workbook", ".xlsx");
         try (InputStream in = file.content(configuration);
                 OutputStream out = Files.newOutputStream(copy)) {

@@ -222,12 +222,18 @@ public final class Parameters {
     }
 
     /** Returns a copy of an included file's parameters that reports its problems to the same place as this object. */
-    public Parameters viewOf(Parameters included) { return included.copy(run, problems); }
+    public Parameters viewOf(Parameters included) {
+        return included.copy(run, problems);
+    }
 
-private Parameters copy(RunValues otherRun, Problems otherProblems) {
-Parameters copy = new Parameters(otherRun, otherProblems);
-copy.values.putAll(values); copy.confidential.putAll(confidential); copy.unset.addAll(unset); copy.timed.addAll(timed);
-return copy; }
+    private Parameters copy(RunValues otherRun, Problems otherProblems) {
+        Parameters copy = new Parameters(otherRun, otherProblems);
+        copy.values.putAll(values);
+        copy.confidential.putAll(confidential);
+        copy.unset.addAll(unset);
+        copy.timed.addAll(timed);
+        return copy;
+    }
 
     /** Returns parameters with the same values that report their problems to {@code other}. */
     public Parameters reportingTo(Problems other) {
@@ -236,7 +242,9 @@ return copy; }
 
     /** Returns parameters with the same values, for a part of the pipeline to which a user's confinement applies. */
     public Parameters confinedTo(Confinement confinement) {
-        return copy(new RunValues(run.time(), run.zone(), confinement.applyTo(run.configuration()), run.secrets()), problems);
+        return copy(
+                new RunValues(run.time(), run.zone(), confinement.applyTo(run.configuration()), run.secrets()),
+                problems);
     }
 
     /** The value of each declared parameter, by name. Some may be secrets. */

@@ -141,7 +141,8 @@ public final class TypeRules {
                 || (values.isEmpty() && !constants.isEmpty())) {
             return Collation.PLAIN;
         }
-        // A quoted string of plain digits may be a code rather than a number, so it is valid to compare it with any other text.
+        // A quoted string of plain digits may be a code rather than a number, so it is valid to compare it with any
+        // other text.
         List<Text> bounds = values.stream()
                 .filter(value -> !value.toString().matches("[0-9]+"))
                 .toList();
@@ -166,7 +167,8 @@ public final class TypeRules {
      */
     public List<Node> comparable(List<Typed> operands, Location location) {
         boolean numbers = operands.stream().allMatch(operand -> Need.NUMBER.isMetBy(operand.type()));
-        // It is not yet known which values have a zone, so convert each date or timestamp to an instant in the pipeline's zone first.
+        // It is not yet known which values have a zone, so convert each date or timestamp to an instant in the
+        // pipeline's zone first.
         boolean placed = !context.zone().equals(ZoneOffset.UTC)
                 && operands.stream().anyMatch(operand -> operand.type().is(Type.Kind.ANY));
         return (numbers ? operands : unify(operands, "compare", location))

@@ -177,7 +177,8 @@ public final class Logic {
                 parts.add(run.values(results.get(i), chosen), chosen);
                 open = Truths.except(truths, open, Condition.TRUE);
             }
-            // Evaluate the else branch once for the untested and the unmatched rows, so that nested cases do not double the work at each
+            // Evaluate the else branch once for the untested and the unmatched rows, so that nested cases do not double
+            // the work at each
             // level.
             Selection rest = neverTested.isEmpty()
                     ? open

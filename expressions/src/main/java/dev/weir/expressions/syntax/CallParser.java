@@ -14,7 +14,8 @@ record CallParser(Tokens tokens, Parser values) {
 
     private static final Set<String> WINDOW_WORDS = Set.of("partition", "order", "rows", "range", "groups");
 
-    // Outside a query, "from" and "all" may be field names. These words show that they are, by coming before or after an operand.
+    // Outside a query, "from" and "all" may be field names. These words show that they are, by coming before or after
+    // an operand.
     private static final Set<String> BEFORE_OPERANDS =
             Set.of("and", "or", "not", "case", "when", "then", "else", "like", "ilike", "between", "distinct");
     private static final Set<String> AFTER_OPERANDS =

@@ -90,7 +90,8 @@ public final class Utf8 {
         byte last = part.bytes()[part.offset() + span];
         int end = text.offset() + text.length() - span;
         int at = text.offset() + from;
-        // Test eight start positions at once, each by its first and last byte, since a false start costs a mispredicted branch.
+        // Test eight start positions at once, each by its first and last byte, since a false start costs a mispredicted
+        // branch.
         while (at < end && at + span <= bytes.length - Long.BYTES) {
             long differences = (Bytes.word(bytes, at) ^ ((first & 0xFF) * ONES))
                     | (Bytes.word(bytes, at + span) ^ ((last & 0xFF) * ONES));

@@ -91,7 +91,8 @@ final class DataFileWriter implements Partitioner.Destination<List<@Nullable Obj
         VectorBuilder results = new VectorBuilder(rows.size());
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.selection().rows()[i];
-            // A vector holds a timestamp in microseconds, as Iceberg does, so it need not be converted to a date and a time.
+            // A vector holds a timestamp in microseconds, as Iceberg does, so it need not be converted to a date and a
+            // time.
             boolean isMicros =
                     source.type().typeId() == TypeID.TIMESTAMP && values instanceof LongVector && !values.isNull(row);
             results.set(

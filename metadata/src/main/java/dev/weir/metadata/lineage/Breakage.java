@@ -30,7 +30,8 @@ public record Breakage(String app, String field, String was, Optional<String> no
             List<String> parent = field.path().subList(0, field.path().size() - 1);
             String was = before.getOrDefault(field.path(), field.type());
             Optional<String> now = Optional.ofNullable(after.get(field.path()));
-            // A reader of text may have guessed another type than the one written, so neither of those two types counts as a change.
+            // A reader of text may have guessed another type than the one written, so neither of those two types counts
+            // as a change.
             boolean broken = now.filter(type -> alike(type, was) || alike(type, field.type()))
                     .isEmpty();
             // Skip a field if its parent is already reported, or is no longer a record and so has no listed members.

@@ -107,7 +107,8 @@ public record MetadataDataset(MetadataScope scope, Table entities, Table index, 
                     key(entity), write.row(), Optional.of(write.after().toBytes()))) {
                 dead.addAll(write.replaced());
             } else {
-                // A resent request is reported as failed even if the first one succeeded, so the stored row decides which index rows to
+                // A resent request is reported as failed even if the first one succeeded, so the stored row decides
+                // which index rows to
                 // delete.
                 dead.addAll(without(write.added(), Terms.rows(scope, entity, read(entity))));
                 lost.add(write.change());

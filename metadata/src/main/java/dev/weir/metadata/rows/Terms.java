@@ -103,7 +103,8 @@ public final class Terms {
 
     private static List<String> terms(Searchable value, List<String> words) {
         List<String> terms = new ArrayList<>();
-        // A search under the key "schema" uses the terms without keys, which saves an index row for each word of each field.
+        // A search under the key "schema" uses the terms without keys, which saves an index row for each word of each
+        // field.
         boolean ofSchema = SearchWords.fold(value.key()).equals(Content.SCHEMA);
         if (!ofSchema) {
             (words.isEmpty() ? List.of("") : words).forEach(word -> terms.add(keyed(value.key(), word)));

@@ -40,7 +40,8 @@ record IndexLookup(String namespace, Table systemIndex, Table userIndex) {
                     if (!term.open() || i < term.words().size() - 1) {
                         exact.add(postings(text));
                     } else if (key.isPresent() || !word.isEmpty()) {
-                        // The terms for the starts of words have no keys and omit types, so they cannot serve a clause that has a key.
+                        // The terms for the starts of words have no keys and omit types, so they cannot serve a clause
+                        // that has a key.
                         Optional<String> start = key.isPresent() ? Optional.empty() : Terms.start(word);
                         start.ifPresent(found -> exact.add(postings(found)));
                         if (start.isEmpty() || word.codePointCount(0, word.length()) > 2) {
@@ -52,7 +53,8 @@ record IndexLookup(String namespace, Table systemIndex, Table userIndex) {
                 }
             }
         }
-        // A prefix range may return a key that belongs to no entity, so the intersection needs at least one member that returns real keys.
+        // A prefix range may return a key that belongs to no entity, so the intersection needs at least one member that
+        // returns real keys.
         if (exact.isEmpty()) {
             exact.add(new Postings(systemIndex, namespace, Terms.ALL));
         }

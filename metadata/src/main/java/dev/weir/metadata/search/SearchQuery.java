@@ -77,7 +77,8 @@ record SearchQuery(List<List<Clause>> alternatives) {
                 List<Term> terms =
                         terms(token, key.filter(Searchable.TAGS::equals).isPresent());
                 Clause clause = clauses.get(clauses.size() - 1);
-                // Under a key, a text with no words must match nothing. It must not be treated as a missing text, which matches any value.
+                // Under a key, a text with no words must match nothing. It must not be treated as a missing text, which
+                // matches any value.
                 if (!terms.isEmpty()) {
                     clause.terms().remove(Term.NOTHING);
                 }

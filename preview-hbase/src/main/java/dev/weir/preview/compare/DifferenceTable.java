@@ -45,7 +45,8 @@ public record DifferenceTable(List<String> columns, List<Row> rows, int more) {
         List<List<Map<String, String>>> pairs = new ArrayList<>();
         for (Text record : difference.missing().stream().limit(SHOWN).toList()) {
             Map<String, String> missing = cells(record);
-            // If both sides have as many unmatched records, even two with nothing in common are shown as one record that has changed.
+            // If both sides have as many unmatched records, even two with nothing in common are shown as one record
+            // that has changed.
             int least = difference.missing().size() == difference.extra().size() ? 0 : (missing.size() + 1) / 2;
             Optional<Map<String, String>> partner = extra.stream()
                     .filter(other -> likeness(missing, other) >= least)

@@ -257,7 +257,8 @@ record CaseFiles(Path folder) {
     private Sample sample(String source, Map<?, ?> description, EventMetadata metadata) throws IOException {
         Schema stored = TypeFormat.read(
                 part(description, "fields"), Schema.Extent.valueOf(String.valueOf(description.get("extent"))));
-        // A case does not record which types the user declared, so all are treated as declared, and its text fields sort as text.
+        // A case does not record which types the user declared, so all are treated as declared, and its text fields
+        // sort as text.
         Schema schema = stored.declaring(stored.names());
         Path file = file("input", source, RECORDS);
         List<Sample.Entry> entries = new ArrayList<>();

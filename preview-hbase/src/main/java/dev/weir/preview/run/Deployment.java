@@ -252,7 +252,8 @@ public final class Deployment implements Validator.Session {
                                 ? stage.with(new SampleSource(requireNonNull(samples.get(stage.name())), source))
                                 : stage)
                         .toList();
-                // A sample's share of rejects says nothing about the whole input, least of all if the sample was chosen to show rejects.
+                // A sample's share of rejects says nothing about the whole input, least of all if the sample was chosen
+                // to show rejects.
                 Optional<RejectLimit> max = pipeline.maxRejects()
                         .filter(given ->
                                 !given.percent() || samples.values().stream().allMatch(Sample::whole));

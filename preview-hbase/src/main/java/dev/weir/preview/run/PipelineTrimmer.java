@@ -56,7 +56,8 @@ final class PipelineTrimmer {
                 .forEach(this::require);
         if (request.stage().isPresent()) {
             keep(request.stage().get());
-            // Keep the stages that read the rejects of the kept stages. Without them, a reject would seem to fail the run.
+            // Keep the stages that read the rejects of the kept stages. Without them, a reject would seem to fail the
+            // run.
             kept.addAll(entries.values().stream()
                     .filter(this::takesKeptRejects)
                     .map(entry -> entry.name().text())

@@ -60,7 +60,8 @@ final class FieldTrace {
                 : origins(stage, IntStream.range(0, stage.ownInputs()).boxed().flatMap(input -> all(stage, input)));
         ports.put(new Port(stage.name(), PipelineFile.ERRORS), Map.of("record", rejected));
 
-        // A sink of rejects works whatever fields they have, and a stage that reads every field depends on none in particular.
+        // A sink of rejects works whatever fields they have, and a stage that reads every field depends on none in
+        // particular.
         if (stage.isSink() && stage.inputs().stream().noneMatch(Port::isErrors)) {
             fields.values().forEach(used::addAll);
         }

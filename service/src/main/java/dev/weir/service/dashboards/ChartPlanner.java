@@ -54,7 +54,8 @@ record ChartPlanner(ChartQueries.Validators validators, Catalogs catalogs, Path 
     /** @throws UserException if the query is wrong, or its data is out of the viewer's reach */
     Planned plan(ChartQuery query, String sql, Validator validator) throws IOException {
         ChartPipeline pipeline = new ChartPipeline(query.chart(), sql, query.range());
-        // The catalog is read before the files are listed. If a write comes in between, no later request computes the same version.
+        // The catalog is read before the files are listed. If a write comes in between, no later request computes the
+        // same version.
         Optional<List<String>> definitions = definitions(query, pipeline, validator);
         Secrets secrets = new Secrets();
         ReadOnlyRun run = new ReadOnlyRun(

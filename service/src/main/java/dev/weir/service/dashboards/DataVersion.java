@@ -53,7 +53,8 @@ final class DataVersion {
             }
             for (PlannedStage stage : pipeline.sources()) {
                 out.writeUnshared(stage.plan().schema().toString());
-                // A split holds its file's path, size and modification time as they were listed, and any table deletes that apply to the
+                // A split holds its file's path, size and modification time as they were listed, and any table deletes
+                // that apply to the
                 // file.
                 for (Source.Split split : sourceOf(stage).splitsToSample(configuration)) {
                     out.writeObject(split);

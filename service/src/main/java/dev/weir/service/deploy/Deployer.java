@@ -1,5 +1,4 @@
 package dev.weir.service.deploy;
-import dev.weir.service.access.Privilege;
 
 import dev.weir.api.Names;
 import dev.weir.api.UserException;
@@ -18,6 +17,7 @@ import dev.weir.metadata.SystemMetadataUpdater;
 import dev.weir.metadata.description.AppDescription;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
+import dev.weir.service.access.Privilege;
 import dev.weir.service.apps.AppFiles;
 import dev.weir.service.apps.AppVersion;
 import dev.weir.service.apps.Apps;
@@ -82,10 +82,12 @@ public record Deployer(
             throws IOException {
         precondition.check(apps.find(app));
         Deployed deployed = store(app, check(app, candidate), precondition, caller);
-List<String> warnings = new ArrayList<>(deployed.warnings());
-// An edit may lead a template's instances to one output. The warnings show what other pipelines write.
-if (!deployed.copy().instances().isEmpty() && caller.may(Privilege.READ, app.namespace())) { warnings.addAll(sharedOutputs.warnings(app, instance -> true)); }
-return new Deployed(deployed.copy(), warnings);
+        List<String> warnings = new ArrayList<>(deployed.warnings());
+        // An edit may lead a template's instances to one output. The warnings show what other pipelines write.
+        if (!deployed.copy().instances().isEmpty() && caller.may(Privilege.READ, app.namespace())) {
+            warnings.addAll(sharedOutputs.warnings(app, instance -> true));
+        }
+        return new Deployed(deployed.copy(), warnings);
     }
 
     /**
@@ -179,7 +181,7 @@ return new Deployed(deployed.copy(), warnings);
         }
         List<String> warnings = new ArrayList<>(checked.warnings());
         warnings.addAll(instances.strayParameters(app, copy));
-        
+
         return new Deployed(copy, warnings);
     }
 

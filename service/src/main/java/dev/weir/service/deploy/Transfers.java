@@ -152,7 +152,8 @@ public record Transfers(
                         : Precondition.of(before.map(WorkingCopy::etag).orElse(""), before.isEmpty() ? "*" : ""),
                 caller);
         List<String> warnings = new ArrayList<>();
-        // The datasets are declared only now, so that a refused pipeline leaves none behind. The pipeline is then checked against them.
+        // The datasets are declared only now, so that a refused pipeline leaves none behind. The pipeline is then
+        // checked against them.
         if (declare(app.namespace(), datasets, caller, warnings)) {
             try {
                 deployed = deployer.deploy(
@@ -174,7 +175,8 @@ public record Transfers(
                 clash == Clash.VERSION
                         ? deployer.freeze(app, deployed.copy(), "Imported.", caller)
                                 .number()
-                        : deployed.copy().version(), warnings.stream().distinct().toList());
+                        : deployed.copy().version(),
+                warnings.stream().distinct().toList());
     }
 
     /** The export's definitions of the datasets that a namespace does not have. */

@@ -132,7 +132,8 @@ public final class RunRecord {
     public void claim(String owner, String process, Instant until) {
         row.with("status", RunStatus.RUNNING.name()).with("owner", owner).with("process", process);
         row.members().putIfAbsent("started", System.currentTimeMillis());
-        // An owner that dies before it has read the run's settings has done nothing, so another may claim the run. The claims are limited,
+        // An owner that dies before it has read the run's settings has done nothing, so another may claim the run. The
+        // claims are limited,
         // in case the run itself is what kills its owners.
         long claims = row.number("claims") + 1;
         beginAttempt(attempt() + 1, claims <= MAX_CLAIMS ? Optional.of(Duration.ZERO) : Optional.empty());

@@ -79,10 +79,12 @@ public record Guard(Namespaces namespaces, Audit audit) {
             record(caller, action.concerning(app.apply(result)), outcome.apply(result));
             return result;
         } catch (Refusal e) {
-// Some changes need a further privilege, which only the work itself can tell.
-if (e.kind() == Refusal.Kind.FORBIDDEN) { record(caller, action, REFUSED); }
-throw e;
-} catch (Ownership.NotOwnerException e) {
+            // Some changes need a further privilege, which only the work itself can tell.
+            if (e.kind() == Refusal.Kind.FORBIDDEN) {
+                record(caller, action, REFUSED);
+            }
+            throw e;
+        } catch (Ownership.NotOwnerException e) {
             record(caller, action, REFUSED);
             throw new Refusal(Refusal.Kind.FORBIDDEN, String.valueOf(e.getMessage()));
         }

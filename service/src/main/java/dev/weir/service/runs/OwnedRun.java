@@ -203,7 +203,8 @@ public final class OwnedRun {
                     number == 1 ? "The run has started." : "Attempt " + number + " has started.");
             CatalogEntries catalog = catalog();
             RunAttemptListener listener = new RunAttemptListener(reporting.runs(), run, lease, logged, catalog, false);
-            // Each attempt of the run has its own folders, since an earlier attempt that was presumed dead may still be writing.
+            // Each attempt of the run has its own folders, since an earlier attempt that was presumed dead may still be
+            // writing.
             RunReport report = attempt(RunIds.ofAttempt(run.id(), number), validator, listener);
             catalog.ended(report);
             if (!report.repeatable() || retry.isEmpty() || stopped.getCount() == 0) {
@@ -329,7 +330,8 @@ public final class OwnedRun {
                 status == RunStatus.SUCCEEDED ? "The run succeeded." : failure);
         RunRecord ended;
         try {
-            // If the run was presumed dead but has published anyway, its real outcome replaces the one that was recorded for it.
+            // If the run was presumed dead but has published anyway, its real outcome replaces the one that was
+            // recorded for it.
             ended = lease.await(parts, now -> {
                 if (lease.holds(now) || (report.published() && !isStream())) {
                     now.end(status, failure);

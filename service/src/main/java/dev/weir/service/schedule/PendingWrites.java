@@ -72,7 +72,8 @@ record PendingWrites(Catalogs catalogs, RunStore runs, EntityId app) {
         for (DatasetWrites.Entry entry : catalogs.get()
                 .writes()
                 .after(EntityId.dataset(app.namespace(), dataset), handled.getOrDefault(dataset, 0L), PAGE)) {
-            // Otherwise an app that writes a dataset which it waits for, even through other apps, would trigger itself forever.
+            // Otherwise an app that writes a dataset which it waits for, even through other apps, would trigger itself
+            // forever.
             if (!causes(entry.write()).contains(app.name())) {
                 backlog.add(entry);
             } else if (backlog.isEmpty()) {

@@ -11,7 +11,8 @@ public interface Timetable {
 
     /** Returns the latest due time that is not after {@code now}, given an earlier or equal one. Missed ticks collapse into that time. */
     default Instant latest(Instant due, Instant now) {
-        // The search looks back by doubling steps, so catching up on a year of downtime costs little more than catching up on a minute.
+        // The search looks back by doubling steps, so catching up on a year of downtime costs little more than catching
+        // up on a minute.
         for (Duration back = Duration.ofSeconds(1); ; back = back.multipliedBy(2)) {
             boolean reached = !now.minus(back).isAfter(due);
             Instant latest = due;

@@ -161,7 +161,8 @@ final class GrokMatcher implements BatchTransformation {
         // Only search() starts the matcher's timeout clock, so search an empty range to start it.
         matcher.setTimeout(PATIENCE.toNanos());
         matcher.search(line.length(), line.length(), Option.NONE);
-        // Try each start position separately and check the deadline in between, because the matcher checks its own timeout only during a
+        // Try each start position separately and check the deadline in between, because the matcher checks its own
+        // timeout only during a
         // single long match.
         for (int start = 0; start <= line.length(); start++) {
             if (start < line.length() && (line.bytes()[start] & 0xC0) == 0x80) {

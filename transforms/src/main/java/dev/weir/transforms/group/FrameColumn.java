@@ -154,7 +154,8 @@ final class FrameColumn {
         }
 
         private long byKey(Frame.Range range, Object limit) throws IOException {
-            // The limit can move backwards: near the end of a month, subtracting a month from a later time may give an earlier result.
+            // The limit can move backwards: near the end of a month, subtracting a month from a later time may give an
+            // earlier result.
             boolean goesBack = lastLimit != null && order(range, limit, lastLimit) < 0;
             lastLimit = limit;
             while (goesBack && position > groupStart && !isBefore(range, position - 1, limit)) {

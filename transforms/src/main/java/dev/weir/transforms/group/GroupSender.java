@@ -69,7 +69,8 @@ final class GroupSender implements BatchSender {
                     || !measures[sameInput[i]].argument().equals(measures[i].argument())) {
                 sameInput[i]++;
             }
-            // Only unfiltered arguments share subexpressions. With a filter, checking that the rows are the same costs more than it saves.
+            // Only unfiltered arguments share subexpressions. With a filter, checking that the rows are the same costs
+            // more than it saves.
             if (sameInput[i] == i && measures[i].filter() == null) {
                 evaluated.add(measures[i].argument());
             }

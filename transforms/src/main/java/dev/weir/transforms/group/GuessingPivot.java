@@ -82,7 +82,8 @@ record GuessingPivot(PivotGroups groups) implements KeyedOperator, TextOrderChec
         for (Serializable finding : findings) {
             if (finding instanceof Finding own) {
                 if (own.values == null) {
-                    // A task stopped early, so the run is about to fail or to be planned again for another stage. The values of only part
+                    // A task stopped early, so the run is about to fail or to be planned again for another stage. The
+                    // values of only part
                     // of the input cannot confirm or refute the guess.
                     return Optional.empty();
                 }

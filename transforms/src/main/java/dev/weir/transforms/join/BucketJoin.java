@@ -53,7 +53,8 @@ final class BucketJoin {
 
     /** @param depth how many times these records have been split */
     void run(Records bucket, int depth) throws IOException {
-        // A lookup must see all of a key's rows at once. The table keeps at most two rows for a key, so only many keys can fill it.
+        // A lookup must see all of a key's rows at once. The table keeps at most two rows for a key, so only many keys
+        // can fill it.
         int atLeast = !join.lookup() ? 1 : depth < SpillPartitions.MAX_DEPTH ? 2 : Integer.MAX_VALUE;
         boolean more = load(bucket, bucket.next(), atLeast);
         if (!more || bucket.input() == LEFT) {

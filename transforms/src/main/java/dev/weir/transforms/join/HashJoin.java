@@ -87,7 +87,8 @@ record HashJoin(
     RowCodec rows(TaskContext task, int input) {
         BitSet needed = task.neededSlots();
         if (lookup) {
-            // A lookup needs every field: a rejected record must be whole, and the dataset's records are compared in every added field.
+            // A lookup needs every field: a rejected record must be whole, and the dataset's records are compared in
+            // every added field.
             needed = new BitSet();
             needed.set(0, layout.schema().size());
         }

@@ -73,7 +73,8 @@ record JoinKeys(List<List<Node>> nodes, Map<Integer, Integer> shared) {
         for (int input = 0; input < 2; input++) {
             for (int i = 0; i < keys.get(input).size(); i++) {
                 Node key = keys.get(input).get(i);
-                // A key that replaces nulls with a placeholder mixes two kinds of value on purpose, so it is not checked.
+                // A key that replaces nulls with a placeholder mixes two kinds of value on purpose, so it is not
+                // checked.
                 Need need = key instanceof Logic.Coalesce
                         ? Need.ANY
                         : needOf(key.type(), keys.get(1 - input).get(i).type());

@@ -192,7 +192,8 @@ final class JoinOutput {
         if (tested == null) {
             emitter.emit(pairs);
         } else {
-            // If no pair passes, nothing is emitted for a long time, so report progress to keep the task from timing out.
+            // If no pair passes, nothing is emitted for a long time, so report progress to keep the task from timing
+            // out.
             task.progress(flushed);
             test(pairs, tested, emitter);
         }

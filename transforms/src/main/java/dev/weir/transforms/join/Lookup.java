@@ -67,7 +67,8 @@ public final class Lookup implements Plugin<Lookup.Config> {
             } else {
                 targets[field.slot()] = schema.size();
                 schema = schema.with(field.field().named(name));
-                // Every added field is compared, even if no later stage uses it, so that the same records are always rejected as ambiguous.
+                // Every added field is compared, even if no later stage uses it, so that the same records are always
+                // rejected as ambiguous.
                 flow.feeds(name, 1, List.of(field.path().root()))
                         .reads(1, List.of(field.path().root()));
             }

@@ -55,7 +55,8 @@ public final class Dedup implements Plugin<Dedup.Config> {
     /** The step that keeps the first record of each key. */
     public static StagePlan step(
             List<FieldRef> keys, RowOrder order, Emit emit, Optional<Duration> expiry, StageContext context) {
-        // Without an order-by, all the records of a key tie, so the TieGuess would nearly always fail. Read every field from the start.
+        // Without an order-by, all the records of a key tie, so the TieGuess would nearly always fail. Read every field
+        // from the start.
         BitSet alwaysRead = order.named() == 0 || TieGuess.hasFailed(context) ? order.carried() : order.namedSlots();
         keys.stream().mapToInt(FieldRef::slot).filter(slot -> slot >= 0).forEach(alwaysRead::set);
         return StagePlan.of(

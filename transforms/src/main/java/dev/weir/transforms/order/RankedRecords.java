@@ -129,7 +129,8 @@ final class RankedRecords {
                 hasFailed = true;
                 TieGuess.fail(task);
             }
-            // After a failed guess a record could be the wrong one, so emit nothing more: it might make a later stage fail.
+            // After a failed guess a record could be the wrong one, so emit nothing more: it might make a later stage
+            // fail.
             if (!hasFailed
                     && decoder.add(
                             reader.reset(ranked, Ranked.rankLength(ranked), ranked.length - Ranked.LENGTH_BYTES))) {

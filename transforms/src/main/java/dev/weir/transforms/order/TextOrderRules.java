@@ -54,7 +54,8 @@ final class TextOrderRules {
                 words.add(content);
             }
         }
-        // Numbers sort before text by design. If all the numeric cells are true numbers, only a placeholder for a missing number is a
+        // Numbers sort before text by design. If all the numeric cells are true numbers, only a placeholder for a
+        // missing number is a
         // problem.
         if (cells.stream().noneMatch(cell -> cell.content() instanceof Text)) {
             words.removeIf(word -> !PLACEHOLDER.matcher(word.toString().strip()).matches());
@@ -102,7 +103,8 @@ final class TextOrderRules {
             return Optional.of(
                     message(TextOrderAdvice.odd(words.get(0), cells.get(0).content()), cells.get(0)));
         }
-        // Find the interpretations that fit every cell. If none does, the cells mix formats, and every interpretation is tried.
+        // Find the interpretations that fit every cell. If none does, the cells mix formats, and every interpretation
+        // is tried.
         List<Integer> all = IntStream.range(0, cells.get(0).value().readings().size())
                 .boxed()
                 .toList();

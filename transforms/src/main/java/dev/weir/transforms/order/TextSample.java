@@ -75,7 +75,8 @@ final class TextSample implements Serializable {
                 addIfAmongFirst(text.compact());
             }
         } else if (value instanceof Number && first.size() < FIRST_VALUES / 2) {
-            // The field has the type any. Numbers may fill only half of the sample, to leave room for text that may follow them.
+            // The field has the type any. Numbers may fill only half of the sample, to leave room for text that may
+            // follow them.
             first.add(value);
         }
     }

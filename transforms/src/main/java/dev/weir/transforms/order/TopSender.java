@@ -84,7 +84,8 @@ final class TopSender implements BatchSender {
         if (!(term.values(0) instanceof LongVector longs) || longs.nulls() != null) {
             return within(batch, term);
         }
-        // The longs compare as the values do. Once a row is found to come after the heap's head, rows with the same or a later long are
+        // The longs compare as the values do. Once a row is found to come after the heap's head, rows with the same or
+        // a later long are
         // dropped without encoding a key.
         long[] values = longs.values();
         long reversal = first.descending() ? -1 : 0;
@@ -127,7 +128,8 @@ final class TopSender implements BatchSender {
         RowCodec.Encoder encoder = rows.encoder(batch);
         int[] selected = batch.selection().rows();
         int last = batch.count() - 1;
-        // If the input is in reverse order, each row would evict another from the heap. So start at the end of the batch that sorts first.
+        // If the input is in reverse order, each row would evict another from the heap. So start at the end of the
+        // batch that sorts first.
         key.clear();
         named.write(selected[0], key);
         ByteWriter lastKey = new ByteWriter();

@@ -65,7 +65,8 @@ final class Calls implements Batching<Event, Event>, Destroyable {
     public void flush(Emitter<Event> emitter) throws IOException {
         request.writeAscii("]\n");
         try {
-            // After a failure, send nothing more: the run will fail anyway, and replies would no longer match their records.
+            // After a failure, send nothing more: the run will fail anyway, and replies would no longer match their
+            // records.
             if (!held.isEmpty() && !failed) {
                 failed = true;
                 Worker ready = worker();

@@ -70,7 +70,8 @@ public final class Python implements Plugin<Python.Config> {
         Schema input = context.input();
         Schema schema =
                 Schema.of(config.fields()).fields().stream().reduce(input, Schema::with, (first, second) -> second);
-        // The function's reads are unknown, so assume that it reads every field, and that it changes only the fields that are declared.
+        // The function's reads are unknown, so assume that it reads every field, and that it changes only the fields
+        // that are declared.
         FieldFlow flow = FieldFlow.passing(input).readsAll(0, input);
         config.fields().keySet().forEach(field -> flow.feeds(field, 0, input.names()));
         Program program = new Program(

@@ -107,7 +107,8 @@ record FromBinder(QueryContext context) {
             return Tables.of(table.shortName(), BoundQuery.unknown());
         }
         Schema schema = context.stage().inputs().get(input.getAsInt());
-        // If the input stores its types, a text column is ordered as text, as in SQL, even if its values look like numbers or dates.
+        // If the input stores its types, a text column is ordered as text, as in SQL, even if its values look like
+        // numbers or dates.
         boolean isTable = context.stage().inputHasStoredTypes(input.getAsInt());
         List<Column> columns = schema.fields().stream()
                 .map(field -> context.pool().add(isTable ? field.withDeclared(true) : field))

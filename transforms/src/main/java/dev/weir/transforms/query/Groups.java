@@ -75,7 +75,8 @@ final class Groups {
     }
 
     private int indexOf(Node node) {
-        // A quotient inside round() is marked as needing fewer digits. Remove the mark, so that it still equals the same key.
+        // A quotient inside round() is marked as needing fewer digits. Remove the mark, so that it still equals the
+        // same key.
         Node plain = node instanceof Arithmetic own ? new Arithmetic(own.operator(), own.left(), own.right()) : node;
         for (int i = 0; i < keys.size(); i++) {
             Node key = keys.get(i).node();

@@ -44,7 +44,8 @@ record JoinBinder(QueryContext context, Query.Joined syntax, EnclosingScope arou
             return new FromBinder.Tables(
                     scope.where(join(type, left.relation(), right.relation(), List.of()), on), after);
         }
-        // A subquery here is joined to one side before any pairs are formed, so it cannot be guarded by a condition on the pair.
+        // A subquery here is joined to one side before any pairs are formed, so it cannot be guarded by a condition on
+        // the pair.
         scope.ignoreGuards();
         List<Node> conditions = Nodes.conjuncts(scope.bind(on, Need.BOOLEAN).node());
         Relation first = left.relation();

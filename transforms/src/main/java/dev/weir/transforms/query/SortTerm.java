@@ -4,7 +4,6 @@ import dev.weir.expressions.bind.TypeRules;
 import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.OrderedText;
 import dev.weir.expressions.syntax.Syntax;
-import dev.weir.transforms.relational.Relation;
 import java.util.Optional;
 
 /**

@@ -237,7 +237,8 @@ final class DomainPushdown {
         }
         Pushed first = push(join.left());
         if (join.kind() != Join.Kind.FULL && !(join.asOf() && isCorrelated(join.right()))) {
-            // If the right side used the outer columns, it now uses the left side's domain columns, and is decorrelated later.
+            // If the right side used the outer columns, it now uses the left side's domain columns, and is decorrelated
+            // later.
             return new Pushed(
                     join.withInputs(List.of(first.relation(), join.right().mapAllNodes(renaming(first))))
                             .withNodes(renaming(first)),

@@ -97,7 +97,8 @@ final class JoinOrder {
     @SuppressWarnings("ReferenceEquality")
     private void flatten(Relation original) {
         Relation relation = pushdown.inlined(original);
-        // A condition that can fail is not moved away from the tables that it was written for. The exception is a join's equality, which
+        // A condition that can fail is not moved away from the tables that it was written for. The exception is a
+        // join's equality, which
         // has to be planned together with the other joins' conditions.
         boolean staysBelow = relation != top
                 && relation.nodes().stream()

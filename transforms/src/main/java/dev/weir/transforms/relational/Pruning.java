@@ -57,7 +57,8 @@ final class Pruning {
         BitSet used = Conditions.slots(relation.nodes());
         used.or(needed);
         used.or(Column.ids(namedBy(relation)));
-        // These operators shuffle whole rows, or break ties on them, so their inputs are narrowed to the columns in use.
+        // These operators shuffle whole rows, or break ties on them, so their inputs are narrowed to the columns in
+        // use.
         boolean narrows = relation instanceof Relation.Joined
                 || relation instanceof Relation.Windowed
                 || relation instanceof Relation.Sorted;

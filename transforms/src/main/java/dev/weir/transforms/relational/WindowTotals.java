@@ -45,7 +45,8 @@ final class WindowTotals {
                 List.of(),
                 Relation.Origin.ofPlanner(pool, "a window's totals", location));
         List<Column> keys = pool.copy(window.keys());
-        // Pruning gives the totals their own copy of the input, with only the columns that they need. They can then be complete before the
+        // Pruning gives the totals their own copy of the input, with only the columns that they need. They can then be
+        // complete before the
         // rows are read for the join.
         Relation renamed = new Relation.Project(
                 new Relation.Extend(

@@ -32,7 +32,8 @@ public final class FieldOrder {
         try {
             KeyCodec.write(RawJson.resolve(content), false, into);
         } catch (BadRecordException tooLarge) {
-            // JSON that cannot be parsed is only passed through, so break the tie on its text instead of rejecting the record.
+            // JSON that cannot be parsed is only passed through, so break the tie on its text instead of rejecting the
+            // record.
             KeyCodec.write(((RawJson) requireNonNull(content)).json(), false, into);
         }
         return into;

@@ -54,7 +54,8 @@ final class KeyCodes {
             codes = new int[rows.count()];
         }
         int before = bits;
-        // Values that are far apart need fewer bits if they are numbered in order of arrival, so switch the widest range column to that.
+        // Values that are far apart need fewer bits if they are numbered in order of arrival, so switch the widest
+        // range column to that.
         while (!packWithinLimits(keys, rows)) {
             if (!dropWidestRange()) {
                 hasGivenUp = true;

@@ -92,7 +92,8 @@ public final class KeyLookup {
         int count = 0;
         for (int i = 0; i < rows.count(); i++) {
             if (cache[packed[i]] == 0) {
-                // Store a placeholder until the real number is known, so that later rows with the same key are not listed as misses too.
+                // Store a placeholder until the real number is known, so that later rows with the same key are not
+                // listed as misses too.
                 cache[packed[i]] = 1;
                 scratch[count] = packed[i];
                 missed[count++] = rows.rows()[i];

@@ -83,7 +83,8 @@ public final class Listings implements Closeable {
         Map<Path, Set<Path>> byFolder = files.stream()
                 .filter(file -> !file.isRoot())
                 .collect(Collectors.groupingBy(Path::getParent, TreeMap::new, Collectors.toSet()));
-        // A file that is the only one wanted from its folder is looked up directly, since the folder may be large or closed to this user.
+        // A file that is the only one wanted from its folder is looked up directly, since the folder may be large or
+        // closed to this user.
         Map<Path, Set<String>> wanted = new LinkedHashMap<>();
         byFolder.forEach((folder, own) -> wanted.put(
                 own.size() == 1 ? own.iterator().next() : folder,

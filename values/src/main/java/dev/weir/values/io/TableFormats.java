@@ -48,7 +48,8 @@ public final class TableFormats {
                 requireNoMarker(folder, FileSystems.child(folder, name));
             }
             if (isLog) {
-                // Do not remember this folder as checked, because a later path may reach it from the table's data rather than from its log.
+                // Do not remember this folder as checked, because a later path may reach it from the table's data
+                // rather than from its log.
                 checked.remove(folder);
             }
             if (!folder.isRoot() && ACID_FOLDER.matcher(folder.getName()).matches()) {

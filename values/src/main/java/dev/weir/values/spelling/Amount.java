@@ -83,7 +83,8 @@ public record Amount(String number, String currency) {
         Amount amount = parse(text);
         Number point = amount == null ? null : NumberSpellings.grouped(amount.number);
         Number comma = amount == null ? null : NumberSpellings.comma(amount.number);
-        // Only dollars are accepted. Records are read one by one, so amounts in different currencies could otherwise be summed unnoticed.
+        // Only dollars are accepted. Records are read one by one, so amounts in different currencies could otherwise be
+        // summed unnoticed.
         boolean inDollars = amount != null && List.of("", "$").contains(amount.currency);
         return inDollars && (comma == null || comma.equals(point)) ? point : null;
     }

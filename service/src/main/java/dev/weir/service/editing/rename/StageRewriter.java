@@ -111,7 +111,8 @@ record StageRewriter(
                 String name = setsTheField(each.key().text(), property)
                         ? SourceDefinition.literal(next)
                         : respell(each.key(), false);
-                // If the map already has the new key, the old key stays, so the stage's plan shows that the rename did not reach it.
+                // If the map already has the new key, the old key stays, so the stage's plan shows that the rename did
+                // not reach it.
                 Tree.Scalar key =
                         map.entries().containsKey(name) ? each.key() : edit(each.key(), name, property, edits);
                 entries.put(key.text(), new Tree.Entry(key, rewrite(each.value(), property, edits)));
