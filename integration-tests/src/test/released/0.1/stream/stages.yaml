@@ -19,3 +19,5 @@
   - {type: write-file, path: ~/totals.csv, mode: replace}
   - {name: newest, type: dedup, from: in, keys: k, order-by: id desc, emit: changed}
   - {type: write-file, path: ~/newest, format: jsonl, mode: append}
+  - {name: wide, type: pivot, from: once, keys: day, column: k, values: [a, b], aggregate: avg(id)}
+  - {type: write-file, path: ~/wide.csv, mode: replace}

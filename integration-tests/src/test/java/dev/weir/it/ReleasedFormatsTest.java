@@ -68,7 +68,7 @@ class ReleasedFormatsTest {
             assertThat(workspace.weir(command.split(" ")).out()).as(command).isEqualTo(text);
         }
         assertThat(fields(workspace, "runs", "/runId /status /read /written /rejected /trigger /params/run:time"))
-                .containsExactly(run + "|SUCCEEDED|3|2|0|COMMAND|2026-12-31T20:38:09Z");
+                .containsExactly(run + "|SUCCEEDED|3|2|0|command|2026-12-31T20:38:09Z");
         assertThat(fields(
                         workspace,
                         "runs show " + run,
@@ -100,7 +100,7 @@ class ReleasedFormatsTest {
                 .asString()
                 .contains("totals");
         assertThat(workspace.weir("lineage", "totals", "--field", "total").out())
-                .contains("└─ sales.price  [shop]");
+                .contains("└─ sales.csv.price  [shop]");
         assertThat(fields(workspace, "metadata check", "/missing /surplus")).containsExactly("0|0", "0|0");
 
         // What it stored can still be used, and not only shown.

@@ -133,6 +133,7 @@ class StreamsTest {
                         "k,day,n,priced,ids,total,mean,weight,spread,first,last,dear",
                         "a,2024-06-01,3,3,12,6.75,2.25,1.5,1.0,2024-06-01T03:00:00,a,2",
                         "b,2024-06-01,2,1,3,7.00,7.00,1.0,0.7071067811865476,2024-06-01T01:00:00,b,1");
+        assertThat(workspace.lines("wide.csv")).containsExactly("day,a,b", "2024-06-01,4,1.5");
         assertThat(workspace.lines("newest"))
                 .map(line -> line.substring(0, 15))
                 .containsExactlyInAnyOrder("{'id':5,'k':'a'", "{'id':2,'k':'b'");

@@ -88,7 +88,7 @@ public final class QueryParser {
      * A whole query.
      *
      * @param tables each use of a table that the query does not define with {@code with}
-     * @param selects every {@code select} in the query, at any depth
+     * @param selects every SELECT in the query, at any depth
      */
     public record Parsed(Query query, List<Query.Named> tables, List<Query.Select> selects) {}
 

@@ -159,9 +159,12 @@ record AggregateCall(
     }
 
     private Typed spread(Node x) {
+        // The measures are stored in a stream's state in the order in which they are made, so that order must not
+        // change.
+        Node count = count(x);
         Node sum = exactSum(x);
         return new Typed(Statistics.spread(
-                !name.endsWith("pop"), name.startsWith("stddev"), List.of(count(x), sum, sum, exactSum(x, x))));
+                !name.endsWith("pop"), name.startsWith("stddev"), List.of(count, sum, sum, exactSum(x, x))));
     }
 
     /** Binds {@code corr}, {@code covar_samp} or {@code covar_pop}. Records in which either argument is null are ignored. */
