@@ -170,7 +170,7 @@ final class AppsCommand extends ServiceCommand implements Callable<Integer> {
         if (!Files.isRegularFile(file) || Files.size(file) > ExportReader.MAX_BYTES) {
             throw new UserException("There is no exported pipeline at " + file + ".");
         }
-        ExportReader export = new ExportReader(JsonObject.parse(Files.readAllBytes(file)));
+        ExportReader export = new ExportReader(readExport(file));
         Bundle bundle = export.bundle();
         Bindings bindings = bind == null && accept == null
                 ? export.bindings()
@@ -188,6 +188,17 @@ final class AppsCommand extends ServiceCommand implements Callable<Integer> {
                         Transfers.Clash.parse(clash),
                         test);
         show(ServiceJson.imported(imported), AppsCommand::deployed);
+    }
+
+    private static JsonObject readExport(Path file) throws IOException {
+        try {
+            return JsonObject.parse(Files.readAllBytes(file));
+        } catch (UserException e) {
+            throw new UserException(
+                    file
+                            + " is not a JSON object, as `weir apps export` prints. To deploy a pipeline file, use `weir deploy`.",
+                    e);
+        }
     }
 
     @Command(

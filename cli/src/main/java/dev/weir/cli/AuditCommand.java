@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.api.UserException;
 import dev.weir.service.operations.NamespaceOperations;
 import dev.weir.service.operations.Page;
 import java.io.IOException;
@@ -24,6 +25,9 @@ final class AuditCommand extends ServiceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (server && app.isPresent()) {
+            throw new UserException("Give an app or --server, and not both.");
+        }
         NamespaceOperations namespaces = service().namespaces();
         Page page = Page.first(limit);
         table(

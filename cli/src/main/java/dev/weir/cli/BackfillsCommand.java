@@ -108,7 +108,7 @@ final class BackfillsCommand extends ServiceCommand {
                 .console()
                 .message("Backfill " + backfill.id() + ": " + tally(state) + "."
                         + (hasFailed
-                                ? " To run the others: weir backfills retry "
+                                ? " To run the failed and waiting days: weir backfills retry "
                                         + backfill.app().name() + " " + backfill.id()
                                 : ""));
         return hasFailed ? Main.FAILED : 0;

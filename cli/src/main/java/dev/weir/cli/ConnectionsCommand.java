@@ -27,7 +27,11 @@ final class ConnectionsCommand extends ServiceCommand implements Callable<Intege
     void put(@Parameters(paramLabel = "NAME") String name, @Parameters(paramLabel = "FILE") Path file)
             throws IOException {
         show(
-                Map.of("warnings", service().connections().put(caller(), namespace(), name, PipelineText.read(file))),
+                Map.of(
+                        "warnings",
+                        service()
+                                .connections()
+                                .put(caller(), namespace(), name, PipelineText.read(file, "connection file"))),
                 answer -> "");
     }
 

@@ -6,6 +6,7 @@ import dev.weir.etl.text.Problems;
 import dev.weir.etl.validate.Includes;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.preview.golden.GoldenCase;
+import dev.weir.service.apps.AppVersion;
 import dev.weir.service.apps.Precondition;
 import dev.weir.service.deploy.Bindings;
 import dev.weir.service.deploy.Bundle;
@@ -45,6 +46,7 @@ final class DeployCommand extends ServiceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        comment.ifPresent(AppVersion::requireComment);
         PipelineText text = PipelineText.read(file);
         environment
                 .configuration()

@@ -64,7 +64,9 @@ final class InstancesCommand extends ServiceCommand {
             throw new UserException("Give the parameters with -p or with --file, and not both.");
         }
         Map<String, String> given = file.isPresent()
-                ? JsonObject.parse(PipelineText.read(file.get()).text().getBytes(UTF_8))
+                ? JsonObject.parse(PipelineText.read(file.get(), "file of parameters")
+                                .text()
+                                .getBytes(UTF_8))
                         .only("params")
                         .texts("params")
                 : Objects.requireNonNullElse(params, Map.of());

@@ -219,7 +219,7 @@ final class MetadataCommand extends ServiceCommand {
             @CommandLine.Parameters(paramLabel = "FILE") Path file)
             throws IOException {
         EntityId id = entity(entity);
-        PipelineText text = PipelineText.read(file);
+        PipelineText text = PipelineText.read(file, "definition file");
         List<String> warnings = id.type() == EntityType.APP
                 ? service()
                         .apps()

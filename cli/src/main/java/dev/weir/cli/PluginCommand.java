@@ -46,6 +46,9 @@ final class PluginCommand extends ServiceCommand implements Callable<Integer> {
 
     @Command(name = "upload", description = "Stores a jar in the namespace, for every process that shares the store.")
     void upload(@Parameters(paramLabel = "JAR") Path jar) throws IOException {
+        if (!Files.isRegularFile(jar)) {
+            throw new UserException("There is no jar at " + jar + ".");
+        }
         PluginJar.Artifact artifact = PluginJar.Artifact.of(jar);
         if (Files.size(jar) > Artifacts.MAX_BYTES) {
             throw new UserException(jar + " is larger than the limit of " + (Artifacts.MAX_BYTES >> 20)

@@ -62,6 +62,8 @@ class AccessTest extends ServedWithCommands {
         writer.call(403, "POST", Rest.runsOf("own"), "");
         runner.call(403, "PUT", "apps/own", OWN);
         runner.call(403, "POST", "previews", "{}");
+        writer.call(403, "PUT", "apps/other?test=true", OWN);
+        runner.call(404, "DELETE", "apps/own/instances/misspelt/schedule", "");
         assertThat(admin.ended(runner.start("own", ""), "SUCCEEDED").get("user").asText())
                 .isEqualTo("runner");
         admin.call(403, "PUT", "connections/c", "{'url': 'jdbc:sqlite:x'}");

@@ -18,6 +18,7 @@ record ArtifactRoutes(ArtifactOperations artifacts) {
                                 artifacts.list(request.caller(), request.namespace()), ServiceJson::artifact)),
                 RouteSpec.put(EntityPaths.ARTIFACT, "Stores the body as a jar of plugins.")
                         .needs(RequiredAccess.ADMINISTRATOR)
+                        .body("Bytes")
                         .maxBodyBytes(Artifacts.MAX_BYTES)
                         .to(this::upload),
                 RouteSpec.delete(EntityPaths.ARTIFACT, "Removes a jar. The version before it is then in use.")

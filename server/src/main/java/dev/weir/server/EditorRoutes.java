@@ -35,6 +35,7 @@ record EditorRoutes(EditorOperations editor) {
                         .answer("RenamePlan")
                         .to(this::planRename),
                 RouteSpec.post("uploads/{file}", "Keeps the body as a file, and replaces none.")
+                        .body("Bytes")
                         .answer("UploadedFile")
                         .to(request -> Reply.ok(Map.of(
                                 "path",

@@ -11,12 +11,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Makes the API's OpenAPI document from its routes. */
 final class OpenApi {
     private static final Pattern NAME_IN_PATH = Pattern.compile("\\{(\\w+)}");
+
+    /** The media types of the schemas that are not JSON. */
+    private static final Map<String, String> MEDIA_TYPES =
+            Map.of("PlainText", "text/plain", "Bytes", "application/octet-stream");
 
     private final ObjectNode document = JsonNodeFactory.instance.objectNode();
     private final JsonNode components;
@@ -67,7 +72,7 @@ final class OpenApi {
 
     private void addContent(ObjectNode message, String name) {
         ObjectNode schema = message.putObject("content")
-                .putObject(name.equals("PlainText") ? "text/plain" : "application/json")
+                .putObject(MEDIA_TYPES.getOrDefault(name, "application/json"))
                 .putObject("schema");
         refer(
                 name.endsWith("[]") ? schema.put("type", "array").putObject("items") : schema,

@@ -6,10 +6,9 @@ import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.etl.validate.Includes;
 import java.util.Map;
 
-/** The {@code include} stage. It is never planned, since {@link Includes} has put other stages in its place by then. */
+/** The {@code include} stage. It is never planned, since {@code Includes} has put other stages in its place by then. */
 public final class Include implements Plugin<Include.Config> {
     public static final String TYPE = "include";
 

@@ -40,13 +40,22 @@ public record PipelineText(String name, String text, Map<String, String> files) 
 
     /** @throws UserException if the file is missing, too large or not UTF-8 */
     public static PipelineText read(java.nio.file.Path file) throws IOException {
+        return read(file, "pipeline file");
+    }
+
+    /**
+     * Reads another kind of file that is written as a pipeline is.
+     *
+     * @param kind what messages call it, such as "definition"
+     */
+    public static PipelineText read(java.nio.file.Path file, String kind) throws IOException {
         if (!Files.exists(file) || Files.isDirectory(file)) {
-            throw new UserException("There is no pipeline file at " + file + ".");
+            throw new UserException("There is no " + kind + " at " + file + ".");
         }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
-                throw new UserException(file + " is larger than the limit of 1 MB for a pipeline file.");
+                throw new UserException(file + " is larger than the limit of 1 MB for a " + kind + ".");
             }
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return new PipelineText(file.toString(), text.startsWith("\uFEFF") ? text.substring(1) : text);

@@ -1,7 +1,6 @@
 package dev.weir.service.deploy;
 
 import dev.weir.api.Names;
-import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.Recipient;
@@ -50,7 +49,6 @@ public record Deployer(
         Digests digests,
         Instances instances,
         SharedOutputs sharedOutputs) {
-    private static final int MAX_COMMENT_CHARACTERS = 10_000;
 
     /**
      * A pipeline to deploy.
@@ -202,9 +200,7 @@ public record Deployer(
     }
 
     public AppVersion freeze(EntityId app, WorkingCopy copy, String comment, Caller caller) throws IOException {
-        if (comment.length() > MAX_COMMENT_CHARACTERS) {
-            throw new UserException("A comment has at most " + MAX_COMMENT_CHARACTERS + " characters.");
-        }
+        AppVersion.requireComment(comment);
         Map<String, String> files = copy.trusted() ? appFiles.forVersion(app, copy.text()) : Map.of();
         AppVersion frozen = apps.freeze(app, copy.alsoCarrying(files), comment, caller.name());
         showVersion(app);

@@ -65,10 +65,10 @@ public record AppOperations(
             throws IOException {
         Deployer.Candidate candidate =
                 new Deployer.Candidate(pipeline.text(), pipeline.isTrusted(caller), Optional.empty(), test, 0);
-        return guard.change(
-                caller,
-                AuditedAction.on(pipeline.appId(), WRITE, "PUT", ""),
-                () -> deployer.deploy(pipeline.appId(), candidate, precondition, caller));
+        return guard.change(caller, AuditedAction.on(pipeline.appId(), WRITE, "PUT", ""), () -> {
+            CaseOperations.requireMayTest(caller, pipeline.namespace(), test);
+            return deployer.deploy(pipeline.appId(), candidate, precondition, caller);
+        });
     }
 
     /** Makes another app with the same pipeline, files and golden cases. */

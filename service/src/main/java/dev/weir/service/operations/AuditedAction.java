@@ -13,7 +13,7 @@ import java.net.URLDecoder;
  *
  * @param namespace {@link Audit#SERVER} for a change to users or to namespaces
  * @param app the app that it concerns, or empty
- * @param name a verb and what it is done to, such as {@code PUT apps/late}. It is the same whichever way the change was asked for
+ * @param name a verb and what it is done to, such as {@code PUT apps/late}. The name belongs to the operation, whichever adapter calls it
  */
 public record AuditedAction(RequiredAccess access, String namespace, String app, String name) {
     static AuditedAction onServer(RequiredAccess access, String name) {

@@ -40,4 +40,11 @@ public record CaseOperations(Guard guard, Cases cases, AppFiles appFiles) {
         guard.require(caller, READ_AND_EXECUTE, pipeline.namespace());
         return cases.run(pipeline.appId(), pipeline.textWithFiles(caller, appFiles), pipeline.isTrusted(caller));
     }
+
+    /** A deploy that tests first runs the cases, and a failure shows their records. It therefore needs the privileges that running them does. */
+    static void requireMayTest(Caller caller, String namespace, boolean test) {
+        if (test) {
+            READ_AND_EXECUTE.check(caller, namespace);
+        }
+    }
 }

@@ -45,12 +45,16 @@ public record ConnectionOperations(Guard guard, Connections connections) {
     }
 
     public TestResult test(Caller caller, String namespace, String name) throws IOException {
-        return guard.change(caller, AuditedAction.in(namespace, EXECUTE, "POST connections/" + name + "/test"), () -> {
-            try {
-                return new TestResult(true, connections.test(namespace, name));
-            } catch (UserException e) {
-                return new TestResult(false, e.reason());
-            }
-        });
+        return guard.change(
+                caller,
+                AuditedAction.in(namespace, EXECUTE, "POST connections/" + name + "/test"),
+                () -> {
+                    try {
+                        return new TestResult(true, connections.test(namespace, name));
+                    } catch (UserException e) {
+                        return new TestResult(false, e.reason());
+                    }
+                },
+                result -> result.ok() ? "done" : "failed");
     }
 }

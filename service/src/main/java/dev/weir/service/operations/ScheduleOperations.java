@@ -8,6 +8,7 @@ import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.access.Caller;
 import dev.weir.service.apps.Apps;
+import dev.weir.service.apps.WorkingCopy;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
 import dev.weir.service.runs.Launcher;
@@ -23,6 +24,13 @@ public record ScheduleOperations(Guard guard, Apps apps, Schedules schedules, La
         return AuditedAction.on(app, EXECUTE, verb, (instance.isEmpty() ? "" : "/instances/" + instance) + "/schedule");
     }
 
+    private void requireExists(EntityId app, String instance) throws IOException {
+        WorkingCopy copy = apps.get(app);
+        if (!instance.isEmpty()) {
+            copy.instance(instance);
+        }
+    }
+
     private Map<String, Object> find(EntityId app, String instance) throws IOException {
         return schedules.find(app, instance).orElseThrow(() -> new NoSuchEntityException("It has no schedule."));
     }
@@ -30,6 +38,7 @@ public record ScheduleOperations(Guard guard, Apps apps, Schedules schedules, La
     /** The schedule, with who set it and when it is next due. */
     public Map<String, Object> get(Caller caller, EntityId app, String instance) throws IOException {
         guard.require(caller, READ, app.namespace());
+        requireExists(app, instance);
         return find(app, instance);
     }
 
@@ -55,7 +64,7 @@ public record ScheduleOperations(Guard guard, Apps apps, Schedules schedules, La
                 caller,
                 action("DELETE", app, instance),
                 () -> {
-                    apps.get(app);
+                    requireExists(app, instance);
                     schedules.remove(app, instance);
                     return launcher.stop(
                             app,

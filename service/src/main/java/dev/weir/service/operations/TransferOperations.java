@@ -26,7 +26,10 @@ public record TransferOperations(Guard guard, Transfers transfers) {
         return guard.change(
                 caller,
                 AuditedAction.in(app.namespace(), WRITE, "POST import"),
-                () -> transfers.importInto(app, bundle, bindings, clash, test, caller),
+                () -> {
+                    CaseOperations.requireMayTest(caller, app.namespace(), test);
+                    return transfers.importInto(app, bundle, bindings, clash, test, caller);
+                },
                 imported -> "deployed " + imported.app().name(),
                 imported -> imported.app().name());
     }
