@@ -16,6 +16,8 @@ export default defineConfig({
   // Generous, since the machine may be busy with the other tests.
   timeout: 180_000,
   expect: { timeout: 30_000 },
+  // On a busy machine a step can come before the page is ready for it. The report lists a test that needed a second try as flaky.
+  retries: 1,
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },

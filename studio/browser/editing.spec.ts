@@ -260,7 +260,7 @@ test("a query completes its tables and their fields, and marks a mistake where i
   await sql.pressSequentially(" p where agee > 40 and p.");
   await choose(/^town/);
   await sql.pressSequentially(" = 'Rye'");
-  await expect(sql.locator(".cm-lintRange-error")).toHaveText("agee");
+  await expect(sql.locator(".cm-lintRange-error")).toHaveText(["agee"]);
   await sql.press("ControlOrMeta+a");
   await sql.press("Backspace");
   await sql.fill("select name\nfrom people p where age > 40 and p.town = 'Rye'");

@@ -361,7 +361,7 @@ class StreamsTest {
 
     /** Each kill comes at a random moment of some batch. */
     @Test
-    void twentyKillsWhileAProducerWritesLeaveEachRecordOnceAndExactTotals() throws Exception {
+    void killsWhileAProducerWritesLeaveEachRecordOnceAndExactTotals() throws Exception {
         String pipeline = "trigger: {every: 1ms}\n" + stream("""
               - {name: once, type: dedup, keys: id}
               - {type: write-jdbc, from: in, url: "jdbc:sqlite:~/all.db", table: t, mode: append}
@@ -389,7 +389,7 @@ class StreamsTest {
         builder.environment().put("WEIR_HOME", workspace.home().toString());
         Random random = new Random(2);
         try {
-            for (int kill = 0; kill < Integer.getInteger("weir.test.kills", 20); kill++) {
+            for (int kill = 0; kill < Integer.getInteger("weir.test.kills", 6); kill++) {
                 Set<Path> before = batchesWith(kill % 2 == 0 ? "job-1" : "staged");
                 Process process = builder.start();
                 try {

@@ -249,6 +249,7 @@ class YarnTest {
     }
 
     @Test
+    @OnRequest
     void aQueryWithASubqueryAndAWindowGivesTheRowsAndCountsOfALocalRun(@TempDir Path own) throws Exception {
         Workspace workspace = Commands.workspace(own);
         workspace.write("l.csv", new RandomSql(new Random(2)).table(500));

@@ -18,7 +18,7 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
-import dev.weir.connectors.replay.ReplayedSink;
+import dev.weir.connectors.deferred.DeferredSink;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +134,7 @@ public final class WriteHadoop implements Plugin<WriteHadoop.Config> {
         }
     }
 
-    private record Direct(FormatWriter.Pair pair, Schema fields) implements ReplayedSink {
+    private record Direct(FormatWriter.Pair pair, Schema fields) implements DeferredSink {
         @Override
         public void prepare(Staging staging) throws IOException {
             FormatWriter.check(pair, staging.configuration());

@@ -10,7 +10,7 @@ import dev.weir.api.event.Event;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.connectors.replay.ReplayedSink;
+import dev.weir.connectors.deferred.DeferredSink;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -27,7 +27,7 @@ import org.apache.hadoop.hbase.client.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows from the driver, in batches. */
-record HBaseSink(HBaseLayout layout) implements ReplayedSink {
+record HBaseSink(HBaseLayout layout) implements DeferredSink {
     private static final int BATCH_ROWS = 5000;
     private static final int BATCH_BYTES = 8 << 20;
 

@@ -3,17 +3,15 @@ package dev.weir.connectors.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Destroyable;
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.io.Effect;
-import dev.weir.api.io.EventWriter;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.connectors.replay.MessageBody;
-import dev.weir.connectors.replay.ReplayedSink;
+import dev.weir.connectors.deferred.MessageBody;
+import dev.weir.connectors.deferred.MessageSink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -24,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
@@ -51,7 +48,7 @@ record KafkaSink(
         @Nullable FieldRef key,
         MessageBody body,
         @Nullable Creation creation)
-        implements ReplayedSink {
+        implements MessageSink {
     /** What a message takes beside its key and value: the header, and Kafka's own framing. */
     private static final int OVERHEAD_BYTES = 512;
 
@@ -165,23 +162,22 @@ record KafkaSink(
     }
 
     @Override
-    public EventWriter deliver(Staging staging, Consumer<String> notes) throws IOException {
+    public Producer connect(Staging staging) throws IOException {
         KafkaProducer<byte[], byte[]> producer = brokers.call(() -> brokers.producer(limit(staging)));
         AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-        class Sending implements EventWriter, Destroyable {
-            private long sent;
+        return new Producer() {
 
             @Override
             @SuppressWarnings(
                     "FutureReturnValueIgnored") // The callback records any failure, so the future is not needed.
-            public void write(Event event) throws IOException {
+            public void send(Event event, String id) throws IOException {
                 ProducerRecord<byte[], byte[]> message = new ProducerRecord<>(topic, keyOf(event), body.of(event));
-                message.headers().add("weir-id", MessageBody.id(staging, sent++).getBytes(UTF_8));
+                message.headers().add("weir-id", id.getBytes(UTF_8));
                 requireAfter(() -> producer.send(message, (stored, fault) -> failure.compareAndSet(null, fault)));
             }
 
             @Override
-            public void finish() throws IOException {
+            public void flush() throws IOException {
                 requireAfter(producer::flush);
             }
 
@@ -199,7 +195,6 @@ record KafkaSink(
             public void destroy() {
                 producer.close(Duration.ZERO);
             }
-        }
-        return new Sending();
+        };
     }
 }

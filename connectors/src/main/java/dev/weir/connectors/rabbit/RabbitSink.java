@@ -3,21 +3,18 @@ package dev.weir.connectors.rabbit;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
-import dev.weir.api.Destroyable;
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.Effect;
-import dev.weir.api.io.EventWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
-import dev.weir.connectors.replay.MessageBody;
-import dev.weir.connectors.replay.ReplayedSink;
+import dev.weir.connectors.deferred.MessageBody;
+import dev.weir.connectors.deferred.MessageSink;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RabbitSink(
         Broker broker, String exchange, String key, Schema fields, MessageBody body, boolean create, Duration ttl)
-        implements ReplayedSink {
+        implements MessageSink {
     private static final int UNCONFIRMED = 5000;
     private static final int PERSISTENT = 2;
 
@@ -71,20 +68,19 @@ record RabbitSink(
     }
 
     @Override
-    public EventWriter deliver(Staging staging, Consumer<String> notes) throws IOException {
-        return new Sending(broker.connect(), staging);
+    public Producer connect(Staging staging) throws IOException {
+        return new Publisher(broker.connect());
     }
 
-    private final class Sending implements EventWriter, Destroyable {
+    private final class Publisher implements Producer {
         private final Connection connection;
-        private final Staging staging;
+
         private final AtomicBoolean returned = new AtomicBoolean();
         private @Nullable Channel channel;
         private long sent;
 
-        Sending(Connection connection, Staging staging) {
+        Publisher(Connection connection) {
             this.connection = connection;
-            this.staging = staging;
         }
 
         private Channel channel() throws IOException {
@@ -97,10 +93,10 @@ record RabbitSink(
         }
 
         @Override
-        public void write(Event event) throws IOException {
+        public void send(Event event, String id) throws IOException {
             AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
                     .deliveryMode(PERSISTENT)
-                    .messageId(MessageBody.id(staging, sent))
+                    .messageId(id)
                     .contentType(body.value() == null ? "application/json" : null)
                     .expiration(ttl.isZero() ? null : Long.toString(ttl.toMillis()))
                     .build();
@@ -109,7 +105,7 @@ record RabbitSink(
                 return true;
             });
             if (++sent % UNCONFIRMED == 0) {
-                finish();
+                flush();
             }
         }
 
@@ -117,7 +113,7 @@ record RabbitSink(
          * Waits until all messages are confirmed. RabbitMQ returns an unroutable message before it confirms it, so that is detected too.
          */
         @Override
-        public void finish() throws IOException {
+        public void flush() throws IOException {
             if (!broker.call(() -> channel().waitForConfirms(Broker.PATIENCE_MILLIS)) || returned.get()) {
                 throw new UserException(
                         returned.get()

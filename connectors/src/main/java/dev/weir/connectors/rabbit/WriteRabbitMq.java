@@ -13,7 +13,7 @@ import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.connectors.replay.MessageBody;
+import dev.weir.connectors.deferred.MessageBody;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;

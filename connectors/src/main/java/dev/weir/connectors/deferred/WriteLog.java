@@ -1,4 +1,4 @@
-package dev.weir.connectors.replay;
+package dev.weir.connectors.deferred;
 
 import dev.weir.api.event.Event;
 import dev.weir.api.io.EventWriter;
@@ -26,7 +26,7 @@ public final class WriteLog implements Plugin<WriteLog.Config> {
         return StagePlan.sink(new Logging(context.input()), context.input());
     }
 
-    private record Logging(Schema fields) implements ReplayedSink {
+    private record Logging(Schema fields) implements DeferredSink {
         @Override
         public Check checker(Staging staging, TaskContext task) {
             return (event, stored) -> {

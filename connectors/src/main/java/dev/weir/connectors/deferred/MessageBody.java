@@ -1,11 +1,10 @@
-package dev.weir.connectors.replay;
+package dev.weir.connectors.deferred;
 
 import dev.weir.api.UserException;
 import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.convert.TextWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
-import dev.weir.api.io.Sink;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.value.Text;
@@ -48,12 +47,5 @@ public record MessageBody(@Nullable FieldRef value) implements Serializable {
 
     private static byte[] copy(Text text) {
         return Arrays.copyOfRange(text.bytes(), text.offset(), text.offset() + text.length());
-    }
-
-    /**
-     * Returns a unique id for a message. It stays the same when the message is sent again after a crash, so consumers can drop duplicates.
-     */
-    public static String id(Sink.Staging staging, long number) {
-        return staging.runId() + "/" + staging.folder().getName() + "/" + number;
     }
 }

@@ -1,4 +1,4 @@
-package dev.weir.connectors.replay;
+package dev.weir.connectors.deferred;
 
 import dev.weir.api.Destroyable;
 import dev.weir.api.codec.ByteReader;
@@ -24,7 +24,7 @@ import org.apache.hadoop.fs.Path;
  * A sink whose writes cannot be undone. Tasks only check the records and store them in the staging folder. At commit, the driver delivers
  * the records of the successful task attempts.
  */
-public interface ReplayedSink extends Sink {
+public interface DeferredSink extends Sink {
     Schema fields();
 
     /** Looks at each record in a task, so that one which cannot be written fails the run while nothing has changed. */
