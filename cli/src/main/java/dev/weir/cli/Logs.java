@@ -32,7 +32,9 @@ final class Logs {
 
     /** Sends the log to a run's own file, and removes the oldest of the others. */
     static Path open(Path home, String runId, UnaryOperator<String> hideSecrets) throws IOException {
-        silence();
+        // A reset would turn debug lines on for a moment, while another thread may be loading Hadoop.
+        LogManager.getRootLogger().setLevel(Level.OFF);
+        LogManager.getRootLogger().removeAllAppenders();
         Path folder = Files.createDirectories(home.resolve("logs"));
         try (Stream<Path> files = Files.list(folder)) {
             for (Path old : files.filter(Logs::isOfRun)

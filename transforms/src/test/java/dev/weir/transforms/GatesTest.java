@@ -43,6 +43,26 @@ class GatesTest {
         assertThat(workspace.run(gate("warnings: {r: \"" + rule + "\"}")).err()).contains("warning", message);
     }
 
+    /** A rule of uniqueness has both, and they share one stream of values. */
+    @Test
+    void aDistinctCountAndAModeOfOneFieldAreEachRight() throws IOException {
+        workspace.write("in.csv", "k,n\na,1\na,2\na,2\na,\na,3\nb,\nc,7\n");
+        workspace.run("""
+    stages:
+      - {type: read-file, path: ~/in.csv}
+      - type: group-by
+        keys: k
+        aggregates:
+          different: count(distinct n)
+          commonest: mode(n)
+          large: count(distinct n) filter (where n > 1)
+      - {type: sort, by: k}
+      - {type: write-file, path: ~/o.csv}
+    """);
+        assertThat(workspace.lines("o.csv"))
+                .containsExactly("k,different,commonest,large", "a,3,2,2", "b,0,,0", "c,1,7,1");
+    }
+
     @Test
     void aRuleComparesWithTheLastGoodRun() throws IOException {
         String job = gate(

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,14 +55,17 @@ final class GroupSender implements BatchSender {
         keys = collected.keys();
         measures = collected.list().toArray(Measure[]::new);
         long memory = task.memory()
-                / (1 + collected.list().stream().filter(Measure::isOrdered).count());
+                / (1
+                        + IntStream.range(0, measures.length)
+                                .filter(collected::sendsValues)
+                                .count());
         groups = new Combiner(collected.folds(), keys, format, memory, shuffle);
         runs = new Combiner[measures.length];
         sameFilter = new int[measures.length];
         sameInput = new int[measures.length];
         List<Node> evaluated = new ArrayList<>();
         for (int i = 0; i < measures.length; i++) {
-            runs[i] = measures[i].isOrdered() ? new Combiner(RUN, 1, format, memory, shuffle) : null;
+            runs[i] = collected.sendsValues(i) ? new Combiner(RUN, 1, format, memory, shuffle) : null;
             while (!Objects.equals(measures[sameFilter[i]].filter(), measures[i].filter())) {
                 sameFilter[i]++;
             }

@@ -8,6 +8,7 @@ import dev.weir.transforms.table.Fold;
 import dev.weir.transforms.table.KeyFormat;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +34,27 @@ record Measures(int keys, List<Measure> list) implements Serializable {
     /** Creates the sender that partially aggregates a task's records before the shuffle. */
     BatchSender sender(KeyFormat format, TaskContext task, Shuffle shuffle) {
         return TextOrderCheck.sampling(new GroupSender(this, format, task, shuffle), Measure.orderedText(list), task);
+    }
+
+    /**
+     * The measure whose sorted values also serve this one. That is the measure itself, except that a {@code count(distinct x)} counts the values
+     * of a {@code mode(x)} if there is one, so that those are shuffled only once.
+     */
+    int valuesFrom(int measure) {
+        Measure own = list.get(measure);
+        for (int other = 0; own.kind() == Measure.Kind.COUNT_DISTINCT && other < list.size(); other++) {
+            Measure mode = list.get(other);
+            if (mode.kind() == Measure.Kind.MODE
+                    && mode.argument().equals(own.argument())
+                    && Objects.equals(mode.filter(), own.filter())) {
+                return other;
+            }
+        }
+        return measure;
+    }
+
+    /** Whether the measure's distinct values are sent through the shuffle in order. */
+    boolean sendsValues(int measure) {
+        return list.get(measure).isOrdered() && valuesFrom(measure) == measure;
     }
 }

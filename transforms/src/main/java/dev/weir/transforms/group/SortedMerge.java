@@ -12,6 +12,7 @@ import dev.weir.values.codec.KeyCodec;
 import dev.weir.values.codec.ValueCodec;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finishes groups from what {@link GroupSender}s sent through a sorted shuffle, one value at a time. */
@@ -21,6 +22,7 @@ final class SortedMerge {
     private final Measure[] measures;
     private final ByteWriter groupKey = new ByteWriter();
     private final ByteWriter key = new ByteWriter();
+    private final int[] valuesFrom;
     private boolean more;
 
     /** Takes each group's final results. */
@@ -32,6 +34,8 @@ final class SortedMerge {
         this.collected = collected;
         this.groups = groups;
         this.measures = collected.list().toArray(Measure[]::new);
+        this.valuesFrom =
+                IntStream.range(0, measures.length).map(collected::valuesFrom).toArray();
     }
 
     void run(Records records) throws IOException {
@@ -49,11 +53,12 @@ final class SortedMerge {
 
     private void finish(@Nullable Object[] results, Records records) throws IOException {
         for (int i = 0; i < measures.length; i++) {
-            if (measures[i].isOrdered()) {
+            if (measures[i].isOrdered() && valuesFrom[i] == i) {
                 OrderedValues values = new OrderedValues(measures[i], (Long) requireNonNull(results[i]));
                 int length = groupKey.size();
                 KeyCodec.write((long) i, false, groupKey);
-                while (more && startsWith(records.key(), groupKey)) {
+                long distinct = 0;
+                for (; more && startsWith(records.key(), groupKey); distinct++) {
                     if (measures[i].kind() == Measure.Kind.COUNT_DISTINCT) {
                         mergeEqualKeys(List.of(), key, records);
                         values.add(null, 1);
@@ -63,7 +68,11 @@ final class SortedMerge {
                     }
                 }
                 groupKey.truncate(length);
-                results[i] = values.result();
+                for (int served = 0; served < measures.length; served++) {
+                    if (valuesFrom[served] == i) {
+                        results[served] = served == i ? values.result() : (Object) distinct;
+                    }
+                }
             }
         }
         groups.accept(results);

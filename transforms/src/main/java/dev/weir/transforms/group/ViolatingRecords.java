@@ -124,9 +124,8 @@ final class ViolatingRecords {
 
     List<Example> examples() {
         List<Example> examples = new ArrayList<>();
-        unique.forEach(value -> examples.add(new Example(
-                "The commonest " + value + " is",
-                expression("mode(to_json(" + value + ")) filter (where (" + value + ") is not null)"))));
+        unique.forEach(value -> examples.add(
+                new Example("The commonest " + value + " is", expression("to_json(mode(" + value + "))"))));
         if (!conditions.isEmpty() && input.size() > 0) {
             String record = "case when (" + String.join(") or (", conditions) + ") then to_json(json_build_object("
                     + input.names().stream()
