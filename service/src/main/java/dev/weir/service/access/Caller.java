@@ -41,6 +41,15 @@ public record Caller(String name, boolean administrator, Map<String, Set<Privile
                         : may(Privilege.ADMIN, namespace) ? Actor.Rights.ADMIN : Actor.Rights.USER);
     }
 
+    /**
+     * Whether a pipeline or a query that this caller sends may go past a user's bounds.
+     *
+     * @param confined whether the caller has asked to be held to them anyway
+     */
+    public boolean isTrusted(boolean confined) {
+        return administrator && !confined;
+    }
+
     public boolean sees(String namespace) {
         return administrator || privileges.containsKey(namespace);
     }

@@ -49,6 +49,7 @@ public record SharedOutputs(Apps apps, Templates templates, PipelineEnvironment 
     public List<String> warnings(EntityId app, Predicate<String> instances) throws IOException {
         Map<Map<String, Object>, Set<Writer>> writers = new LinkedHashMap<>();
         Map<String, String> time = Parameters.withTime(Map.of(), Instant.now());
+        Plugins plugins = environment.plugins(app.namespace());
         String after = "";
         for (Map<String, WorkingCopy> page = apps.list(app.namespace(), after, PAGE);
                 !page.isEmpty();
@@ -64,7 +65,7 @@ public record SharedOutputs(Apps apps, Templates templates, PipelineEnvironment 
                             instance.isEmpty()
                                     ? Map.of()
                                     : copy.instance(instance).params());
-                    for (Map<String, Object> place : places(app.namespace(), copy.text(), params)) {
+                    for (Map<String, Object> place : places(plugins, copy.text(), params)) {
                         writers.computeIfAbsent(place, unused -> new LinkedHashSet<>())
                                 .add(new Writer(each.getKey(), instance));
                     }
@@ -80,12 +81,12 @@ public record SharedOutputs(Apps apps, Templates templates, PipelineEnvironment 
         return warnings;
     }
 
-    private List<Map<String, Object>> places(String namespace, PipelineText text, Map<String, String> params)
+    private List<Map<String, Object>> places(Plugins plugins, PipelineText text, Map<String, String> params)
             throws IOException {
         List<Map<String, Object>> places = new ArrayList<>();
         Optional<PipelineFile> file = templates.outline(text, params);
         for (PipelineFile.StageEntry entry : file.map(PipelineFile::entries).orElse(List.of())) {
-            if (environment.plugins(namespace).find(entry.type().text()) instanceof Connector<?> connector
+            if (plugins.find(entry.type().text()) instanceof Connector<?> connector
                     && !Set.of(Stage.Inputs.NONE, Stage.Inputs.ACTION)
                             .contains(Plugins.describe(connector).inputs())) {
                 Map<String, Object> given =

@@ -68,7 +68,7 @@ public record Entities(Catalogs catalogs, Users users, PipelineEnvironment envir
      * @throws Ownership.NotOwnerException if the entity belongs to someone else
      */
     public List<String> declare(EntityId entity, PipelineText text, Caller caller) throws IOException {
-        if (!List.of(EntityType.DATASET, EntityType.STREAM, EntityType.VIEW).contains(entity.type())) {
+        if (!isData(entity)) {
             throw new UserException(
                     "A program comes with the app that has it, and an artifact with `weir plugin upload`.");
         }
@@ -168,5 +168,10 @@ public record Entities(Catalogs catalogs, Users users, PipelineEnvironment envir
             throw new UserException("An owner is a user or \"administrator\", and there is no user \"" + owner + "\".");
         }
         catalogs.get().updater().setOwner(entity, owner);
+    }
+
+    /** Whether the entity is a dataset, a stream or a view. Only those are defined and owned by users. */
+    public static boolean isData(EntityId entity) {
+        return List.of(EntityType.DATASET, EntityType.STREAM, EntityType.VIEW).contains(entity.type());
     }
 }

@@ -48,7 +48,7 @@ public record DashboardOperations(Guard guard, Dashboards dashboards, ChartQueri
     /** See {@link ChartQueries#ask}. */
     public ChartAnswer query(Caller caller, ChartRequest request, String known, String ticket) throws IOException {
         guard.require(caller, READ_AND_EXECUTE, request.namespace());
-        boolean trusted = !request.confined() && caller.administrator();
+        boolean trusted = caller.isTrusted(request.confined());
         return charts.ask(
                 new ChartQuery(request.namespace(), caller.name(), trusted, request.chart(), request.range()),
                 known,

@@ -7,7 +7,6 @@ import dev.weir.api.UserException;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.entity.EntityId;
-import dev.weir.metadata.entity.EntityType;
 import dev.weir.metadata.lineage.DatasetGraph;
 import dev.weir.metadata.lineage.FieldLineage;
 import dev.weir.metadata.lineage.LineageWindow;
@@ -27,7 +26,7 @@ public record EntityOperations(Guard guard, Entities entities, Catalogs catalogs
 
     /** Refuses anything but a dataset, a stream or a view. Apps, programs and artifacts have their own operations, and no owner. */
     private static EntityId requireData(EntityId entity) {
-        if (!List.of(EntityType.DATASET, EntityType.STREAM, EntityType.VIEW).contains(entity.type())) {
+        if (!Entities.isData(entity)) {
             throw new UserException("That can be done only for a dataset, a stream or a view.");
         }
         return entity;

@@ -16,7 +16,7 @@ import java.util.Map;
 public record Submission(
         String namespace, String app, PipelineText text, Map<String, String> params, boolean confined) {
     boolean isTrusted(Caller caller) {
-        return !confined && caller.administrator();
+        return caller.isTrusted(confined);
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.weir.transforms.group;
 
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.schema.Schema;
+import dev.weir.expressions.syntax.ColumnNames;
 import dev.weir.expressions.syntax.Parser;
 import dev.weir.expressions.syntax.Syntax;
 import dev.weir.expressions.syntax.SyntaxException;
@@ -131,7 +132,7 @@ final class ViolatingRecords {
                     + input.names().stream()
                             .limit(MOST_FIELDS)
                             .filter(name -> !name.isEmpty() && !name.contains("${"))
-                            .map(name -> "'" + name.replace("'", "''") + "', \"" + name.replace("\"", "\"\"") + "\"")
+                            .map(name -> "'" + name.replace("'", "''") + "', " + ColumnNames.quoted(name))
                             .collect(Collectors.joining(", "))
                     + ")) end";
             Stream.of("min", "max")
