@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.PrintStream;
 
 /**

@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
-import dev.weir.api.io.Datasets;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.validate.Datasets;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,18 +1,18 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.security.Kerberos;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.etl.validate.Validator;
 import dev.weir.preview.run.PreviewManager;
 import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Namespace;
 import dev.weir.service.access.Namespaces;
+import dev.weir.values.Suggestions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;

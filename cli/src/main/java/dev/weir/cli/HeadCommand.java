@@ -1,11 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Values;
-import dev.weir.api.io.Datasets;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.preview.inspect.Inspection;
 import dev.weir.preview.sample.Sample;
 import dev.weir.preview.sample.Sampler;
+import dev.weir.values.convert.Values;
 import java.io.File;
 import java.io.IOException;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.weir.cli;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Field;
 import dev.weir.preview.inspect.ColumnProfile;
 import dev.weir.preview.inspect.Inspection;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.TextWriter;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.jar.PluginJar;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.EntityId;
@@ -15,6 +14,7 @@ import dev.weir.service.catalog.CatalogJson;
 import dev.weir.service.operations.MetadataOperations;
 import dev.weir.service.operations.ServiceJson;
 import dev.weir.service.operations.Submission;
+import dev.weir.values.Suggestions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

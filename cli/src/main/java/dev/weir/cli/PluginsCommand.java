@@ -1,10 +1,10 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JavaValues;
 import dev.weir.api.plugin.Plugin;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.service.editing.PipelineSchema;
+import dev.weir.values.Suggestions;
+import dev.weir.values.convert.JavaValues;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;

@@ -1,7 +1,6 @@
 package dev.weir.cli;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.preview.compare.StageComparison;
@@ -12,6 +11,7 @@ import dev.weir.preview.run.PreviewRequest;
 import dev.weir.preview.run.PreviewResult;
 import dev.weir.preview.store.PreviewId;
 import dev.weir.preview.store.PreviewStatus;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -3,14 +3,14 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.PreviewEmitter;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.preview.run.PreviewResult;
 import dev.weir.preview.sample.Sample;
 import dev.weir.preview.store.Capture;
 import dev.weir.preview.store.PreviewState;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

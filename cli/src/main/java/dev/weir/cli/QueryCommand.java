@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
@@ -20,6 +19,7 @@ import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
 import dev.weir.etl.validate.Validator;
 import dev.weir.preview.inspect.GeneratedPipeline;
+import dev.weir.values.convert.JsonValues;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.weir.cli;
 
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Schema;
+import dev.weir.values.convert.TextWriter;
 import java.util.Map;
 import java.util.stream.IntStream;
 

@@ -1,14 +1,14 @@
 package dev.weir.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.Service;
 import dev.weir.service.access.Caller;
 import dev.weir.service.operations.ServiceJson;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Function;

@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.io.Datasets;
 import dev.weir.etl.driver.Run;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.plugins.Plugins;
@@ -11,6 +10,7 @@ import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.etl.validate.Validator;
 import dev.weir.fixtures.Workspace;
 import java.io.IOException;

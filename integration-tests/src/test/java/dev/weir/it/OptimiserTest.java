@@ -3,9 +3,9 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.api.batch.Batch;
 import dev.weir.cli.Commands;
 import dev.weir.fixtures.Workspace;
+import dev.weir.values.batch.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.weir.metadata;
 
 import dev.weir.api.io.SourceDefinition;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.metadata.description.FieldId;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataRecord;
@@ -19,6 +18,7 @@ import dev.weir.metadata.lineage.LineageWindow;
 import dev.weir.metadata.rows.MetadataDataset;
 import dev.weir.store.Table;
 import dev.weir.store.TableSpec;
+import dev.weir.values.Suggestions;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package dev.weir.server;
 
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.value.Text;
 import dev.weir.metadata.entity.Document;
@@ -8,6 +7,7 @@ import dev.weir.preview.inspect.ColumnProfile;
 import dev.weir.preview.inspect.Histogram;
 import dev.weir.preview.store.PortRecords;
 import dev.weir.service.operations.PreviewOperations;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

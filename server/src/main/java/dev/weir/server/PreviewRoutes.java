@@ -1,6 +1,5 @@
 package dev.weir.server;
 
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.preview.run.Deployment;
@@ -11,6 +10,7 @@ import dev.weir.preview.store.PreviewState;
 import dev.weir.preview.store.PreviewStatus;
 import dev.weir.service.access.RequiredAccess;
 import dev.weir.service.operations.PreviewOperations;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.weir.server;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.metadata.entity.Document;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,8 +2,6 @@ package dev.weir.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.api.PreviewEmitter;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import dev.weir.etl.driver.Run;
 import dev.weir.etl.graph.Pipeline;
@@ -27,6 +25,8 @@ import dev.weir.preview.run.PreviewRequest;
 import dev.weir.preview.run.PreviewResult;
 import dev.weir.preview.sample.Sampler;
 import dev.weir.service.Service;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonValues;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,12 +2,12 @@ package dev.weir.transforms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.fixtures.Engine;
 import dev.weir.fixtures.Workspace;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** Readers, writers and buffers for the bytes that a keyed operator sends and receives. */
+/** The reader and the writer for the bytes that a keyed operator sends and receives. */
 @NullMarked
 package dev.weir.api.codec;
 

@@ -1,10 +1,9 @@
 package dev.weir.api.event;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.RawJson;
 import dev.weir.api.schema.Shape;
+import dev.weir.api.value.Conversions;
+import dev.weir.api.value.RawJson;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -46,14 +45,14 @@ public final class Event {
     public <T> @Nullable T get(String key, Class<T> type) {
         FieldPath path = path(key);
         int slot = shape.find(path.root());
-        return slot < 0 ? null : JavaValues.toJava(path.within(value(slot)), type);
+        return slot < 0 ? null : Conversions.INSTANCE.toJava(path.within(value(slot)), type);
     }
 
     /** Sets the value at a path, and creates any missing parent records. A new field must be listed in the stage's output schema. */
     public void put(String key, @Nullable Object value) {
         FieldPath path = path(key);
         int slot = shape.find(path.root());
-        Object changed = path.replace(slot < 0 ? null : value(slot), JavaValues.fromJava(value));
+        Object changed = path.replace(slot < 0 ? null : value(slot), Conversions.INSTANCE.fromJava(value));
         if (slot < 0) {
             slot = shape.size();
             reshape(shape.with(path.root()));
@@ -76,7 +75,7 @@ public final class Event {
 
     /** Builds a tree of the event, as a JSON sink would write it. */
     public JsonNode toJsonNode() {
-        return JavaValues.toJsonNode(toMap());
+        return Conversions.INSTANCE.toJsonNode(toMap());
     }
 
     /** The fields that are present, in order. */
@@ -155,6 +154,6 @@ public final class Event {
 
     @Override
     public String toString() {
-        return JsonWriter.toText(toMap()).toString();
+        return Conversions.INSTANCE.toJson(toMap()).toString();
     }
 }

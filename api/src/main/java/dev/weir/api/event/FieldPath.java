@@ -2,8 +2,8 @@ package dev.weir.api.event;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
-import dev.weir.api.convert.RawJson;
-import dev.weir.api.convert.Values;
+import dev.weir.api.value.Conversions;
+import dev.weir.api.value.RawJson;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -96,7 +96,7 @@ public record FieldPath(String root, List<Object> steps) implements Serializable
             elements.set(index, changed);
             return elements;
         }
-        throw new BadRecordException("path", "cannot set " + this + " in " + Values.describe(parent));
+        throw new BadRecordException("path", "cannot set " + this + " in " + Conversions.INSTANCE.describe(parent));
     }
 
     /**

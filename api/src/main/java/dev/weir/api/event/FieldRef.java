@@ -1,9 +1,9 @@
 package dev.weir.api.event;
 
-import dev.weir.api.convert.RawJson;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.RawJson;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

@@ -113,7 +113,7 @@ public interface SourceContext extends StageContext {
 
     /**
      * Returns the operators of the stages that all of this source's records pass through first, in order. The list ends before the first
-     * stage that is not a {@link dev.weir.api.plugin.RangeFilter}.
+     * stage that is not a {@code RangeFilter}.
      *
      * @param schema the schema of the source's records
      */

@@ -1,11 +1,12 @@
 package dev.weir.api.io;
 
-import dev.weir.api.ParameterSyntax;
+import dev.weir.api.plugin.Expression;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * A source stage without a name.
@@ -13,9 +14,11 @@ import java.util.Map;
  * @param properties as a pipeline file holds them: texts, and lists and maps of those
  */
 public record SourceDefinition(String type, Map<String, Object> properties) {
-    /** Escapes a text for use as a property's value, so that no part of it is read as a parameter reference. */
+    private static final Pattern PARAMETER = Pattern.compile(Expression.PARAMETER);
+
+    /** Escapes a text for use as a property's value, so that no part of it is read as a parameter reference. A reference gets a second dollar sign in front. */
     public static String literal(String text) {
-        return ParameterSyntax.escape(text);
+        return PARAMETER.matcher(text).replaceAll("\\$$0");
     }
 
     /**

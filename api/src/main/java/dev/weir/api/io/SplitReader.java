@@ -1,14 +1,11 @@
 package dev.weir.api.io;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.FieldRange;
 import dev.weir.api.event.Event;
 import dev.weir.api.value.Text;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.function.IntFunction;
 
 /** Reads one split of a source. */
 public interface SplitReader extends Closeable {
@@ -43,16 +40,6 @@ public interface SplitReader extends Closeable {
     interface Output {
         void emit(Event event) throws IOException;
 
-        /**
-         * Emits a batch of records, whose origins say where each was read. Before it rejects a record, a reader must emit the records that
-         * precede it.
-         */
-        default void emit(Batch batch) throws IOException {
-            for (int i = 0; i < batch.count(); i++) {
-                emit(batch.event(batch.selection().rows()[i]));
-            }
-        }
-
         /** Rejects a record that could not be read, with its raw text. */
         void reject(BadRecordException reason, Text raw) throws IOException;
 
@@ -64,14 +51,5 @@ public interface SplitReader extends Closeable {
          * {@link SplitReader#finding}.
          */
         boolean wantsRecords();
-
-        /**
-         * Whether the filters straight after the source would drop every record of a block, so that the reader may leave it unread.
-         *
-         * @param ranges what the file's statistics say of each of the source's slots in that block
-         */
-        default boolean wouldDrop(IntFunction<FieldRange> ranges) {
-            return false;
-        }
     }
 }

@@ -1,7 +1,6 @@
 package dev.weir.api.keyed;
 
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.RecordChunk;
 import java.io.IOException;
 
 /** A cursor over shuffled records, bucket by bucket. The key and the value are valid until it moves. */
@@ -21,48 +20,4 @@ public interface Records {
     ByteReader key();
 
     ByteReader value();
-
-    /**
-     * Adds the record that the cursor is on to a chunk, and those after it from the same input until the chunk is full.
-     *
-     * @return whether the cursor is on a record of this bucket that it did not take
-     */
-    default boolean addTo(RecordChunk chunk) throws IOException {
-        int first = input();
-        boolean more;
-        do {
-            chunk.add(key(), value());
-            more = next();
-        } while (more && !chunk.isFull() && input() == first);
-        return more;
-    }
-
-    /** Clears the chunk, and then adds records to it and returns as {@link #addTo} does. */
-    default boolean fill(RecordChunk chunk) throws IOException {
-        chunk.clear();
-        return addTo(chunk);
-    }
-
-    /** Hands on all the records in full chunks, whatever buckets they are from. The chunk is cleared after each call. */
-    default void forEachChunk(RecordChunk chunk, ChunkHandler handler) throws IOException {
-        while (nextBucket()) {
-            for (boolean more = next(); more; ) {
-                more = addTo(chunk);
-                if (chunk.isFull()) {
-                    handler.accept(chunk);
-                    chunk.clear();
-                }
-            }
-        }
-        if (chunk.size() > 0) {
-            handler.accept(chunk);
-            chunk.clear();
-        }
-    }
-
-    /** Takes chunks of records. */
-    @FunctionalInterface
-    interface ChunkHandler {
-        void accept(RecordChunk chunk) throws IOException;
-    }
 }

@@ -2,6 +2,9 @@ package dev.weir.api.plugin;
 
 /** An expression as the user wrote it. Its parameters are still {@code ${name}}, to be bound as values. */
 public record Expression(String text, Location location) {
+    /** A regular expression for a reference to a parameter, here or in any other property. Its group {@code name} is what stands between the braces. */
+    public static final String PARAMETER = "\\$\\{(?<name>[^{}]*)}";
+
     public Location at(int offset, int length) {
         return location.part(text, offset, length);
     }

@@ -2,7 +2,6 @@ package dev.weir.api.plugin;
 
 import dev.weir.api.PreviewContext;
 import dev.weir.api.StageMetrics;
-import dev.weir.api.batch.Batch;
 import dev.weir.api.event.EventMetadata;
 import java.io.IOException;
 import java.io.Serializable;
@@ -10,6 +9,9 @@ import java.util.BitSet;
 
 /** What a stage knows of the task that it runs in. */
 public interface TaskContext {
+    /** The default number of rows in a batch: enough to spread the cost of a call, and few enough for a column to stay in the CPU cache. */
+    int DEFAULT_BATCH_ROWS = 2048;
+
     /** The task's number in its job. Tasks with lower numbers hold the earlier records. */
     int index();
 
@@ -18,7 +20,7 @@ public interface TaskContext {
 
     /**
      * Returns the subset of {@link #neededSlots} that later stages read or write out. The other needed slots are used only if a record is
-     * rejected, so a source should leave them undecoded in a {@link dev.weir.api.batch.LazyVector}.
+     * rejected, so a source should leave them undecoded in a {@code LazyVector}.
      */
     default BitSet usedSlots() {
         return neededSlots();
@@ -26,7 +28,7 @@ public interface TaskContext {
 
     /** Returns the maximum number of rows that the stage should put in a batch. */
     default int batchRows() {
-        return Batch.DEFAULT_ROWS;
+        return DEFAULT_BATCH_ROWS;
     }
 
     /** The metadata of this run's plain events. */
@@ -63,7 +65,7 @@ public interface TaskContext {
     default void guessFailed() throws IOException {}
 
     /**
-     * Counts records that a {@link dev.weir.api.keyed.Truncatable} stage did not emit because the next stage would drop them. They are
+     * Counts records that a {@code Truncatable} stage did not emit because the next stage would drop them. They are
      * counted as this stage's output and as the next stage's input.
      */
     default void leftOut(long records) {}

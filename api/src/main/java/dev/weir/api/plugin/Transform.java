@@ -1,7 +1,6 @@
 package dev.weir.api.plugin;
 
 import dev.weir.api.Transformation;
-import dev.weir.api.batch.BatchTransformation;
 import dev.weir.api.event.Event;
 import java.io.IOException;
 
@@ -9,15 +8,6 @@ import java.io.IOException;
 public non-sealed interface Transform extends Operator {
     /** Creates the transformation for one of the stage's inputs in a task. The result may implement {@link dev.weir.api.Destroyable}. */
     Transformation<Event, Event> open(TaskContext task, int input) throws IOException;
-
-    /** A transform that needs no setting up, and works on whole batches. */
-    @FunctionalInterface
-    interface OfBatches extends Transform, BatchTransformation {
-        @Override
-        default Transformation<Event, Event> open(TaskContext task, int input) {
-            return this;
-        }
-    }
 
     /** A transform that needs no setting up. */
     @FunctionalInterface

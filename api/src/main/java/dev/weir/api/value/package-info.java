@@ -1,4 +1,4 @@
-/** The class in which Weir holds text. {@code Type.Kind} gives the class of every other kind of value. */
+/** The classes in which Weir holds text and undecoded JSON. {@code Type.Kind} gives the class of every other kind of value. */
 @NullMarked
 package dev.weir.api.value;
 

@@ -1,11 +1,11 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.Bytes;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.IOException;
 import java.util.Set;
 import org.apache.avro.Schema;

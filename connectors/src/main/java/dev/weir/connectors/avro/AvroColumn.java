@@ -1,20 +1,20 @@
 package dev.weir.connectors.avro;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.values.codec.Gathered;
+import dev.weir.values.codec.RecordChunk;
 import dev.weir.values.codec.RowByRowColumn;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,12 +1,12 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.JsonValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

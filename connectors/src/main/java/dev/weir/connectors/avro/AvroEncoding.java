@@ -1,13 +1,13 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Numbers;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
@@ -9,6 +7,8 @@ import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.write.RecordFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.batch.RowErrors;
 import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.values.codec.RecordEncoder;

@@ -1,14 +1,14 @@
 package dev.weir.connectors.avro;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayDeque;

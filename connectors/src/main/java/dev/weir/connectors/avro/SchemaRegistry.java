@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonValues;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;

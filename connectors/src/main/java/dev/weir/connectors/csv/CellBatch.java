@@ -1,9 +1,9 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.values.batch.Batch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

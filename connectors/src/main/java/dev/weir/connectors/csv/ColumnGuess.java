@@ -1,9 +1,9 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Values;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;

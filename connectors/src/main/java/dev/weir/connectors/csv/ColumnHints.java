@@ -1,7 +1,7 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Values;
 import dev.weir.values.spelling.ApparentValue;
 import java.util.Comparator;
 import java.util.EnumSet;

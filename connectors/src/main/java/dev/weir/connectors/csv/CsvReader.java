@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
@@ -17,6 +14,10 @@ import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
 import dev.weir.connectors.bytes.ByteWindow;
 import dev.weir.connectors.input.FileSplit;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -313,7 +314,8 @@ final class CsvReader implements SplitReader {
     /** Emits a range of rows as a batch of its own, so that the work of later stages does not grow with the size of the whole batch. */
     private static void emit(Batch batch, int from, int to, Output output) throws IOException {
         if (from < to && output.wantsRecords()) {
-            output.emit(
+            BatchOutput.emit(
+                    output,
                     to - from == batch.size()
                             ? batch
                             : batch.take(IntStream.range(from, to).toArray(), to - from));

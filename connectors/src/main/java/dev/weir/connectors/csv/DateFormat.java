@@ -1,7 +1,7 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Moments;
+import dev.weir.values.convert.Moments;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;

@@ -2,7 +2,7 @@ package dev.weir.connectors.csv;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.weir.api.convert.Moments;
+import dev.weir.values.convert.Moments;
 import dev.weir.values.spelling.DateParts;
 import java.time.LocalDate;
 import java.time.LocalTime;

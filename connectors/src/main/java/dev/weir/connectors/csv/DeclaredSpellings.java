@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Values;
 import dev.weir.values.spelling.Amount;
 import java.io.IOException;
 import java.time.ZoneOffset;

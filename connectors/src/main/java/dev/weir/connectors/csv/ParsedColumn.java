@@ -1,11 +1,11 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Moments;
 import java.time.ZoneId;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

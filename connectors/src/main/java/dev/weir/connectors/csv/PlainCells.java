@@ -1,9 +1,9 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Moments;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

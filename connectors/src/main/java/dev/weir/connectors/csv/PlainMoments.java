@@ -1,10 +1,10 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Moments;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and timestamps in ISO 8601, down to microseconds. */

@@ -1,14 +1,14 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.bytes.ByteRange;
 import dev.weir.connectors.bytes.LongWords;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers of up to 18 digits with an optional minus sign and decimal point, and no leading zeros. */

@@ -2,8 +2,8 @@ package dev.weir.connectors.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Moments;
 import dev.weir.values.spelling.Amount;
 import dev.weir.values.spelling.NumberSpellings;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.weir.connectors.csv;
 
 import dev.weir.api.Limits;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteWindow;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;

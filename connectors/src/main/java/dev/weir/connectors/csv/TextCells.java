@@ -1,13 +1,13 @@
 package dev.weir.connectors.csv;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,13 +1,13 @@
 package dev.weir.connectors.deferred;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.TextWriter;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.weir.connectors.file;
 
-import dev.weir.api.convert.Values;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.schema.Field;
@@ -19,6 +18,7 @@ import dev.weir.connectors.typed.TypedSource;
 import dev.weir.connectors.write.Arrangement;
 import dev.weir.connectors.write.FilesSink;
 import dev.weir.connectors.write.FolderTypes;
+import dev.weir.values.convert.Values;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -2,7 +2,7 @@ package dev.weir.connectors.file;
 
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceContext;
-import dev.weir.api.plugin.Suggestions;
+import dev.weir.values.Suggestions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -3,11 +3,6 @@ package dev.weir.connectors.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
@@ -16,6 +11,12 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -103,7 +104,7 @@ final class PartitionedSource extends ForwardingSource {
             implements SplitReader {
         @Override
         public boolean read(Output output) throws IOException {
-            return inner.read(new Output() {
+            return inner.read(new BatchOutput() {
                 @Override
                 public void emit(Event event) throws IOException {
                     Event whole = event.copyAs(schema.shape());
@@ -123,7 +124,7 @@ final class PartitionedSource extends ForwardingSource {
                                 ? new ConstantVector(values[i])
                                 : filled(batch, slots[i], values[i]);
                     }
-                    output.emit(batch.with(schema.shape(), columns));
+                    BatchOutput.emit(output, batch.with(schema.shape(), columns));
                 }
 
                 @Override
@@ -146,9 +147,11 @@ final class PartitionedSource extends ForwardingSource {
                  */
                 @Override
                 public boolean wouldDrop(IntFunction<FieldRange> ranges) {
-                    return output.wouldDrop(slot -> Arrays.stream(slots).anyMatch(filled -> filled == slot)
-                            ? FieldRange.UNKNOWN
-                            : ranges.apply(slot));
+                    return BatchOutput.wouldDrop(
+                            output,
+                            slot -> Arrays.stream(slots).anyMatch(filled -> filled == slot)
+                                    ? FieldRange.UNKNOWN
+                                    : ranges.apply(slot));
                 }
             });
         }

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.FileSystems;
@@ -20,6 +18,8 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.write.PartitionNames;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.TextWriter;
 import dev.weir.values.io.Globs;
 import java.io.IOException;
 import java.time.Instant;

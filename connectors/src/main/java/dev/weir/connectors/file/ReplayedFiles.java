@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -2,7 +2,6 @@ package dev.weir.connectors.hadoop;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Source;
@@ -11,6 +10,7 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.convert.Casts;
 import dev.weir.values.io.TableFormats;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,14 +1,14 @@
 package dev.weir.connectors.hadoop;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.TextWriter;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;

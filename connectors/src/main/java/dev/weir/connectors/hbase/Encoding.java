@@ -1,14 +1,14 @@
 package dev.weir.connectors.hbase;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.TextWriter;
 import java.time.ZoneId;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;

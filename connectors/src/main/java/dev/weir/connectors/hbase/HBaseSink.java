@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.Destroyable;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Values;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.deferred.DeferredSink;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;

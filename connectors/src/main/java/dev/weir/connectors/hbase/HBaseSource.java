@@ -3,7 +3,6 @@ package dev.weir.connectors.hbase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.Authenticated;
 import dev.weir.api.io.Source;
@@ -11,6 +10,7 @@ import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;

@@ -2,7 +2,6 @@ package dev.weir.connectors.hbase;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.convert.Casts;
 import dev.weir.api.io.ConnectionType;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Connects;
@@ -14,10 +13,11 @@ import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.Suggestions;
+import dev.weir.values.convert.Casts;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.convert.Numbers;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,8 +1,8 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Numbers;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

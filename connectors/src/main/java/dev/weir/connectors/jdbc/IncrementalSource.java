@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.convert.Values;
 import dev.weir.api.io.Incremental;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.convert.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

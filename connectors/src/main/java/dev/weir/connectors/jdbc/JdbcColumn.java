@@ -2,14 +2,14 @@ package dev.weir.connectors.jdbc;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.Values;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.sql.ResultSetMetaData;

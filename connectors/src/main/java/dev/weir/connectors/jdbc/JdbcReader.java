@@ -2,13 +2,13 @@ package dev.weir.connectors.jdbc;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.io.Serializable;
 import java.sql.ResultSet;

@@ -1,13 +1,13 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.TextWriter;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;

@@ -3,9 +3,9 @@ package dev.weir.connectors.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JavaValues;
 import dev.weir.api.schema.Type;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JavaValues;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.ZoneOffset;

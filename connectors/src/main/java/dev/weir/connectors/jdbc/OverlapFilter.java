@@ -1,6 +1,6 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.convert.Values;
+import dev.weir.values.convert.Values;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;

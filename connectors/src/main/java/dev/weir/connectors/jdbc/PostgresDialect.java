@@ -1,12 +1,12 @@
 package dev.weir.connectors.jdbc;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.TextWriter;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package dev.weir.connectors.jdbc;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

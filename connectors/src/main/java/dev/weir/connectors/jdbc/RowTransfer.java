@@ -1,7 +1,7 @@
 package dev.weir.connectors.jdbc;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Values;
+import dev.weir.values.convert.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

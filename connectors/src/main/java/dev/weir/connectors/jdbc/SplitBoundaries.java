@@ -1,8 +1,8 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Numbers;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Numbers;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,11 +1,10 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.ParameterSyntax;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.TextWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +20,7 @@ record Sql(String text, List<Object> values) implements Serializable {
      */
     private static final Pattern PART = Pattern.compile(
             "(?s)(?<opaque>--[^\\n]*+|/\\*.*?\\*/|\"[^\"]*+\"|(?<tag>\\$\\w*+\\$)(?!\\{).*?\\k<tag>|(?<!\\w)[eE]'(?:[^'\\\\]++|\\\\.|'')*+')"
-                    + "|(?<text>'(?:[^']++|'')*+')|" + ParameterSyntax.REFERENCE + "|\\?");
+                    + "|(?<text>'(?:[^']++|'')*+')|" + Expression.PARAMETER + "|\\?");
 
     private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^{}]*)}");
 

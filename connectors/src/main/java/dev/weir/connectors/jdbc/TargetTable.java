@@ -1,8 +1,8 @@
 package dev.weir.connectors.jdbc;
 
 import dev.weir.api.UserException;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Schema;
+import dev.weir.values.Suggestions;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.weir.connectors.jdbc;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,18 +1,18 @@
 package dev.weir.connectors.json;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.write.ColumnText;
 import dev.weir.connectors.write.RowWriter;
 import dev.weir.connectors.write.TextFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.weir.connectors.json;
 
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonSlices;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;

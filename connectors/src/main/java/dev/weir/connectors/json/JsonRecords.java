@@ -2,13 +2,13 @@ package dev.weir.connectors.json;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.write.ColumnText;
 import dev.weir.connectors.write.RowWriter;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.weir.connectors.json;
 
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.connectors.bytes.LongWords;
+import dev.weir.values.batch.VectorBuilder;
 
 /** Reads common spellings of strings and numbers in validated JSON. The array must have eight spare bytes after the value. */
 final class JsonScalars {

@@ -1,8 +1,8 @@
 package dev.weir.connectors.json;
 
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.LongWords;
+import dev.weir.values.convert.JsonWriter;
 import java.util.Arrays;
 
 /** A member's name as JSON usually spells it, including its quotes, stored for comparing eight bytes at a time. */

@@ -2,16 +2,16 @@ package dev.weir.connectors.json;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.LazyVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.JsonSlices;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.values.batch.LazyVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.JsonSlices;
+import dev.weir.values.convert.JsonWriter;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

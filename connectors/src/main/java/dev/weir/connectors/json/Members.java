@@ -2,9 +2,9 @@ package dev.weir.connectors.json;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.connectors.bytes.ByteRange;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the top-level members of JSON objects, which all lie in one array, into the columns of a batch. */

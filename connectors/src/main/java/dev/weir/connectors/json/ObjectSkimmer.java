@@ -1,8 +1,8 @@
 package dev.weir.connectors.json;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.schema.Type;
+import dev.weir.values.convert.JsonSlices;
 import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class ObjectSkimmer implements Skim.Fields {
     /** Which nested objects and arrays are kept as bytes, and so are later written unchanged. The others are decoded. */
     enum Nested {
         ALL,
-        /** Only objects and arrays that are spelled as {@link dev.weir.api.convert.JsonWriter} would spell them stay bytes. */
+        /** Only objects and arrays that are spelled as {@link dev.weir.values.convert.JsonWriter} would spell them stay bytes. */
         COMPACT,
         NONE
     }

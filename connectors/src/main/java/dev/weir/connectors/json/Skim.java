@@ -3,10 +3,10 @@ package dev.weir.connectors.json;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.bytes.LongWords;
+import dev.weir.values.convert.JsonValues;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -53,7 +53,7 @@ final class Skim {
     }
 
     /**
-     * Returns a counter that rises at everything that {@link dev.weir.api.convert.JsonWriter} may spell differently, such as a space or an
+     * Returns a counter that rises at everything that {@link dev.weir.values.convert.JsonWriter} may spell differently, such as a space or an
      * escape.
      */
     int irregularities() {

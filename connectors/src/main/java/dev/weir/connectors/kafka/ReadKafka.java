@@ -1,7 +1,6 @@
 package dev.weir.connectors.kafka;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.io.ConnectionType;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Connects;
@@ -27,6 +26,7 @@ import dev.weir.connectors.csv.CsvMessages;
 import dev.weir.connectors.json.JsonMessages;
 import dev.weir.connectors.otlp.OtlpMessages;
 import dev.weir.connectors.parse.MessageFormat;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.weir.connectors.orc;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.TextWriter;
+import dev.weir.values.convert.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -2,13 +2,13 @@ package dev.weir.connectors.orc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.Vector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,19 +1,19 @@
 package dev.weir.connectors.orc;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.write.RecordFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;

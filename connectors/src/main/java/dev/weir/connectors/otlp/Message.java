@@ -1,11 +1,11 @@
 package dev.weir.connectors.otlp;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.Values;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Base64;

@@ -1,10 +1,10 @@
 package dev.weir.connectors.otlp;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.parse.MessageFormat;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 

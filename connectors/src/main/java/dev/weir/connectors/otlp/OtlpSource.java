@@ -1,8 +1,6 @@
 package dev.weir.connectors.otlp;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.event.Log;
@@ -19,6 +17,8 @@ import dev.weir.connectors.json.JsonDocuments;
 import dev.weir.connectors.text.FramedReader;
 import dev.weir.connectors.text.TextFiles;
 import dev.weir.connectors.text.TextSource;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.weir.connectors.otlp;
 
-import dev.weir.api.convert.RawJson;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.event.Log;
 import dev.weir.api.event.Span;
 import dev.weir.api.schema.Schema;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.TextWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.column.page.PageReadStore;

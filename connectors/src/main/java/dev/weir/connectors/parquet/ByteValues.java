@@ -1,6 +1,6 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.TextVector;
+import dev.weir.values.batch.TextVector;
 import java.util.Arrays;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;

@@ -1,8 +1,8 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.FieldRange;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Calendars;
+import dev.weir.values.batch.FieldRange;
 import dev.weir.values.codec.ValueOrder;
 import java.util.Arrays;
 import java.util.List;

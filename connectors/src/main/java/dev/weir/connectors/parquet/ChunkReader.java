@@ -1,6 +1,6 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 
 /** Reads one top-level column of one row group. */

@@ -3,11 +3,11 @@ package dev.weir.connectors.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.parquet.column.ColumnDescriptor;

@@ -1,18 +1,18 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 

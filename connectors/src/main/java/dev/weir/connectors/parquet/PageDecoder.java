@@ -2,7 +2,7 @@ package dev.weir.connectors.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.FlatVector;
+import dev.weir.values.batch.FlatVector;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.parquet.bytes.ByteBufferInputStream;

@@ -2,8 +2,8 @@ package dev.weir.connectors.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.FieldRange;
 import dev.weir.connectors.typed.Calendars;
+import dev.weir.values.batch.FieldRange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;

@@ -2,12 +2,12 @@ package dev.weir.connectors.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;

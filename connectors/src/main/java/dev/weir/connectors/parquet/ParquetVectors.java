@@ -1,10 +1,10 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.Arrays;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,18 @@
 package dev.weir.connectors.parquet;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.RawJson;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.write.RecordFormat;
 import dev.weir.connectors.write.ValueSizes;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,12 +1,12 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

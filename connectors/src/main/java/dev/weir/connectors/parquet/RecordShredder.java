@@ -1,8 +1,8 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.JsonSlices;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.Vector;
 import dev.weir.connectors.typed.Calendars;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,10 +1,10 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.convert.JsonSlices;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.JsonSlices;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

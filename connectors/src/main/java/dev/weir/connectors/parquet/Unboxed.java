@@ -1,7 +1,7 @@
 package dev.weir.connectors.parquet;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.convert.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /**

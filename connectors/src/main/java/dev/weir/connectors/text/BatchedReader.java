@@ -1,12 +1,13 @@
 package dev.weir.connectors.text;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
 import dev.weir.connectors.input.FileSplit;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ public abstract class BatchedReader extends FramedReader {
         @Nullable Vector[] columns = take(bytes, size);
         if (task != null && output.wantsRecords()) {
             Origins origins = new Origins(file(), 0, Arrays.copyOf(offsets, size), task.metadata(), null);
-            output.emit(new Batch(shape, size, columns, origins));
+            BatchOutput.emit(output, new Batch(shape, size, columns, origins));
         }
     }
 }

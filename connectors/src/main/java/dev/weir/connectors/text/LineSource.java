@@ -1,7 +1,5 @@
 package dev.weir.connectors.text;
 
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
@@ -11,6 +9,8 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;

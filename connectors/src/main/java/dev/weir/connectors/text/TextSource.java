@@ -2,7 +2,6 @@ package dev.weir.connectors.text;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Source;
@@ -10,6 +9,8 @@ import dev.weir.api.io.SplitReader;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -71,7 +72,7 @@ public abstract class TextSource implements Source {
         }
     }
 
-    private enum NoOutput implements SplitReader.Output {
+    private enum NoOutput implements BatchOutput {
         INSTANCE;
 
         @Override

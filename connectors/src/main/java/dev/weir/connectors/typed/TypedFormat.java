@@ -1,10 +1,10 @@
 package dev.weir.connectors.typed;
 
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;

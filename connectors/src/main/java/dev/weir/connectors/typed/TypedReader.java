@@ -5,16 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.LazyVector;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
@@ -23,7 +13,18 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.input.InputFile;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.LazyVector;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
@@ -221,7 +222,7 @@ public final class TypedReader implements SplitReader {
      */
     private boolean skips(long rows, IntFunction<FieldRange> ranges) {
         boolean skips = converted.length == 0
-                && requireNonNull(current).wouldDrop(slot -> {
+                && BatchOutput.wouldDrop(requireNonNull(current), slot -> {
                     int column = ArrayUtils.indexOf(slots, slot);
                     return column < 0 || needsCast(column) ? FieldRange.UNKNOWN : ranges.apply(column);
                 });
@@ -251,7 +252,8 @@ public final class TypedReader implements SplitReader {
         errors.report(
                 stored,
                 new Unread(output),
-                (from, to) -> output.emit(batch.select(batch.selection().between(from, to))));
+                (from, to) ->
+                        BatchOutput.emit(output, batch.select(batch.selection().between(from, to))));
     }
 
     private Vector cast(Batch stored, int column, RowErrors errors) {

@@ -1,8 +1,8 @@
 package dev.weir.connectors.write;
 
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.Vector;
 import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

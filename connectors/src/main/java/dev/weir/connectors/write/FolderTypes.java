@@ -2,14 +2,14 @@ package dev.weir.connectors.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.TextWriter;
+import dev.weir.values.convert.Values;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

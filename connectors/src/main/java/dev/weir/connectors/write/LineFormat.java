@@ -1,12 +1,12 @@
 package dev.weir.connectors.write;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.connectors.input.Compression;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.TextWriter;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

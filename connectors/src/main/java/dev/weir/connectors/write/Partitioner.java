@@ -1,14 +1,14 @@
 package dev.weir.connectors.write;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Rejects;
+import dev.weir.values.batch.Selection;
 import dev.weir.values.codec.RowCodec;
 import dev.weir.values.codec.ValueCodec;
 import java.io.BufferedInputStream;

@@ -1,10 +1,10 @@
 package dev.weir.connectors.write;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.io.BatchWriter;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchWriter;
+import dev.weir.values.batch.Rejects;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;

@@ -1,8 +1,8 @@
 package dev.weir.connectors.write;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Rejects;
+import dev.weir.values.batch.Selection;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

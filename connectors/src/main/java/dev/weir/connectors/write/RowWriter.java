@@ -1,8 +1,8 @@
 package dev.weir.connectors.write;
 
-import dev.weir.api.batch.LongVector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.TextWriter;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.convert.TextWriter;
 
 /** Writes some part of any row of one batch as text: one cell, or the whole record. */
 public interface RowWriter {

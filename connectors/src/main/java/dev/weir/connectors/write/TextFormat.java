@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.Compression;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Rejects;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,12 +1,12 @@
 package dev.weir.connectors.write;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.EventBuffer;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.EventBuffer;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
 
 /** Estimates how many bytes some rows take before they are encoded or compressed. */
 public final class ValueSizes {

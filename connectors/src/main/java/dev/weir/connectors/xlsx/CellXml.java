@@ -2,10 +2,10 @@ package dev.weir.connectors.xlsx;
 
 import dev.weir.api.UserException;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.TextWriter;
+import dev.weir.values.convert.Values;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -1,7 +1,7 @@
 package dev.weir.connectors.xlsx;
 
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.TextWriter;
+import dev.weir.values.convert.TextWriter;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;

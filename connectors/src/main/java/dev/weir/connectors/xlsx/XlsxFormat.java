@@ -3,13 +3,13 @@ package dev.weir.connectors.xlsx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.write.RecordFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Rejects;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;

@@ -3,8 +3,8 @@ package dev.weir.connectors.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.event.Event;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Numbers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

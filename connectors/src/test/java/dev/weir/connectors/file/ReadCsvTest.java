@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.api.Limits;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.csv.LineOptions;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.weir.connectors.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Type;
+import dev.weir.values.convert.TextWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

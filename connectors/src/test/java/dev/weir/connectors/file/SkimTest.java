@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Limits;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.RawJson;
 import dev.weir.api.event.Event;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

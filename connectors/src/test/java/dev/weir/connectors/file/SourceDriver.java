@@ -6,9 +6,6 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.PreviewContext;
 import dev.weir.api.StageMetrics;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.event.FieldPath;
@@ -25,6 +22,10 @@ import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.csv.FixedWidths;
 import dev.weir.connectors.csv.LineOptions;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 
 /** Plays the engine's part for {@code read-file}: plans, reads every split, verifies, and plans again until the guesses hold. */
-final class SourceDriver implements SourceContext, TaskContext, SplitReader.Output {
+final class SourceDriver implements SourceContext, TaskContext, BatchOutput {
     private static final Configuration CONFIGURATION = new Configuration();
 
     final List<Event> events = new ArrayList<>();

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.parse.MessageFormat;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.weir.connectors.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.Vector;
 import dev.weir.connectors.typed.Calendars;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;

@@ -2,20 +2,20 @@ package dev.weir.connectors.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.EventMetadata;
-import dev.weir.api.io.BatchWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.write.RecordFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchWriter;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.Rejects;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,16 +1,16 @@
 package dev.weir.etl.file;
 
-import dev.weir.api.Names;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Property;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.config.ConfigBinder;
 import dev.weir.etl.params.Parameters;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
 import dev.weir.etl.text.TreeReader;
+import dev.weir.values.Names;
+import dev.weir.values.Suggestions;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

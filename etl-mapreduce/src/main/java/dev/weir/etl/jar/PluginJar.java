@@ -2,10 +2,10 @@ package dev.weir.etl.jar;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.Plugin;
+import dev.weir.values.Names;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;

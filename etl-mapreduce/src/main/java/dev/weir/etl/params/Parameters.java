@@ -3,19 +3,19 @@ package dev.weir.etl.params;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.ParameterSyntax;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.io.SourceDefinition;
+import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.value.Text;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.ScalarValues;
 import dev.weir.etl.text.Tree;
+import dev.weir.values.Suggestions;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.TextWriter;
+import dev.weir.values.convert.Values;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -48,7 +48,7 @@ public final class Parameters {
     /** The prefix of the configuration properties that hold a namespace's defaults for parameters. */
     public static final String DEFAULT_PREFIX = "weir.parameter.";
 
-    private static final Pattern REFERENCE = Pattern.compile("(\\$?)" + ParameterSyntax.REFERENCE);
+    private static final Pattern REFERENCE = Pattern.compile("(\\$?)" + Expression.PARAMETER);
     private static final Pattern HIDDEN = Pattern.compile("(?s)(env|secret):.*");
 
     private final Map<String, Object> values = new LinkedHashMap<>();

@@ -3,12 +3,12 @@ package dev.weir.etl.params;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.security.Identity;
 import dev.weir.etl.text.Secrets;
+import dev.weir.values.convert.Casts;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;

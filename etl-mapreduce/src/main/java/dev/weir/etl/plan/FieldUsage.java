@@ -3,10 +3,10 @@ package dev.weir.etl.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.values.hints.Narrowable;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.weir.etl.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.keyed.Broadcastable;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.values.hints.Broadcastable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.weir.etl.plan;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
 import dev.weir.api.io.FileSystems;
+import dev.weir.values.batch.Batch;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;

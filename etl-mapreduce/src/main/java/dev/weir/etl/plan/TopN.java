@@ -1,9 +1,9 @@
 package dev.weir.etl.plan;
 
 import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.keyed.Truncatable;
-import dev.weir.api.keyed.Truncating;
 import dev.weir.etl.graph.PassOn;
+import dev.weir.values.hints.Truncatable;
+import dev.weir.values.hints.Truncating;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package dev.weir.etl.replay;
 
 import dev.weir.api.io.Incremental;
 import dev.weir.api.io.SourceContext;
-import dev.weir.api.keyed.Broadcastable;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.values.hints.Broadcastable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

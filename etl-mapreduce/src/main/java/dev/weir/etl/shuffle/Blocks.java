@@ -2,7 +2,7 @@ package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.codec.RecordChunk;
 
 /** The format of a block of records. Each record consists of the length of its key, the length of its value, the key and the value. */
 final class Blocks {

@@ -1,11 +1,12 @@
 package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import java.io.IOException;
 
 /** Reads the records out of a {@link FramedShuffle}'s frames. */
-public final class FramedRecords extends RecordCursor {
+public final class FramedRecords extends RecordCursor implements ChunkedRecords {
     private final Frames.Cursor frames;
     private final ByteReader block = new ByteReader();
 

@@ -2,8 +2,8 @@ package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.keyed.Shuffle;
+import dev.weir.values.codec.ChunkedShuffle;
+import dev.weir.values.codec.RecordChunk;
 import java.io.IOException;
 import org.apache.hadoop.io.BytesWritable;
 
@@ -11,7 +11,7 @@ import org.apache.hadoop.io.BytesWritable;
  * Packs a sender's records into blocks by bucket. Each block is a frame, so Hadoop sorts and merges one key for each block
  * instead of one for each row.
  */
-public final class FramedShuffle implements Shuffle {
+public final class FramedShuffle implements ChunkedShuffle {
     private static final int BLOCK_BYTES = 32 << 10;
     private static final int ALL_BLOCKS_BYTES = 8 << 20;
 

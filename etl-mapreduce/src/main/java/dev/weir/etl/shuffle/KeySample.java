@@ -2,8 +2,9 @@ package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Shuffle;
+import dev.weir.values.codec.ChunkedShuffle;
+import dev.weir.values.codec.RecordChunk;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ public final class KeySample implements Serializable {
 
     /** A shuffle that offers each key to this sample, and passes the record on. */
     public Shuffle sampling(Shuffle shuffle) {
-        return new Shuffle() {
+        return new ChunkedShuffle() {
             @Override
             public void send(int hash, ByteWriter key, ByteWriter value) throws IOException {
                 offer(ByteReader.of(key));
@@ -56,7 +57,7 @@ public final class KeySample implements Serializable {
                 for (int i = 0; i < records.size(); i++) {
                     offer(records.key(i));
                 }
-                shuffle.send(hashes, records);
+                ChunkedShuffle.sendAll(shuffle, hashes, records);
             }
         };
     }

@@ -2,7 +2,7 @@ package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.codec.RecordChunk;
 import java.util.Arrays;
 import java.util.Comparator;
 import org.apache.hadoop.util.IndexedSortable;

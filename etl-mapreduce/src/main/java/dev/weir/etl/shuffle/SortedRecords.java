@@ -1,9 +1,10 @@
 package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Comparator;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Puts each of a reducer's buckets in the order of its keys. A bucket usually fits in the processor's cache, where sorting
  * takes a fraction of the time of Hadoop's sort and merges. One that does not fit in memory is sorted in runs on disk.
  */
-public final class SortedRecords implements Records, Closeable {
+public final class SortedRecords implements ChunkedRecords, Closeable {
     private static final long MAX_BYTES = 64 << 20;
 
     private final Records unsorted;
@@ -42,7 +43,7 @@ public final class SortedRecords implements Records, Closeable {
             return false;
         }
         buffer.records().clear();
-        for (boolean more = unsorted.next(); more; more = unsorted.addTo(buffer.records())) {
+        for (boolean more = unsorted.next(); more; more = ChunkedRecords.add(unsorted, buffer.records())) {
             if (buffer.records().isFull()) {
                 spill();
             }
@@ -66,7 +67,7 @@ public final class SortedRecords implements Records, Closeable {
 
     @Override
     public boolean addTo(RecordChunk chunk) throws IOException {
-        return sorted.addTo(chunk);
+        return ChunkedRecords.add(sorted, chunk);
     }
 
     @Override
@@ -92,7 +93,7 @@ public final class SortedRecords implements Records, Closeable {
         }
     }
 
-    private final class Buffered extends RecordCursor {
+    private final class Buffered extends RecordCursor implements ChunkedRecords {
         private int place;
 
         Buffered() {

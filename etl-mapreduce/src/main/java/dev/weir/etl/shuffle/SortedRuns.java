@@ -2,8 +2,9 @@ package dev.weir.etl.shuffle;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -41,7 +42,7 @@ final class SortedRuns implements Closeable {
         ByteWriter block = new ByteWriter();
         RecordChunk chunk = new RecordChunk(Integer.MAX_VALUE, BLOCK_BYTES);
         for (boolean more = sorted.next(); more; ) {
-            more = sorted.fill(chunk);
+            more = ChunkedRecords.fill(sorted, chunk);
             block.clear();
             for (int record = 0; record < chunk.size(); record++) {
                 int at = block.extend(Blocks.roomFor(chunk, record));

@@ -4,10 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.LazyVector;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.event.Event;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
@@ -19,6 +15,12 @@ import dev.weir.etl.shuffle.FramedRecords;
 import dev.weir.etl.shuffle.FramedShuffle;
 import dev.weir.etl.shuffle.Frames;
 import dev.weir.etl.shuffle.Ranges;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.LazyVector;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -28,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds a mapper's pieces to its stages, or stored frames straight to the shuffle. */
-final class MapInputReader implements SplitReader.Output, Closeable {
+final class MapInputReader implements BatchOutput, Closeable {
     /** How much is read before Hadoop gets to see the progress. */
     private static final long STRETCH_BYTES = 8 << 20;
 
@@ -86,8 +88,8 @@ final class MapInputReader implements SplitReader.Output, Closeable {
 
     private void distribute(Records records, Ranges ranges) throws IOException {
         FramedShuffle buckets = new FramedShuffle(ranges.count(), 0, shuffle);
-        records.forEachChunk(
-                RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.plan().memory()), chunk -> {
+        ChunkedRecords.forEachChunk(
+                records, RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.plan().memory()), chunk -> {
                     task.tick(chunk.byteCount());
                     for (int i = 0; i < chunk.size() && task.wantsRecords(); i++) {
                         buckets.forward(ranges.bucketOf(chunk.key(i)), chunk, i);

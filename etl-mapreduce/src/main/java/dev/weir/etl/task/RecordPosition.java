@@ -1,7 +1,7 @@
 package dev.weir.etl.task;
 
-import dev.weir.api.batch.Batch;
 import dev.weir.api.io.SplitReader;
+import dev.weir.values.batch.Batch;
 
 /** The position in the input of the record that a stage is processing. */
 interface RecordPosition {

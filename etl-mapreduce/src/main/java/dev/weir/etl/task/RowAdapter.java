@@ -6,9 +6,9 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.Batching;
 import dev.weir.api.Transformation;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Origins;
 import dev.weir.api.event.Event;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Origins;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.weir.etl.task;
 
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.plugin.RangeFilter;
 import dev.weir.etl.plan.Step;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.hints.RangeFilter;
 import java.util.List;
 import java.util.function.IntFunction;
 

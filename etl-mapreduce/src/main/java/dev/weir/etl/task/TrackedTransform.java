@@ -4,9 +4,9 @@ import dev.weir.api.PreviewContext;
 import dev.weir.api.PreviewEmitter;
 import dev.weir.api.Transformation;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchTransformation;
 import dev.weir.api.event.Event;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchTransformation;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

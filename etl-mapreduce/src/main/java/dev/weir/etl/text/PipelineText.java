@@ -2,11 +2,11 @@ package dev.weir.etl.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.value.Text;
+import dev.weir.values.Names;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

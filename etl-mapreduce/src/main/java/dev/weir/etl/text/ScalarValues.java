@@ -1,7 +1,7 @@
 package dev.weir.etl.text;
 
-import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Moments;
 import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package dev.weir.etl.text;
 
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.TextWriter;
 import java.io.Serializable;
 import java.time.temporal.Temporal;
 import java.util.Comparator;

@@ -2,7 +2,6 @@ package dev.weir.etl.validate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Names;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Connects;
 import dev.weir.api.io.Dataset;
@@ -12,6 +11,7 @@ import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.params.Parameters;
 import dev.weir.etl.text.Secrets;
 import dev.weir.etl.text.Tree;
+import dev.weir.values.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

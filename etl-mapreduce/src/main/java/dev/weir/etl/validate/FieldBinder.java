@@ -3,11 +3,11 @@ package dev.weir.etl.validate;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.Location;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.etl.text.Problems;
+import dev.weir.values.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 

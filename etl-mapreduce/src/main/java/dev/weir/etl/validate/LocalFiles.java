@@ -1,7 +1,6 @@
 package dev.weir.etl.validate;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.config.ConfigBinder;

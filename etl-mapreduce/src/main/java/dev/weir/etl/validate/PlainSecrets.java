@@ -3,7 +3,6 @@ package dev.weir.etl.validate;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.plugin.Location;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.config.PropertySpec;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.params.Parameters;
@@ -12,6 +11,7 @@ import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Secrets;
 import dev.weir.etl.text.Tree;
+import dev.weir.values.Suggestions;
 import dev.weir.values.io.JdbcUrls;
 import java.io.IOException;
 import java.util.ArrayDeque;

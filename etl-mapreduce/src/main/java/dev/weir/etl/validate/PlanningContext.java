@@ -8,7 +8,6 @@ import dev.weir.api.event.FieldRef;
 import dev.weir.api.io.Connector;
 import dev.weir.api.io.Connects;
 import dev.weir.api.io.Dataset;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;

@@ -3,7 +3,6 @@ package dev.weir.etl.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.event.Event;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.io.Sink;
 import dev.weir.api.plugin.Plugin;
@@ -19,6 +18,7 @@ import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.etl.validate.Validator;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.weir.etl.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Values;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,5 @@
 package dev.weir.expressions.bind;
 
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.Arithmetic;
@@ -11,6 +10,7 @@ import dev.weir.expressions.eval.Shift;
 import dev.weir.expressions.function.FunctionCall;
 import dev.weir.expressions.function.TimeFunction;
 import dev.weir.expressions.syntax.Syntax;
+import dev.weir.values.convert.Numbers;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.weir.expressions.bind;
 
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.StageContext;
@@ -19,6 +18,7 @@ import dev.weir.expressions.function.FunctionCall;
 import dev.weir.expressions.syntax.Parser;
 import dev.weir.expressions.syntax.Syntax;
 import dev.weir.expressions.syntax.SyntaxException;
+import dev.weir.values.convert.TextWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -2,7 +2,6 @@ package dev.weir.expressions.bind;
 
 import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.StageContext;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.Arithmetic;
@@ -16,6 +15,7 @@ import dev.weir.expressions.function.PluginCall;
 import dev.weir.expressions.function.ScalarFunction;
 import dev.weir.expressions.function.TimeFunction;
 import dev.weir.expressions.syntax.Syntax;
+import dev.weir.values.Suggestions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

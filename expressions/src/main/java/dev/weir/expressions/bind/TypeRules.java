@@ -1,8 +1,6 @@
 package dev.weir.expressions.bind;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.plugin.Location;
@@ -17,6 +15,8 @@ import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.OrderedText;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Moments;
 import dev.weir.values.spelling.ApparentValue;
 import java.time.Instant;
 import java.time.ZoneOffset;

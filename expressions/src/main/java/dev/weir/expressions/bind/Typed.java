@@ -1,10 +1,10 @@
 package dev.weir.expressions.bind;
 
-import dev.weir.api.convert.Values;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.convert.Values;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

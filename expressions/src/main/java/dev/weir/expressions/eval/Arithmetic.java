@@ -1,13 +1,13 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -2,12 +2,12 @@ package dev.weir.expressions.eval;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Computes what {@link Arithmetic#apply} would for whole vectors, with no boxing. */

@@ -1,14 +1,14 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.ObjectVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.RawJson;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.RawJson;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.ObjectVector;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,14 +1,14 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Numbers;
 import java.math.RoundingMode;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class CastLoops {
     private CastLoops() {}
 
     /**
-     * Casts the selected rows as {@link dev.weir.api.convert.Casts#ROUNDING} would. Returns null if there is no specialised loop for the
+     * Casts the selected rows as {@link dev.weir.values.convert.Casts#ROUNDING} would. Returns null if there is no specialised loop for the
      * cast, or if a row might fail.
      */
     static @Nullable Vector cast(FlatVector vector, Type type, ZoneId zone, Selection rows, int size) {

@@ -1,8 +1,8 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Values;
 import dev.weir.values.spelling.ApparentValue;
 import java.math.BigDecimal;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.convert.Values;
 import java.util.List;
 import java.util.stream.Stream;
 

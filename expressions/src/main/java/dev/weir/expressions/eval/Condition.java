@@ -1,8 +1,8 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 
 /** A node whose value is true, false or null. Conditions pass their values to each other as one byte for each row. */
 public sealed interface Condition extends Node

@@ -2,13 +2,13 @@ package dev.weir.expressions.eval;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.ConstantVector;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntFunction;

@@ -1,8 +1,8 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Selection;
+import dev.weir.values.batch.Batch;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

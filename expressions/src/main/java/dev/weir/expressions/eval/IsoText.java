@@ -1,7 +1,7 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.convert.Moments;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Moments;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

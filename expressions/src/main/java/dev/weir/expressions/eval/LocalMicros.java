@@ -1,8 +1,8 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;

@@ -1,15 +1,15 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,14 +1,14 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Values;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Numbers;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 

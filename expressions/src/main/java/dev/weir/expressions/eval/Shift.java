@@ -1,12 +1,12 @@
 package dev.weir.expressions.eval;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Values;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.convert.Values;
+import dev.weir.values.convert.Values;
 import dev.weir.values.spelling.ApparentValue;
 
 /** Builds the error message for a stage that would order text differently from the numbers or dates that the text holds. */

@@ -1,8 +1,8 @@
 package dev.weir.expressions.eval;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 
 /** Loops over the bytes that stand for a {@link Condition}'s values. They have no branches, since the values are hard to predict. */
 final class Truths {

@@ -1,11 +1,11 @@
 package dev.weir.expressions.function;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.expressions.eval.ArithmeticLoops;
 import dev.weir.expressions.eval.LocalMicros;
 import dev.weir.expressions.eval.Vectors;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Objects;

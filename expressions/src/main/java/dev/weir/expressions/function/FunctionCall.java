@@ -1,12 +1,12 @@
 package dev.weir.expressions.function;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Operation;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Values;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,18 +1,18 @@
 package dev.weir.expressions.function;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Arithmetic;
 import dev.weir.expressions.eval.ArithmeticLoops;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.ScaledLongs;
 import dev.weir.expressions.eval.Vectors;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Numbers;
 import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.weir.expressions.function;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.Values;
 import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Operation;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.Values;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

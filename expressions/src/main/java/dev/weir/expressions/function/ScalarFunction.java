@@ -1,9 +1,9 @@
 package dev.weir.expressions.function;
 
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;

@@ -1,15 +1,15 @@
 package dev.weir.expressions.function;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.LocalMicros;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.TextWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;

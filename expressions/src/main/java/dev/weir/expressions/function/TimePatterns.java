@@ -1,6 +1,6 @@
 package dev.weir.expressions.function;
 
-import dev.weir.api.convert.Moments;
+import dev.weir.values.convert.Moments;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -1,6 +1,6 @@
 package dev.weir.expressions.syntax;
 
-import dev.weir.api.ParameterSyntax;
+import dev.weir.api.plugin.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -12,7 +12,7 @@ final class Lexer {
     private static final Pattern WORD = Pattern.compile("[\\p{L}_@][\\p{L}\\p{M}\\p{N}_]*");
     private static final Pattern NUMBER = Pattern.compile("([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([eE][+-]?[0-9]{1,4})?");
     private static final Pattern NEEDS_QUOTES = Pattern.compile("([0-9]{4}-[0-9]{2}-[0-9]{2})|0[0-9]{2,}");
-    private static final Pattern PARAMETER = Pattern.compile(ParameterSyntax.REFERENCE);
+    private static final Pattern PARAMETER = Pattern.compile(Expression.PARAMETER);
     private static final Pattern SYMBOL =
             Pattern.compile("->>|->|<=>|<=|>=|<>|!=|==|//|\\|\\||::|!~\\*?|~\\*?|[-+*/%^=<>()\\[\\],.:;]");
 

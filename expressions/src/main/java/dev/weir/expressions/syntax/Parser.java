@@ -3,10 +3,10 @@ package dev.weir.expressions.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.weir.expressions.bind;
 
-import dev.weir.api.convert.RawJson;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.time.LocalDate;

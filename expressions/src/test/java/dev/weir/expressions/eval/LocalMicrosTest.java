@@ -2,15 +2,15 @@ package dev.weir.expressions.eval;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.function.FunctionCall;
 import dev.weir.expressions.function.TimeFunction;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Objects;

@@ -2,11 +2,11 @@ package dev.weir.expressions.eval;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.api.schema.Schema;
@@ -21,6 +20,7 @@ import dev.weir.lake.table.TableColumn;
 import dev.weir.lake.table.TableFile;
 import dev.weir.lake.table.TableScan;
 import dev.weir.lake.table.WriteRequest;
+import dev.weir.values.convert.Casts;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Table;
 import io.delta.kernel.data.ColumnarBatch;

@@ -3,7 +3,6 @@ package dev.weir.lake.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Rejects;
 import dev.weir.api.io.FileSystems;
 import dev.weir.lake.table.Locations;
 import dev.weir.lake.table.StandaloneTask;
@@ -11,6 +10,7 @@ import dev.weir.lake.table.TableFile;
 import dev.weir.lake.table.TableScan;
 import dev.weir.lake.table.TableSource;
 import dev.weir.values.Threads;
+import dev.weir.values.batch.Rejects;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.ZoneOffset;

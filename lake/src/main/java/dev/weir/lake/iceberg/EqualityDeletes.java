@@ -1,6 +1,5 @@
 package dev.weir.lake.iceberg;
 
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.input.InputFile;
@@ -9,6 +8,7 @@ import dev.weir.lake.table.DeleteCache;
 import dev.weir.lake.table.Deletes;
 import dev.weir.lake.table.TableColumn;
 import dev.weir.lake.table.TableFileFormat;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.KeyCodec;
 import java.io.IOException;
 import java.util.HashSet;

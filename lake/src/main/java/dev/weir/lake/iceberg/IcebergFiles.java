@@ -3,7 +3,6 @@ package dev.weir.lake.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.FieldRange;
 import dev.weir.connectors.avro.AvroFormat;
 import dev.weir.connectors.input.Compression;
 import dev.weir.connectors.input.InputFile;
@@ -14,6 +13,7 @@ import dev.weir.lake.table.Deletes;
 import dev.weir.lake.table.Locations;
 import dev.weir.lake.table.TableColumn;
 import dev.weir.lake.table.TableFile;
+import dev.weir.values.batch.FieldRange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

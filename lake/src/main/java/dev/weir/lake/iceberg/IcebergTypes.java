@@ -1,12 +1,12 @@
 package dev.weir.lake.iceberg;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.lake.table.TableColumn;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;

@@ -1,24 +1,24 @@
 package dev.weir.lake.iceberg;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.convert.Values;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.lake.table.RowFitter;
 import dev.weir.lake.table.SchemaChange;
 import dev.weir.lake.table.TableColumn;
 import dev.weir.lake.table.ValueFit;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.BatchTransform;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
  * @param columns each key's column, with the widest type that it may get
  */
 record MergeKeys(Schema changes, List<Integer> slots, List<TableColumn> columns, Schema schema)
-        implements Transform.OfBatches {
+        implements BatchTransform {
     static MergeKeys bind(List<Name> names, SchemaChange change, StageContext context) {
         List<Integer> slots = new ArrayList<>();
         List<TableColumn> columns = new ArrayList<>();

@@ -3,7 +3,6 @@ package dev.weir.lake.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.io.Dataset;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.plugin.Property;
@@ -16,6 +15,7 @@ import dev.weir.lake.table.IncrementalTableSource;
 import dev.weir.lake.table.ReadRequest;
 import dev.weir.lake.table.TableScan;
 import dev.weir.lake.table.TableSource;
+import dev.weir.values.convert.Casts;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;

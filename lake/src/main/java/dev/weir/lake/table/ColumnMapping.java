@@ -1,11 +1,11 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Moments;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Moments;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

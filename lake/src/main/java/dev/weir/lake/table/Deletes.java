@@ -1,7 +1,7 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;

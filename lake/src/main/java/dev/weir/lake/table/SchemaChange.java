@@ -1,9 +1,5 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.Guessing;
@@ -13,6 +9,10 @@ import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.write.Digits;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -3,12 +3,13 @@ package dev.weir.lake.table;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.PreviewContext;
 import dev.weir.api.StageMetrics;
-import dev.weir.api.batch.Batch;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
 import dev.weir.values.io.SourceReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -33,7 +34,7 @@ public final class StandaloneTask implements TaskContext, Closeable {
     }
 
     public void readAll(TableSource source, Configuration configuration, RowFitter.Rows rows) throws IOException {
-        SplitReader.Output output = new SplitReader.Output() {
+        SplitReader.Output output = new BatchOutput() {
             @Override
             public void emit(Event event) throws IOException {
                 emit(Batch.of(event));

@@ -1,8 +1,8 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.batch.FieldRange;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
+import dev.weir.values.batch.FieldRange;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

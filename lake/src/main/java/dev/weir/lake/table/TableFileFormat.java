@@ -1,10 +1,10 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.TypedReader;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

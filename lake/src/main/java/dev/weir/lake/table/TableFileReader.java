@@ -1,14 +1,14 @@
 package dev.weir.lake.table;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.schema.Schema;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.Unsupported;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;

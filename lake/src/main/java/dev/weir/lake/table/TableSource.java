@@ -10,6 +10,7 @@ import dev.weir.api.schema.Schema;
 import dev.weir.connectors.input.FileSplit;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedReader;
+import dev.weir.values.batch.BatchOutput;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
@@ -142,8 +143,8 @@ public class TableSource implements Source {
         @Override
         public boolean read(Output output) throws IOException {
             if (opened == null) {
-                if (output.wouldDrop(
-                        slot -> part.data().range(schema.field(slot).name()))) {
+                if (BatchOutput.wouldDrop(
+                        output, slot -> part.data().range(schema.field(slot).name()))) {
                     if (part.split().start() == 0 && part.data().rows() > 0) {
                         task.metrics().count("skipped", part.data().rows());
                     }

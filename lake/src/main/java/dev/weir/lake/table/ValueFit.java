@@ -1,18 +1,18 @@
 package dev.weir.lake.table;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.connectors.typed.Stored;
 import dev.weir.connectors.write.FolderTypes;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JsonWriter;
+import dev.weir.values.convert.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

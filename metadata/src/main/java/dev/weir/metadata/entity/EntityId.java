@@ -2,10 +2,10 @@ package dev.weir.metadata.entity;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
+import dev.weir.values.Names;
+import dev.weir.values.convert.Values;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.weir.metadata.entity;
 
 import dev.weir.api.UserException;
-import dev.weir.api.plugin.Suggestions;
+import dev.weir.values.Suggestions;
 import java.util.Locale;
 import java.util.stream.Stream;
 

@@ -2,15 +2,15 @@ package dev.weir.models.pmml;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.Values;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.ZoneOffset;

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Transformation;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Values;
 import dev.weir.api.event.Event;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.plugin.Transform;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Values;
 import java.time.ZoneOffset;
 import java.util.List;
 

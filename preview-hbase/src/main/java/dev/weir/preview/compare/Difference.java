@@ -1,9 +1,9 @@
 package dev.weir.preview.compare;
 
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
 import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.convert.JsonValues;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.weir.preview.compare;
 
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.weir.preview.compare;
 
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,7 +50,7 @@ public record StageComparison(List<Differing> differing, List<String> onlyInFirs
         return differing.isEmpty() && onlyInFirst.isEmpty() && onlyInSecond.isEmpty();
     }
 
-    /** Returns the comparison as values that {@link dev.weir.api.convert.JsonWriter} can write. */
+    /** Returns the comparison as values that {@link dev.weir.values.convert.JsonWriter} can write. */
     public Map<String, Object> toValues() {
         Function<Difference, Object> sides = difference -> new TreeMap<>(Map.of(
                 "onlyInFirst",

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.PreviewEmitter;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.text.Secrets;
 import dev.weir.preview.run.PreviewResult;
 import dev.weir.preview.store.Capture;
 import dev.weir.preview.store.PreviewState;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.weir.preview.inspect;
 
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Field;
 import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -2,11 +2,11 @@ package dev.weir.preview.inspect;
 
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.io.Source;
 import dev.weir.api.schema.Field;
 import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.preview.run.Deployment;
 import dev.weir.preview.run.PreviewRequest;
 import dev.weir.preview.sample.Sample;

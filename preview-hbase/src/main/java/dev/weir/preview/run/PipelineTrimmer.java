@@ -2,15 +2,15 @@ package dev.weir.preview.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.ParameterSyntax;
 import dev.weir.api.UserException;
+import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Stage;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.Tree;
+import dev.weir.values.Suggestions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -152,7 +152,7 @@ final class PipelineTrimmer {
                 key,
                 new Tree.Entry(
                         new Tree.Scalar(key, true, name.location()),
-                        new Tree.Scalar(ParameterSyntax.escape(value), false, name.location())));
+                        new Tree.Scalar(SourceDefinition.literal(value), false, name.location())));
         schema.filter(declared -> !sampled).ifPresent(declared -> properties.put("schema", declared));
         return new PipelineFile.StageEntry(
                 name,

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
-import dev.weir.api.keyed.Broadcastable;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Transform;
@@ -13,6 +12,7 @@ import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.OneRecordSource;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.values.hints.Broadcastable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Instant;

@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.io.Source;
-import dev.weir.api.io.SplitReader;
 import dev.weir.api.value.Text;
 import dev.weir.etl.graph.DriverContext;
 import dev.weir.etl.graph.PlannedStage;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchOutput;
 import dev.weir.values.codec.RowCodec;
 import dev.weir.values.io.SourceReader;
 import java.io.IOException;
@@ -27,7 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a source from its start, and keeps the records that are wanted, until it has enough or its budget is spent. */
-public final class SourceScan implements SplitReader.Output {
+public final class SourceScan implements BatchOutput {
     private static final long MAX_BYTES = 32 << 20;
 
     private final PlannedStage stage;

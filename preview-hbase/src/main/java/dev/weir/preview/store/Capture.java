@@ -1,7 +1,7 @@
 package dev.weir.preview.store;
 
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonValues;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.PreviewEmitter;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
+import dev.weir.values.convert.Casts;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;

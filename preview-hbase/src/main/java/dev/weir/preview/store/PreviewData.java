@@ -1,7 +1,7 @@
 package dev.weir.preview.store;
 
 import dev.weir.api.PreviewEmitter;
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ public record PreviewData(Map<String, Map<String, List<Capture>>> captures, Map<
     }
 
     /**
-     * Returns the captures as values that {@link dev.weir.api.convert.JsonWriter} can write. A key lists its properties that were cut short
+     * Returns the captures as values that {@link dev.weir.values.convert.JsonWriter} can write. A key lists its properties that were cut short
      * under {@code truncated}.
      */
     public Map<String, Map<String, List<Object>>> toValues() {

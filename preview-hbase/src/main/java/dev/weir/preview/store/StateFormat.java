@@ -2,10 +2,10 @@ package dev.weir.preview.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;

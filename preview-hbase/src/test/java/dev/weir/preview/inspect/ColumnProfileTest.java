@@ -2,9 +2,9 @@ package dev.weir.preview.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
+import dev.weir.values.convert.TextWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

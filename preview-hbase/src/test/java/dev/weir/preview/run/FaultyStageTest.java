@@ -3,7 +3,6 @@ package dev.weir.preview.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.PreviewEmitter;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Property;
@@ -15,6 +14,7 @@ import dev.weir.connectors.file.ReadFile;
 import dev.weir.etl.job.NioLocalFileSystem;
 import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.PipelineText;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.etl.validate.Validator;
 import dev.weir.preview.store.PreviewData;
 import dev.weir.preview.store.PreviewId;

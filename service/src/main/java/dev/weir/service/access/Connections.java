@@ -1,10 +1,7 @@
 package dev.weir.service.access;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JavaValues;
 import dev.weir.api.io.ConnectionType;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.config.PropertySpec;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.security.Identity;
@@ -17,6 +14,9 @@ import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.store.Rows;
+import dev.weir.values.Names;
+import dev.weir.values.Suggestions;
+import dev.weir.values.convert.JavaValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -126,7 +126,7 @@ public record Connections(Rows rows, NamespaceValidators surroundings) {
                 .run(() -> work.with(connection.orElseThrow(), around.configuration(), problems));
     }
 
-    /** Returns the properties of the connection that a stage names. See {@link dev.weir.api.io.Datasets#connection}. */
+    /** Returns the properties of the connection that a stage names. See {@link dev.weir.etl.validate.Datasets#connection}. */
     public Map<String, Object> forStage(String namespace, String name, String type) throws IOException {
         Optional<Document> row = rows.get(key(namespace, name));
         if (row.isEmpty()) {

@@ -1,14 +1,14 @@
 package dev.weir.service.access;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Values;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.value.Text;
 import dev.weir.etl.security.Identity;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.store.Rows;
+import dev.weir.values.Names;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

@@ -1,7 +1,6 @@
 package dev.weir.service.apps;
 
 import dev.weir.api.UserException;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.text.PipelineText;
@@ -11,6 +10,7 @@ import dev.weir.etl.text.Tree;
 import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.environment.PipelineEnvironment;
+import dev.weir.values.Suggestions;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

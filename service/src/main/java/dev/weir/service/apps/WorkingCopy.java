@@ -1,10 +1,10 @@
 package dev.weir.service.apps;
 
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.store.TextRows;
+import dev.weir.values.Suggestions;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

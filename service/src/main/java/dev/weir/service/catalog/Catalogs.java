@@ -2,10 +2,8 @@ package dev.weir.service.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
-import dev.weir.api.plugin.Suggestions;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.metadata.Catalog;
 import dev.weir.metadata.Ownership;
 import dev.weir.metadata.PendingRuns;
@@ -17,6 +15,8 @@ import dev.weir.metadata.entity.EntityType;
 import dev.weir.metadata.search.SearchRequest;
 import dev.weir.service.history.Audit;
 import dev.weir.store.Store;
+import dev.weir.values.Names;
+import dev.weir.values.Suggestions;
 import dev.weir.values.Threads;
 import java.io.Closeable;
 import java.io.IOException;

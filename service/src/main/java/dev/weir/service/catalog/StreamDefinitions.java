@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Turns a stream of the catalog into the source that reads it. */
 public record StreamDefinitions(Catalogs catalogs) {
     /**
-     * Returns the source that reads a stream or a view. See {@link dev.weir.api.io.Datasets#stream}. A view has its own format and schema,
+     * Returns the source that reads a stream or a view. See {@link dev.weir.etl.validate.Datasets#stream}. A view has its own format and schema,
      * and uses its stream's connection and topic.
      */
     public SourceDefinition reader(String namespace, String stream, Optional<String> view) throws IOException {

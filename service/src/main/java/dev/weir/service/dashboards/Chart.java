@@ -1,9 +1,9 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.api.schema.Type;
 import dev.weir.metadata.entity.Document;
+import dev.weir.values.Names;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;

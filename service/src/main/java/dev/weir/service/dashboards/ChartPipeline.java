@@ -1,7 +1,5 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.api.plugin.Location;
 import dev.weir.etl.file.PipelineFile;
@@ -10,6 +8,8 @@ import dev.weir.etl.text.Problems;
 import dev.weir.expressions.syntax.QueryParser;
 import dev.weir.expressions.syntax.SyntaxException;
 import dev.weir.metadata.entity.Document;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,13 +3,13 @@ package dev.weir.service.dashboards;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JsonValues;
 import dev.weir.api.schema.Field;
 import dev.weir.api.value.Text;
 import dev.weir.etl.driver.ReadOnlyRun;
 import dev.weir.etl.security.Identity;
 import dev.weir.etl.validate.Validator;
 import dev.weir.service.dashboards.ChartPlanner.Planned;
+import dev.weir.values.convert.JsonValues;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;

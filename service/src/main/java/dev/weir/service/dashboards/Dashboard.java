@@ -1,8 +1,8 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.Document;
+import dev.weir.values.Names;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

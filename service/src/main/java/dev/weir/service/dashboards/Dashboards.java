@@ -1,11 +1,11 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.Document;
 import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.request.Refusal;
 import dev.weir.service.store.Rows;
+import dev.weir.values.Names;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -1,9 +1,5 @@
 package dev.weir.service.dashboards;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.convert.JsonWriter;
-import dev.weir.api.io.BatchWriter;
 import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.EventWriter;
 import dev.weir.api.io.Sink;
@@ -16,6 +12,10 @@ import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.text.Secrets;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchWriter;
+import dev.weir.values.batch.Rejects;
+import dev.weir.values.convert.JsonWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.SourceDefinition;
-import dev.weir.api.plugin.Suggestions;
+import dev.weir.values.Suggestions;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package dev.weir.service.deploy;
 
-import dev.weir.api.Names;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.file.Recipient;
@@ -30,6 +29,7 @@ import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.catalog.Impact;
 import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.schedule.Digests;
+import dev.weir.values.Names;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

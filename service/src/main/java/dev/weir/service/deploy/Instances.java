@@ -1,6 +1,5 @@
 package dev.weir.service.deploy;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
@@ -12,6 +11,7 @@ import dev.weir.service.apps.WorkingCopy;
 import dev.weir.service.history.RunStore;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.schedule.Schedules;
+import dev.weir.values.Names;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

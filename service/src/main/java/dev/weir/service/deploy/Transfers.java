@@ -1,8 +1,6 @@
 package dev.weir.service.deploy;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JavaValues;
 import dev.weir.api.io.Connector;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.text.PipelineText;
@@ -21,6 +19,8 @@ import dev.weir.service.catalog.Catalogs;
 import dev.weir.service.entities.Entities;
 import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.request.Refusal;
+import dev.weir.values.Names;
+import dev.weir.values.convert.JavaValues;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

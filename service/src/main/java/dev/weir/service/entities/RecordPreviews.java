@@ -1,8 +1,6 @@
 package dev.weir.service.entities;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.api.io.SourceDefinition;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.text.PipelineText;
@@ -18,6 +16,8 @@ import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.environment.SharedPreviewManager;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunStore;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

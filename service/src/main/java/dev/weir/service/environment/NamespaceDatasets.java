@@ -1,7 +1,7 @@
 package dev.weir.service.environment;
 
-import dev.weir.api.io.Datasets;
 import dev.weir.api.io.SourceDefinition;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Connections;
 import dev.weir.service.access.Namespaces;

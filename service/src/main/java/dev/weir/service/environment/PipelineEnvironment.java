@@ -1,11 +1,11 @@
 package dev.weir.service.environment;
 
-import dev.weir.api.io.Datasets;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.params.Parameters;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.security.Identity;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.etl.validate.Validator;
 import dev.weir.service.access.Connections;
 import dev.weir.service.access.Namespace;

@@ -1,6 +1,5 @@
 package dev.weir.service.history;
 
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.metadata.description.RunEntry;
@@ -10,6 +9,7 @@ import dev.weir.metadata.entity.NoSuchEntityException;
 import dev.weir.service.store.Rows;
 import dev.weir.service.store.TextRows;
 import dev.weir.store.RowKeys;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package dev.weir.service.notify;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.connectors.kafka.Brokers;
 import dev.weir.etl.file.Recipient;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Connections;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

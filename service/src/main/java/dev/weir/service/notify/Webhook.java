@@ -1,7 +1,7 @@
 package dev.weir.service.notify;
 
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;

@@ -1,12 +1,12 @@
 package dev.weir.service.operations;
 
-import dev.weir.api.Names;
 import dev.weir.metadata.Ownership;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Namespaces;
 import dev.weir.service.access.RequiredAccess;
 import dev.weir.service.history.Audit;
 import dev.weir.service.request.Refusal;
+import dev.weir.values.Names;
 import java.io.IOException;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;

@@ -6,14 +6,14 @@ import static dev.weir.service.access.RequiredAccess.MEMBER;
 import static dev.weir.service.access.RequiredAccess.READ;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.etl.config.Durations;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.service.access.Caller;
 import dev.weir.service.access.Namespace;
 import dev.weir.service.access.Namespaces;
 import dev.weir.service.history.Audit;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

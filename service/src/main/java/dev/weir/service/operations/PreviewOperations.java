@@ -3,7 +3,6 @@ package dev.weir.service.operations;
 import static dev.weir.service.access.RequiredAccess.READ;
 import static dev.weir.service.access.RequiredAccess.READ_AND_EXECUTE;
 
-import dev.weir.api.convert.JsonWriter;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.NoSuchEntityException;
@@ -23,6 +22,7 @@ import dev.weir.service.entities.RecordPreviews;
 import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.environment.SharedPreviewManager;
 import dev.weir.service.history.RunStore;
+import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.JavaValues;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.value.Text;
 import dev.weir.etl.text.PipelineText;
+import dev.weir.values.Suggestions;
+import dev.weir.values.convert.JavaValues;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.TextWriter;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;

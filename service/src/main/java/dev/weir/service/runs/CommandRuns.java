@@ -1,7 +1,5 @@
 package dev.weir.service.runs;
 
-import dev.weir.api.Names;
-import dev.weir.api.io.Datasets;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.params.Parameters;
 import dev.weir.etl.publish.Owner;
@@ -10,6 +8,7 @@ import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunOptions;
 import dev.weir.etl.text.PipelineText;
 import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.etl.validate.PlainSecrets;
 import dev.weir.etl.validate.Validator;
 import dev.weir.metadata.entity.EntityId;
@@ -19,6 +18,7 @@ import dev.weir.service.history.Audit;
 import dev.weir.service.history.Retention;
 import dev.weir.service.history.RunRecord;
 import dev.weir.service.history.RunRequest;
+import dev.weir.values.Names;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;

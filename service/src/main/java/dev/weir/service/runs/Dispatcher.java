@@ -1,12 +1,12 @@
 package dev.weir.service.runs;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.publish.Owner;
 import dev.weir.etl.run.RunListener;
 import dev.weir.etl.run.RunReport;
 import dev.weir.etl.text.Secrets;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.etl.validate.Validator;
 import dev.weir.service.environment.PipelineEnvironment;
 import dev.weir.service.history.RunRecord;

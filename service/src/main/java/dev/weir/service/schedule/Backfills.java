@@ -3,7 +3,6 @@ package dev.weir.service.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
 import dev.weir.etl.run.RunIds;
 import dev.weir.metadata.entity.Document;
@@ -18,6 +17,7 @@ import dev.weir.service.history.RunStore;
 import dev.weir.service.request.Refusal;
 import dev.weir.service.runs.Launcher;
 import dev.weir.service.store.Rows;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,9 +1,9 @@
 package dev.weir.service.schedule;
 
-import dev.weir.api.Names;
 import dev.weir.api.UserException;
 import dev.weir.etl.config.Durations;
 import dev.weir.metadata.entity.Document;
+import dev.weir.values.Names;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,8 +1,8 @@
 package dev.weir.service.schedule;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Datasets;
 import dev.weir.api.io.SourceDefinition;
+import dev.weir.etl.validate.Datasets;
 import dev.weir.metadata.MetadataStore;
 import dev.weir.metadata.entity.EntityId;
 import dev.weir.metadata.entity.MetadataScope;

@@ -98,7 +98,7 @@ public record StoredFiles(Rows rows, String namespace, Path cache) {
         return Optional.of(content);
     }
 
-    /** See {@link dev.weir.api.io.Datasets#storedFile}. A copy that someone has changed or removed is made again. */
+    /** See {@link dev.weir.etl.validate.Datasets#storedFile}. A copy that someone has changed or removed is made again. */
     public Optional<Path> localCopy(String sha256, String path) throws IOException {
         // Messages and tracebacks show the copy's name, so it keeps the plain characters of the original's.
         String name = StringUtils.right(path.replaceAll(".*/", "").replaceAll("[^\\w.-]|^\\.|^$", "_"), 100);

@@ -2,7 +2,7 @@ package dev.weir.service.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.io.Datasets;
+import dev.weir.etl.validate.Datasets;
 import java.lang.reflect.Method;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,6 @@
 package dev.weir.transforms.grok;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.BatchTransformation;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.FieldFlow;
@@ -20,6 +19,7 @@ import dev.weir.expressions.bind.TypeRules;
 import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.BatchTransformation;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Type;
+import dev.weir.values.Suggestions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;

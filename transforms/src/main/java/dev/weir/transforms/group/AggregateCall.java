@@ -1,6 +1,5 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.bind.Binder;
@@ -13,6 +12,7 @@ import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Nodes;
 import dev.weir.expressions.syntax.Syntax;
+import dev.weir.values.convert.Numbers;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,9 +2,7 @@ package dev.weir.transforms.group;
 
 import dev.weir.api.Emitter;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.event.Event;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.keyed.Records;
@@ -18,6 +16,8 @@ import dev.weir.transforms.table.HashMerge;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.ResultBuffer;
 import dev.weir.transforms.table.StreamState;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.BatchSender;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import dev.weir.values.codec.ValueOrder;
 import java.io.IOException;
 import java.util.function.ToIntFunction;

@@ -1,11 +1,5 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.Evaluation;
@@ -15,7 +9,13 @@ import dev.weir.transforms.table.Combiner;
 import dev.weir.transforms.table.Fold;
 import dev.weir.transforms.table.FoldInput;
 import dev.weir.transforms.table.KeyFormat;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchSender;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,9 +3,9 @@ package dev.weir.transforms.group;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.transforms.table.Fold;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import dev.weir.values.codec.ValueOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -3,8 +3,8 @@ package dev.weir.transforms.group;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.values.codec.ColumnEncoder;
+import dev.weir.values.codec.RecordChunk;
 
 /**
  * Writes and reads the two lengths at the start of a window's shuffled value: the length of the key prefix that identifies the group, and

@@ -1,11 +1,11 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.order.TextOrderCheck;
 import dev.weir.transforms.table.Fold;
 import dev.weir.transforms.table.KeyFormat;
+import dev.weir.values.batch.BatchSender;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.convert.Numbers;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.Location;
@@ -23,6 +22,7 @@ import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Comparison;
 import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.convert.Casts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

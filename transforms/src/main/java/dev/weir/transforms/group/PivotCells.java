@@ -1,9 +1,6 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
@@ -16,6 +13,9 @@ import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.ResultBuffer;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchSender;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.KeyCodec;
 import java.io.IOException;
 import java.io.Serializable;

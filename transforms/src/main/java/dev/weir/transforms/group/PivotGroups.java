@@ -2,12 +2,12 @@ package dev.weir.transforms.group;
 
 import dev.weir.api.Emitter;
 import dev.weir.api.event.Event;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.BatchSender;
 import java.io.IOException;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,11 @@ package dev.weir.transforms.group;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
 import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.TextWriter;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.ZoneId;

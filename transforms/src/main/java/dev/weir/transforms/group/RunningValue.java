@@ -2,13 +2,13 @@ package dev.weir.transforms.group;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Numbers;
 import dev.weir.transforms.table.Fold;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 

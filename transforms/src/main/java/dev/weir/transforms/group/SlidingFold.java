@@ -1,8 +1,8 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

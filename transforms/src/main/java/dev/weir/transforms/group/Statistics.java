@@ -2,13 +2,7 @@ package dev.weir.transforms.group;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.expressions.eval.ArithmeticLoops;
 import dev.weir.expressions.eval.Call;
@@ -16,7 +10,13 @@ import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Operation;
 import dev.weir.expressions.eval.Vectors;
 import dev.weir.transforms.table.Sketches;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;

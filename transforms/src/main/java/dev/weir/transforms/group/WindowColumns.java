@@ -1,13 +1,13 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.LongVector;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,17 +1,12 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
@@ -23,10 +18,17 @@ import dev.weir.transforms.order.RowOrder;
 import dev.weir.transforms.order.TextOrderCheck;
 import dev.weir.transforms.order.TieGuess;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.BatchSender;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.ChunkedShuffle;
 import dev.weir.values.codec.ColumnEncoder;
+import dev.weir.values.codec.RecordChunk;
 import dev.weir.values.codec.RecordEncoder;
 import dev.weir.values.codec.RowCodec;
+import dev.weir.values.hints.Narrowable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -88,7 +90,8 @@ record WindowOperator(
                     key,
                     value,
                     batch.count(),
-                    (first, records) -> shuffle.send(KeyTable.shuffleHashes(records, lengths.groupEnds()), records));
+                    (first, records) -> ChunkedShuffle.sendAll(
+                            shuffle, KeyTable.shuffleHashes(records, lengths.groupEnds()), records));
         };
         List<OrderedText> texts = new ArrayList<>(order.ordering().texts());
         texts.addAll(Measure.orderedText(measures()));
@@ -123,7 +126,7 @@ record WindowOperator(
         RowCodec rows = order.rows(task);
         ByteWriter previous = new ByteWriter();
         try (WindowOutput output = new WindowOutput(this, task, BatchEmitter.of(emitter))) {
-            records.forEachChunk(RecordChunk.forBatch(mostRows, task.memory()), chunk -> {
+            ChunkedRecords.forEachChunk(records, RecordChunk.forBatch(mostRows, task.memory()), chunk -> {
                 int[] positions = new int[chunk.size()];
                 byte[] starts = KeyLengths.read(chunk, previous, positions);
                 output.add(

@@ -2,12 +2,12 @@ package dev.weir.transforms.group;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.LongVector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.LongVector;
 import dev.weir.values.codec.RowCodec;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.weir.transforms.group;
 
-import dev.weir.api.batch.EventBuffer;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.EventBuffer;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** One measure of the records in a window's frame, which enter it at its end and leave it at its start. */

@@ -1,8 +1,6 @@
 package dev.weir.transforms.group;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
@@ -11,6 +9,8 @@ import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.order.TextOrderCheck;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.List;
 

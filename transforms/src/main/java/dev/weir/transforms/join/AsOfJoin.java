@@ -1,13 +1,9 @@
 package dev.weir.transforms.join;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.event.Event;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.keyed.Records;
@@ -26,7 +22,11 @@ import dev.weir.expressions.eval.OrderedText;
 import dev.weir.transforms.order.TextOrderCheck;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.BatchSender;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.KeyCodec;
 import dev.weir.values.codec.RowCodec;
 import java.io.IOException;

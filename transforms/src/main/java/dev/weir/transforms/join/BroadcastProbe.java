@@ -1,19 +1,20 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.BatchTransformation;
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.batch.LazyVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.KeyLookup;
 import dev.weir.transforms.table.WholeKeyIndex;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.BatchTransformation;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.batch.LazyVector;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +34,7 @@ final class BroadcastProbe implements BatchTransformation {
         keys = join.keys().get(1 - smallInput);
         keysCanFail = keys.stream().anyMatch(Node::canFail);
         table = new JoinTable(join, smallInput);
-        small.forEachChunk(RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory()), table::addAll);
+        ChunkedRecords.forEachChunk(small, RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory()), table::addAll);
         lookup = new KeyLookup(KeyFormat.PLAIN, false, task.memory() / 8);
         index = WholeKeyIndex.of(table.keys(), keys.size(), task.memory() / 8).orElse(null);
         output = new JoinOutput(join, table, task);

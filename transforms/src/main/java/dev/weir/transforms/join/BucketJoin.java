@@ -1,12 +1,13 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.table.SpillFile;
 import dev.weir.transforms.table.SpillPartitions;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.BitSet;
@@ -59,7 +60,7 @@ final class BucketJoin {
         boolean more = load(bucket, bucket.next(), atLeast);
         if (!more || bucket.input() == LEFT) {
             while (more) {
-                more = bucket.fill(chunk);
+                more = ChunkedRecords.fill(bucket, chunk);
                 addLefts(table.findAll(chunk));
             }
             output.emitUnmatched(emitter);
@@ -80,7 +81,7 @@ final class BucketJoin {
         while (more
                 && records.input() == RIGHT
                 && (table.keys().size() < leastKeys || table.bytes() <= task.memory())) {
-            more = records.fill(chunk);
+            more = ChunkedRecords.fill(records, chunk);
             table.addAll(chunk);
         }
         return more;
@@ -151,7 +152,7 @@ final class BucketJoin {
     private void round(Records left, BitSet matched, boolean last) throws IOException {
         int position = 0;
         for (boolean more = left.next(); more; ) {
-            more = left.fill(chunk);
+            more = ChunkedRecords.fill(left, chunk);
             int[] found = table.findAll(chunk);
             for (int record = 0; record < chunk.size(); record++, position = Math.incrementExact(position)) {
                 if (found[record] >= 0) {
@@ -174,7 +175,7 @@ final class BucketJoin {
     private void roundWithCondition(Records left, MatchedRows matched, boolean last) throws IOException {
         int position = 0;
         for (boolean more = left.next(); more; position = Math.addExact(position, chunk.size())) {
-            more = left.fill(chunk);
+            more = ChunkedRecords.fill(left, chunk);
             int[] found = table.findAll(chunk);
             Batch batch = lefts.read(join.layout().left().shape(), chunk, chunk.valuePositions(), chunk.size());
             matched.add(output.emitPairs(batch, found, emitter), position);

@@ -1,19 +1,19 @@
 package dev.weir.transforms.join;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Casts;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

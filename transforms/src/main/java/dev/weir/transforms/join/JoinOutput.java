@@ -2,13 +2,13 @@ package dev.weir.transforms.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.EventBuffer;
-import dev.weir.api.batch.Selection;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.EventBuffer;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
 import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;

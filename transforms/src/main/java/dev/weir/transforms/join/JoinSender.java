@@ -1,16 +1,17 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.transforms.table.KeyFormat;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchSender;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.codec.ChunkedShuffle;
 import dev.weir.values.codec.ColumnEncoder;
+import dev.weir.values.codec.RecordChunk;
 import dev.weir.values.codec.RecordEncoder;
 import dev.weir.values.codec.RowByRowColumn;
 import dev.weir.values.codec.RowCodec;
@@ -68,6 +69,6 @@ final class JoinSender implements BatchSender {
         for (int i = 0; i < hashedEnds.length; i++) {
             hashedEnds[i] = records.keyLength(i) == 0 ? records.ends()[i] : hashedEnds[i];
         }
-        shuffle.send(KeyTable.shuffleHashes(records, hashedEnds), records);
+        ChunkedShuffle.sendAll(shuffle, KeyTable.shuffleHashes(records, hashedEnds), records);
     }
 }

@@ -1,11 +1,11 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.batch.Batch;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.schema.Shape;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.codec.RecordChunk;
 import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;

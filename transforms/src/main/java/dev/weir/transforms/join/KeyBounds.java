@@ -1,9 +1,9 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.batch.FieldRange;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
 import dev.weir.transforms.table.KeyTable;
+import dev.weir.values.batch.FieldRange;
 import dev.weir.values.codec.KeyCodec;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.weir.transforms.join;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.table.FoldInput;
+import dev.weir.values.batch.Batch;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.util.List;
 
 /**

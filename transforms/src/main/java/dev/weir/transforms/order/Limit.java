@@ -1,16 +1,12 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Rejects;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.event.Event;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
-import dev.weir.api.keyed.Truncating;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Property;
@@ -19,7 +15,11 @@ import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchSender;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.codec.RowCodec;
+import dev.weir.values.hints.Truncating;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Optional;

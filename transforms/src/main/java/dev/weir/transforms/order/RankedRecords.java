@@ -1,9 +1,6 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.event.Event;
@@ -12,7 +9,10 @@ import dev.weir.expressions.eval.Node;
 import dev.weir.transforms.table.Combiner;
 import dev.weir.transforms.table.Fold;
 import dev.weir.transforms.table.Ranked;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.KeyCodec;
 import dev.weir.values.codec.RowCodec;
 import java.io.IOException;

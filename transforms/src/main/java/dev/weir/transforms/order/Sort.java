@@ -1,16 +1,12 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.Batch;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.event.Event;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Exchange;
 import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.keyed.Narrowable;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.keyed.Shuffle;
-import dev.weir.api.keyed.Truncatable;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.Property;
@@ -18,10 +14,15 @@ import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchSender;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.codec.ChunkedShuffle;
 import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.values.codec.RecordEncoder;
 import dev.weir.values.codec.RowCodec;
+import dev.weir.values.hints.Narrowable;
+import dev.weir.values.hints.Truncatable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.BitSet;
@@ -83,7 +84,7 @@ public final class Sort implements Plugin<Sort.Config> {
                         key,
                         rows.columns(batch),
                         batch.count(),
-                        (first, records) -> shuffle.send(new int[records.size()], records));
+                        (first, records) -> ChunkedShuffle.sendAll(shuffle, new int[records.size()], records));
             };
             return TextOrderCheck.sampling(sender, order.ordering().texts(), task);
         }

@@ -1,13 +1,14 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.Emitter;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.event.Event;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -28,7 +29,7 @@ final class SortedRows {
             throws IOException {
         BatchEmitter batches = BatchEmitter.of(emitter);
         AtomicLong seen = new AtomicLong();
-        records.forEachChunk(RecordChunk.forBatch(task.batchRows(), task.memory()), chunk -> {
+        ChunkedRecords.forEachChunk(records, RecordChunk.forBatch(task.batchRows(), task.memory()), chunk -> {
             long before = seen.getAndAdd(chunk.size());
             long wanted = Math.min(chunk.size(), most - before);
             if (wanted > Math.max(0, skipped - before)) {

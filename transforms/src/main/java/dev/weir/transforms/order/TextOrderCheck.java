@@ -1,10 +1,10 @@
 package dev.weir.transforms.order;
 
 import dev.weir.api.UserException;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.expressions.eval.OrderedText;
+import dev.weir.values.batch.BatchSender;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;

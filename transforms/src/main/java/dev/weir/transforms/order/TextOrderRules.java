@@ -1,11 +1,11 @@
 package dev.weir.transforms.order;
 
-import dev.weir.api.convert.TextWriter;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
 import dev.weir.expressions.eval.IsoText;
 import dev.weir.expressions.eval.TextOrderAdvice;
 import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.convert.TextWriter;
+import dev.weir.values.convert.Values;
 import dev.weir.values.spelling.ApparentValue;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The guess of a {@link dev.weir.api.keyed.Narrowable} stage that it can leave unread the fields which no later stage uses. The guess fails
+ * The guess of a {@link dev.weir.values.hints.Narrowable} stage that it can leave unread the fields which no later stage uses. The guess fails
  * if a tie in the order or a rejected record needs those fields. The run is then planned again, and reads them.
  */
 public enum TieGuess {

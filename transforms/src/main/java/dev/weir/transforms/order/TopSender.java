@@ -1,15 +1,15 @@
 package dev.weir.transforms.order;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.keyed.BatchSender;
 import dev.weir.api.keyed.Shuffle;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchSender;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Rejects;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Selection;
 import dev.weir.values.codec.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;

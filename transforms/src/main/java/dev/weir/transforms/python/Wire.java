@@ -1,10 +1,10 @@
 package dev.weir.transforms.python;
 
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.RawJson;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.TextWriter;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;

@@ -2,7 +2,6 @@ package dev.weir.transforms.query;
 
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.event.FieldRef;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.bind.TypeRules;
@@ -14,6 +13,7 @@ import dev.weir.expressions.syntax.Syntax;
 import dev.weir.transforms.record.Entries;
 import dev.weir.transforms.relational.Column;
 import dev.weir.transforms.relational.Relation;
+import dev.weir.values.Suggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -2,7 +2,6 @@ package dev.weir.transforms.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.expressions.bind.AggregateNames;
 import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Need;
@@ -14,6 +13,7 @@ import dev.weir.transforms.group.WindowCalls;
 import dev.weir.transforms.group.WindowColumn;
 import dev.weir.transforms.relational.Column;
 import dev.weir.transforms.relational.Relation;
+import dev.weir.values.Suggestions;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,10 +1,6 @@
 package dev.weir.transforms.record;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.convert.Values;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Plugin;
@@ -15,6 +11,10 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.expressions.bind.RecordScope;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.convert.Values;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
@@ -13,6 +11,8 @@ import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,13 +1,13 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.BatchTransformation;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.plugin.Transform;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Evaluator;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.BatchTransformation;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,16 +1,16 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Nodes;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,12 +1,5 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.BatchTransformation;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.EventBuffer;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
@@ -26,7 +19,14 @@ import dev.weir.expressions.bind.Typed;
 import dev.weir.expressions.eval.Need;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Nodes;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.BatchTransformation;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.EventBuffer;
 import dev.weir.values.batch.RowErrors;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

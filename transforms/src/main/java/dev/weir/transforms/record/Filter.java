@@ -1,15 +1,11 @@
 package dev.weir.transforms.record;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.FieldRange;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Property;
-import dev.weir.api.plugin.RangeFilter;
 import dev.weir.api.plugin.Selective;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
@@ -25,6 +21,10 @@ import dev.weir.expressions.eval.Nodes;
 import dev.weir.expressions.syntax.Parser;
 import dev.weir.expressions.syntax.Syntax;
 import dev.weir.expressions.syntax.SyntaxException;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.FieldRange;
+import dev.weir.values.hints.RangeFilter;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -1,13 +1,13 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.FieldRange;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.plugin.RangeFilter.Verdict;
 import dev.weir.expressions.eval.Collation;
 import dev.weir.expressions.eval.Comparison;
 import dev.weir.expressions.eval.Logic;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.FieldRange;
 import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.hints.RangeFilter.Verdict;
 import java.util.List;
 import java.util.function.IntFunction;
 

@@ -1,12 +1,12 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.schema.Shape;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.Vector;
 import java.util.List;
 
 /** Reads, sets and removes the values at paths, for all the rows of an evaluation's batch that have no error. */

@@ -1,8 +1,5 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.event.FieldRef;
 import dev.weir.api.plugin.FieldFlow;
@@ -16,6 +13,9 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

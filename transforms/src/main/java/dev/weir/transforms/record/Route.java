@@ -1,7 +1,5 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.BatchTransformation;
-import dev.weir.api.batch.Selection;
 import dev.weir.api.plugin.Expression;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
@@ -10,13 +8,15 @@ import dev.weir.api.plugin.Property;
 import dev.weir.api.plugin.Stage;
 import dev.weir.api.plugin.StageContext;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.plugin.Suggestions;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.plugin.Transform;
 import dev.weir.expressions.bind.RecordScope;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Evaluator;
 import dev.weir.expressions.eval.Node;
+import dev.weir.values.Suggestions;
+import dev.weir.values.batch.BatchTransformation;
+import dev.weir.values.batch.Selection;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

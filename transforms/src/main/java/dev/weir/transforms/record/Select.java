@@ -1,8 +1,5 @@
 package dev.weir.transforms.record;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Plugin;
@@ -15,6 +12,9 @@ import dev.weir.expressions.bind.FieldList;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
 import dev.weir.expressions.eval.Nodes;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.BatchEmitter;
+import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link Fold} for all the groups of a table, in arrays indexed by the group's number. */

@@ -1,8 +1,8 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 
 /** Feeds vectors to accumulators. It drops the nulls, and resolves a dictionary's rows to its entries. */
 final class AccumulatorInput {

@@ -1,8 +1,8 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.Arrays;
 
 /** How many values each group has. */

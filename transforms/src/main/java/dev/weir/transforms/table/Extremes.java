@@ -2,17 +2,17 @@ package dev.weir.transforms.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import dev.weir.values.codec.ValueCodec;
 import dev.weir.values.codec.ValueOrder;
+import dev.weir.values.convert.Numbers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.BadRecordException;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
 import dev.weir.values.codec.KeyCodec;
 import dev.weir.values.codec.RowCodec;
 import dev.weir.values.codec.ValueCodec;

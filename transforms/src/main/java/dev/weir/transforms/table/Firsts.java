@@ -2,11 +2,11 @@ package dev.weir.transforms.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import dev.weir.values.codec.ValueCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

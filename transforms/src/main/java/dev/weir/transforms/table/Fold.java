@@ -1,6 +1,6 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.convert.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /** A way to reduce a group's values to one, such that results for parts of the group can be merged. Nulls are skipped. */

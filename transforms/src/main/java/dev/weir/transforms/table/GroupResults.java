@@ -1,10 +1,10 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Batch;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Shape;
 import dev.weir.api.schema.Type;
+import dev.weir.values.batch.Batch;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -1,10 +1,10 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.keyed.Shuffle;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.values.codec.RecordEncoder;
 import dev.weir.values.codec.RowByRowColumn;

@@ -1,14 +1,15 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Records;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.codec.ChunkedRecords;
+import dev.weir.values.codec.RecordChunk;
 import dev.weir.values.codec.ValueCodec;
 import java.io.IOException;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class HashMerge {
     private void merge(Records bucket, int depth) throws IOException {
         GroupTable table = new GroupTable(folds);
         for (boolean more = bucket.next(); more; ) {
-            more = bucket.fill(chunk);
+            more = ChunkedRecords.fill(bucket, chunk);
             mergeChunk(table);
             if (more && depth < SpillPartitions.MAX_DEPTH && table.isOver(task.memory())) {
                 try (SpillPartitions partitions = new SpillPartitions(task, depth)) {

@@ -1,7 +1,7 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

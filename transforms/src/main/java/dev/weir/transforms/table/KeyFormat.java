@@ -1,13 +1,14 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.RecordChunk;
 import dev.weir.api.keyed.Shuffle;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.codec.ChunkedShuffle;
 import dev.weir.values.codec.ColumnEncoder;
 import dev.weir.values.codec.KeyCodec;
+import dev.weir.values.codec.RecordChunk;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,6 +88,6 @@ public record KeyFormat(int hashedColumns) {
         for (int i = 0; hashedColumns >= 0 && i < hashes.length; i++) {
             hashes[i] = Integer.reverseBytes((int) Bytes.word(records.array(), records.keyStarts()[i]));
         }
-        shuffle.send(hashes, records);
+        ChunkedShuffle.sendAll(shuffle, hashes, records);
     }
 }

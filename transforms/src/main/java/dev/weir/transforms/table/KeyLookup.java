@@ -1,8 +1,8 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.RecordEncoder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

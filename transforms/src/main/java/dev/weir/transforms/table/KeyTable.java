@@ -2,7 +2,7 @@ package dev.weir.transforms.table;
 
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.codec.RecordChunk;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -1,9 +1,9 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 
 /**
  * Codes each long of a column as its distance from a base value. Ids and dates usually lie close together, so they get small codes without

@@ -2,9 +2,9 @@ package dev.weir.transforms.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.Arrays;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;

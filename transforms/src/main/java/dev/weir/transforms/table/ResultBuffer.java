@@ -1,11 +1,11 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.EventBuffer;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.EventBuffer;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 
 /**
  * Drops rows that are exact copies of earlier rows, using a bitmap indexed by {@link KeyCodes}. Once the columns have too many distinct

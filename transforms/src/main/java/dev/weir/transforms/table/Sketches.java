@@ -2,8 +2,8 @@ package dev.weir.transforms.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.util.Arrays;
 import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.Union;

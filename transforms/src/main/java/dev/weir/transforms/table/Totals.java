@@ -2,11 +2,11 @@ package dev.weir.transforms.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

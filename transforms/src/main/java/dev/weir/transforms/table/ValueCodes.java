@@ -1,13 +1,13 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.DoubleVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.DoubleVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.ValueCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

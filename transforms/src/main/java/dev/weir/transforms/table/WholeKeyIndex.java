@@ -1,10 +1,10 @@
 package dev.weir.transforms.table;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.Gathered;
 import dev.weir.values.codec.KeyCodec;
 import java.util.Arrays;

@@ -2,19 +2,19 @@ package dev.weir.transforms.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.ObjectVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.ObjectVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import dev.weir.values.codec.KeyCodec;
 import dev.weir.values.codec.ValueCodec;
+import dev.weir.values.convert.Numbers;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.codec.RecordChunk;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.weir.transforms.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
 import dev.weir.values.codec.KeyCodec;
 import java.math.BigDecimal;
 import java.time.LocalDate;

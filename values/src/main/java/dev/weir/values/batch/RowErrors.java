@@ -2,10 +2,6 @@ package dev.weir.values.batch;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.UserException;
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.BatchEmitter;
-import dev.weir.api.batch.Rejects;
-import dev.weir.api.batch.Selection;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

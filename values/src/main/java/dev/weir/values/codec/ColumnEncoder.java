@@ -1,7 +1,5 @@
 package dev.weir.values.codec;
 
-import dev.weir.api.codec.RecordChunk;
-
 /**
  * Writes one part, such as one field, of each record in a batch. The records are numbered by their positions in the batch's selection.
  * {@link KeyCodec#column} and {@link ValueCodec#column} return the usual implementations.

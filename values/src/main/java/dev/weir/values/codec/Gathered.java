@@ -1,14 +1,14 @@
 package dev.weir.values.codec;
 
-import dev.weir.api.batch.ConstantVector;
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
+import dev.weir.values.batch.ConstantVector;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 
 /**
  * The selected rows of a column, with dictionaries and constants resolved to rows of a plain vector.

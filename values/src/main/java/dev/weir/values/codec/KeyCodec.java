@@ -1,20 +1,20 @@
 package dev.weir.values.codec;
 
-import static dev.weir.api.batch.LongVector.MICROS;
+import static dev.weir.values.batch.LongVector.MICROS;
 
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.convert.Moments;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.Values;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.TextVector;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.Moments;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -1,9 +1,8 @@
 package dev.weir.values.codec;
 
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.TextVector;
-import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.TextVector;
 
 /** Writes rows of a vector of longs or texts as {@link KeyCodec} does. */
 @SuppressWarnings("ArrayRecordComponent")

@@ -1,6 +1,5 @@
 package dev.weir.values.codec;
 
-import dev.weir.api.codec.RecordChunk;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.weir.values.codec;
 
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
 
 /**
  * A column encoder for values whose size is not known until they have been written. It writes them to a buffer with a codec's general

@@ -2,18 +2,17 @@ package dev.weir.values.codec;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.batch.Batch;
-import dev.weir.api.batch.Origins;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.codec.RecordChunk;
-import dev.weir.api.convert.JavaValues;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Shape;
+import dev.weir.values.batch.Batch;
+import dev.weir.values.batch.Origins;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.convert.JavaValues;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

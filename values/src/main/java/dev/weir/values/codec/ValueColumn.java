@@ -1,10 +1,9 @@
 package dev.weir.values.codec;
 
-import dev.weir.api.batch.FlatVector;
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.TextVector;
 import dev.weir.api.codec.Bytes;
-import dev.weir.api.codec.RecordChunk;
+import dev.weir.values.batch.FlatVector;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.TextVector;
 
 /** Writes rows of a flat vector as {@link ValueCodec} does. */
 @SuppressWarnings("ArrayRecordComponent")

@@ -1,8 +1,8 @@
 package dev.weir.values.codec;
 
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Numbers;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 

@@ -3,10 +3,10 @@ package dev.weir.values.io;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.batch.LazyVector;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.TaskContext;
+import dev.weir.values.batch.LazyVector;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

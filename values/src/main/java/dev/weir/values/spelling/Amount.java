@@ -1,9 +1,9 @@
 package dev.weir.values.spelling;
 
 import dev.weir.api.BadRecordException;
-import dev.weir.api.convert.Casts;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
 import java.time.ZoneId;
 import java.util.Currency;
 import java.util.List;

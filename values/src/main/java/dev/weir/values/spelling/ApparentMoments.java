@@ -1,6 +1,6 @@
 package dev.weir.values.spelling;
 
-import dev.weir.api.convert.Moments;
+import dev.weir.values.convert.Moments;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.weir.values.spelling;
 
-import dev.weir.api.convert.Numbers;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.weir.values.spelling;
 
-import dev.weir.api.convert.Casts;
-import dev.weir.api.convert.Numbers;
 import dev.weir.api.schema.Type;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Casts;
+import dev.weir.values.convert.Numbers;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.regex.Pattern;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.JsonValues;
-import dev.weir.api.convert.Numbers;
-import dev.weir.api.convert.TextWriter;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.JsonValues;
+import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.TextWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

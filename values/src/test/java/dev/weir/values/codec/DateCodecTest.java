@@ -2,10 +2,10 @@ package dev.weir.values.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.LongVector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
+import dev.weir.values.batch.LongVector;
+import dev.weir.values.batch.VectorBuilder;
 import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 

@@ -2,14 +2,14 @@ package dev.weir.values.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.api.batch.DictionaryVector;
-import dev.weir.api.batch.Selection;
-import dev.weir.api.batch.Vector;
-import dev.weir.api.batch.VectorBuilder;
 import dev.weir.api.codec.ByteReader;
 import dev.weir.api.codec.ByteWriter;
-import dev.weir.api.convert.RawJson;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
+import dev.weir.values.batch.DictionaryVector;
+import dev.weir.values.batch.Selection;
+import dev.weir.values.batch.Vector;
+import dev.weir.values.batch.VectorBuilder;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

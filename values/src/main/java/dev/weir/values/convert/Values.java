@@ -1,0 +1,67 @@
+package dev.weir.values.convert;
+
+import dev.weir.api.schema.Type;
+import dev.weir.api.value.Text;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the types of values, and describes values in messages. */
+public final class Values {
+    private static final int DESCRIBED_CHARACTERS = 200;
+
+    private Values() {}
+
+    /** The type of one value, with nothing known of what is nested in it. */
+    public static Type typeOf(@Nullable Object value) {
+        if (value == null) {
+            return Type.NULL;
+        } else if (value instanceof Text) {
+            return Type.STRING;
+        } else if (value instanceof Long) {
+            return Type.LONG;
+        } else if (value instanceof BigDecimal) {
+            return Type.DECIMAL;
+        } else if (value instanceof Double) {
+            return Type.DOUBLE;
+        } else if (value instanceof Float) {
+            return Type.FLOAT;
+        } else if (value instanceof Boolean) {
+            return Type.BOOLEAN;
+        } else if (value instanceof LocalDate) {
+            return Type.DATE;
+        } else if (value instanceof LocalDateTime) {
+            return Type.TIMESTAMP;
+        } else if (value instanceof Instant) {
+            return Type.TIMESTAMPTZ;
+        } else if (value instanceof LocalTime) {
+            return Type.TIME;
+        } else if (value instanceof byte[]) {
+            return Type.BYTES;
+        } else if (value instanceof List) {
+            return Type.array(Type.ANY);
+        } else if (value instanceof Map) {
+            return Type.map(Type.ANY);
+        }
+        throw foreign(value);
+    }
+
+    /** The value as JSON, cut to a length that suits a message. */
+    public static String describe(@Nullable Object value) {
+        String json = JsonWriter.toText(value).toString();
+        return json.length() <= DESCRIBED_CHARACTERS
+                ? json
+                : json.substring(0, json.offsetByCodePoints(0, DESCRIBED_CHARACTERS / 2)) + "...";
+    }
+
+    /** Returns the exception for a plugin that has put an object of an unsupported class into a slot. */
+    public static IllegalArgumentException foreign(Object value) {
+        return new IllegalArgumentException(
+                "A slot holds a " + value.getClass().getName() + ". Use Event.put, which converts it.");
+    }
+}
