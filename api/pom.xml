@@ -58,7 +58,11 @@
             <!-- No page of the manual named these. CHANGELOG.md says where they are now. -->
             <excludes>
               <exclude>dev.weir.api.Threads</exclude>
+              <exclude>dev.weir.api.Names</exclude>
+              <exclude>dev.weir.api.io.Datasets</exclude>
               <exclude>dev.weir.api.io.JdbcUrls</exclude>
+              <exclude>dev.weir.api.keyed.Broadcastable</exclude>
+              <exclude>dev.weir.api.plugin.Suggestions</exclude>
               <exclude>dev.weir.api.codec.KeyCodec</exclude>
               <exclude>dev.weir.api.codec.RowCodec</exclude>
               <exclude>dev.weir.api.codec.ValueCodec</exclude>
@@ -67,7 +71,6 @@
               <exclude>dev.weir.api.value.Json*</exclude>
               <exclude>dev.weir.api.value.Moments</exclude>
               <exclude>dev.weir.api.value.Numbers</exclude>
-              <exclude>dev.weir.api.value.RawJson</exclude>
               <exclude>dev.weir.api.value.TextWriter</exclude>
               <exclude>dev.weir.api.value.Values</exclude>
               <!-- It no longer extends Operator, which every class that implements it also does by its role. -->

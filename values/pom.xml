@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>weir-values</artifactId>
-  <description>Codecs, spellings and helpers for files, which plugins may call but need not know</description>
+  <description>Batches, codecs, conversions and helpers for files, which plugins may call but need not know</description>
 
   <dependencies>
     <dependency>

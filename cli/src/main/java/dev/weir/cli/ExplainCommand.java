@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.graph.PassOn;
@@ -66,7 +65,7 @@ final class ExplainCommand implements Callable<Integer> {
                     .anyMatch(edge -> edge.step() == segment.root())) {
                 table.row("map", "the records stored for " + shown(step));
             }
-            String exchange = switch (((KeyedOperator) step.operator()).exchange()) {
+            String exchange = switch (step.asKeyed().exchange()) {
                 case HASHED -> "by hash, in unsorted blocks";
                 case SORTED -> "by hash, sorted";
                 case TOTAL_ORDER -> "by range, sorted";

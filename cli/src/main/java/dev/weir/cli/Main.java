@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -111,6 +113,7 @@ public final class Main {
                 .forEach(name -> weir.addSubcommand(command(name, environment)));
         setUp.run();
         return weir.setExpandAtFiles(false)
+                .registerConverter(LocalDate.class, Main::day)
                 .setOut(new PrintWriter(console.out(), true, UTF_8))
                 .setErr(new PrintWriter(console.err(), true, UTF_8))
                 .setExecutionExceptionHandler((fault, command, parsed) -> {
@@ -130,6 +133,14 @@ public final class Main {
                     return wrong ? WRONG : FAILED;
                 })
                 .execute(options.rest().toArray(String[]::new));
+    }
+
+    private static LocalDate day(String text) {
+        try {
+            return LocalDate.parse(text);
+        } catch (DateTimeParseException e) {
+            throw new CommandLine.TypeConversionException("\"" + text + "\" is not a day. Write it as 2027-01-31.");
+        }
     }
 
     private static Object command(String name, Environment environment) {

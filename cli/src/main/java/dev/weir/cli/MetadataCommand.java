@@ -146,6 +146,7 @@ final class MetadataCommand extends ServiceCommand {
                     Map<String, String> properties)
             throws IOException {
         metadata().setProperties(caller(), entity(entity), properties);
+        showDone();
     }
 
     @CommandLine.Command(name = "unset", description = "Removes properties.")
@@ -157,6 +158,7 @@ final class MetadataCommand extends ServiceCommand {
         for (String key : keys) {
             metadata().removeProperty(caller(), entity(entity), key);
         }
+        showDone();
     }
 
     @CommandLine.Command(name = "tag", description = "Adds tags.")
@@ -165,6 +167,7 @@ final class MetadataCommand extends ServiceCommand {
             @CommandLine.Parameters(index = "1..*", arity = "1..*", paramLabel = "TAG") Set<String> tags)
             throws IOException {
         metadata().addTags(caller(), entity(entity), tags);
+        showDone();
     }
 
     @CommandLine.Command(name = "untag", description = "Removes tags.")
@@ -176,6 +179,7 @@ final class MetadataCommand extends ServiceCommand {
         for (String tag : tags) {
             metadata().removeTag(caller(), entity(entity), tag);
         }
+        showDone();
     }
 
     private static void requireAll(Set<String> wanted, Set<String> had, String what) {
@@ -190,6 +194,7 @@ final class MetadataCommand extends ServiceCommand {
     @CommandLine.Command(name = "clear", description = "Removes all of an entity's user metadata.")
     void clear(@CommandLine.Parameters(paramLabel = "ENTITY") String entity) throws IOException {
         metadata().clear(caller(), entity(entity));
+        showDone();
     }
 
     @CommandLine.Command(name = "keys", description = "Lists the keys that are in use.")
@@ -230,7 +235,7 @@ final class MetadataCommand extends ServiceCommand {
                                 Precondition.NONE)
                         .warnings()
                 : service().entities().declare(caller(), id, text);
-        warnings.forEach(environment.console()::message);
+        show(Map.of("warnings", warnings), answer -> "");
     }
 
     @CommandLine.Command(name = "get", description = "Prints an entity's definition as JSON.")
@@ -270,6 +275,7 @@ final class MetadataCommand extends ServiceCommand {
                                         id.parts().get(0), id.parts().get(1)));
             default -> service().entities().delete(caller(), id);
         }
+        showDone();
     }
 
     @CommandLine.Command(

@@ -99,4 +99,12 @@ class BackfillTest {
         assertThat(workspace.lines("log")).hasSize(5);
         assertThat(rejectsIn("type: read-file, path: ~/bad.jsonl")).containsExactly("bad2", "bad3", "bad5");
     }
+
+    @Test
+    void aDayThatIsNoDateIsRefusedInPlainWords() throws IOException {
+        Workspace.Result result = workspace.attempt(pipeline(""), "--from", "june", "--to", "2024-06-05");
+
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).contains("\"june\" is not a day").doesNotContain("java.");
+    }
 }

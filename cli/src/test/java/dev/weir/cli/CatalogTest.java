@@ -215,7 +215,7 @@ class CatalogTest {
         assertThat(warnings(TIDY)).contains("cannot tell who reads");
         Files.delete(obstacle);
         assertThat(weir("search", "total")).startsWith("datasets/clean ");
-        weir("metadata", "tag", "clean", "afterwards");
+        assertThat(weir("metadata", "tag", "clean", "afterwards", "--json")).isEqualToIgnoringWhitespace("{}");
         weir("metadata", "delete", "raw");
         assertThat(weir(
                         "metadata",

@@ -7,12 +7,24 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.weir.api.plugin.Operator;
+import dev.weir.etl.graph.OperatorRole;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -91,6 +103,55 @@ class ArchitectureTest {
                                         .getModifiers()
                                         .contains(JavaModifier.STATIC)))
                 .check(WEIR);
+    }
+
+    /** The engine asks for an operator's role, and switches on it, so that the compiler finds a switch that lacks one. */
+    @Test
+    void nothingTestsForARoleWithInstanceof() {
+        List<Class<?>> roles = List.of(Operator.class.getPermittedSubclasses());
+        assertThat(OperatorRole.values()).hasSameSizeAs(roles);
+        assertThat(WEIR.stream()
+                        .flatMap(type -> type.getInstanceofChecks().stream())
+                        .filter(check -> roles.stream().anyMatch(check.getRawType()::isEquivalentTo))
+                        .map(check -> check.getOwner().getFullName()))
+                .isEmpty();
+    }
+
+    /** A helper that plugins need not know belongs in the module values. */
+    @Test
+    void theApiHoldsOnlyWhatTheManualNamesAndWhatThoseTypesTakeOrReturn() throws IOException {
+        String manual = Files.readString(Jars.ROOT.resolve("docs/plugins.md"));
+        List<JavaClass> api = WEIR.stream()
+                .filter(type -> type.getPackageName().startsWith("dev.weir.api") && isPublic(type))
+                .toList();
+        Deque<JavaClass> open = api.stream()
+                .filter(type -> type.isTopLevelClass()
+                        && Pattern.compile("[`@]" + type.getSimpleName() + "[`.(]")
+                                .matcher(manual)
+                                .find())
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        Set<JavaClass> reached = new HashSet<>();
+        while (!open.isEmpty()) {
+            JavaClass type = open.pop();
+            if (api.contains(type) && reached.add(type)) {
+                open.addAll(type.getRawInterfaces());
+                api.stream()
+                        .filter(nested -> nested.getEnclosingClass().equals(Optional.of(type)))
+                        .forEach(open::add);
+                type.getMembers().stream()
+                        .filter(ArchitectureTest::isPublic)
+                        .forEach(member -> open.addAll(member.getAllInvolvedRawTypes()));
+            }
+        }
+        // The API's own classes use these three from other packages, so they have to be public.
+        assertThat(api.stream()
+                        .filter(type -> type.isTopLevelClass() && !reached.contains(type))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder("Bytes", "Conversions", "Limits");
+    }
+
+    private static boolean isPublic(HasModifiers item) {
+        return item.getModifiers().contains(JavaModifier.PUBLIC);
     }
 
     @Test

@@ -107,7 +107,8 @@ class DocsTest {
     }
 
     @Test
-    void theSourceAndTheSinkInTheDocsWorkTogetherAndANullMarkIsNamed(@TempDir Path folder) throws IOException {
+    void theSourceAndTheSinkInTheDocsWorkTogetherAndAPluginThatBreaksItsContractIsNamed(@TempDir Path folder)
+            throws IOException {
         String[] blocks = Files.readString(Jars.ROOT.resolve("docs/plugins.md")).split("```java");
         String source = blocks[3].split("```")[0];
         String unmarked = source.replace("Counter", "Unmarked")
@@ -115,7 +116,12 @@ class DocsTest {
                 .replace(
                         "implements Source {",
                         "implements Incremental { public String markPath() { return \"m\"; } public String markBefore() { return null; } public String markAfter() { return \"\"; }");
-        String jars = Jars.plugin("Counter", source, folder) + ","
+        String twoRoles = source.replace("Counter", "TwoRoles")
+                .replace("\"counter\"", "\"two-roles\"")
+                .replace(
+                        "implements Source {",
+                        "implements Source, Action { public void run(Configuration configuration) {}");
+        String jars = Jars.plugin("TwoRoles", twoRoles, folder) + "," + Jars.plugin("Counter", source, folder) + ","
                 + Jars.plugin("WriteLines", blocks[4].split("```")[0], folder) + ","
                 + Jars.plugin("Unmarked", unmarked, folder);
         String pipeline = "stages: [{type: counter, count: 2500}, {type: write-lines, path: ~/out.txt}]";
@@ -125,6 +131,9 @@ class DocsTest {
             Thread.currentThread().setContextClassLoader(loader);
             assertThat(workspace.refusal(2, pipeline.replace("counter", "unmarked"), "-libjars", jars))
                     .contains("markBefore gives null");
+            Thread.currentThread().setContextClassLoader(loader);
+            assertThat(workspace.refusal(2, pipeline.replace("counter", "two-roles"), "-libjars", jars))
+                    .contains("more than one role: Source and Action");
         } finally {
             Thread.currentThread().setContextClassLoader(loader);
         }

@@ -147,7 +147,8 @@ public final class Server implements Closeable {
     }
 
     private Reply health() {
-        return background.areHealthy()
+        List<String> failing = background.failing();
+        return failing.isEmpty()
                 ? Reply.ok(Map.of("status", "OK"))
                 : new Reply(
                         503,
@@ -155,7 +156,7 @@ public final class Server implements Closeable {
                                         "status",
                                         "FAILING",
                                         "message",
-                                        "The server cannot use its store. Its log says why."))
+                                        "The server cannot " + String.join(", or ", failing) + ". Its log says why."))
                                 .json());
     }
 

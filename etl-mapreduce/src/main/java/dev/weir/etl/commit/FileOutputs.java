@@ -20,8 +20,8 @@ public final class FileOutputs {
     public static Map<String, FileSink> sinks(Pipeline pipeline) {
         Map<String, FileSink> fileSinks = new LinkedHashMap<>();
         for (PlannedStage stage : pipeline.stages()) {
-            if (stage.operator() instanceof FileSink sink) {
-                fileSinks.put(stage.name(), sink);
+            if (stage.writesFiles()) {
+                fileSinks.put(stage.name(), stage.asFileSink());
             } else if (stage.operator() instanceof Marked source) {
                 fileSinks.put(stage.name(), new MarkFile(source));
             }

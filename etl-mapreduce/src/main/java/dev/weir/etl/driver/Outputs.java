@@ -6,7 +6,6 @@ import dev.weir.api.io.CommitMessage;
 import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Marked;
 import dev.weir.api.io.Sink;
-import dev.weir.api.io.Source;
 import dev.weir.etl.commit.CommitLog;
 import dev.weir.etl.commit.CommitStep;
 import dev.weir.etl.commit.Coordinator;
@@ -71,9 +70,8 @@ public final class Outputs implements Closeable {
         files.reserve(Stream.concat(
                         all.stream().map(sink -> sink.destination().path()),
                         pipeline.stages().stream()
-                                .flatMap(stage -> stage.operator() instanceof Sink sink
-                                        ? sink.leasedPath().stream()
-                                        : Stream.empty()))
+                                .filter(PlannedStage::publishesItself)
+                                .flatMap(stage -> stage.asSink().leasedPath().stream()))
                 .toList());
         for (FileSink sink : all) {
             if (!sink.isCurrent(pipeline.configuration())) {
@@ -106,17 +104,17 @@ public final class Outputs implements Closeable {
         files.begin(
                 requests,
                 pipeline.sources().stream()
-                        .flatMap(stage -> ((Source) stage.operator()).files().stream())
+                        .flatMap(stage -> stage.asSource().files().stream())
                         .toList());
         for (Marked source : marks.values()) {
             new MarkFile(source).requireUnchanged(scratch.configuration());
         }
         for (int step = 0; step < pipeline.stages().size(); step++) {
             PlannedStage stage = pipeline.stages().get(step);
-            if (stage.operator() instanceof Sink sink) {
+            if (stage.publishesItself()) {
                 sinks.prepare(new StagedSink(
                         stage.name(),
-                        sink,
+                        stage.asSink(),
                         new Sink.Staging(
                                 scratch.runId(),
                                 Submitter.sinkFolder(round.folder(), step),

@@ -2,7 +2,6 @@ package dev.weir.etl.execute;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.io.Source;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.plan.Plan;
@@ -57,10 +56,9 @@ public final class FaultMessages {
             throws IOException {
         String stage = plan.steps().get(fault.step()).name();
         Step origin = plan.steps().get(root);
-        String place =
-                origin.operator() instanceof Source source && !fault.file().isEmpty()
-                        ? source.describe(fault.file(), fault.offset(), configuration)
-                        : "after the shuffle of stage \"" + origin.name() + "\"";
+        String place = origin.isSource() && !fault.file().isEmpty()
+                ? origin.asSource().describe(fault.file(), fault.offset(), configuration)
+                : "after the shuffle of stage \"" + origin.name() + "\"";
         if (!fault.rejected()
                 && (root == fault.step() ? origin.isGate() : fault.file().isEmpty())) {
             return "Stage \"" + stage + "\" fails the run: " + fault.reason();

@@ -1,7 +1,6 @@
 package dev.weir.etl.graph;
 
 import dev.weir.api.io.Incremental;
-import dev.weir.api.io.Source;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.plugin.Steps;
@@ -45,8 +44,8 @@ public final class Expansion {
         for (PlannedStage stage : stages) {
             int position = positions.size();
             positions.put(stage.name(), position);
-            if (stage.operator() instanceof Steps made) {
-                expand(stage, position, made.parts());
+            if (stage.hasSteps()) {
+                expand(stage, position, stage.asSteps().parts());
             } else if (expandsSinks && stage.sinkSteps().isPresent()) {
                 expand(stage, position, stage.sinkSteps().get().parts());
             } else {
@@ -181,9 +180,8 @@ public final class Expansion {
             return Optional.empty();
         }
         PlannedStage source = stages.get(position);
-        boolean isFiles = source.operator() instanceof Source read
-                && !(read instanceof Incremental)
-                && !read.files().isEmpty();
+        boolean isFiles = !(source.operator() instanceof Incremental)
+                && !source.filesRead().isEmpty();
         return isFiles && rereads.test(name)
                 ? Optional.of(add(
                         new PlannedStage(name, source.type(), List.of(), List.of(), source.plan(), UNUSED),

@@ -1,9 +1,6 @@
 package dev.weir.etl.graph;
 
 import dev.weir.api.io.Effect;
-import dev.weir.api.io.FileSink;
-import dev.weir.api.io.Marked;
-import dev.weir.api.io.Sink;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.Guessing;
 import dev.weir.api.plugin.Location;
@@ -17,7 +14,6 @@ import dev.weir.etl.file.PipelineFile;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A stage whose plugin has planned it.
@@ -101,10 +97,11 @@ public record PlannedStage(
 
     /** Returns the steps that a run executes in place of this sink, or empty if the stage is not a sink that is made of steps. */
     public Optional<Steps> sinkSteps() {
-        if (operator() instanceof FileSink files) {
-            return files.steps();
-        }
-        return operator() instanceof Sink sink ? sink.steps() : Optional.empty();
+        return switch (role()) {
+            case FILE_SINK -> asFileSink().steps();
+            case SINK -> asSink().steps();
+            case SOURCE, TRANSFORM, KEYED, STEPS, ACTION -> Optional.empty();
+        };
     }
 
     public boolean isHandler() {
@@ -132,21 +129,16 @@ public record PlannedStage(
 
     /** Returns what a second run does to this sink's output. Call this only on a sink. */
     public Effect effect() {
-        if (operator() instanceof FileSink files) {
-            return files.destination().mode().effect();
-        }
-        return operator() instanceof Sink sink ? sink.effect() : Effect.ADDS;
+        return switch (role()) {
+            case FILE_SINK -> asFileSink().destination().mode().effect();
+            case SINK -> asSink().effect();
+            // A sink that a retry skips is a transform. What it wrote before is not written again.
+            case SOURCE, TRANSFORM, KEYED, STEPS, ACTION -> Effect.ADDS;
+        };
     }
 
     /** Whether the stage is a transform, or a keyed stage, whose output fields depend on a guess. */
     public boolean guessesAsItTransforms() {
         return operator() instanceof Guessing guessing && (isTransform() || (isKeyed() && guessing.isSampled()));
-    }
-
-    /** Returns a file sink's destination or the path of an incremental source's mark, as it was written. It is null for other operators. */
-    public static @Nullable String pathWrittenBy(Operator operator) {
-        return operator instanceof FileSink sink
-                ? sink.destination().path()
-                : operator instanceof Marked source ? source.markPath() : null;
     }
 }

@@ -81,9 +81,7 @@ public final class StreamRules {
         } else if (operator instanceof Incremental) {
             throw new UserException("is incremental, and cannot share a pipeline with a stream.");
         } else if (stage.isSink()) {
-            if (inputs.get(0) == Flow.ALL
-                    && operator instanceof FileSink sink
-                    && sink.destination().mode() == FileSink.Mode.REPLACE_PARTITIONS) {
+            if (inputs.get(0) == Flow.ALL && stage.writesFilesIn(FileSink.Mode.REPLACE_PARTITIONS)) {
                 throw new UserException(
                         "would keep a group's old row in a partition that it has left. Give it `mode: replace-all`.");
             }
@@ -104,8 +102,8 @@ public final class StreamRules {
                         "keeps the records that have no match in a stream, which a later batch may bring. Let the stream be the side that is kept.");
             }
             return inputs.get(1 - fixed);
-        } else if (operator instanceof KeyedOperator keyed) {
-            return carry(stage, keyed, inputs);
+        } else if (stage.isKeyed()) {
+            return carry(stage, stage.asKeyed(), inputs);
         } else if (inputs.stream().distinct().count() > 1) {
             throw new UserException("unites a stream with records that would come again in each batch.");
         }

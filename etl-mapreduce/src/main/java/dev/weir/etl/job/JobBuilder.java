@@ -111,7 +111,7 @@ public record JobBuilder(String name, JobPlan job, TaskPlan tasks, Resources res
     }
 
     private Source source(Segment segment) {
-        return (Source) tasks.steps().get(segment.root()).operator();
+        return tasks.steps().get(segment.root()).asSource();
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.weir.etl.job;
 
 import dev.weir.api.io.Authenticated;
 import dev.weir.api.io.FileSystems;
-import dev.weir.api.io.Source;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.etl.plan.JobPlan;
 import dev.weir.etl.security.Kerberos;
@@ -64,11 +63,10 @@ record JobResources(JobPlan job, TaskPlan tasks) {
         List<Object> users = new ArrayList<>(List.of(tasks.preview()));
         for (int step : job.steps()) {
             users.add(tasks.steps().get(step).operator());
+            paths.addAll(tasks.steps().get(step).filesRead());
         }
         for (Object user : users) {
-            if (user instanceof Source source) {
-                paths.addAll(source.files());
-            }
+
             if (user instanceof Authenticated authenticated) {
                 authenticated.addTokens(credentials, configuration);
             }

@@ -2,7 +2,6 @@ package dev.weir.etl.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.graph.PlannedStage;
@@ -54,8 +53,8 @@ final class FieldUsage {
                 narrowed[index] = narrowed[index].with(operator.narrowed(present));
                 neededAt.put(first, present);
                 usedAt.put(first, present);
-            } else if (step.operator() instanceof KeyedOperator operator) {
-                operator.eagerSlots().ifPresent(slots -> usedAt.put(first, slots));
+            } else if (step.isKeyed()) {
+                step.asKeyed().eagerSlots().ifPresent(slots -> usedAt.put(first, slots));
             }
         }
         return List.of(narrowed);

@@ -1,8 +1,6 @@
 package dev.weir.etl.plan;
 
-import dev.weir.api.io.Source;
 import dev.weir.api.io.Streaming;
-import dev.weir.api.plugin.Operator;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +15,7 @@ record GuessCosts(List<Step> steps, Resources resources) {
         return areLargeFiles(IntStream.range(0, index)
                 .filter(root -> steps.get(root).isSource() || steps.get(root).isKeyed())
                 .filter(root -> Segment.of(root, steps).sent().contains(new Step.Edge(index, 0)))
-                .mapToObj(root -> steps.get(root).operator())
+                .mapToObj(steps::get)
                 .toList());
     }
 
@@ -27,11 +25,8 @@ record GuessCosts(List<Step> steps, Resources resources) {
      */
     BitSet mayExpectNoRejects() {
         BitSet after = new BitSet();
-        List<Operator> sources = steps.stream()
-                .map(Step::operator)
-                .filter(Source.class::isInstance)
-                .toList();
-        if (sources.stream().anyMatch(Streaming.class::isInstance) || !areLargeFiles(sources)) {
+        List<Step> sources = steps.stream().filter(Step::isSource).toList();
+        if (sources.stream().anyMatch(source -> source.operator() instanceof Streaming) || !areLargeFiles(sources)) {
             return after;
         }
         for (int index = 0; index < steps.size(); index++) {
@@ -43,13 +38,13 @@ record GuessCosts(List<Step> steps, Resources resources) {
         return after;
     }
 
-    private boolean areLargeFiles(List<Operator> operators) {
+    private boolean areLargeFiles(List<Step> roots) {
         long bytes = 0;
-        for (Operator operator : operators) {
-            if (!(operator instanceof Source source) || source.files().isEmpty()) {
+        for (Step root : roots) {
+            if (root.filesRead().isEmpty()) {
                 return false;
             }
-            bytes += source.bytes();
+            bytes += root.asSource().bytes();
         }
         return bytes > resources.splitBytes(0, 0);
     }

@@ -3,7 +3,6 @@ package dev.weir.etl.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.keyed.Exchange;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -122,7 +121,7 @@ public record Planner(Pipeline pipeline, Set<String> avoided) {
         List<Step> shared = new ArrayList<>();
         for (Step step : steps) {
             if (step.isShuffled()) {
-                Exchange exchange = ((KeyedOperator) step.operator()).exchange();
+                Exchange exchange = step.asKeyed().exchange();
                 long bytes = sizes.into(shared.size());
                 int reducers = exchange == Exchange.SINGLE ? 1 : resources.reducers(bytes);
                 long bucketBytes = exchange == Exchange.HASHED ? BUCKET_BYTES : SORTED_BUCKET_BYTES;

@@ -1,8 +1,6 @@
 package dev.weir.etl.plan;
 
-import dev.weir.api.io.Source;
 import dev.weir.api.keyed.Exchange;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Type;
 import java.util.HashMap;
@@ -44,9 +42,9 @@ record Sizes(Map<Step.Edge, Long> arriving) {
             long bytes = Math.min(MAX_BYTES, sizes.into(index));
             if (unfiltered != null && step.owner().expectedBytes() >= 0) {
                 bytes = Math.min(MAX_BYTES, step.owner().expectedBytes());
-            } else if (step.operator() instanceof Source source) {
-                bytes = (long) (source.bytes() * usedShare(step));
-            } else if (step.operator() instanceof KeyedOperator keyed && keyed.exchange() == Exchange.SINGLE) {
+            } else if (step.isSource()) {
+                bytes = (long) (step.asSource().bytes() * usedShare(step));
+            } else if (step.hasExchange(Exchange.SINGLE)) {
                 bytes = Math.min(bytes, SINGLE_BYTES);
             } else if (unfiltered != null && filters.contains(step.id())) {
                 bytes = Math.min(bytes, unfiltered.into(index) / FILTER_FACTOR);

@@ -1,7 +1,6 @@
 package dev.weir.etl.plan;
 
 import dev.weir.api.keyed.Exchange;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.ShippedFile;
 import dev.weir.api.schema.Schema;
@@ -119,9 +118,7 @@ public record Step(
 
     /** Whether the step's buckets are ranges of keys. The ranges are not known until all its records have been stored and sampled. */
     public boolean isRanged() {
-        return operator instanceof KeyedOperator keyed
-                && keyed.exchange() == Exchange.TOTAL_ORDER
-                && sharing.buckets() > 1;
+        return hasExchange(Exchange.TOTAL_ORDER) && sharing.buckets() > 1;
     }
 
     /** Whether the step is a gate: it only checks its input as a whole, and has no output. */

@@ -1,7 +1,6 @@
 package dev.weir.etl.recover;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Action;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import java.io.IOException;
@@ -45,7 +44,7 @@ public record Actions(Pipeline pipeline, RunWork work, Markers markers) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new InterruptedIOException("the run was interrupted");
                 }
-                ((Action) action.operator()).run(pipeline.configuration());
+                action.asAction().run(pipeline.configuration());
             } catch (IOException | UserException e) {
                 throw new UserException(
                         "The outputs are published, but the action \"" + action.name()

@@ -3,7 +3,6 @@ package dev.weir.etl.recover;
 import dev.weir.api.UserException;
 import dev.weir.api.io.Effect;
 import dev.weir.api.io.FileSink;
-import dev.weir.api.io.Sink;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -25,8 +24,7 @@ public final class BackfillRejects {
         return pipeline.stages().stream()
                 .filter(stage -> stage.isSink() && rejects.contains(stage.name()) && stage.effect() == Effect.REPLACES)
                 // A stage between the rejects and the sink may have given each day a partition of its own.
-                .filter(stage -> !(stage.operator() instanceof FileSink sink
-                        && sink.destination().mode() == FileSink.Mode.REPLACE_PARTITIONS
+                .filter(stage -> !(stage.writesFilesIn(FileSink.Mode.REPLACE_PARTITIONS)
                         && !stage.inputs().stream().allMatch(Port::isErrors)))
                 .map(PlannedStage::name)
                 .filter(name -> today.propertiesOf(name).equals(dayBefore.propertiesOf(name)))
@@ -39,9 +37,10 @@ public final class BackfillRejects {
      */
     public static Pipeline appending(Set<String> kept, Pipeline pipeline) {
         return pipeline.with(pipeline.stages().stream()
-                .map(stage -> kept.contains(stage.name()) && stage.operator() instanceof Sink sink
+                .map(stage -> kept.contains(stage.name()) && stage.publishesItself()
                         ? stage.with(
-                                sink.appending()
+                                stage.asSink()
+                                        .appending()
                                         .orElseThrow(
                                                 () -> new UserException(
                                                         "Stage \"" + stage.name()

@@ -1,12 +1,8 @@
 package dev.weir.etl.recover;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.FileSink;
 import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Marked;
-import dev.weir.api.io.Sink;
-import dev.weir.api.io.Source;
-import dev.weir.api.plugin.Steps;
 import dev.weir.etl.commit.CheckpointProperties;
 import dev.weir.etl.commit.FileOutputs;
 import dev.weir.etl.execute.JobRecords;
@@ -64,8 +60,7 @@ public final class FinishedJobs implements JobRecords {
                 fingerprints.with(
                         "input." + stage.name(),
                         InputFingerprints.ofListing(
-                                ((Source) stage.operator()).files(),
-                                own.scratch().configuration()));
+                                stage.asSource().files(), own.scratch().configuration()));
             }
         }
     }
@@ -104,7 +99,7 @@ public final class FinishedJobs implements JobRecords {
                         step.needed(),
                         step.sharing(),
                         step.shipped(),
-                        step.operator() instanceof Source source ? new TreeMap<>(source.details()) : ""));
+                        step.isSource() ? new TreeMap<>(step.asSource().details()) : ""));
         Stream<Object> jobs = plan.jobs().stream().map(job -> List.of(job.steps(), new TreeSet<>(job.after())));
         return DigestUtils.sha256Hex(List.of(
                         String.valueOf(FinishedJobs.class.getPackage().getImplementationVersion()),
@@ -114,7 +109,7 @@ public final class FinishedJobs implements JobRecords {
                                 .toList(),
                         submitter.pipeline().secrets().variables(),
                         submitter.pipeline().stages().stream()
-                                .map(stage -> stage.operator() instanceof Steps made ? made.shipped() : "")
+                                .map(stage -> stage.hasSteps() ? stage.asSteps().shipped() : "")
                                 .toList(),
                         own.destinations(),
                         Stream.concat(steps, jobs).toList())
@@ -129,12 +124,14 @@ public final class FinishedJobs implements JobRecords {
         boolean uploads = own.destinations().stream().map(Path::new).anyMatch(FileSystems::isObjectStore);
         return recorded.containsAll(job.after())
                 && job.steps().stream()
-                        .map(step -> submitter.plan().steps().get(step).operator())
-                        .noneMatch(operator -> operator instanceof Sink
-                                || (operator instanceof FileSink && uploads)
-                                || operator instanceof Marked
-                                || (operator instanceof Source source
-                                        && source.files().isEmpty()));
+                        .map(submitter.plan().steps()::get)
+                        .allMatch(step -> !(step.operator() instanceof Marked)
+                                && switch (step.role()) {
+                                    case SOURCE -> !step.filesRead().isEmpty();
+                                    case FILE_SINK -> !uploads;
+                                    case SINK -> false;
+                                    case TRANSFORM, KEYED, STEPS, ACTION -> true;
+                                });
     }
 
     /** Returns the folders of a job's output: in this round if {@code dead} is null, and otherwise in the dead run. */

@@ -82,7 +82,7 @@ record RestoredSinks(Checkpoint dead, RunSetup living) {
                 Path folder = dead.sinkFolder(stage.name());
                 sinks.add(new StagedSink(
                         stage.name(),
-                        (Sink) stage.operator(),
+                        stage.asSink(),
                         new Sink.Staging(
                                 dead.scratch().runId(),
                                 folder,

@@ -2,7 +2,6 @@ package dev.weir.etl.recover;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Effect;
-import dev.weir.api.io.FileSink;
 import dev.weir.api.io.Receipts;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
@@ -97,8 +96,8 @@ public final class Retries {
             throws IOException {
         if (finishedWork.contains(id)) {
             return true;
-        } else if (stage.operator() instanceof FileSink sink) {
-            Target target = Target.of(sink.destination().path(), configuration);
+        } else if (stage.writesFiles()) {
+            Target target = Target.of(stage.asFileSink().destination().path(), configuration);
             return stage.effect() == Effect.ONCE
                     ? target.system().exists(target.path())
                             && (work.keepsReceipts() ? markers.has(WRITTEN + id) : !finishedRuns.isEmpty())

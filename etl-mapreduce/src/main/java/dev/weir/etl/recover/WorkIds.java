@@ -106,9 +106,7 @@ final class WorkIds {
                                         .map(ShippedFile::name)
                                         .toList()
                                 : "",
-                        stage.operator() instanceof Source source
-                                ? describeInput(source, pipeline, file, timeIsGiven)
-                                : "")
+                        stage.isSource() ? describeInput(stage.asSource(), pipeline, file, timeIsGiven) : "")
                 .toString();
     }
 

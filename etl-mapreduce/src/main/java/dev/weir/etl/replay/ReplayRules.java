@@ -3,7 +3,6 @@ package dev.weir.etl.replay;
 import dev.weir.api.io.Incremental;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.keyed.Exchange;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.etl.graph.Expansion;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.values.hints.Broadcastable;
@@ -70,10 +69,9 @@ public record ReplayRules(BiConsumer<String, String> refusal) {
                     ? Optional.empty()
                     : Optional.of(
                             "is a join in which a replayed record can change what became of other records." + INSTEAD);
-        } else if (step.operator() instanceof KeyedOperator keyed) {
+        } else if (step.isKeyed()) {
             // A stage with no output is a gate, which itself decides which of its checks apply to a part of the input.
-            return keyed.exchange() == Exchange.TOTAL_ORDER
-                            || step.plan().ports().isEmpty()
+            return step.hasExchange(Exchange.TOTAL_ORDER) || step.plan().ports().isEmpty()
                     ? Optional.empty()
                     : Optional.of(
                             "takes its records together, so it would give a wrong result for the replayed ones alone."

@@ -105,7 +105,8 @@ public final class KeptState {
         List<PlannedStage> sources = new ArrayList<>();
         List<PlannedStage> sinks = new ArrayList<>();
         StagePlan plan = stage.plan();
-        if (stage.operator() instanceof Steps made) {
+        if (stage.hasSteps()) {
+            Steps made = stage.asSteps();
             List<Steps.Part> parts = new ArrayList<>();
             for (Steps.Part part : made.parts()) {
                 Stateful carried = stateful.get(Expansion.nameOf(

@@ -20,8 +20,7 @@ public final class ETLReducer extends Reducer<BytesWritable, BytesWritable, Null
     public void run(Context context) throws IOException {
         TaskScope.run(context, task -> {
             int root = task.plan().shuffle();
-            KeyedOperator operator =
-                    (KeyedOperator) task.plan().steps().get(root).operator();
+            KeyedOperator operator = task.plan().steps().get(root).asKeyed();
             try (TransformRunner runner = new TransformRunner(task, root, null)) {
                 if (task.wantsRecords()) {
                     TaskContext stage = runner.context(root);

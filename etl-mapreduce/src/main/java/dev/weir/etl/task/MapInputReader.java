@@ -67,7 +67,7 @@ final class MapInputReader implements BatchOutput, Closeable {
             emitter = runner.emitter(root);
         }
         if (reader == null) {
-            Source source = (Source) task.plan().steps().get(root).operator();
+            Source source = task.plan().steps().get(root).asSource();
             try {
                 reader = source.open(piece.split(), runner.context(root), task.configuration());
             } catch (UserException e) {

@@ -15,7 +15,6 @@ import dev.weir.api.io.FileSystems;
 import dev.weir.api.io.Sink;
 import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.TaskContext;
-import dev.weir.api.plugin.Transform;
 import dev.weir.etl.plan.Segment;
 import dev.weir.etl.plan.Step;
 import dev.weir.etl.publish.UploadedParts;
@@ -136,31 +135,49 @@ final class TransformRunner implements Closeable {
     private Transformation<Event, Event> start(Step.Edge edge) throws IOException {
         Step step = steps.get(edge.step());
         TaskContext context = context(edge.step());
-        if (step.operator() instanceof Transform transform) {
-            Transformation<Event, Event> opened = transform.open(context, edge.input());
-            if (opened instanceof Batching<Event, Event> batching) {
-                TrackedEmitter emitter = emitter(edge.step());
-                // Downstream stages were opened first, but must be finished after this stage.
-                finishers.add(0, () -> run(edge.step(), () -> batching.flush(emitter)));
-            }
-            return opened;
-        } else if (step.sends(edge.input())) {
-            KeyedOperator keyed = (KeyedOperator) step.operator();
-            boolean ranged = step.isRanged();
-            FramedShuffle framed = new FramedShuffle(ranged ? 1 : step.sharing().buckets(), edge.input(), frames(edge));
-            KeyedOperator.Sender sender = manage(keyed.sender(
-                    context, edge.input(), ranged ? task.sample(edge.step()).sampling(framed) : framed));
-            finishers.add(sender::finish);
-            finishers.add(framed::flush);
-            return sender instanceof BatchSender batches
-                    ? (BatchTransformation) batches::send
-                    : (event, emitter) -> sender.send(event);
-        } else if (step.operator() instanceof Broadcastable join) {
-            try (FrameReader small =
-                    new FrameReader(requireNonNull(task.plan().broadcasts().get(edge.step())), task.configuration())) {
-                return join.probe(context, step.sharing().broadcast(), new FramedRecords(small));
-            }
+        return switch (step.role()) {
+            case TRANSFORM -> startTransform(step, edge, context);
+            case KEYED -> step.sends(edge.input()) ? startSender(step, edge, context) : startProbe(step, edge, context);
+            case FILE_SINK, SINK -> startSink(step, edge, context);
+            case SOURCE, STEPS, ACTION ->
+                throw new IllegalStateException("The plan sends records to " + step.name() + ", which takes none");
+        };
+    }
+
+    private Transformation<Event, Event> startTransform(Step step, Step.Edge edge, TaskContext context)
+            throws IOException {
+        Transformation<Event, Event> opened = step.asTransform().open(context, edge.input());
+        if (opened instanceof Batching<Event, Event> batching) {
+            TrackedEmitter emitter = emitter(edge.step());
+            // Downstream stages were opened first, but must be finished after this stage.
+            finishers.add(0, () -> run(edge.step(), () -> batching.flush(emitter)));
         }
+        return opened;
+    }
+
+    private Transformation<Event, Event> startSender(Step step, Step.Edge edge, TaskContext context)
+            throws IOException {
+        boolean ranged = step.isRanged();
+        FramedShuffle framed = new FramedShuffle(ranged ? 1 : step.sharing().buckets(), edge.input(), frames(edge));
+        KeyedOperator.Sender sender = manage(step.asKeyed()
+                .sender(context, edge.input(), ranged ? task.sample(edge.step()).sampling(framed) : framed));
+        finishers.add(sender::finish);
+        finishers.add(framed::flush);
+        return sender instanceof BatchSender batches
+                ? (BatchTransformation) batches::send
+                : (event, emitter) -> sender.send(event);
+    }
+
+    /** Starts the large input of a broadcast join, whose small input an earlier job has stored. */
+    private Transformation<Event, Event> startProbe(Step step, Step.Edge edge, TaskContext context) throws IOException {
+        try (FrameReader small =
+                new FrameReader(requireNonNull(task.plan().broadcasts().get(edge.step())), task.configuration())) {
+            return ((Broadcastable) step.asKeyed())
+                    .probe(context, step.sharing().broadcast(), new FramedRecords(small));
+        }
+    }
+
+    private Transformation<Event, Event> startSink(Step step, Step.Edge edge, TaskContext context) throws IOException {
         EventWriter writer = writer(edge.step(), context);
         StageCounts counts = step.isOutput() ? task.counts(edge.step()) : new StageCounts();
         if (writer instanceof BatchWriter batches) {
@@ -208,9 +225,12 @@ final class TransformRunner implements Closeable {
                     ? new UploadedParts(folder, task.attemptId(), task::temporaryFile, task.configuration())
                     : null;
             EventWriter opened = manage(
-                    steps.get(step).operator() instanceof FileSink sink
-                            ? sink.open(uploads == null ? parts(folder) : uploads, context, task.configuration())
-                            : ((Sink) steps.get(step).operator())
+                    steps.get(step).writesFiles()
+                            ? steps.get(step)
+                                    .asFileSink()
+                                    .open(uploads == null ? parts(folder) : uploads, context, task.configuration())
+                            : steps.get(step)
+                                    .asSink()
                                     .open(
                                             new Sink.Staging(task.plan().runId(), folder, task.configuration()),
                                             task.attemptId().toString(),

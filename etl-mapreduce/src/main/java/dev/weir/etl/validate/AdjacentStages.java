@@ -2,7 +2,6 @@ package dev.weir.etl.validate;
 
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldRef;
-import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.Streaming;
 import dev.weir.api.plugin.Operator;
@@ -28,12 +27,12 @@ import org.apache.hadoop.conf.Configuration;
 record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     private static final int USUAL_FIELD_BYTES = 7;
 
-    static AdjacentStages none(PlanningContext.Shared shared) {
+    static AdjacentStages none(ValidationScope shared) {
         return new AdjacentStages(new Wiring(List.of(), shared.plugins(), shared.problems()), Map.of());
     }
 
     /** See {@link SourceContext#mayBeKept}. */
-    Predicate<Event> mayBeKept(String stage, Schema known, PlanningContext.Shared shared) {
+    Predicate<Event> mayBeKept(String stage, Schema known, ValidationScope shared) {
         // A source that a stage has added to its inputs is named STAGE.SOURCE.
         String[] names = stage.split("\\.", 2);
         for (PipelineFile.StageEntry owner :
@@ -47,7 +46,7 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
         return mayBeKept(stage, known, shared, new HashSet<>());
     }
 
-    private Predicate<Event> mayBeKept(String stage, Schema known, PlanningContext.Shared shared, Set<String> met) {
+    private Predicate<Event> mayBeKept(String stage, Schema known, ValidationScope shared, Set<String> met) {
         List<Predicate<Event>> readers = new ArrayList<>();
         for (PipelineFile.StageEntry reader : met.add(stage) ? wiring.ordered() : List.<PipelineFile.StageEntry>of()) {
             String name = reader.name().text();
@@ -69,7 +68,7 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     }
 
     /** See {@link SourceContext#filtersAfter}. */
-    List<Operator> filtersAfter(String source, Schema schema, PlanningContext.Shared shared) {
+    List<Operator> filtersAfter(String source, Schema schema, ValidationScope shared) {
         List<Operator> filters = new ArrayList<>();
         for (String stage = source; filters.size() < wiring.ordered().size(); ) {
             Port port = new Port(stage, StagePlan.MAIN);
@@ -84,7 +83,7 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
             }
             PlanningContext context =
                     new PlanningContext(readers.get(0), List.of(stage), List.of(schema), shared.quiet(), none(shared));
-            List<PlannedStage> reader = context.stages(selective, List.of(port), List.of(schema));
+            List<PlannedStage> reader = new StagePlanner(context).stages(selective, List.of(port), List.of(schema));
             if (reader.size() != 1
                     || !(reader.get(0).operator() instanceof RangeFilter)
                     || context.shared().problems().count(Problems.Severity.UNSEEN) > 0) {
@@ -97,7 +96,8 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     }
 
     private static <C extends Record> Predicate<Event> test(Selective<C> plugin, PlanningContext context) {
-        return context.binder()
+        return new StagePlanner(context)
+                .binder()
                 .bind(plugin.configuration(), context.entry().properties())
                 .map(configuration -> plugin.mayKeep(configuration, context.input(), context))
                 .filter(test -> context.shared().problems().count(Problems.Severity.UNSEEN) == 0)
@@ -125,7 +125,7 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     }
 
     static long recordsOf(PlannedStage source) {
-        return ((Source) source.operator()).bytes()
+        return source.asSource().bytes()
                 / USUAL_FIELD_BYTES
                 / Math.max(1, source.plan().schema().size());
     }

@@ -2,11 +2,9 @@ package dev.weir.etl.validate;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.Connects;
-import dev.weir.api.io.Source;
-import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.etl.confinement.Confinement;
-import dev.weir.etl.graph.PlannedStage;
+import dev.weir.etl.graph.OperatorHolder;
 import dev.weir.etl.publish.Target;
 import dev.weir.etl.text.Tree;
 import java.io.IOException;
@@ -33,11 +31,11 @@ record ConfinementCheck(Confinement confinement, Configuration configuration) {
      * Checks the files that the planned operator reads and writes. A listed file may be a link that leads outside the allowed folders, and
      * a plugin may not have declared the reach of its path properties.
      */
-    void requireFiles(Operator operator) throws IOException {
-        if (operator instanceof Source source) {
-            confinement.require(source.files(), configuration);
+    void requireFiles(OperatorHolder stage) throws IOException {
+        if (stage.isSource()) {
+            confinement.require(stage.filesRead(), configuration);
         }
-        String written = PlannedStage.pathWrittenBy(operator);
+        String written = stage.pathWritten();
         if (written != null) {
             // Output is staged beside its destination, so the parent must be allowed too. An allowed folder itself
             // cannot be a destination.

@@ -26,8 +26,7 @@ import java.util.Set;
  *
  * @param planned the planned stages by name. A stage that could not be planned is absent
  */
-record CrossChecks(
-        List<PipelineFile.StageEntry> entries, Map<String, PlannedStage> planned, PlanningContext.Shared shared) {
+record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedStage> planned, ValidationScope shared) {
     void report() throws IOException {
         checkDestinations();
         checkDatasets();
@@ -69,9 +68,7 @@ record CrossChecks(
             if (stage == null || !stage.isSink() || !partial.contains(stage.name())) {
                 continue;
             }
-            if (stage.effect() == Effect.REPLACES
-                    && !(stage.operator() instanceof FileSink files
-                            && files.destination().mode() == FileSink.Mode.REPLACE_PARTITIONS)) {
+            if (stage.effect() == Effect.REPLACES && !stage.writesFilesIn(FileSink.Mode.REPLACE_PARTITIONS)) {
                 shared.problems()
                         .add(
                                 Problems.Severity.WARNING,
@@ -109,7 +106,7 @@ record CrossChecks(
         Map<String, Target> targets = new LinkedHashMap<>();
         for (PipelineFile.StageEntry entry : entries) {
             PlannedStage stage = planned.get(entry.name().text());
-            String path = stage == null ? null : PlannedStage.pathWrittenBy(stage.operator());
+            String path = stage == null ? null : stage.pathWritten();
             if (path != null) {
                 PlanningContext context =
                         new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared));

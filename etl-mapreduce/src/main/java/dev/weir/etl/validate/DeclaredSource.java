@@ -58,11 +58,12 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
             Plugin<C> plugin, PipelineFile.StageEntry entry, Validator validator, Problems problems)
             throws IOException {
         PlanningContext context = context(entry, validator, problems);
-        Optional<C> configuration = context.bind(plugin);
+        Optional<C> configuration = new StagePlanner(context).bind(plugin);
         if (configuration.isEmpty()) {
             return Optional.empty();
         }
-        Dataset dataset = context.describe(plugin, configuration.get()).orElseThrow();
+        Dataset dataset =
+                new StagePlanner(context).describe(plugin, configuration.get()).orElseThrow();
         Problems ignored = new Problems(problems.text());
         Optional<Declared> declared = new ConfigBinder("", context.parameters(), ignored)
                 .bind(Declared.class, entry.properties().only(List.of("schema")));
@@ -83,7 +84,8 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
                 entry.type(),
                 List.of(),
                 new Tree.Mapping(lenient, entry.name().location()));
-        return (declared.isPresent() ? context(relaxed, validator, tolerant ? problems : ignored) : context)
+        return new StagePlanner(
+                        declared.isPresent() ? context(relaxed, validator, tolerant ? problems : ignored) : context)
                 .stages(plugin, List.of(), List.of()).stream()
                         .map(stage -> stage.plan().schema())
                         .findFirst()
@@ -99,7 +101,7 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
                 List.of(entry),
                 Optional.empty(),
                 List.of());
-        PlanningContext.Shared shared = new PlanningContext.Shared(
+        ValidationScope shared = new ValidationScope(
                 file,
                 problems,
                 validator.configuration(),

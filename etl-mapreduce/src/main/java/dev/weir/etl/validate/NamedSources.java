@@ -20,12 +20,12 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Plans the sources that a stage names and the pipeline file does not spell out: the catalog's datasets and streams, and tables. */
-record NamedSources(PlanningContext.Shared shared, AdjacentStages neighbours) {
+record NamedSources(ValidationScope shared, AdjacentStages neighbours) {
     PlannedStage dataset(String stage, Name dataset) throws IOException {
         SourceDefinition definition = shared.datasets().find(dataset.text());
         // A link may have made a user's dataset point outside that user's folders since it was defined, so it is
         // confined whoever reads it.
-        PlanningContext.Shared bounded = shared.datasets()
+        ValidationScope bounded = shared.datasets()
                 .folders(dataset.text())
                 .map(folders -> shared.confinedTo(new Confinement(folders)))
                 .orElse(shared);
@@ -78,7 +78,7 @@ record NamedSources(PlanningContext.Shared shared, AdjacentStages neighbours) {
         PlanningContext context = new PlanningContext(source, List.of(), List.of(), shared, neighbours);
         Optional<StagePlan> plan;
         try {
-            plan = context.plan(plugin);
+            plan = new StagePlanner(context).plan(plugin);
         } catch (UserException e) {
             throw e.isLack()
                     ? UserException.lacking(subject + ": it " + e.reason(), e)

@@ -1,16 +1,9 @@
 package dev.weir.etl.validate;
 
-import dev.weir.api.BadRecordException;
-import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.FieldPath;
 import dev.weir.api.event.FieldRef;
-import dev.weir.api.io.Connector;
-import dev.weir.api.io.Connects;
 import dev.weir.api.io.Dataset;
-import dev.weir.api.io.FileSink;
-import dev.weir.api.io.Marked;
-import dev.weir.api.io.Sink;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SourceContext;
 import dev.weir.api.io.SourceDefinition;
@@ -19,12 +12,9 @@ import dev.weir.api.plugin.FunctionPlugin;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.Operator;
-import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.config.ConfigBinder;
-import dev.weir.etl.config.PropertySpec;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
@@ -32,20 +22,16 @@ import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
 import dev.weir.etl.graph.StageData;
 import dev.weir.etl.params.Parameters;
-import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.ZoneId;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,79 +43,15 @@ record PlanningContext(
         PipelineFile.StageEntry entry,
         List<String> inputNames,
         List<Schema> inputs,
-        Shared shared,
+        ValidationScope shared,
         AdjacentStages neighbours,
         Declarations declared)
         implements SourceContext {
-    /**
-     * What all the stages of one validation have in common.
-     *
-     * @param wantedAsText the columns whose types are not to be guessed. Stages add to it
-     */
-    record Shared(
-            PipelineFile file,
-            Problems problems,
-            Configuration configuration,
-            Validator.Session session,
-            Plugins plugins,
-            Datasets datasets,
-            Set<Field.Guess> wantedAsText,
-            Optional<ReplayedRejects> replay) {
-        Shared(
-                PipelineFile file,
-                Problems problems,
-                Configuration configuration,
-                Validator.Session session,
-                Plugins plugins,
-                Datasets datasets) {
-            this(file, problems, configuration, session, plugins, datasets, new HashSet<>(), Optional.empty());
-        }
-
-        Shared replaying(ReplayedRejects rejects) {
-            return new Shared(
-                    file, problems, configuration, session, plugins, datasets, wantedAsText, Optional.of(rejects));
-        }
-
-        /** Returns a copy whose problems are discarded. */
-        Shared quiet() {
-            Problems unseen = new Problems(problems.text(), problems.secrets());
-            return new Shared(
-                    fileWith(file.parameters().reportingTo(unseen)), unseen, configuration, session, plugins, datasets);
-        }
-
-        /** Returns a copy to which the given confinement applies, or this object if it is already confined. */
-        Shared confinedTo(Confinement bounds) {
-            return Confinement.of(configuration).isPresent()
-                    ? this
-                    : new Shared(
-                            fileWith(file.parameters().confinedTo(bounds)),
-                            problems,
-                            bounds.applyTo(configuration),
-                            session,
-                            plugins,
-                            datasets,
-                            wantedAsText,
-                            replay);
-        }
-
-        private PipelineFile fileWith(Parameters parameters) {
-            return new PipelineFile(
-                    file.heading(),
-                    parameters,
-                    file.settings(),
-                    file.stages(),
-                    file.handler(),
-                    file.after(),
-                    file.recipients(),
-                    file.trigger());
-        }
-    }
-
     PlanningContext(
             PipelineFile.StageEntry entry,
             List<String> inputNames,
             List<Schema> inputs,
-            Shared shared,
+            ValidationScope shared,
             AdjacentStages neighbours) {
         this(entry, inputNames, inputs, shared, neighbours, new Declarations());
     }
@@ -151,146 +73,11 @@ record PlanningContext(
         return entry.origin().map(PipelineFile.Origin::inputNames).filter(names -> names.size() == inputNames.size());
     }
 
-    /**
-     * Plans the stage. Returns the sources that it added to its inputs, followed by the stage itself. The list is empty if the
-     * configuration is invalid or the plugin failed.
-     */
-    List<PlannedStage> stages(Plugin<?> plugin, List<Port> ports, List<Schema> schemas) {
-        if (!parameters().areSet(entry.properties())) {
-            return List.of();
-        }
-        try {
-            return plan(plugin)
-                    .map(plan -> Stream.concat(
-                                    declared.added.stream(),
-                                    Stream.of(new PlannedStage(
-                                            entry.name().text(),
-                                            entry.type().text(),
-                                            Stream.concat(
-                                                            ports.stream(),
-                                                            declared.added.stream()
-                                                                    .map(added ->
-                                                                            new Port(added.name(), StagePlan.MAIN)))
-                                                    .toList(),
-                                            withAdded(schemas),
-                                            plan,
-                                            new PlannedStage.Usage(
-                                                    declared.named,
-                                                    declared.added.size(),
-                                                    declared.data,
-                                                    declared.runValues,
-                                                    declared.references))))
-                            .toList())
-                    .orElse(List.of());
-        } catch (UserException e) {
-            shared.problems()
-                    .add(
-                            locate(Stream.of(Connection.PROPERTY, "path", "url", DatasetNames.PROPERTY)
-                                    .filter(key -> entry.properties().get(key).isPresent())
-                                    .findFirst()
-                                    .orElse("")),
-                            subject() + " " + e.reason(),
-                            e);
-        } catch (BadRecordException e) {
-            error(entry.name().location(), "has a bad value: " + e.reason() + ".");
-        } catch (IOException e) {
-            shared.problems()
-                    .lack(
-                            locate("path"),
-                            subject() + " cannot read its input: "
-                                    + String.valueOf(e.getMessage())
-                                            .lines()
-                                            .findFirst()
-                                            .orElse(""));
-        }
-        return List.of();
-    }
-
-    private List<Schema> withAdded(List<Schema> schemas) {
+    List<Schema> withAdded(List<Schema> schemas) {
         return Stream.concat(
                         schemas.stream(),
                         declared.added.stream().map(added -> added.plan().schema()))
                 .toList();
-    }
-
-    <C extends Record> Optional<StagePlan> plan(Plugin<C> plugin) throws IOException {
-        Optional<C> configuration = bind(plugin);
-        Optional<String> name = takesDataset(plugin) ? Optional.empty() : DatasetNames.given(this);
-        if (configuration.isEmpty()) {
-            return Optional.empty();
-        }
-        Optional<Dataset> description = describe(plugin, configuration.get());
-        StagePlan plan = DeclaredFields.mark(plugin.plan(configuration.get(), this), entry.properties());
-        if (plan.operator() instanceof Marked marked && Objects.isNull(marked.markBefore())) {
-            throw new UserException(
-                    "has a plugin whose markBefore gives null. Where there is no mark yet, it must give the empty text.");
-        }
-        Optional<Confinement> confinement = Confinement.of(configuration());
-        if (confinement.isPresent()) {
-            new ConfinementCheck(confinement.get(), configuration()).requireFiles(plan.operator());
-        }
-        boolean holdsData = plan.operator() instanceof Source
-                || plan.operator() instanceof FileSink
-                || plan.operator() instanceof Sink;
-        if (holdsData && declared.data.isEmpty()) {
-            declared.data = Optional.of(new StageData(
-                    name.orElseGet(() -> DatasetNames.derived(description, this)),
-                    name.isPresent(),
-                    description,
-                    description.map(Dataset::location).orElse(""),
-                    locate(
-                            name.isPresent()
-                                    ? DatasetNames.PROPERTY
-                                    : description.map(Dataset::namedBy).orElse("")),
-                    false,
-                    declared.address));
-        } else if (name.isPresent()) {
-            error(locate(DatasetNames.PROPERTY), "has no property \"dataset\": only a source or a sink has one.");
-        }
-        return Optional.of(plan);
-    }
-
-    private static boolean takesDataset(Plugin<?> plugin) {
-        return PropertySpec.of(plugin.configuration()).stream()
-                .anyMatch(property -> property.name().equals(DatasetNames.PROPERTY));
-    }
-
-    private Tree.Mapping ownProperties(Plugin<?> plugin) {
-        return entry.properties().without(takesDataset(plugin) ? List.of() : List.of(DatasetNames.PROPERTY));
-    }
-
-    <C extends Record> Optional<C> bind(Plugin<C> plugin) throws IOException {
-        ConfinementCheck.requireConnection(this, plugin);
-        long before = shared.problems().count(Problems.Severity.ERROR);
-        Map<String, Tree.Entry> connection =
-                Connection.isUsedBy(this, plugin) ? Connection.addedTo(this, (Connects) plugin) : Map.of();
-        return shared.problems().count(Problems.Severity.ERROR) > before
-                ? Optional.empty()
-                : binder().bind(
-                                plugin.configuration(),
-                                ownProperties(plugin)
-                                        .without(plugin instanceof Connects ? List.of(Connection.PROPERTY) : List.of()),
-                                connection);
-    }
-
-    ConfigBinder binder() {
-        return new ConfigBinder(
-                subject(),
-                parameters(),
-                shared.problems(),
-                written -> LocalFiles.locate(
-                        LocalFiles.Named.of(written, parameters()),
-                        shared.problems().text(),
-                        shared.datasets()));
-    }
-
-    <C extends Record> Optional<Dataset> describe(Plugin<C> plugin, C configuration) throws IOException {
-        if (!(plugin instanceof Connector<C> connector)) {
-            return Optional.empty();
-        }
-        Dataset dataset = connector.dataset(configuration, this);
-        declared.address = dataset.location();
-        return Optional.of(DatasetNames.forCatalog(dataset, connector, ownProperties(plugin), this));
     }
 
     @Override
@@ -352,7 +139,8 @@ record PlanningContext(
         return declared.added.isEmpty() ? inputs : withAdded(inputs);
     }
 
-    private String subject() {
+    /** The words with which a message about this stage begins. */
+    String subject() {
         return entry.name().text().equals(PipelineFile.ERRORS)
                 ? "`errors`"
                 : "stage \"" + entry.name().text() + "\"";
@@ -390,7 +178,7 @@ record PlanningContext(
         PlannedStage stage = input < inputNames.size()
                 ? neighbours.planned().get(inputNames.get(input))
                 : declared.added.get(input - inputNames.size());
-        return stage != null && stage.operator() instanceof Source source && source.hasStoredTypes();
+        return stage != null && stage.isSource() && stage.asSource().hasStoredTypes();
     }
 
     @Override
@@ -544,7 +332,7 @@ record PlanningContext(
     public List<Source> earlierSources() {
         return neighbours.planned().values().stream()
                 .filter(PlannedStage::isSource)
-                .map(stage -> (Source) stage.operator())
+                .map(PlannedStage::asSource)
                 .toList();
     }
 }

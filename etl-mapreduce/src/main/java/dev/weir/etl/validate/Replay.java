@@ -43,14 +43,14 @@ final class Replay {
     private static final String MARK = "replay.mark";
 
     private final Pipeline whole;
-    private final PlanningContext.Shared shared;
+    private final ValidationScope shared;
     private final ReplayedRejects rejects;
     private final Map<String, PlannedStage> stages = new LinkedHashMap<>();
 
     /** The stages that replayed records reach. */
     private final Set<String> live = new HashSet<>();
 
-    Replay(Pipeline whole, PlanningContext.Shared shared) {
+    Replay(Pipeline whole, ValidationScope shared) {
         this.whole = whole;
         this.shared = shared;
         this.rejects = shared.replay().orElseThrow();

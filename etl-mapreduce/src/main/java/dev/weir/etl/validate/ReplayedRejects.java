@@ -71,7 +71,7 @@ final class ReplayedRejects {
     }
 
     /** Loads the rejects at a path. If they cannot be read, this reports the problem and returns empty. */
-    static Optional<ReplayedRejects> read(String path, PlanningContext.Shared shared) throws IOException {
+    static Optional<ReplayedRejects> read(String path, ValidationScope shared) throws IOException {
         Location top = new Location(0, "", 1);
         ReplayedRejects rejects = new ReplayedRejects(shared.file().settings().zoneId());
         try {
@@ -94,7 +94,7 @@ final class ReplayedRejects {
      * Returns the properties of the source that reads the rejects. Runs keep adding files to a folder of rejects, so a folder gets a mark
      * beside it that records which files have been replayed.
      */
-    private static Map<String, Object> properties(String path, PlanningContext.Shared shared) throws IOException {
+    private static Map<String, Object> properties(String path, ValidationScope shared) throws IOException {
         Optional<Confinement> bounds = Confinement.of(shared.configuration());
         if (bounds.isPresent()) {
             bounds.get().require(path, shared.configuration());
@@ -114,8 +114,8 @@ final class ReplayedRejects {
         return mark;
     }
 
-    private void load(PlannedStage reader, PlanningContext.Shared shared) throws IOException {
-        Source source = (Source) reader.operator();
+    private void load(PlannedStage reader, ValidationScope shared) throws IOException {
+        Source source = reader.asSource();
         mark = source instanceof Marked marked ? Optional.of(marked) : Optional.empty();
         Set<String> stages = shared.file().stages().stream()
                 .map(entry -> entry.name().text())

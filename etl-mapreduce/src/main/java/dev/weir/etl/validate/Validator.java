@@ -114,8 +114,7 @@ public record Validator(
         Configuration settled = file.settings().applyTo(configuration);
         settled.set(Parameters.TIME, parameters.getOrDefault(Parameters.TIME, ""));
         return Identity.of(settled).run(() -> {
-            PlanningContext.Shared shared =
-                    new PlanningContext.Shared(file, problems, settled, session, plugins, datasets);
+            ValidationScope shared = new ValidationScope(file, problems, settled, session, plugins, datasets);
             if (parameters.containsKey(Parameters.REPLAY) && !session.isRecovering()) {
                 Optional<ReplayedRejects> rejects =
                         ReplayedRejects.read(requireNonNull(parameters.get(Parameters.REPLAY)), shared);
@@ -134,7 +133,7 @@ public record Validator(
         });
     }
 
-    private Pipeline validate(PlanningContext.Shared shared) throws IOException {
+    private Pipeline validate(ValidationScope shared) throws IOException {
         PipelineFile file = shared.file();
         Problems problems = shared.problems();
         Session session = shared.session();
@@ -188,7 +187,7 @@ public record Validator(
                 shared.configuration());
     }
 
-    private List<PlannedStage> planActions(PlanningContext.Shared shared) {
+    private List<PlannedStage> planActions(ValidationScope shared) {
         List<PlannedStage> actions = new ArrayList<>();
         for (PipelineFile.StageEntry entry : shared.file().after()) {
             Plugin<?> plugin = plugins.find(entry.type().text());
@@ -232,7 +231,7 @@ public record Validator(
             PipelineFile.StageEntry entry,
             List<Port> inputs,
             List<Schema> schemas,
-            PlanningContext.Shared shared,
+            ValidationScope shared,
             AdjacentStages neighbours) {
         String type = entry.type().text();
         Plugin<?> plugin = plugins.find(type);
@@ -255,11 +254,11 @@ public record Validator(
                 ? new PlanningContext(entry, inputs.stream().map(Port::stage).toList(), schemas, shared, neighbours)
                 : new PlanningContext(
                         entry, List.of("", ""), List.of(Schema.UNKNOWN, Schema.UNKNOWN), shared, neighbours);
-        return context.stages(plugin, inputs, schemas);
+        return new StagePlanner(context).stages(plugin, inputs, schemas);
     }
 
     private Optional<PlannedStage> planHandler(
-            PipelineFile.StageEntry entry, List<Port> untaken, PlanningContext.Shared shared) {
+            PipelineFile.StageEntry entry, List<Port> untaken, ValidationScope shared) {
         Optional<PlannedStage> handler = plan(
                         entry,
                         List.of(new Port(PipelineFile.ERRORS, "")),
@@ -324,12 +323,11 @@ public record Validator(
         PipelineFile file =
                 PipelineFile.read(parameters, configuration, problems).orElseThrow();
         PipelineFile.StageEntry written = file.stages().get(0);
-        PlanningContext.Shared shared =
-                new PlanningContext.Shared(file, problems, configuration, Session.NONE, plugins, datasets);
+        ValidationScope shared = new ValidationScope(file, problems, configuration, Session.NONE, plugins, datasets);
         PipelineFile.StageEntry entry =
                 new PipelineFile.StageEntry(written.name(), written.type(), List.of(), (Tree.Mapping)
                         Tree.of(properties, written.type().location()));
-        return new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared))
+        return new StagePlanner(new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared)))
                 .bind(plugin)
                 .filter(bound -> problems.count(Problems.Severity.ERROR) == 0)
                 .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));

@@ -4,10 +4,8 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.event.FieldRef;
-import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.plugin.StagePlan;
-import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Shape;
 import dev.weir.api.value.Text;
@@ -76,17 +74,21 @@ final class ValueSample implements SplitReader.Output {
     private void follow(List<Port> last, EventMetadata metadata, Configuration configuration) throws IOException {
         for (List<Port> inputs = last; inputs.size() == 1 && !inputs.get(0).isErrors(); ) {
             PlannedStage feeder = planned.get(inputs.get(0).stage());
-            if (feeder != null && feeder.operator() instanceof Source source) {
+            if (feeder != null && feeder.isSource()) {
                 sourceShape = feeder.plan().schema().shape();
-                new SourceReader(source, new DriverContext(feeder.plan().schema(), metadata), configuration).read(this);
+                new SourceReader(
+                                feeder.asSource(),
+                                new DriverContext(feeder.plan().schema(), metadata),
+                                configuration)
+                        .read(this);
             }
-            if (feeder == null || !(feeder.operator() instanceof Transform transform)) {
+            if (feeder == null || !feeder.isTransform()) {
                 return;
             }
             int wanted = feeder.plan().ports().indexOf(inputs.get(0).name());
             int main = feeder.plan().ports().indexOf(StagePlan.MAIN);
             path.addFirst(new Hop(
-                    new DriverTransform(transform, 0, feeder.plan().schema(), metadata),
+                    new DriverTransform(feeder.asTransform(), 0, feeder.plan().schema(), metadata),
                     port -> port.orElse(main) == wanted));
             inputs = feeder.inputs();
         }

@@ -2,7 +2,6 @@ package dev.weir.preview.inspect;
 
 import dev.weir.api.UserException;
 import dev.weir.api.event.Event;
-import dev.weir.api.io.Source;
 import dev.weir.api.schema.Field;
 import dev.weir.etl.plugins.Plugins;
 import dev.weir.etl.text.PipelineText;
@@ -62,7 +61,7 @@ public record Inspection(
                 .toList();
         return new Inspection(
                 properties,
-                ((Source) deployment.pipeline().sources().get(0).operator()).details(),
+                deployment.pipeline().sources().get(0).asSource().details(),
                 events.size(),
                 rejects,
                 sample.whole(),

@@ -3,7 +3,6 @@ package dev.weir.preview.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.api.UserException;
-import dev.weir.api.io.Source;
 import dev.weir.api.plugin.Location;
 import dev.weir.api.plugin.Name;
 import dev.weir.api.plugin.StagePlan;
@@ -212,7 +211,7 @@ public final class Deployment implements Validator.Session {
         if (problems.count(Problems.Severity.TYPE) > 0) {
             throw new UserException(problems.show(Problems.Severity.TYPE));
         }
-        return (Transform) filter.stages().get(1).operator();
+        return filter.stages().get(1).asTransform();
     }
 
     /**
@@ -248,8 +247,9 @@ public final class Deployment implements Validator.Session {
             try {
                 Map<String, Sample> samples = sampler.sample();
                 List<PlannedStage> stages = pipeline.stages().stream()
-                        .map(stage -> stage.operator() instanceof Source source
-                                ? stage.with(new SampleSource(requireNonNull(samples.get(stage.name())), source))
+                        .map(stage -> stage.isSource()
+                                ? stage.with(
+                                        new SampleSource(requireNonNull(samples.get(stage.name())), stage.asSource()))
                                 : stage)
                         .toList();
                 // A sample's share of rejects says nothing about the whole input, least of all if the sample was chosen

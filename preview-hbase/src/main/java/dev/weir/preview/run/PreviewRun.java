@@ -2,10 +2,9 @@ package dev.weir.preview.run;
 
 import dev.weir.api.UserException;
 import dev.weir.api.keyed.Exchange;
-import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.Steps;
 import dev.weir.etl.driver.DryRun;
+import dev.weir.etl.graph.OperatorHolder;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
@@ -212,31 +211,32 @@ final class PreviewRun implements Runnable, RunListener {
         } else if (stage.plan().ports().isEmpty()) {
             return stage.isSink() ? PreviewState.Role.SINK : PreviewState.Role.GATE;
         }
-        if (!(stage.operator() instanceof Steps made)) {
-            return roleOf(stage.operator());
+        if (!stage.hasSteps()) {
+            return roleOfStep(stage);
         }
+        Steps made = stage.asSteps();
         // The records keep the order that the last shuffle before a limit gave them.
         PreviewState.Role role = PreviewState.Role.TRANSFORM;
         for (Steps.Feed feed = new Steps.EarlierStep(made.parts().size() - 1);
                 feed instanceof Steps.EarlierStep earlier; ) {
             Steps.Part part = made.parts().get(earlier.step());
-            Operator operator = part.plan().operator();
+            OperatorHolder step = OperatorHolder.of(part.plan());
             if (part.inputs().size() > 1
                     || part.inputs().get(0) instanceof Steps.OneRecord
-                    || operator instanceof Truncating) {
+                    || step.operator() instanceof Truncating) {
                 role = PreviewState.Role.KEYED;
             }
-            if (operator instanceof KeyedOperator && !(operator instanceof Truncating)) {
-                return roleOf(operator);
+            if (step.isKeyed() && !(step.operator() instanceof Truncating)) {
+                return roleOfStep(step);
             }
             feed = part.inputs().get(0);
         }
         return role;
     }
 
-    private static PreviewState.Role roleOf(Operator operator) {
-        if (operator instanceof KeyedOperator keyed) {
-            return keyed.exchange() == Exchange.TOTAL_ORDER ? PreviewState.Role.SORTING : PreviewState.Role.KEYED;
+    private static PreviewState.Role roleOfStep(OperatorHolder step) {
+        if (step.isKeyed()) {
+            return step.hasExchange(Exchange.TOTAL_ORDER) ? PreviewState.Role.SORTING : PreviewState.Role.KEYED;
         }
         return PreviewState.Role.TRANSFORM;
     }

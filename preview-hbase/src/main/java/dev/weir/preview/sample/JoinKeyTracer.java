@@ -4,7 +4,6 @@ import dev.weir.api.BadRecordException;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.keyed.KeyedOperator;
-import dev.weir.api.plugin.Transform;
 import dev.weir.api.schema.Schema;
 import dev.weir.etl.graph.DriverContext;
 import dev.weir.etl.graph.DriverTransform;
@@ -58,12 +57,11 @@ final class JoinKeyTracer implements Closeable {
             readers.clear();
         }
         // With no slot needed, the sender writes nothing but the key. An empty key is a null one.
-        sender = ((KeyedOperator) join.operator())
-                .sender(new DriverContext(Schema.EMPTY, metadata), input, (hash, key, value) -> {
-                    if (key.size() > 0) {
-                        keys.add(ByteBuffer.wrap(key.toByteArray()));
-                    }
-                });
+        sender = join.asKeyed().sender(new DriverContext(Schema.EMPTY, metadata), input, (hash, key, value) -> {
+            if (key.size() > 0) {
+                keys.add(ByteBuffer.wrap(key.toByteArray()));
+            }
+        });
     }
 
     private Reader reader(PlannedStage stage, int input, EventMetadata metadata) {
@@ -79,9 +77,9 @@ final class JoinKeyTracer implements Closeable {
                 .toArray();
         Optional<DriverTransform> transform;
         try {
-            transform = stage.operator() instanceof Transform operator
-                    ? Optional.of(
-                            new DriverTransform(operator, input, stage.plan().schema(), metadata))
+            transform = stage.isTransform()
+                    ? Optional.of(new DriverTransform(
+                            stage.asTransform(), input, stage.plan().schema(), metadata))
                     : Optional.empty();
         } catch (IOException | RuntimeException | LinkageError e) {
             transform = Optional.empty();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.api.event.Event;
 import dev.weir.api.event.EventMetadata;
 import dev.weir.api.keyed.Exchange;
-import dev.weir.api.keyed.KeyedOperator;
 import dev.weir.api.plugin.Transform;
 import dev.weir.etl.graph.DriverTransform;
 import dev.weir.etl.graph.Expansion;
@@ -160,8 +159,8 @@ public final class Sampler {
     }
 
     private static boolean choosesAmongRecords(PlannedStage stage) {
-        return stage.operator() instanceof KeyedOperator keyed
-                && keyed.exchange() != Exchange.TOTAL_ORDER
+        return stage.isKeyed()
+                && !stage.hasExchange(Exchange.TOTAL_ORDER)
                 && stage.plan().schema().equals(stage.inputSchemas().get(0));
     }
 

@@ -84,7 +84,7 @@ public final class SourceScan implements BatchOutput {
     /** @throws UserException if the input cannot be read any further before the sample is full, or {@code stopped} is set */
     Sample run(EventMetadata metadata, Configuration configuration, AtomicBoolean stopped)
             throws IOException, GuessFailed {
-        Source source = (Source) stage.operator();
+        Source source = stage.asSource();
         SourceReader open =
                 new SourceReader(source, new DriverContext(stage.plan().schema(), metadata), configuration);
         reader = open;

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -97,9 +98,9 @@ public final class BackgroundTasks implements Closeable {
                 TimeUnit.MILLISECONDS);
     }
 
-    /** Returns whether every background task succeeded the last time that it ran. */
-    public boolean areHealthy() {
-        return failing.isEmpty();
+    /** Returns the background tasks that failed the last time that they ran. Each is worded to follow "cannot". */
+    public List<String> failing() {
+        return failing.stream().sorted().toList();
     }
 
     @Override

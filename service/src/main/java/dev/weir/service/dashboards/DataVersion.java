@@ -37,7 +37,7 @@ final class DataVersion {
                 .toList();
         if (!runValues.stream().allMatch(RUN_DATE::equals)
                 || pipeline.sources().stream()
-                        .anyMatch(stage -> sourceOf(stage).files().isEmpty())) {
+                        .anyMatch(stage -> stage.filesRead().isEmpty())) {
             return Optional.empty();
         }
         Configuration configuration = pipeline.configuration();
@@ -54,17 +54,12 @@ final class DataVersion {
             for (PlannedStage stage : pipeline.sources()) {
                 out.writeUnshared(stage.plan().schema().toString());
                 // A split holds its file's path, size and modification time as they were listed, and any table deletes
-                // that apply to the
-                // file.
-                for (Source.Split split : sourceOf(stage).splitsToSample(configuration)) {
+                // that apply to the file.
+                for (Source.Split split : stage.asSource().splitsToSample(configuration)) {
                     out.writeObject(split);
                 }
             }
         }
         return Optional.of(HexFormat.of().formatHex(digest.digest()));
-    }
-
-    private static Source sourceOf(PlannedStage stage) {
-        return (Source) stage.operator();
     }
 }

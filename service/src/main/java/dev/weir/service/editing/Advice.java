@@ -20,8 +20,7 @@ public record Advice(PipelineFile file, Pipeline pipeline, Problems problems) {
                 stage.plan().schema().fields().stream()
                         .filter(field -> !field.doubt().isEmpty())
                         .forEach(field -> advise(stage, "reads \"" + field.name() + "\" as text: " + field.doubt()));
-            } else if (stage.operator() instanceof FileSink sink
-                    && sink.destination().mode() == FileSink.Mode.FAIL) {
+            } else if (stage.writesFilesIn(FileSink.Mode.FAIL)) {
                 advise(
                         stage,
                         "fails the run if its path exists, as it will on a second run. For that, set `mode` to replace or append.");

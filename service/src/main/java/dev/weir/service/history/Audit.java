@@ -22,7 +22,7 @@ public record Audit(Rows rows) {
     /**
      * @param app empty for none
      * @param action as a request would spell it, such as {@code PUT apps/late}
-     * @param outcome {@code done} or {@code refused}, or the run that it started
+     * @param outcome {@code done}, {@code refused} or {@code failed}, or the run that it started
      */
     public void add(String namespace, String app, String user, String action, String outcome) throws IOException {
         Instant now = Instant.now();

@@ -2,7 +2,6 @@ package dev.weir.service.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.api.io.Source;
 import dev.weir.api.io.Streaming;
 import dev.weir.etl.graph.Pipeline;
 import dev.weir.etl.graph.PlannedStage;
@@ -146,7 +145,7 @@ public final class RunDetails {
         for (PlannedStage source : pipeline.sources().stream()
                 .filter(stage -> !KeptState.isOwn(stage))
                 .toList()) {
-            List<org.apache.hadoop.fs.Path> read = ((Source) source.operator()).files();
+            List<org.apache.hadoop.fs.Path> read = source.asSource().files();
             files.put(
                     source.name(),
                     new Document()

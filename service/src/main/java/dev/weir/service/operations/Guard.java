@@ -74,10 +74,9 @@ public record Guard(Namespaces namespaces, Audit audit) {
         if (!action.namespace().equals(Audit.SERVER)) {
             namespaces.get(action.namespace());
         }
+        T result;
         try {
-            T result = work.run();
-            record(caller, action.concerning(app.apply(result)), outcome.apply(result));
-            return result;
+            result = work.run();
         } catch (Refusal e) {
             // Some changes need a further privilege, which only the work itself can tell.
             if (e.kind() == Refusal.Kind.FORBIDDEN) {
@@ -87,7 +86,17 @@ public record Guard(Namespaces namespaces, Audit audit) {
         } catch (Ownership.NotOwnerException e) {
             record(caller, action, REFUSED);
             throw new Refusal(Refusal.Kind.FORBIDDEN, String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            // Work that fails in this way may have made a part of its change.
+            try {
+                record(caller, action, "failed");
+            } catch (IOException unrecorded) {
+                e.addSuppressed(unrecorded);
+            }
+            throw e;
         }
+        record(caller, action.concerning(app.apply(result)), outcome.apply(result));
+        return result;
     }
 
     public void record(Caller caller, AuditedAction action, String outcome) throws IOException {

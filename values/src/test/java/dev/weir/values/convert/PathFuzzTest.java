@@ -1,12 +1,12 @@
-package dev.weir.api.event;
+package dev.weir.values.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
+import dev.weir.api.event.FieldPath;
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
-import dev.weir.values.convert.JsonValues;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
