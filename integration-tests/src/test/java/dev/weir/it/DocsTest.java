@@ -7,9 +7,13 @@ import dev.weir.fixtures.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,8 +111,7 @@ class DocsTest {
     }
 
     @Test
-    void theSourceAndTheSinkInTheDocsWorkTogetherAndAPluginThatBreaksItsContractIsNamed(@TempDir Path folder)
-            throws IOException {
+    void theSourceAndTheSinkInTheDocsWorkTogetherAndANullMarkIsNamed(@TempDir Path folder) throws IOException {
         String[] blocks = Files.readString(Jars.ROOT.resolve("docs/plugins.md")).split("```java");
         String source = blocks[3].split("```")[0];
         String unmarked = source.replace("Counter", "Unmarked")
@@ -116,12 +119,7 @@ class DocsTest {
                 .replace(
                         "implements Source {",
                         "implements Incremental { public String markPath() { return \"m\"; } public String markBefore() { return null; } public String markAfter() { return \"\"; }");
-        String twoRoles = source.replace("Counter", "TwoRoles")
-                .replace("\"counter\"", "\"two-roles\"")
-                .replace(
-                        "implements Source {",
-                        "implements Source, Action { public void run(Configuration configuration) {}");
-        String jars = Jars.plugin("TwoRoles", twoRoles, folder) + "," + Jars.plugin("Counter", source, folder) + ","
+        String jars = Jars.plugin("Counter", source, folder) + ","
                 + Jars.plugin("WriteLines", blocks[4].split("```")[0], folder) + ","
                 + Jars.plugin("Unmarked", unmarked, folder);
         String pipeline = "stages: [{type: counter, count: 2500}, {type: write-lines, path: ~/out.txt}]";
@@ -131,9 +129,6 @@ class DocsTest {
             Thread.currentThread().setContextClassLoader(loader);
             assertThat(workspace.refusal(2, pipeline.replace("counter", "unmarked"), "-libjars", jars))
                     .contains("markBefore gives null");
-            Thread.currentThread().setContextClassLoader(loader);
-            assertThat(workspace.refusal(2, pipeline.replace("counter", "two-roles"), "-libjars", jars))
-                    .contains("more than one role: Source and Action");
         } finally {
             Thread.currentThread().setContextClassLoader(loader);
         }
@@ -141,5 +136,45 @@ class DocsTest {
                 .containsExactlyElementsOf(IntStream.rangeClosed(1, 2500)
                         .mapToObj(n -> "{'n':" + n + "}")
                         .toList());
+    }
+
+    @Test
+    void theKeyedStageTheBatchTransformAndTheFileFormatInTheDocsWorkTogether(@TempDir Path folder) throws IOException {
+        List<String> examples = Stream.of(
+                        Files.readString(Jars.ROOT.resolve("docs/plugins.md")).split("```java"))
+                .map(block -> block.split("```")[0])
+                .toList();
+        List<String> jars = new ArrayList<>();
+        for (String name : List.of("Twice", "Tally", "WriteText")) {
+            String source = examples.stream()
+                    .filter(block -> block.contains("class " + name + " "))
+                    .findFirst()
+                    .orElseThrow();
+            jars.add(Jars.plugin(name, "import org.apache.hadoop.fs.Path;" + source, folder)
+                    .toString());
+        }
+        workspace.write(
+                "in.csv",
+                IntStream.range(-1, 3000)
+                        .mapToObj(n -> n + ",k" + Math.floorMod(n, 3) + "\n")
+                        .collect(Collectors.joining("", "n,key\n", "")));
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        try {
+            workspace.run("""
+                stages:
+                  - {type: read-file, path: ~/in.csv}
+                  - {type: twice}
+                  - {type: filter, where: n < 4000}
+                  - {type: tally, key: key}
+                  - {type: write-text, path: ~/out.txt}
+                errors: {type: write-text, path: ~/bad.txt}
+                """, "-libjars", String.join(",", jars), "-Dmapreduce.job.reduces=2");
+        } finally {
+            Thread.currentThread().setContextClassLoader(loader);
+        }
+        assertThat(workspace.lines("out.txt"))
+                .containsExactlyInAnyOrder(
+                        "{'key':'k0','records':667}", "{'key':'k1','records':667}", "{'key':'k2','records':666}");
+        assertThat(workspace.lines("bad.txt")).singleElement().asString().contains("'n':-1");
     }
 }

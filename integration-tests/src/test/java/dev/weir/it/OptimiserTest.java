@@ -3,9 +3,9 @@ package dev.weir.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.api.plugin.TaskContext;
 import dev.weir.cli.Commands;
 import dev.weir.fixtures.Workspace;
-import dev.weir.values.batch.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -74,7 +74,7 @@ class OptimiserTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 7, Batch.DEFAULT_ROWS})
+    @ValueSource(ints = {1, 7, TaskContext.DEFAULT_BATCH_ROWS})
     void rejectsLeaveInTheOrderOfTheirRowsAndTheFirstFailsTheRun(int batchRows, @TempDir Path folder)
             throws IOException {
         Workspace workspace = Commands.workspace(folder);

@@ -72,7 +72,9 @@ public final class Server implements Closeable {
                 listener);
         metrics.watch(background.dispatcher());
         List<Endpoint> endpoints = new ArrayList<>(List.of(
-                RouteSpec.get(HEALTH, "Says that the server is up. It needs no token.")
+                RouteSpec.get(
+                                HEALTH,
+                                "Says whether the server is well, and answers 503 while some of its background work fails. It needs no token.")
                         .needs(RequiredAccess.ANY_USER)
                         .answer("Health")
                         .to(request -> health()),

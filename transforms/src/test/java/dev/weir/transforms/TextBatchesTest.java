@@ -2,10 +2,10 @@ package dev.weir.transforms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.value.Text;
 import dev.weir.fixtures.Engine;
 import dev.weir.fixtures.Workspace;
-import dev.weir.values.batch.Batch;
 import dev.weir.values.convert.JsonValues;
 import dev.weir.values.convert.JsonWriter;
 import java.io.IOException;
@@ -74,7 +74,7 @@ class TextBatchesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 7, Batch.DEFAULT_ROWS})
+    @ValueSource(ints = {1, 7, TaskContext.DEFAULT_BATCH_ROWS})
     void sparseObjectsKeepTheirMembersInOrder(int batchRows) throws IOException {
         List<String> objects = sparseObjects(false);
         workspace.write("in.jsonl", String.join("\n{\"k1\":1,\"k2\":oops}\n", String.join("\n", objects), "{}"));
@@ -87,7 +87,7 @@ class TextBatchesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 7, Batch.DEFAULT_ROWS})
+    @ValueSource(ints = {1, 7, TaskContext.DEFAULT_BATCH_ROWS})
     void parseJsonGivesWhatAParserGives(int batchRows) throws IOException {
         List<String> objects = sparseObjects(true);
         workspace.write("in.txt", "{\"k0\":\n1}\n" + String.join("\n", objects));
@@ -99,7 +99,7 @@ class TextBatchesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 7, Batch.DEFAULT_ROWS})
+    @ValueSource(ints = {1, 7, TaskContext.DEFAULT_BATCH_ROWS})
     void parseCsvReadsEachTextByItself(int batchRows) throws IOException {
         workspace.write(
                 "in.txt", "1,2.50,a,3\n2,1,\"open,3\nx,oops,b\",3\n3,-4,\"\",0.5\n4,7.25,,NA\n5,1,\"c,d\",1.234\n");
@@ -119,7 +119,7 @@ class TextBatchesTest {
     void parseCsvLosesNoRowWhenAGuessChangesAndComesBack() throws IOException {
         workspace.write("in.txt", "NA\n".repeat(12_000) + "5\nword\n");
         run(
-                Batch.DEFAULT_ROWS,
+                TaskContext.DEFAULT_BATCH_ROWS,
                 "{type: read-file, path: ~/in.txt, format: text}, {type: parse-csv, field: line, columns: [a]}");
         assertThat(workspace.lines("out.jsonl")).hasSize(12_002);
     }
@@ -129,7 +129,7 @@ class TextBatchesTest {
         workspace.write("in.csv", "a,b,c\n0,5,1\n" + "1,5,2\n".repeat(6000) + "1,late,3\n");
         for (boolean optimised : List.of(true, false)) {
             run(
-                    Batch.DEFAULT_ROWS,
+                    TaskContext.DEFAULT_BATCH_ROWS,
                     "{type: read-file, path: ~/in.csv}, {type: filter, where: 1 / a > 0}, {type: select, fields: a}",
                     "-Dweir.optimize=" + optimised,
                     "-Dmapreduce.input.fileinputformat.split.maxsize=20000");

@@ -8,7 +8,7 @@ import java.lang.reflect.ParameterizedType;
  *
  * <p>Its configuration is one record, from which validation and the reference are generated. A component {@code orderBy}
  * is the property {@code order-by}, carries a {@link Property}, and is one of: {@code String}, {@link Name}, {@link
- * Expression}, {@code long}, {@code boolean}, {@link java.time.Duration}, an enum, {@link dev.weir.api.schema.Type}, or an {@code Optional}, a
+ * Expression}, {@code long} (which is never negative), {@code double}, {@code boolean}, {@link java.time.Duration}, an enum, another such record, {@link dev.weir.api.schema.Type}, or an {@code Optional}, a
  * {@code List} or a {@code Map} of those.
  *
  * @param <C> the configuration, whose {@link Stage} annotation names and describes the stage type

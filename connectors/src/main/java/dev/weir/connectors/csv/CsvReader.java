@@ -126,7 +126,7 @@ final class CsvReader implements SplitReader {
         scanner = new CsvScanner(window, layout.dialect());
         int[] wanted =
                 Stream.of(columns).mapToInt(column -> column.place().cell()).toArray();
-        cells = new CellBatch(scanner, width, wanted, task == null ? Batch.DEFAULT_ROWS : task.batchRows());
+        cells = new CellBatch(scanner, width, wanted, task == null ? TaskContext.DEFAULT_BATCH_ROWS : task.batchRows());
         begin = position();
     }
 

@@ -22,8 +22,6 @@ record Sql(String text, List<Object> values) implements Serializable {
             "(?s)(?<opaque>--[^\\n]*+|/\\*.*?\\*/|\"[^\"]*+\"|(?<tag>\\$\\w*+\\$)(?!\\{).*?\\k<tag>|(?<!\\w)[eE]'(?:[^'\\\\]++|\\\\.|'')*+')"
                     + "|(?<text>'(?:[^']++|'')*+')|" + Expression.PARAMETER + "|\\?");
 
-    private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([^{}]*)}");
-
     Sql(String text) {
         this(text, List.of());
     }
@@ -67,8 +65,8 @@ record Sql(String text, List<Object> values) implements Serializable {
                 values.addAll(parameter.values);
                 replacement = parameter.text;
             } else if (part.group("text") != null
-                    && REFERENCE.matcher(replacement).find()) {
-                values.add(Text.of(REFERENCE
+                    && Expression.REFERENCE.matcher(replacement).find()) {
+                values.add(Text.of(Expression.REFERENCE
                         .matcher(replacement
                                 .substring(1, replacement.length() - 1)
                                 .replace("''", "'"))
@@ -83,7 +81,7 @@ record Sql(String text, List<Object> values) implements Serializable {
                 replacement = dialect.escapedQuestionMark().get();
             } else if (replacement.equals("?")
                     || (!replacement.matches("(?s)(--|/\\*).*")
-                            && REFERENCE.matcher(replacement).find())) {
+                            && Expression.REFERENCE.matcher(replacement).find())) {
                 context.error(
                         place, "can take a parameter only as a value, written ${name}, and not as a name or as code.");
             }

@@ -86,7 +86,7 @@ final class SourceDriver implements SourceContext, TaskContext, BatchOutput {
         String encoding = "UTF-8";
         long splitBytes = 1 << 30;
         List<String> nullValues = List.of();
-        int batchRows = Batch.DEFAULT_ROWS;
+        int batchRows = TaskContext.DEFAULT_BATCH_ROWS;
 
         /** Whether the fields are needed only in the records of rejects. */
         boolean onlyForRejects;

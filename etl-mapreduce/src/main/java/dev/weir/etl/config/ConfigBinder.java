@@ -211,8 +211,10 @@ public record ConfigBinder(
             }
             return raw.isEnum() ? raw.getEnumConstants()[choice] : Boolean.valueOf(choice == 1);
         } else if (raw != dev.weir.api.schema.Type.class) {
-            throw new IllegalArgumentException(
-                    "The property " + spec.name() + " has a type that no pipeline file can give: " + raw);
+            return fail(
+                    scalar,
+                    "has a plugin that declares " + spec.name() + " as " + raw.getSimpleName()
+                            + ", which no pipeline file can give. For a number, use long or double.");
         }
         try {
             return dev.weir.api.schema.Type.parse(text);

@@ -48,7 +48,6 @@ public final class Parameters {
     /** The prefix of the configuration properties that hold a namespace's defaults for parameters. */
     public static final String DEFAULT_PREFIX = "weir.parameter.";
 
-    private static final Pattern REFERENCE = Pattern.compile("(\\$?)" + Expression.PARAMETER);
     private static final Pattern HIDDEN = Pattern.compile("(?s)(env|secret):.*");
 
     private final Map<String, Object> values = new LinkedHashMap<>();
@@ -215,7 +214,7 @@ public final class Parameters {
 
     /** Returns a scalar's value. A scalar that consists of a single reference keeps the type of the value that it refers to. */
     private Object evaluate(Tree.Scalar scalar) {
-        Matcher only = REFERENCE.matcher(scalar.text());
+        Matcher only = Expression.REFERENCE.matcher(scalar.text());
         return only.matches() && only.group(1).isEmpty()
                 ? get(only.group(2), scalar.location()).orElse(Text.EMPTY)
                 : only.reset().find() ? Text.lenient(substitute(scalar)) : ScalarValues.typed(scalar);
@@ -306,7 +305,7 @@ public final class Parameters {
 
     /** The names that a scalar refers to. */
     public static List<String> references(Tree.Scalar scalar) {
-        return REFERENCE
+        return Expression.REFERENCE
                 .matcher(scalar.text())
                 .results()
                 .filter(match -> match.group(1).isEmpty())
@@ -354,7 +353,9 @@ public final class Parameters {
     }
 
     private static String replace(Tree.Scalar scalar, Function<MatchResult, String> replacement) {
-        return REFERENCE.matcher(scalar.text()).replaceAll(match -> Matcher.quoteReplacement(replacement.apply(match)));
+        return Expression.REFERENCE
+                .matcher(scalar.text())
+                .replaceAll(match -> Matcher.quoteReplacement(replacement.apply(match)));
     }
 
     private String text(MatchResult reference, Tree.Scalar scalar) {

@@ -2,7 +2,7 @@ package dev.weir.etl.plan;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
-import dev.weir.values.batch.Batch;
+import dev.weir.api.plugin.TaskContext;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -60,7 +60,7 @@ public record Resources(Configuration configuration) {
     }
 
     public int batchRows() {
-        return Math.max(1, Math.min(configuration.getInt(BATCH_ROWS, Batch.DEFAULT_ROWS), 1 << 16));
+        return Math.max(1, Math.min(configuration.getInt(BATCH_ROWS, TaskContext.DEFAULT_BATCH_ROWS), 1 << 16));
     }
 
     public boolean optimises() {

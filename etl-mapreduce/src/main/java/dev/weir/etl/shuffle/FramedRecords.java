@@ -13,6 +13,7 @@ public final class FramedRecords extends RecordCursor implements ChunkedRecords 
     /** Whether the cursor is on a frame that has not been read yet. */
     private boolean pending;
 
+    private boolean started;
     private boolean ended;
     private int bucket = -1;
     private int input;
@@ -34,6 +35,12 @@ public final class FramedRecords extends RecordCursor implements ChunkedRecords 
 
     @Override
     public boolean nextBucket() throws IOException {
+        // Skip what the caller has left of the current bucket.
+        block.skip(block.remaining());
+        while (peek() && Frames.bucket(frames.key()) == bucket) {
+            pending = false;
+        }
+        started = true;
         if (!peek()) {
             return false;
         }
@@ -44,6 +51,7 @@ public final class FramedRecords extends RecordCursor implements ChunkedRecords 
     @Override
     public boolean next() throws IOException {
         if (block.remaining() == 0) {
+            requireBucket(started);
             if (!peek() || Frames.bucket(frames.key()) != bucket) {
                 return false;
             }

@@ -57,7 +57,7 @@ public final class KeySample implements Serializable {
                 for (int i = 0; i < records.size(); i++) {
                     offer(records.key(i));
                 }
-                ChunkedShuffle.sendAll(shuffle, hashes, records);
+                ChunkedShuffle.send(shuffle, hashes, records);
             }
         };
     }

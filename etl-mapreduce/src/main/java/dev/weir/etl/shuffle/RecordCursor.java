@@ -28,4 +28,11 @@ public abstract class RecordCursor implements Records {
     public final ByteReader value() {
         return value;
     }
+
+    /** Without this check, a stage that forgets the buckets would see no records, and its run would succeed. */
+    static void requireBucket(boolean started) {
+        if (!started) {
+            throw new IllegalStateException("Records.next was called before Records.nextBucket");
+        }
+    }
 }

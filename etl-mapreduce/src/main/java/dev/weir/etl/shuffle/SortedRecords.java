@@ -25,6 +25,7 @@ public final class SortedRecords implements ChunkedRecords, Closeable {
     private final SortBuffer buffer;
     private @Nullable SortedRuns runs;
     private RecordCursor sorted;
+    private boolean started;
 
     /** @param tieBreaker the order of the values of equal keys */
     public SortedRecords(Records unsorted, Optional<Comparator<ByteReader>> tieBreaker, TaskContext task) {
@@ -38,12 +39,13 @@ public final class SortedRecords implements ChunkedRecords, Closeable {
 
     @Override
     public boolean nextBucket() throws IOException {
+        started = true;
         close();
         if (!unsorted.nextBucket()) {
             return false;
         }
         buffer.records().clear();
-        for (boolean more = unsorted.next(); more; more = ChunkedRecords.add(unsorted, buffer.records())) {
+        for (boolean more = unsorted.next(); more; more = ChunkedRecords.addTo(unsorted, buffer.records())) {
             if (buffer.records().isFull()) {
                 spill();
             }
@@ -62,12 +64,13 @@ public final class SortedRecords implements ChunkedRecords, Closeable {
 
     @Override
     public boolean next() throws IOException {
+        RecordCursor.requireBucket(started);
         return sorted.next();
     }
 
     @Override
     public boolean addTo(RecordChunk chunk) throws IOException {
-        return ChunkedRecords.add(sorted, chunk);
+        return ChunkedRecords.addTo(sorted, chunk);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.weir.api.event.Event;
 import dev.weir.api.io.Source;
 import dev.weir.api.io.SplitReader;
 import dev.weir.api.keyed.Records;
+import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.value.Text;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.shuffle.FrameReader;
@@ -89,7 +90,9 @@ final class MapInputReader implements BatchOutput, Closeable {
     private void distribute(Records records, Ranges ranges) throws IOException {
         FramedShuffle buckets = new FramedShuffle(ranges.count(), 0, shuffle);
         ChunkedRecords.forEachChunk(
-                records, RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.plan().memory()), chunk -> {
+                records,
+                RecordChunk.forBatch(TaskContext.DEFAULT_BATCH_ROWS, task.plan().memory()),
+                chunk -> {
                     task.tick(chunk.byteCount());
                     for (int i = 0; i < chunk.size() && task.wantsRecords(); i++) {
                         buckets.forward(ranges.bucketOf(chunk.key(i)), chunk, i);
@@ -106,6 +109,9 @@ final class MapInputReader implements BatchOutput, Closeable {
                 more = read(piece.split(), open);
             } catch (UserException e) {
                 requireNonNull(emitter).fail(e);
+            } catch (RuntimeException | LinkageError e) {
+                task.crashedIn(root, e);
+                throw e;
             }
             task.tick(STRETCH_BYTES);
         } while (more && open.bytesRead() - start < STRETCH_BYTES);

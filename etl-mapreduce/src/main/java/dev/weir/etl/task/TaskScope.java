@@ -2,6 +2,7 @@ package dev.weir.etl.task;
 
 import dev.weir.api.UserException;
 import dev.weir.api.io.FileSystems;
+import dev.weir.etl.jar.LinkageErrors;
 import dev.weir.etl.plan.Resources;
 import dev.weir.etl.security.Identity;
 import dev.weir.etl.shuffle.KeySample;
@@ -12,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,6 +51,7 @@ final class TaskScope {
     private final Map<Integer, KeySample> samples = new TreeMap<>();
     private final List<java.nio.file.Path> temporaryFiles = new ArrayList<>();
 
+    private final IdentityHashMap<Throwable, String> crashes = new IdentityHashMap<>();
     private TaskReport.@Nullable Fault fault;
     private boolean voided;
     private boolean stopped;
@@ -129,7 +132,7 @@ final class TaskScope {
                                 : failure instanceof OutOfMemoryError
                                         ? "A task ran out of memory. Give it more heap, or lower "
                                                 + Resources.TASK_MEMORY + "."
-                                        : "A task failed: " + failure);
+                                        : describeCrash(failure));
         try {
             plan.folder().recordFailure(attempt, reason, configuration);
             preview.log("", reason);
@@ -140,6 +143,18 @@ final class TaskScope {
             failure.addSuppressed(e);
         }
         return reason;
+    }
+
+    private String describeCrash(Throwable failure) {
+        String stage = crashes.get(failure);
+        String advice = LinkageErrors.advice(failure);
+        return "A task failed" + (stage == null ? "" : " in stage \"" + stage + "\"") + ": " + failure
+                + (advice.isEmpty() ? "" : "." + advice);
+    }
+
+    /** Notes the stage that threw an unexpected exception. The exception then passes through the stages before it, so the first note counts. */
+    void crashedIn(int step, Throwable failure) {
+        crashes.putIfAbsent(failure, plan.steps().get(step).name());
     }
 
     static IOException interrupted(InterruptedException cause) {
@@ -284,6 +299,9 @@ final class TaskScope {
             part.run();
         } catch (UserException e) {
             fault(step, false, e.reason(), RecordPosition.NONE);
+        } catch (RuntimeException | LinkageError e) {
+            crashedIn(step, e);
+            throw e;
         }
     }
 

@@ -180,6 +180,11 @@ final class TrackedEmitter implements BatchEmitter {
         reject(entry, entry.record().toMap(), entry.record().getMetadata(), at, false);
     }
 
+    /** Notes that this stage has thrown an unexpected exception, so that the task's failure can name the stage. */
+    void crashed(Throwable failure) {
+        task.crashedIn(index, failure);
+    }
+
     /** Fails the run in the name of this stage. */
     void fail(UserException fault) throws IOException {
         flush();

@@ -1,5 +1,6 @@
 package dev.weir.etl.task;
 
+import dev.weir.api.BadRecordException;
 import dev.weir.api.PreviewContext;
 import dev.weir.api.PreviewEmitter;
 import dev.weir.api.Transformation;
@@ -53,15 +54,31 @@ final class TrackedTransform {
 
     private void apply(Batch batch) throws IOException {
         counts.in += batch.count();
-        if (!(transform instanceof BatchTransformation batches)) {
-            rows.transform(batch, emitter);
-            return;
+        try {
+            if (transform instanceof BatchTransformation batches) {
+                applyWhole(batches, batch);
+            } else {
+                rows.transform(batch, emitter);
+            }
+        } catch (RuntimeException | LinkageError e) {
+            emitter.crashed(e);
+            throw e;
         }
+    }
+
+    private void applyWhole(BatchTransformation batches, Batch batch) throws IOException {
         try {
             batches.transform(batch, emitter);
             emitter.flush();
         } catch (UserException e) {
             emitter.fail(e);
+        } catch (BadRecordException e) {
+            // If this reached the stage before, that stage would reject a record of its own, and the batch would be
+            // lost.
+            emitter.fail(new UserException(
+                    "its plugin threw a reject for a whole batch (" + e.reason()
+                            + "). A stage that takes batches must reject each row through its emitter.",
+                    e));
         }
     }
 }

@@ -135,13 +135,19 @@ final class TransformRunner implements Closeable {
     private Transformation<Event, Event> start(Step.Edge edge) throws IOException {
         Step step = steps.get(edge.step());
         TaskContext context = context(edge.step());
-        return switch (step.role()) {
-            case TRANSFORM -> startTransform(step, edge, context);
-            case KEYED -> step.sends(edge.input()) ? startSender(step, edge, context) : startProbe(step, edge, context);
-            case FILE_SINK, SINK -> startSink(step, edge, context);
-            case SOURCE, STEPS, ACTION ->
-                throw new IllegalStateException("The plan sends records to " + step.name() + ", which takes none");
-        };
+        try {
+            return switch (step.role()) {
+                case TRANSFORM -> startTransform(step, edge, context);
+                case KEYED ->
+                    step.sends(edge.input()) ? startSender(step, edge, context) : startProbe(step, edge, context);
+                case FILE_SINK, SINK -> startSink(step, edge, context);
+                case SOURCE, STEPS, ACTION ->
+                    throw new IllegalStateException("The plan sends records to " + step.name() + ", which takes none");
+            };
+        } catch (RuntimeException | LinkageError e) {
+            task.crashedIn(edge.step(), e);
+            throw e;
+        }
     }
 
     private Transformation<Event, Event> startTransform(Step step, Step.Edge edge, TaskContext context)
@@ -201,6 +207,9 @@ final class TransformRunner implements Closeable {
             emitter.flush();
         } catch (UserException e) {
             emitter.fail(e);
+        } catch (RuntimeException | LinkageError e) {
+            emitter.crashed(e);
+            throw e;
         }
     }
 

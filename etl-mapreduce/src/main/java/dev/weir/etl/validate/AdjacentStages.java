@@ -27,39 +27,39 @@ import org.apache.hadoop.conf.Configuration;
 record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     private static final int USUAL_FIELD_BYTES = 7;
 
-    static AdjacentStages none(ValidationScope shared) {
-        return new AdjacentStages(new Wiring(List.of(), shared.plugins(), shared.problems()), Map.of());
+    static AdjacentStages none(ValidationScope scope) {
+        return new AdjacentStages(new Wiring(List.of(), scope.plugins(), scope.problems()), Map.of());
     }
 
     /** See {@link SourceContext#mayBeKept}. */
-    Predicate<Event> mayBeKept(String stage, Schema known, ValidationScope shared) {
+    Predicate<Event> mayBeKept(String stage, Schema known, ValidationScope scope) {
         // A source that a stage has added to its inputs is named STAGE.SOURCE.
         String[] names = stage.split("\\.", 2);
         for (PipelineFile.StageEntry owner :
                 names.length == 2 ? wiring.ordered() : List.<PipelineFile.StageEntry>of()) {
             if (owner.name().text().equals(names[0])
-                    && shared.plugins().find(owner.type().text()) instanceof Selective<?> selective) {
+                    && scope.plugins().find(owner.type().text()) instanceof Selective<?> selective) {
                 return test(
-                        selective, new PlanningContext(owner, List.of(names[1]), List.of(known), shared.quiet(), this));
+                        selective, new PlanningContext(owner, List.of(names[1]), List.of(known), scope.quiet(), this));
             }
         }
-        return mayBeKept(stage, known, shared, new HashSet<>());
+        return mayBeKept(stage, known, scope, new HashSet<>());
     }
 
-    private Predicate<Event> mayBeKept(String stage, Schema known, ValidationScope shared, Set<String> met) {
+    private Predicate<Event> mayBeKept(String stage, Schema known, ValidationScope scope, Set<String> met) {
         List<Predicate<Event>> readers = new ArrayList<>();
         for (PipelineFile.StageEntry reader : met.add(stage) ? wiring.ordered() : List.<PipelineFile.StageEntry>of()) {
             String name = reader.name().text();
             if (wiring.links(name).stream().anyMatch(link -> link.port().equals(new Port(stage, StagePlan.MAIN)))) {
                 readers.add(
-                        shared.plugins().find(reader.type().text()) instanceof Selective<?> selective
+                        scope.plugins().find(reader.type().text()) instanceof Selective<?> selective
                                 ? test(
                                                 selective,
                                                 new PlanningContext(
-                                                        reader, List.of(stage), List.of(known), shared.quiet(), this))
+                                                        reader, List.of(stage), List.of(known), scope.quiet(), this))
                                         .and(
                                                 selective.passesRecordsOn()
-                                                        ? mayBeKept(name, known, shared, met)
+                                                        ? mayBeKept(name, known, scope, met)
                                                         : event -> true)
                                 : event -> true);
             }
@@ -68,7 +68,7 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     }
 
     /** See {@link SourceContext#filtersAfter}. */
-    List<Operator> filtersAfter(String source, Schema schema, ValidationScope shared) {
+    List<Operator> filtersAfter(String source, Schema schema, ValidationScope scope) {
         List<Operator> filters = new ArrayList<>();
         for (String stage = source; filters.size() < wiring.ordered().size(); ) {
             Port port = new Port(stage, StagePlan.MAIN);
@@ -77,16 +77,16 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
                             .anyMatch(link -> link.port().equals(port)))
                     .toList();
             if (readers.size() != 1
-                    || !(shared.plugins().find(readers.get(0).type().text()) instanceof Selective<?> selective)
+                    || !(scope.plugins().find(readers.get(0).type().text()) instanceof Selective<?> selective)
                     || !selective.passesRecordsOn()) {
                 break;
             }
             PlanningContext context =
-                    new PlanningContext(readers.get(0), List.of(stage), List.of(schema), shared.quiet(), none(shared));
+                    new PlanningContext(readers.get(0), List.of(stage), List.of(schema), scope.quiet(), none(scope));
             List<PlannedStage> reader = new StagePlanner(context).stages(selective, List.of(port), List.of(schema));
             if (reader.size() != 1
                     || !(reader.get(0).operator() instanceof RangeFilter)
-                    || context.shared().problems().count(Problems.Severity.UNSEEN) > 0) {
+                    || context.scope().problems().count(Problems.Severity.UNSEEN) > 0) {
                 break;
             }
             filters.add(reader.get(0).operator());
@@ -96,11 +96,10 @@ record AdjacentStages(Wiring wiring, Map<String, PlannedStage> planned) {
     }
 
     private static <C extends Record> Predicate<Event> test(Selective<C> plugin, PlanningContext context) {
-        return new StagePlanner(context)
-                .binder()
+        return context.binder()
                 .bind(plugin.configuration(), context.entry().properties())
                 .map(configuration -> plugin.mayKeep(configuration, context.input(), context))
-                .filter(test -> context.shared().problems().count(Problems.Severity.UNSEEN) == 0)
+                .filter(test -> context.scope().problems().count(Problems.Severity.UNSEEN) == 0)
                 .orElse(event -> true);
     }
 

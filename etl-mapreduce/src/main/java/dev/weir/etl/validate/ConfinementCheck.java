@@ -33,7 +33,7 @@ record ConfinementCheck(Confinement confinement, Configuration configuration) {
      */
     void requireFiles(OperatorHolder stage) throws IOException {
         if (stage.isSource()) {
-            confinement.require(stage.filesRead(), configuration);
+            confinement.require(stage.asSource().files(), configuration);
         }
         String written = stage.pathWritten();
         if (written != null) {

@@ -67,9 +67,9 @@ public record Connection(ConnectionType<?> type, Tree.Mapping properties) {
             throw new UserException("needs one name as its connection.");
         }
         Parameters secrets = Parameters.none(
-                Confinement.lift(stage.configuration()), stage.shared().problems());
+                Confinement.lift(stage.configuration()), stage.scope().problems());
         Tree.Mapping stored = (Tree.Mapping) Tree.of(
-                stage.shared()
+                stage.scope()
                         .datasets()
                         .connection(
                                 stage.parameters().substitute(written),

@@ -26,7 +26,7 @@ import java.util.Set;
  *
  * @param planned the planned stages by name. A stage that could not be planned is absent
  */
-record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedStage> planned, ValidationScope shared) {
+record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedStage> planned, ValidationScope scope) {
     void report() throws IOException {
         checkDestinations();
         checkDatasets();
@@ -42,14 +42,14 @@ record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedSta
                         .filter(entry -> entry.name().text().equals(stage.split("\\.", 2)[0]))
                         .findFirst()
                         .ifPresent(entry -> new PlanningContext(
-                                        entry, List.of(), List.of(), shared, AdjacentStages.none(shared))
+                                        entry, List.of(), List.of(), scope, AdjacentStages.none(scope))
                                 .error(entry.type().location(), reason)));
         if (entries.stream().allMatch(entry -> planned.containsKey(entry.name().text()))
                 && !StreamRules.hasStream(planned.values())) {
-            shared.file()
+            scope.file()
                     .trigger()
                     .ifPresent(
-                            trigger -> shared.problems()
+                            trigger -> scope.problems()
                                     .error(
                                             trigger.location(),
                                             "`trigger` needs a stream: a read-stream, or a read-kafka with a `state`. To repeat any other pipeline, schedule it."));
@@ -69,14 +69,14 @@ record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedSta
                 continue;
             }
             if (stage.effect() == Effect.REPLACES && !stage.writesFilesIn(FileSink.Mode.REPLACE_PARTITIONS)) {
-                shared.problems()
+                scope.problems()
                         .add(
                                 Problems.Severity.WARNING,
                                 entry.name().location(),
                                 "stage \"" + stage.name()
                                         + "\" replaces its output with an incremental source's new rows, so it keeps only the last run's. To keep them all, use `mode: append`.");
             } else if (stage.effect() == Effect.REPLACES) {
-                shared.problems()
+                scope.problems()
                         .add(
                                 Problems.Severity.WARNING,
                                 entry.name().location(),
@@ -92,7 +92,7 @@ record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedSta
             stage.usage().data().filter(data -> stage.isSink()).ifPresent(data -> {
                 StageData other = written.putIfAbsent(data.name(), data);
                 if (other != null && !other.location().equals(data.location())) {
-                    shared.problems()
+                    scope.problems()
                             .error(
                                     data.place(),
                                     "stage \"" + stage.name() + "\" writes the dataset \"" + data.name()
@@ -109,9 +109,9 @@ record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedSta
             String path = stage == null ? null : stage.pathWritten();
             if (path != null) {
                 PlanningContext context =
-                        new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared));
+                        new PlanningContext(entry, List.of(), List.of(), scope, AdjacentStages.none(scope));
                 try {
-                    Target target = Target.of(path, shared.configuration());
+                    Target target = Target.of(path, scope.configuration());
                     new TableFormats(target.system(), "write to").requireOutside(target.path());
                     targets.forEach((name, other) -> {
                         if (target.holds(other.path()) || other.holds(target.path())) {
@@ -137,7 +137,7 @@ record CrossChecks(List<PipelineFile.StageEntry> entries, Map<String, PlannedSta
                         && stage.operator() instanceof Streaming
                         && property.value() instanceof Tree.Scalar scalar
                         && Parameters.references(scalar).stream().anyMatch(name -> name.startsWith("run:"))) {
-                    shared.problems()
+                    scope.problems()
                             .error(
                                     scalar.location(),
                                     "a stream cannot depend on the run's time, or it would start again whenever that changes.");

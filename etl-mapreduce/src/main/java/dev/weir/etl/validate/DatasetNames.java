@@ -67,7 +67,7 @@ final class DatasetNames {
                                 : context.parameters()
                                         .shown(new Tree.Scalar(
                                                 scalar.text().replace("${run:", "$${run:"), false, scalar.location()))
-                : context.shared().file().name() + "." + entry.name().text();
+                : context.scope().file().name() + "." + entry.name().text();
         return Names.fit(written.replaceFirst("^(\\./)+(?=.)", "").replaceFirst("(?<=.)/+$", ""));
     }
 
@@ -82,9 +82,9 @@ final class DatasetNames {
                 name -> own.get(name).filter(parameters::isConfidential).isPresent();
         boolean connected = Connection.isUsedBy(context, plugin);
         Secrets secrets = connected || own.entries().keySet().stream().anyMatch(confidential)
-                ? context.shared().problems().secrets()
+                ? context.scope().problems().secrets()
                 : new Secrets();
-        List<String> shared = PropertySpec.of(plugin.configuration()).stream()
+        List<String> scope = PropertySpec.of(plugin.configuration()).stream()
                 .filter(property -> plugin.sharesWithReader(property.name())
                         && (!property.annotation().secret()
                                 || (own.get(property.name()).orElse(own) instanceof Tree.Scalar
@@ -97,7 +97,7 @@ final class DatasetNames {
                 (Map<String, String>) requireNonNull(secrets.hideIn(dataset.details())),
                 dataset.reader().map(reader -> {
                     Map<String, Object> properties =
-                            new LinkedHashMap<>(own.only(shared).toValues(parameters::settle));
+                            new LinkedHashMap<>(own.only(scope).toValues(parameters::settle));
                     reader.properties()
                             .forEach((name, value) -> properties.put(
                                     name, confidential.test(name) ? requireNonNull(secrets.hideIn(value)) : value));

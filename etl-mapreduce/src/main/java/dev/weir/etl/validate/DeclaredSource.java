@@ -58,12 +58,12 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
             Plugin<C> plugin, PipelineFile.StageEntry entry, Validator validator, Problems problems)
             throws IOException {
         PlanningContext context = context(entry, validator, problems);
-        Optional<C> configuration = new StagePlanner(context).bind(plugin);
+        StagePlanner planner = new StagePlanner(context);
+        Optional<C> configuration = planner.bind(plugin);
         if (configuration.isEmpty()) {
             return Optional.empty();
         }
-        Dataset dataset =
-                new StagePlanner(context).describe(plugin, configuration.get()).orElseThrow();
+        Dataset dataset = planner.describe(plugin, configuration.get()).orElseThrow();
         Problems ignored = new Problems(problems.text());
         Optional<Declared> declared = new ConfigBinder("", context.parameters(), ignored)
                 .bind(Declared.class, entry.properties().only(List.of("schema")));
@@ -101,13 +101,13 @@ public record DeclaredSource(Dataset dataset, Schema schema) {
                 List.of(entry),
                 Optional.empty(),
                 List.of());
-        ValidationScope shared = new ValidationScope(
+        ValidationScope scope = new ValidationScope(
                 file,
                 problems,
                 validator.configuration(),
                 Validator.Session.NONE,
                 validator.plugins(),
                 validator.datasets());
-        return new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared));
+        return new PlanningContext(entry, List.of(), List.of(), scope, AdjacentStages.none(scope));
     }
 }

@@ -63,8 +63,8 @@ record FieldBinder(PlanningContext stage) {
                         && Suggestions.nearest(name, schema.names()).isEmpty())) {
             return position;
         }
-        boolean meantAsText = !location.skipped().isEmpty()
-                && stage.shared().problems().text().isSingleQuoted(location);
+        boolean meantAsText =
+                !location.skipped().isEmpty() && stage.scope().problems().text().isSingleQuoted(location);
         String hint = meantAsText
                 ? " YAML removes one pair of quotes, so for a text write \"'" + name + "'\"."
                 : Suggestions.hint(

@@ -20,21 +20,21 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Plans the sources that a stage names and the pipeline file does not spell out: the catalog's datasets and streams, and tables. */
-record NamedSources(ValidationScope shared, AdjacentStages neighbours) {
+record NamedSources(ValidationScope scope, AdjacentStages neighbours) {
     PlannedStage dataset(String stage, Name dataset) throws IOException {
-        SourceDefinition definition = shared.datasets().find(dataset.text());
+        SourceDefinition definition = scope.datasets().find(dataset.text());
         // A link may have made a user's dataset point outside that user's folders since it was defined, so it is
         // confined whoever reads it.
-        ValidationScope bounded = shared.datasets()
+        ValidationScope bounded = scope.datasets()
                 .folders(dataset.text())
-                .map(folders -> shared.confinedTo(new Confinement(folders)))
-                .orElse(shared);
+                .map(folders -> scope.confinedTo(new Confinement(folders)))
+                .orElse(scope);
         return new NamedSources(bounded, neighbours)
                 .plan(stage, dataset, "dataset", definition, data -> data.foundBy(dataset));
     }
 
     PlannedStage stream(String stage, Name stream, Optional<String> view, Map<String, Object> more) throws IOException {
-        SourceDefinition found = shared.datasets().stream(stream.text(), view);
+        SourceDefinition found = scope.datasets().stream(stream.text(), view);
         Map<String, Object> properties = new LinkedHashMap<>(found.properties());
         properties.putAll(more);
         return plan(
@@ -53,7 +53,7 @@ record NamedSources(ValidationScope shared, AdjacentStages neighbours) {
     PlannedStage inputOf(String owner, Name data, Optional<SourceDefinition> definition) throws IOException {
         // No stage of the file can have this name, since it holds a dot.
         String name = owner + "." + data.text();
-        Optional<StagePlan> standIn = shared.session().standIn(name);
+        Optional<StagePlan> standIn = scope.session().standIn(name);
         if (standIn.isPresent()) {
             return source(name, standIn.get(), Optional.empty());
         }
@@ -66,7 +66,7 @@ record NamedSources(ValidationScope shared, AdjacentStages neighbours) {
     PlannedStage plan(
             String stage, Name name, String kind, SourceDefinition definition, UnaryOperator<StageData> naming)
             throws IOException {
-        Plugin<?> plugin = shared.plugins().find(definition.type());
+        Plugin<?> plugin = scope.plugins().find(definition.type());
         String subject = "cannot read the " + kind + " \"" + name.text() + "\"";
         if (plugin == null) {
             throw new UserException(subject + ": there is no stage type \"" + definition.type() + "\" here.");
@@ -75,7 +75,7 @@ record NamedSources(ValidationScope shared, AdjacentStages neighbours) {
         PipelineFile.StageEntry source = new PipelineFile.StageEntry(
                 new Name(stage, location), new Name(definition.type(), location), List.of(), (Tree.Mapping)
                         Tree.of(definition.properties(), location));
-        PlanningContext context = new PlanningContext(source, List.of(), List.of(), shared, neighbours);
+        PlanningContext context = new PlanningContext(source, List.of(), List.of(), scope, neighbours);
         Optional<StagePlan> plan;
         try {
             plan = new StagePlanner(context).plan(plugin);

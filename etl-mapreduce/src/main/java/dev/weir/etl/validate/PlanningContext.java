@@ -15,6 +15,7 @@ import dev.weir.api.plugin.Operator;
 import dev.weir.api.plugin.StagePlan;
 import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
+import dev.weir.etl.config.ConfigBinder;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.file.PipelineFile;
 import dev.weir.etl.graph.Pipeline;
@@ -43,7 +44,7 @@ record PlanningContext(
         PipelineFile.StageEntry entry,
         List<String> inputNames,
         List<Schema> inputs,
-        ValidationScope shared,
+        ValidationScope scope,
         AdjacentStages neighbours,
         Declarations declared)
         implements SourceContext {
@@ -51,13 +52,13 @@ record PlanningContext(
             PipelineFile.StageEntry entry,
             List<String> inputNames,
             List<Schema> inputs,
-            ValidationScope shared,
+            ValidationScope scope,
             AdjacentStages neighbours) {
-        this(entry, inputNames, inputs, shared, neighbours, new Declarations());
+        this(entry, inputNames, inputs, scope, neighbours, new Declarations());
     }
 
     Parameters parameters() {
-        return shared.file().parametersOf(entry);
+        return scope.file().parametersOf(entry);
     }
 
     /** Returns the names of the input stages. For an included stage, these are the names that the included file uses. */
@@ -88,7 +89,7 @@ record PlanningContext(
                             .getAbsoluteFile()
                             .toURI())
                     .toString();
-            String location = shared.problems().secrets().hide(address);
+            String location = scope.problems().secrets().hide(address);
             Optional<Dataset> description = Optional.of(new Dataset(property, location, details, Optional.empty()));
             declared.data = Optional.of(new StageData(
                     DatasetNames.derived(description, this),
@@ -103,12 +104,12 @@ record PlanningContext(
 
     @Override
     public StagePlan readDataset(Name dataset) throws IOException {
-        return adopt(new NamedSources(shared, neighbours).dataset(entry.name().text(), dataset));
+        return adopt(new NamedSources(scope, neighbours).dataset(entry.name().text(), dataset));
     }
 
     @Override
     public StagePlan readStream(Name stream, Optional<String> view, Map<String, Object> more) throws IOException {
-        return adopt(new NamedSources(shared, neighbours).stream(entry.name().text(), stream, view, more));
+        return adopt(new NamedSources(scope, neighbours).stream(entry.name().text(), stream, view, more));
     }
 
     private StagePlan adopt(PlannedStage source) {
@@ -128,7 +129,7 @@ record PlanningContext(
 
     private Schema add(Name data, Optional<SourceDefinition> definition) throws IOException {
         PlannedStage source =
-                new NamedSources(shared, neighbours).inputOf(entry.name().text(), data, definition);
+                new NamedSources(scope, neighbours).inputOf(entry.name().text(), data, definition);
         declared.added.add(source);
         return source.plan().schema();
     }
@@ -137,6 +138,17 @@ record PlanningContext(
     @Override
     public List<Schema> inputs() {
         return declared.added.isEmpty() ? inputs : withAdded(inputs);
+    }
+
+    ConfigBinder binder() {
+        return new ConfigBinder(
+                subject(),
+                parameters(),
+                scope.problems(),
+                written -> LocalFiles.locate(
+                        LocalFiles.Named.of(written, parameters()),
+                        scope.problems().text(),
+                        scope.datasets()));
     }
 
     /** The words with which a message about this stage begins. */
@@ -183,12 +195,12 @@ record PlanningContext(
 
     @Override
     public Optional<FunctionPlugin> function(String name) {
-        return shared.plugins().function(name);
+        return scope.plugins().function(name);
     }
 
     @Override
     public ZoneId zone() {
-        return shared.file().settings().zoneId();
+        return scope.file().settings().zoneId();
     }
 
     @Override
@@ -218,7 +230,7 @@ record PlanningContext(
     }
 
     void report(Problems.Severity severity, Location location, String message) {
-        shared.problems().add(severity, location, subject() + " " + message);
+        scope.problems().add(severity, location, subject() + " " + message);
     }
 
     @Override
@@ -226,7 +238,7 @@ record PlanningContext(
     public FieldRef field(Schema schema, FieldPath path, Location location) {
         FieldRef field = new FieldBinder(this).bind(schema, path, location);
         if (field.slot() < 0) {
-            shared.problems().missingField(location, path.toString());
+            scope.problems().missingField(location, path.toString());
         }
         List<Schema> all = withAdded(inputs);
         // A schema that is none of the inputs' is one that the stage has made from them.
@@ -250,60 +262,60 @@ record PlanningContext(
 
     @Override
     public Configuration configuration() {
-        return shared.configuration();
+        return scope.configuration();
     }
 
     @Override
     public Optional<Serializable> learned() {
-        return shared.session().learned(entry.name().text());
+        return scope.session().learned(entry.name().text());
     }
 
     @Override
     public void wantAsText(Field field) {
-        shared.wantedAsText().addAll(field.guesses());
+        scope.wantedAsText().addAll(field.guesses());
     }
 
     @Override
     public Optional<Field.Guess> guess(String column) {
         return Optional.of(new Field.Guess(entry.name().text(), column))
-                .filter(guess -> !shared.wantedAsText().contains(guess));
+                .filter(guess -> !scope.wantedAsText().contains(guess));
     }
 
     @Override
     public void willList(Path path) throws IOException {
-        shared.session().willList(path, shared.configuration());
+        scope.session().willList(path, scope.configuration());
     }
 
     @Override
     public List<Object> sample(FieldRef field) {
-        return neighbours.sample(entry.name().text(), field, shared.configuration());
+        return neighbours.sample(entry.name().text(), field, scope.configuration());
     }
 
     @Override
     public Predicate<Event> mayBeKept(Schema known) {
-        return neighbours.mayBeKept(entry.name().text(), known, shared);
+        return neighbours.mayBeKept(entry.name().text(), known, scope);
     }
 
     @Override
     public boolean hasErrors() {
-        return shared.problems().count(Problems.Severity.UNSEEN) > 0;
+        return scope.problems().count(Problems.Severity.UNSEEN) > 0;
     }
 
     @Override
     public boolean isReplaying() {
-        return shared.replay().isPresent();
+        return scope.replay().isPresent();
     }
 
     @Override
     public List<Unread> replayedText() {
-        return shared.replay()
+        return scope.replay()
                 .map(replay -> replay.unreadBy(entry.name().text()))
                 .orElse(List.of());
     }
 
     @Override
     public boolean isRecovering() {
-        return shared.session().isRecovering();
+        return scope.session().isRecovering();
     }
 
     @Override
@@ -325,7 +337,7 @@ record PlanningContext(
 
     @Override
     public List<Operator> filtersAfter(Schema schema) {
-        return neighbours.filtersAfter(entry.name().text(), schema, shared);
+        return neighbours.filtersAfter(entry.name().text(), schema, scope);
     }
 
     @Override

@@ -43,17 +43,17 @@ final class Replay {
     private static final String MARK = "replay.mark";
 
     private final Pipeline whole;
-    private final ValidationScope shared;
+    private final ValidationScope scope;
     private final ReplayedRejects rejects;
     private final Map<String, PlannedStage> stages = new LinkedHashMap<>();
 
     /** The stages that replayed records reach. */
     private final Set<String> live = new HashSet<>();
 
-    Replay(Pipeline whole, ValidationScope shared) {
+    Replay(Pipeline whole, ValidationScope scope) {
         this.whole = whole;
-        this.shared = shared;
-        this.rejects = shared.replay().orElseThrow();
+        this.scope = scope;
+        this.rejects = scope.replay().orElseThrow();
     }
 
     /** Returns the pipeline for the replay, and adds what is wrong to the problems. */
@@ -95,7 +95,7 @@ final class Replay {
                             StagePlan.of(
                                     ReplaySource.publishing(
                                             rejects.mark().get(),
-                                            shared.file().settings().zoneId()),
+                                            scope.file().settings().zoneId()),
                                     Schema.EMPTY,
                                     new FieldFlow()),
                             unused()));
@@ -114,7 +114,7 @@ final class Replay {
                             unused()));
         }
         if (live.isEmpty()) {
-            shared.problems()
+            scope.problems()
                     .error(
                             new Location(0, "", 1),
                             "--replay finds no rejects"
@@ -218,9 +218,7 @@ final class Replay {
                         List.of(),
                         StagePlan.of(
                                 new ReplaySource(
-                                        schema,
-                                        records,
-                                        shared.file().settings().zoneId()),
+                                        schema, records, scope.file().settings().zoneId()),
                                 schema,
                                 new FieldFlow().neverRejects()),
                         new PlannedStage.Usage(Set.of(), 0, rejects.data().filter(read -> !records.isEmpty()))));
@@ -232,13 +230,13 @@ final class Replay {
      * today's folder.
      */
     private void requireTime(List<PlannedStage> kept) {
-        if (shared.session().isTimeGiven()) {
+        if (scope.session().isTimeGiven()) {
             return;
         }
         for (PlannedStage stage : kept) {
-            boolean spellsTime = shared.file().entries().stream()
+            boolean spellsTime = scope.file().entries().stream()
                     .filter(entry -> entry.name().text().equals(stage.name()))
-                    .anyMatch(entry -> shared.file().parametersOf(entry).usesTime(entry.properties()));
+                    .anyMatch(entry -> scope.file().parametersOf(entry).usesTime(entry.properties()));
             if (!whole.fedOnlyByRejects().contains(stage.name())
                     && (spellsTime || !stage.usage().runValues().isEmpty())) {
                 refuse(
@@ -250,12 +248,12 @@ final class Replay {
 
     private void refuse(String stage, String reason) {
         String owner = stage.split("\\.", 2)[0];
-        Location place = shared.file().entries().stream()
+        Location place = scope.file().entries().stream()
                 .map(PipelineFile.StageEntry::name)
                 .filter(name -> name.text().equals(owner))
                 .map(Name::location)
                 .findFirst()
                 .orElse(new Location(0, "", 1));
-        shared.problems().error(place, "stage \"" + owner + "\" " + reason);
+        scope.problems().error(place, "stage \"" + owner + "\" " + reason);
     }
 }

@@ -71,21 +71,21 @@ final class ReplayedRejects {
     }
 
     /** Loads the rejects at a path. If they cannot be read, this reports the problem and returns empty. */
-    static Optional<ReplayedRejects> read(String path, ValidationScope shared) throws IOException {
+    static Optional<ReplayedRejects> read(String path, ValidationScope scope) throws IOException {
         Location top = new Location(0, "", 1);
-        ReplayedRejects rejects = new ReplayedRejects(shared.file().settings().zoneId());
+        ReplayedRejects rejects = new ReplayedRejects(scope.file().settings().zoneId());
         try {
-            PlannedStage reader = new NamedSources(shared, AdjacentStages.none(shared))
+            PlannedStage reader = new NamedSources(scope, AdjacentStages.none(scope))
                     .plan(
                             "replay",
                             new Name(path, top),
                             "rejects",
-                            new SourceDefinition("read-file", properties(path, shared)),
+                            new SourceDefinition("read-file", properties(path, scope)),
                             UnaryOperator.identity());
-            rejects.load(reader, shared);
+            rejects.load(reader, scope);
             return Optional.of(rejects);
         } catch (UserException e) {
-            shared.problems().add(top, "--replay " + e.reason(), e);
+            scope.problems().add(top, "--replay " + e.reason(), e);
             return Optional.empty();
         }
     }
@@ -94,13 +94,13 @@ final class ReplayedRejects {
      * Returns the properties of the source that reads the rejects. Runs keep adding files to a folder of rejects, so a folder gets a mark
      * beside it that records which files have been replayed.
      */
-    private static Map<String, Object> properties(String path, ValidationScope shared) throws IOException {
-        Optional<Confinement> bounds = Confinement.of(shared.configuration());
+    private static Map<String, Object> properties(String path, ValidationScope scope) throws IOException {
+        Optional<Confinement> bounds = Confinement.of(scope.configuration());
         if (bounds.isPresent()) {
-            bounds.get().require(path, shared.configuration());
+            bounds.get().require(path, scope.configuration());
         }
-        Path whole = FileSystems.qualify(path, shared.configuration());
-        FileSystem system = FileSystems.of(whole, shared.configuration());
+        Path whole = FileSystems.qualify(path, scope.configuration());
+        FileSystem system = FileSystems.of(whole, scope.configuration());
         Map<String, Object> properties =
                 new HashMap<>(Map.of("path", SourceDefinition.literal(path), "schema", FIELDS));
         if (system.exists(whole) && system.getFileStatus(whole).isDirectory()) {
@@ -114,12 +114,11 @@ final class ReplayedRejects {
         return mark;
     }
 
-    private void load(PlannedStage reader, ValidationScope shared) throws IOException {
+    private void load(PlannedStage reader, ValidationScope scope) throws IOException {
         Source source = reader.asSource();
         mark = source instanceof Marked marked ? Optional.of(marked) : Optional.empty();
-        Set<String> stages = shared.file().stages().stream()
-                .map(entry -> entry.name().text())
-                .collect(Collectors.toSet());
+        Set<String> stages =
+                scope.file().stages().stream().map(entry -> entry.name().text()).collect(Collectors.toSet());
         SplitReader.Output output = new SplitReader.Output() {
             @Override
             public void emit(Event event) {
@@ -143,7 +142,7 @@ final class ReplayedRejects {
             }
         };
         DriverContext context = new DriverContext(reader.plan().schema(), EventMetadata.at(Instant.EPOCH));
-        new SourceReader(source, context, shared.configuration()).read(output);
+        new SourceReader(source, context, scope.configuration()).read(output);
         data = reader.usage().data().map(found -> found.foundBy(new Name(found.name(), found.place())));
         hash = HexFormat.of().formatHex(digest.digest());
     }

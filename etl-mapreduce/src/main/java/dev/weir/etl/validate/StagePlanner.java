@@ -8,8 +8,8 @@ import dev.weir.api.io.Dataset;
 import dev.weir.api.io.Marked;
 import dev.weir.api.plugin.Plugin;
 import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.plugin.Steps;
 import dev.weir.api.schema.Schema;
-import dev.weir.etl.config.ConfigBinder;
 import dev.weir.etl.config.PropertySpec;
 import dev.weir.etl.confinement.Confinement;
 import dev.weir.etl.file.PipelineFile;
@@ -18,6 +18,7 @@ import dev.weir.etl.graph.OperatorRole;
 import dev.weir.etl.graph.PlannedStage;
 import dev.weir.etl.graph.Port;
 import dev.weir.etl.graph.StageData;
+import dev.weir.etl.jar.LinkageErrors;
 import dev.weir.etl.text.Problems;
 import dev.weir.etl.text.Tree;
 import java.io.IOException;
@@ -31,13 +32,13 @@ import java.util.stream.Stream;
 final class StagePlanner {
     private final PlanningContext context;
     private final PipelineFile.StageEntry entry;
-    private final ValidationScope shared;
+    private final ValidationScope scope;
     private final Declarations declared;
 
     StagePlanner(PlanningContext context) {
         this.context = context;
         this.entry = context.entry();
-        this.shared = context.shared();
+        this.scope = context.scope();
         this.declared = context.declared();
     }
 
@@ -73,7 +74,7 @@ final class StagePlanner {
                             .toList())
                     .orElse(List.of());
         } catch (UserException e) {
-            shared.problems()
+            scope.problems()
                     .add(
                             context.locate(Stream.of(Connection.PROPERTY, "path", "url", DatasetNames.PROPERTY)
                                     .filter(key -> entry.properties().get(key).isPresent())
@@ -83,8 +84,11 @@ final class StagePlanner {
                             e);
         } catch (BadRecordException e) {
             context.error(entry.name().location(), "has a bad value: " + e.reason() + ".");
+        } catch (LinkageError e) {
+            context.error(
+                    entry.type().location(), "has a plugin that cannot run: " + e + "." + LinkageErrors.advice(e));
         } catch (IOException e) {
-            shared.problems()
+            scope.problems()
                     .lack(
                             context.locate("path"),
                             context.subject() + " cannot read its input: "
@@ -104,6 +108,7 @@ final class StagePlanner {
         }
         Optional<Dataset> description = describe(plugin, configuration.get());
         StagePlan plan = DeclaredFields.mark(plugin.plan(configuration.get(), context), entry.properties());
+        requireOneRoleEach(plan);
         if (plan.operator() instanceof Marked marked && Objects.isNull(marked.markBefore())) {
             throw new UserException(
                     "has a plugin whose markBefore gives null. Where there is no mark yet, it must give the empty text.");
@@ -133,6 +138,19 @@ final class StagePlanner {
         return Optional.of(plan);
     }
 
+    /** Checks the plan's operator and those of its steps. {@link OperatorRole#of} refuses one that has several roles. */
+    private static void requireOneRoleEach(StagePlan plan) {
+        OperatorHolder holder = OperatorHolder.of(plan);
+        for (Steps.Part part : holder.hasSteps() ? holder.asSteps().parts() : List.<Steps.Part>of()) {
+            requireOneRoleEach(part.plan());
+            for (Steps.Feed feed : part.inputs()) {
+                if (feed instanceof Steps.OwnSource source) {
+                    requireOneRoleEach(source.plan());
+                }
+            }
+        }
+    }
+
     private static boolean takesDataset(Plugin<?> plugin) {
         return PropertySpec.of(plugin.configuration()).stream()
                 .anyMatch(property -> property.name().equals(DatasetNames.PROPERTY));
@@ -144,27 +162,17 @@ final class StagePlanner {
 
     <C extends Record> Optional<C> bind(Plugin<C> plugin) throws IOException {
         ConfinementCheck.requireConnection(context, plugin);
-        long before = shared.problems().count(Problems.Severity.ERROR);
+        long before = scope.problems().count(Problems.Severity.ERROR);
         Map<String, Tree.Entry> connection =
                 Connection.isUsedBy(context, plugin) ? Connection.addedTo(context, (Connects) plugin) : Map.of();
-        return shared.problems().count(Problems.Severity.ERROR) > before
+        return scope.problems().count(Problems.Severity.ERROR) > before
                 ? Optional.empty()
-                : binder().bind(
+                : context.binder()
+                        .bind(
                                 plugin.configuration(),
                                 ownProperties(plugin)
                                         .without(plugin instanceof Connects ? List.of(Connection.PROPERTY) : List.of()),
                                 connection);
-    }
-
-    ConfigBinder binder() {
-        return new ConfigBinder(
-                context.subject(),
-                context.parameters(),
-                shared.problems(),
-                written -> LocalFiles.locate(
-                        LocalFiles.Named.of(written, context.parameters()),
-                        shared.problems().text(),
-                        shared.datasets()));
     }
 
     <C extends Record> Optional<Dataset> describe(Plugin<C> plugin, C configuration) throws IOException {

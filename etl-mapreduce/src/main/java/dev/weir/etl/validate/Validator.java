@@ -114,29 +114,29 @@ public record Validator(
         Configuration settled = file.settings().applyTo(configuration);
         settled.set(Parameters.TIME, parameters.getOrDefault(Parameters.TIME, ""));
         return Identity.of(settled).run(() -> {
-            ValidationScope shared = new ValidationScope(file, problems, settled, session, plugins, datasets);
+            ValidationScope scope = new ValidationScope(file, problems, settled, session, plugins, datasets);
             if (parameters.containsKey(Parameters.REPLAY) && !session.isRecovering()) {
                 Optional<ReplayedRejects> rejects =
-                        ReplayedRejects.read(requireNonNull(parameters.get(Parameters.REPLAY)), shared);
-                shared = rejects.isPresent() ? shared.replaying(rejects.get()) : shared;
+                        ReplayedRejects.read(requireNonNull(parameters.get(Parameters.REPLAY)), scope);
+                scope = rejects.isPresent() ? scope.replaying(rejects.get()) : scope;
             }
             Runnable undo = problems.undo();
             for (; ; undo.run()) {
-                int known = shared.wantedAsText().size();
-                Pipeline pipeline = validate(shared);
-                if (shared.wantedAsText().size() == known) {
-                    return shared.replay().isEmpty() || problems.count(Problems.Severity.TYPE) > 0
+                int known = scope.wantedAsText().size();
+                Pipeline pipeline = validate(scope);
+                if (scope.wantedAsText().size() == known) {
+                    return scope.replay().isEmpty() || problems.count(Problems.Severity.TYPE) > 0
                             ? pipeline
-                            : new Replay(pipeline, shared).pipeline();
+                            : new Replay(pipeline, scope).pipeline();
                 }
             }
         });
     }
 
-    private Pipeline validate(ValidationScope shared) throws IOException {
-        PipelineFile file = shared.file();
-        Problems problems = shared.problems();
-        Session session = shared.session();
+    private Pipeline validate(ValidationScope scope) throws IOException {
+        PipelineFile file = scope.file();
+        Problems problems = scope.problems();
+        Session session = scope.session();
 
         Wiring wiring = new Wiring(file.stages(), plugins, problems);
         Map<String, PlannedStage> planned = new LinkedHashMap<>();
@@ -144,7 +144,7 @@ public record Validator(
             List<Wiring.Link> links = wiring.links(entry.name().text());
             List<Schema> schemas = links.stream()
                     .map(link -> schemaAt(link, entry, planned, problems))
-                    .map(schema -> shared.replay()
+                    .map(schema -> scope.replay()
                             .map(replay -> replay.widen(entry.name().text(), schema))
                             .orElse(schema))
                     .toList();
@@ -152,7 +152,7 @@ public record Validator(
                             entry,
                             links.stream().map(Wiring.Link::port).toList(),
                             schemas,
-                            shared,
+                            scope,
                             new AdjacentStages(wiring, planned))
                     .forEach(stage -> planned.put(stage.name(), stage));
         }
@@ -174,30 +174,30 @@ public record Validator(
                     .filter(port -> !taken.contains(port))
                     .toList();
             entries.add(file.handler().get().stage());
-            planHandler(file.handler().get().stage(), untaken, shared)
+            planHandler(file.handler().get().stage(), untaken, scope)
                     .ifPresent(stage -> planned.put(stage.name(), stage));
         }
-        new CrossChecks(entries, planned, shared).report();
+        new CrossChecks(entries, planned, scope).report();
         return new Pipeline(
                 file.heading(),
                 List.copyOf(planned.values()),
                 file.handler().flatMap(PipelineFile.Handler::max),
-                planActions(shared),
+                planActions(scope),
                 problems.secrets(),
-                shared.configuration());
+                scope.configuration());
     }
 
-    private List<PlannedStage> planActions(ValidationScope shared) {
+    private List<PlannedStage> planActions(ValidationScope scope) {
         List<PlannedStage> actions = new ArrayList<>();
-        for (PipelineFile.StageEntry entry : shared.file().after()) {
+        for (PipelineFile.StageEntry entry : scope.file().after()) {
             Plugin<?> plugin = plugins.find(entry.type().text());
             if (plugin != null
                     && (Plugins.describe(plugin).inputs() != Stage.Inputs.ACTION
                             || !entry.from().isEmpty())) {
-                shared.problems()
+                scope.problems()
                         .error(entry.type().location(), "`after` takes actions, such as sql, which have no input.");
             } else {
-                actions.addAll(plan(entry, List.of(), List.of(), shared, AdjacentStages.none(shared)));
+                actions.addAll(plan(entry, List.of(), List.of(), scope, AdjacentStages.none(scope)));
             }
         }
         return actions;
@@ -231,13 +231,13 @@ public record Validator(
             PipelineFile.StageEntry entry,
             List<Port> inputs,
             List<Schema> schemas,
-            ValidationScope shared,
+            ValidationScope scope,
             AdjacentStages neighbours) {
         String type = entry.type().text();
         Plugin<?> plugin = plugins.find(type);
         if (plugin == null) {
             if (!type.isEmpty()) {
-                shared.problems()
+                scope.problems()
                         .error(
                                 entry.type().location(),
                                 "there is no stage type \"" + type + "\"."
@@ -251,28 +251,28 @@ public record Validator(
                 || List.of(Stage.Inputs.NONE, Stage.Inputs.ACTION)
                         .contains(Plugins.describe(plugin).inputs());
         PlanningContext context = wired
-                ? new PlanningContext(entry, inputs.stream().map(Port::stage).toList(), schemas, shared, neighbours)
+                ? new PlanningContext(entry, inputs.stream().map(Port::stage).toList(), schemas, scope, neighbours)
                 : new PlanningContext(
-                        entry, List.of("", ""), List.of(Schema.UNKNOWN, Schema.UNKNOWN), shared, neighbours);
+                        entry, List.of("", ""), List.of(Schema.UNKNOWN, Schema.UNKNOWN), scope, neighbours);
         return new StagePlanner(context).stages(plugin, inputs, schemas);
     }
 
     private Optional<PlannedStage> planHandler(
-            PipelineFile.StageEntry entry, List<Port> untaken, ValidationScope shared) {
+            PipelineFile.StageEntry entry, List<Port> untaken, ValidationScope scope) {
         Optional<PlannedStage> handler = plan(
                         entry,
                         List.of(new Port(PipelineFile.ERRORS, "")),
                         List.of(PlannedStage.HANDLED),
-                        shared,
-                        AdjacentStages.none(shared))
+                        scope,
+                        AdjacentStages.none(scope))
                 .stream()
                 .reduce((added, own) -> own);
         if (handler.isPresent() && !handler.get().isSink()) {
-            shared.problems().error(entry.type().location(), "`errors` needs a sink, such as write-file, as its type.");
+            scope.problems().error(entry.type().location(), "`errors` needs a sink, such as write-file, as its type.");
         } else if (handler.isPresent() && handler.get().sinkSteps().isPresent()) {
             // A sink's steps are planned for one input, but the error handler has an input for each stage that can
             // reject.
-            shared.problems()
+            scope.problems()
                     .error(
                             entry.type().location(),
                             handler.get().writesFiles()
@@ -323,11 +323,11 @@ public record Validator(
         PipelineFile file =
                 PipelineFile.read(parameters, configuration, problems).orElseThrow();
         PipelineFile.StageEntry written = file.stages().get(0);
-        ValidationScope shared = new ValidationScope(file, problems, configuration, Session.NONE, plugins, datasets);
+        ValidationScope scope = new ValidationScope(file, problems, configuration, Session.NONE, plugins, datasets);
         PipelineFile.StageEntry entry =
                 new PipelineFile.StageEntry(written.name(), written.type(), List.of(), (Tree.Mapping)
                         Tree.of(properties, written.type().location()));
-        return new StagePlanner(new PlanningContext(entry, List.of(), List.of(), shared, AdjacentStages.none(shared)))
+        return new StagePlanner(new PlanningContext(entry, List.of(), List.of(), scope, AdjacentStages.none(scope)))
                 .bind(plugin)
                 .filter(bound -> problems.count(Problems.Severity.ERROR) == 0)
                 .orElseThrow(() -> new UserException(problems.show(Problems.Severity.TYPE)));

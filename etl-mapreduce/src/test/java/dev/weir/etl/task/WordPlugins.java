@@ -1,6 +1,7 @@
 package dev.weir.etl.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.api.BadRecordException;
 import dev.weir.api.Emitter;
@@ -28,6 +29,7 @@ import dev.weir.api.schema.Field;
 import dev.weir.api.schema.Schema;
 import dev.weir.api.schema.Type;
 import dev.weir.etl.plugins.Plugins;
+import dev.weir.values.batch.BatchOutput;
 import dev.weir.values.convert.TextWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -78,6 +80,7 @@ final class WordPlugins {
 
                 @Override
                 public boolean read(Output output) throws IOException {
+                    assertThat(output).as("a task takes batches").isInstanceOf(BatchOutput.class);
                     for (String word : ((Words.Sentence) split).text().split(" ")) {
                         Event event = new Event(task.metadata());
                         event.put("word", word);

@@ -29,7 +29,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -37,7 +36,6 @@ import java.util.stream.IntStream;
  * usable only if no problem was reported.
  */
 public final class Binder {
-    private static final Pattern PARAMETER = Pattern.compile("\\$(\\$?)\\{([^{}]*)}");
 
     private final Expression expression;
     private final Scope scope;
@@ -110,7 +108,7 @@ public final class Binder {
      * structure.
      */
     private Text withParameters(Text text, Syntax syntax) {
-        return Text.of(PARAMETER
+        return Text.of(Expression.REFERENCE
                 .matcher(text.toString())
                 .replaceAll(match -> Matcher.quoteReplacement(
                         match.group(1).isEmpty()

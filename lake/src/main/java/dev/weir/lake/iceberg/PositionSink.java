@@ -98,7 +98,7 @@ record PositionSink(
                 .collect(Collectors.toMap(column -> List.of(column.name()), TableColumn::id));
         try (RecordFormat.Writer writer = layout.format().open(path, schema, ids, WRITER_MEMORY, configuration)) {
             for (LongIterator rest = positions.getLongIterator(); rest.hasNext(); ) {
-                long[] some = new long[Batch.DEFAULT_ROWS];
+                long[] some = new long[TaskContext.DEFAULT_BATCH_ROWS];
                 int count = 0;
                 while (count < some.length && rest.hasNext()) {
                     some[count++] = rest.next();

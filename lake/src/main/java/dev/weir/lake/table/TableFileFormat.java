@@ -1,9 +1,9 @@
 package dev.weir.lake.table;
 
+import dev.weir.api.plugin.TaskContext;
 import dev.weir.connectors.input.InputFile;
 import dev.weir.connectors.typed.TypedFormat;
 import dev.weir.connectors.typed.TypedReader;
-import dev.weir.values.batch.Batch;
 import dev.weir.values.batch.Vector;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -61,7 +61,7 @@ public record TableFileFormat(TableFile data, List<TableColumn> columns, long nu
             try (Reader reader = table.read(file, 0, file.length(), configuration)) {
                 BitSet all = new BitSet();
                 all.set(0, columns.size());
-                reader.select(new Scan(all, all, Batch.DEFAULT_ROWS, (rows, ranges) -> false));
+                reader.select(new Scan(all, all, TaskContext.DEFAULT_BATCH_ROWS, (rows, ranges) -> false));
                 for (int rows = reader.next(); rows > 0; rows = reader.next()) {
                     List<Vector> vectors = new ArrayList<>();
                     for (int column = 0; column < columns.size(); column++) {

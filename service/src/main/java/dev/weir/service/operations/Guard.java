@@ -8,6 +8,7 @@ import dev.weir.service.history.Audit;
 import dev.weir.service.request.Refusal;
 import dev.weir.values.Names;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 
@@ -86,7 +87,7 @@ public record Guard(Namespaces namespaces, Audit audit) {
         } catch (Ownership.NotOwnerException e) {
             record(caller, action, REFUSED);
             throw new Refusal(Refusal.Kind.FORBIDDEN, String.valueOf(e.getMessage()));
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             // Work that fails in this way may have made a part of its change.
             try {
                 record(caller, action, "failed");

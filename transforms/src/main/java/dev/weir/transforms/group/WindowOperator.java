@@ -90,7 +90,7 @@ record WindowOperator(
                     key,
                     value,
                     batch.count(),
-                    (first, records) -> ChunkedShuffle.sendAll(
+                    (first, records) -> ChunkedShuffle.send(
                             shuffle, KeyTable.shuffleHashes(records, lengths.groupEnds()), records));
         };
         List<OrderedText> texts = new ArrayList<>(order.ordering().texts());

@@ -34,7 +34,8 @@ final class BroadcastProbe implements BatchTransformation {
         keys = join.keys().get(1 - smallInput);
         keysCanFail = keys.stream().anyMatch(Node::canFail);
         table = new JoinTable(join, smallInput);
-        ChunkedRecords.forEachChunk(small, RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory()), table::addAll);
+        ChunkedRecords.forEachChunk(
+                small, RecordChunk.forBatch(TaskContext.DEFAULT_BATCH_ROWS, task.memory()), table::addAll);
         lookup = new KeyLookup(KeyFormat.PLAIN, false, task.memory() / 8);
         index = WholeKeyIndex.of(table.keys(), keys.size(), task.memory() / 8).orElse(null);
         output = new JoinOutput(join, table, task);

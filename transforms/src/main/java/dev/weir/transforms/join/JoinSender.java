@@ -69,6 +69,6 @@ final class JoinSender implements BatchSender {
         for (int i = 0; i < hashedEnds.length; i++) {
             hashedEnds[i] = records.keyLength(i) == 0 ? records.ends()[i] : hashedEnds[i];
         }
-        ChunkedShuffle.sendAll(shuffle, KeyTable.shuffleHashes(records, hashedEnds), records);
+        ChunkedShuffle.send(shuffle, KeyTable.shuffleHashes(records, hashedEnds), records);
     }
 }

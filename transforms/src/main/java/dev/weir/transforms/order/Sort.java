@@ -84,7 +84,7 @@ public final class Sort implements Plugin<Sort.Config> {
                         key,
                         rows.columns(batch),
                         batch.count(),
-                        (first, records) -> ChunkedShuffle.sendAll(shuffle, new int[records.size()], records));
+                        (first, records) -> ChunkedShuffle.send(shuffle, new int[records.size()], records));
             };
             return TextOrderCheck.sampling(sender, order.ordering().texts(), task);
         }

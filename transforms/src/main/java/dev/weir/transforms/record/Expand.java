@@ -2,6 +2,7 @@ package dev.weir.transforms.record;
 
 import dev.weir.api.plugin.FieldFlow;
 import dev.weir.api.plugin.StagePlan;
+import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Schema;
 import dev.weir.expressions.eval.Evaluation;
 import dev.weir.expressions.eval.Node;
@@ -76,7 +77,7 @@ public record Expand(Schema schema, int[] kept, List<List<Node>> alternatives, b
 
     private void interleave(List<Batch> outputs, Selection rows, BatchEmitter emitter) throws IOException {
         int each = outputs.size();
-        int step = Math.max(1, Math.min(rows.count(), Batch.DEFAULT_ROWS) / each);
+        int step = Math.max(1, Math.min(rows.count(), TaskContext.DEFAULT_BATCH_ROWS) / each);
         for (int first = 0; first < rows.count(); first += step) {
             int start = first;
             int[] sources = new int[Math.min(step, rows.count() - first) * each];

@@ -1,6 +1,7 @@
 package dev.weir.transforms.table;
 
 import dev.weir.api.keyed.Shuffle;
+import dev.weir.api.plugin.TaskContext;
 import dev.weir.values.batch.Batch;
 import dev.weir.values.batch.Selection;
 import dev.weir.values.batch.Vector;
@@ -80,7 +81,7 @@ final class GroupTable {
     /** Sends each group's key and its results so far. */
     void drain(KeyFormat format, Shuffle out) throws IOException {
         RecordEncoder encoder = new RecordEncoder();
-        int step = groupsInBatch(Batch.DEFAULT_ROWS);
+        int step = groupsInBatch(TaskContext.DEFAULT_BATCH_ROWS);
         for (int first = 0; first < size(); first += step) {
             int base = first;
             int count = Math.min(step, size() - first);

@@ -22,13 +22,13 @@ public final class HashMerge {
     private final Shape shape;
     private final AccumulatorInput feeder = new AccumulatorInput();
     private final RecordChunk chunk;
-    private final int[] groups = new int[Batch.DEFAULT_ROWS];
+    private final int[] groups = new int[TaskContext.DEFAULT_BATCH_ROWS];
 
     public HashMerge(List<Fold> folds, TaskContext task, GroupResults out) {
         this.folds = folds;
         this.task = task;
         this.out = out;
-        this.chunk = RecordChunk.forBatch(Batch.DEFAULT_ROWS, task.memory());
+        this.chunk = RecordChunk.forBatch(TaskContext.DEFAULT_BATCH_ROWS, task.memory());
         this.shape = GroupResults.shapeOf(folds.size());
     }
 

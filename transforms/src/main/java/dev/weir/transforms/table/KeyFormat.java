@@ -88,6 +88,6 @@ public record KeyFormat(int hashedColumns) {
         for (int i = 0; hashedColumns >= 0 && i < hashes.length; i++) {
             hashes[i] = Integer.reverseBytes((int) Bytes.word(records.array(), records.keyStarts()[i]));
         }
-        ChunkedShuffle.sendAll(shuffle, hashes, records);
+        ChunkedShuffle.send(shuffle, hashes, records);
     }
 }

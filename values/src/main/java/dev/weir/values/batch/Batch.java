@@ -1,7 +1,6 @@
 package dev.weir.values.batch;
 
 import dev.weir.api.event.Event;
-import dev.weir.api.plugin.TaskContext;
 import dev.weir.api.schema.Shape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * batch is immutable. A stage makes a new batch that shares the vectors which it does not change.
  */
 public final class Batch {
-    public static final int DEFAULT_ROWS = TaskContext.DEFAULT_BATCH_ROWS;
-
     /** Whoever fills a batch ends it once its values take about this many bytes, so that wide rows fit in memory. */
     public static final int MOST_BYTES = 4 << 20;
 

@@ -5,6 +5,7 @@ import dev.weir.api.event.EventMetadata;
 import dev.weir.api.schema.Shape;
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
+import dev.weir.values.convert.Values;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -57,6 +58,7 @@ public final class EventBuffer {
         for (int slot = 0; slot < columns.length; slot++) {
             Object content = event.slot(slot);
             if (content != null) {
+                Values.requireNestedContent(content);
                 @Nullable Object[] column = columns[slot];
                 if (column == null) {
                     column = new Object[offsets.length];

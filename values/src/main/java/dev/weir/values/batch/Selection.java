@@ -1,5 +1,6 @@
 package dev.weir.values.batch;
 
+import dev.weir.api.plugin.TaskContext;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -13,7 +14,7 @@ public record Selection(int[] rows, int count) {
     public static final Selection NONE = new Selection(new int[0], 0);
 
     private static final int[] IDENTITY =
-            IntStream.range(0, Batch.DEFAULT_ROWS * 4).toArray();
+            IntStream.range(0, TaskContext.DEFAULT_BATCH_ROWS * 4).toArray();
 
     /** The rows from 0 up to, but not including, the count. */
     public static Selection first(int count) {

@@ -3,6 +3,7 @@ package dev.weir.values.batch;
 import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import dev.weir.values.convert.Numbers;
+import dev.weir.values.convert.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -172,6 +173,7 @@ public final class VectorBuilder {
     /** Sets any content that an event's slot may have. */
     public void set(int row, @Nullable Object content) {
         if (form == Form.OBJECTS) {
+            Values.requireContent(content);
             objects[row] = content;
         } else if (content instanceof Long whole) {
             setNumber(row, whole, 0);
@@ -206,6 +208,7 @@ public final class VectorBuilder {
         } else if (RawJson.isAbsent(content)) {
             setAbsent(row);
         } else {
+            Values.requireContent(content);
             box(row, content);
         }
     }

@@ -13,7 +13,7 @@ public interface ChunkedRecords extends Records {
     boolean addTo(RecordChunk chunk) throws IOException;
 
     /** Does what {@link #addTo(RecordChunk)} describes, for any cursor. */
-    static boolean add(Records records, RecordChunk chunk) throws IOException {
+    static boolean addTo(Records records, RecordChunk chunk) throws IOException {
         if (records instanceof ChunkedRecords chunked) {
             return chunked.addTo(chunk);
         }
@@ -26,17 +26,17 @@ public interface ChunkedRecords extends Records {
         return more;
     }
 
-    /** Clears the chunk, and then adds records to it and returns as {@link #add} does. */
+    /** Clears the chunk, and then adds records to it and returns as {@link #addTo(Records, RecordChunk)} does. */
     static boolean fill(Records records, RecordChunk chunk) throws IOException {
         chunk.clear();
-        return add(records, chunk);
+        return addTo(records, chunk);
     }
 
     /** Hands on all the records in full chunks, whatever buckets they are from. The chunk is cleared after each call. */
     static void forEachChunk(Records records, RecordChunk chunk, Handler handler) throws IOException {
         while (records.nextBucket()) {
             for (boolean more = records.next(); more; ) {
-                more = add(records, chunk);
+                more = addTo(records, chunk);
                 if (chunk.isFull()) {
                     handler.accept(chunk);
                     chunk.clear();

@@ -10,7 +10,7 @@ public interface ChunkedShuffle extends Shuffle {
     void send(int[] hashes, RecordChunk records) throws IOException;
 
     /** Sends a chunk to any shuffle. One that takes no chunks gets the records one by one. */
-    static void sendAll(Shuffle shuffle, int[] hashes, RecordChunk records) throws IOException {
+    static void send(Shuffle shuffle, int[] hashes, RecordChunk records) throws IOException {
         if (shuffle instanceof ChunkedShuffle chunked) {
             chunked.send(hashes, records);
             return;

@@ -54,8 +54,8 @@ public final class TextWriter {
             out.write(text);
         } else if (value instanceof LocalDate date) {
             date(date.toEpochDay(), out);
-        } else if (value instanceof Number floating) {
-            out.writeAscii(Numbers.shortest(floating));
+        } else if (Numbers.isFloating(value)) {
+            out.writeAscii(Numbers.shortest((Number) value));
         } else if (value instanceof Boolean truth) {
             truth(truth, out);
         } else if (value instanceof LocalTime time) {

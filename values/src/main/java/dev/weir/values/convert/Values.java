@@ -1,6 +1,9 @@
 package dev.weir.values.convert;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.api.schema.Type;
+import dev.weir.api.value.RawJson;
 import dev.weir.api.value.Text;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -57,6 +60,43 @@ public final class Values {
         return json.length() <= DESCRIBED_CHARACTERS
                 ? json
                 : json.substring(0, json.offsetByCodePoints(0, DESCRIBED_CHARACTERS / 2)) + "...";
+    }
+
+    /**
+     * Checks that a slot's content is of a class that Weir uses for values. It does not look inside an array or an object.
+     *
+     * @throws IllegalArgumentException if a plugin has put something else there, such as an {@link Integer} or a {@link String}
+     */
+    public static void requireContent(@Nullable Object content) {
+        if (!isScalar(content) && !(content instanceof Map) && !(content instanceof List)) {
+            throw foreign(requireNonNull(content));
+        }
+    }
+
+    /** As {@link #requireContent}, and checks everything inside an array or an object too. */
+    public static void requireNestedContent(@Nullable Object content) {
+        if (isScalar(content)) {
+            return;
+        } else if (content instanceof Map<?, ?> members) {
+            members.values().forEach(Values::requireNestedContent);
+        } else if (content instanceof List<?> elements) {
+            elements.forEach(Values::requireNestedContent);
+        } else {
+            throw foreign(requireNonNull(content));
+        }
+    }
+
+    private static boolean isScalar(@Nullable Object content) {
+        return content == null
+                || content instanceof Text
+                || content instanceof Long
+                || content instanceof RawJson
+                || content instanceof BigDecimal
+                || Numbers.isFloating(content)
+                || content instanceof Boolean
+                || Moments.isMoment(content)
+                || content instanceof LocalTime
+                || content instanceof byte[];
     }
 
     /** Returns the exception for a plugin that has put an object of an unsupported class into a slot. */
