@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A preview whose tasks run on YARN and write to HBase. */
+@OnRequest
 class PreviewOnYarnTest {
     /** Kills its process at the record n = 3: the first time only, or if no marker is given, every time. */
     private static final String CRASH = """

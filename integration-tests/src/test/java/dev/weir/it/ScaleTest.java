@@ -50,6 +50,7 @@ class ScaleTest {
     }
 
     @Test
+    @OnRequest
     void fiveThousandPartitionsGetOneFileEach() throws Exception {
         workspace.write(
                 "in.csv",
@@ -66,6 +67,7 @@ class ScaleTest {
     }
 
     @Test
+    @OnRequest
     void twoThousandColumnsThroughEveryFormat() throws Exception {
         workspace.write(
                 "o.csv",
