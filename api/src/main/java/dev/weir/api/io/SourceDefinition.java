@@ -6,7 +6,6 @@ import dev.weir.api.schema.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * A source stage without a name.
@@ -14,11 +13,10 @@ import java.util.regex.Pattern;
  * @param properties as a pipeline file holds them: texts, and lists and maps of those
  */
 public record SourceDefinition(String type, Map<String, Object> properties) {
-    private static final Pattern PARAMETER = Pattern.compile(Expression.PARAMETER);
 
     /** Escapes a text for use as a property's value, so that no part of it is read as a parameter reference. A reference gets a second dollar sign in front. */
     public static String literal(String text) {
-        return PARAMETER.matcher(text).replaceAll("\\$$0");
+        return Expression.REFERENCE.matcher(text).replaceAll("\\$$0");
     }
 
     /**
